@@ -1,0 +1,45 @@
+#include "util/base/alloc.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *must_alloc(void *allocated)
+{
+	if (!allocated)
+		out_of_memory();
+	return allocated;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return must_alloc(calloc(MAX(count, 1), size));
+}
+
+void *xreallocarray(void *old, size_t count, size_t size)
+{
+	return must_alloc(reallocarray(old, MAX(count, 1), size));
+}
+
+char *xstrdup(const char *text)
+{
+	return must_alloc(strdup(text));
+}
+
+char *xstrndup(const char *text, size_t len)
+{
+	return must_alloc(strndup(text, len));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) < 0)
+		out_of_memory();
+	va_end(arguments);
+	return text;
+}

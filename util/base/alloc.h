@@ -1,0 +1,21 @@
+/* Allocation that does not return failure. */
+#ifndef UTIL_BASE_ALLOC_H
+#define UTIL_BASE_ALLOC_H
+
+#include "util/base/compiler.h"
+
+#include <stddef.h>
+
+/* Defined by each program, since util/ neither prints nor exits. Any thread may call it. */
+_Noreturn void out_of_memory(void);
+
+/* Returns what a library allocated, unless it is NULL. */
+void *must_alloc(void *allocated) __attribute__((returns_nonnull));
+
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+char *xstrdup(const char *text) __attribute__((returns_nonnull));
+char *xstrndup(const char *text, size_t len) __attribute__((returns_nonnull));
+char *xasprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
+
+#endif

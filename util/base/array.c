@@ -1,0 +1,20 @@
+#include "util/base/array.h"
+
+#include "util/base/alloc.h"
+
+#include <string.h>
+
+void *array_grow(void *items, size_t *cap, size_t wanted, size_t size)
+{
+	*cap = MAX(wanted, *cap + *cap / 2 + 2);
+	return xreallocarray(items, *cap, size);
+}
+
+void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size)
+{
+	if (wanted > *cap)
+		items = array_grow(items, cap, wanted, size);
+	memset((char *)items + *nr * size, 0, (wanted - *nr) * size);
+	*nr = wanted;
+	return items;
+}

@@ -1,0 +1,63 @@
+/*
+ * Growable arrays of any type. A zeroed array is empty. Growing moves the items, so hold
+ * indexes, not pointers, across a push. The macros evaluate `array` more than once.
+ */
+#ifndef UTIL_BASE_ARRAY_H
+#define UTIL_BASE_ARRAY_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define ARRAY(type)         \
+	struct {            \
+		type *at;   \
+		size_t nr;  \
+		size_t cap; \
+	}
+
+/* Returns `items`, moved to where at least `wanted` of them fit. */
+void *array_grow(void *items, size_t *cap, size_t wanted, size_t size)
+	__attribute__((returns_nonnull));
+
+/* Returns `items`, with zeroed ones added to make `wanted`. */
+void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size)
+	__attribute__((returns_nonnull));
+
+#define array_item_size(array) sizeof(typeof(*(array)->at))
+
+#define array_reserve(array, wanted)                                            \
+	((void)((wanted) > (array)->cap &&                                      \
+		((array)->at = array_grow((array)->at, &(array)->cap, (wanted), \
+					  array_item_size(array)))))
+
+#define array_push(array, ...)                              \
+	({                                                  \
+		typeof(*(array)->at) pushed_ = __VA_ARGS__; \
+		array_reserve(array, (array)->nr + 1);      \
+		(array)->at[(array)->nr++] = pushed_;       \
+	})
+
+/* Adds zeroed items until there are at least `wanted`. */
+#define array_extend(array, wanted)                                                          \
+	((void)((size_t)(wanted) > (array)->nr &&                                            \
+		((array)->at = array_pad((array)->at, &(array)->nr, &(array)->cap, (wanted), \
+					 array_item_size(array)))))
+
+/* Adds one zeroed item and points at it. */
+#define array_add(array) (array_extend(array, (array)->nr + 1), &array_last(array))
+
+#define array_last(array) ((array)->at[(array)->nr - 1])
+
+#define array_for_each(item, array)                                                              \
+	for (typeof(*(array)->at) *item = (array)->at; item && item < (array)->at + (array)->nr; \
+	     item++)
+
+/* `compare` takes two items and `context`, as for qsort_r(). */
+#define array_sort(array, compare, context)                                                        \
+	((array)->nr ? qsort_r((array)->at, (array)->nr, array_item_size(array), compare, context) \
+		     : (void)0)
+
+#define array_release(array) \
+	(free((void *)(array)->at), (array)->at = NULL, (void)((array)->nr = (array)->cap = 0))
+
+#endif

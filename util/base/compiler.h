@@ -1,0 +1,13 @@
+/* Small macros that every layer uses. */
+#ifndef UTIL_BASE_COMPILER_H
+#define UTIL_BASE_COMPILER_H
+
+#include <sys/param.h> /* MIN, MAX */
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+
+/* -1, 0 or 1 as a is below, equal to or above b. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif

@@ -1,0 +1,82 @@
+#include "util/base/dict.h"
+
+#include "util/base/alloc.h"
+
+#include <xxhash.h>
+
+/* Open addressing with linear probing, at most half full. */
+struct dict_slot {
+	uint32_t hash;
+	uint32_t id_plus_one; /* 0 in a free slot */
+};
+
+static uint32_t hash_of(struct span key)
+{
+	return (uint32_t)XXH3_64bits(key.at, key.len);
+}
+
+/* The slot that holds `key`, or the free one where it belongs. */
+static struct dict_slot *probe(const struct dict *dict, struct span key, uint32_t hash)
+{
+	size_t mask = dict->nr_slots - 1;
+
+	for (size_t i = hash & mask;; i = (i + 1) & mask) {
+		struct dict_slot *slot = &dict->slots[i];
+
+		if (!slot->id_plus_one)
+			return slot;
+		if (slot->hash == hash && span_equal(dict_key(dict, slot->id_plus_one - 1), key))
+			return slot;
+	}
+}
+
+static void grow(struct dict *dict)
+{
+	struct dict_slot *old = dict->slots;
+	size_t nr_old = dict->nr_slots;
+
+	if (nr_old > UINT32_MAX)
+		out_of_memory();
+	dict->nr_slots = nr_old ? 2 * nr_old : 16;
+	dict->slots = xcalloc(dict->nr_slots, sizeof(*dict->slots));
+	for (size_t i = 0; i < nr_old; i++)
+		if (old[i].id_plus_one)
+			*probe(dict, dict_key(dict, old[i].id_plus_one - 1), old[i].hash) = old[i];
+	free(old);
+}
+
+uint32_t dict_intern(struct dict *dict, struct span key)
+{
+	if (2 * dict->keys.nr >= dict->nr_slots)
+		grow(dict);
+	uint32_t hash = hash_of(key);
+	struct dict_slot *slot = probe(dict, key, hash);
+
+	if (!slot->id_plus_one) {
+		array_push(&dict->keys, (struct span){ arena_copy(&dict->storage, key), key.len });
+		*slot = (struct dict_slot){ hash, dict_size(dict) };
+	}
+	return slot->id_plus_one - 1;
+}
+
+uint32_t dict_find(const struct dict *dict, struct span key)
+{
+	uint32_t id_plus_one = dict->nr_slots ? probe(dict, key, hash_of(key))->id_plus_one : 0;
+
+	return id_plus_one ? id_plus_one - 1 : NO_ID;
+}
+
+const char *dict_string(struct dict *dict, struct span key)
+{
+	uint32_t id = dict_intern(dict, key);
+
+	return dict_key(dict, id).at;
+}
+
+void dict_release(struct dict *dict)
+{
+	array_release(&dict->keys);
+	free(dict->slots);
+	arena_release(&dict->storage);
+	*dict = (struct dict){ 0 };
+}

@@ -1,0 +1,45 @@
+/*
+ * Interns byte strings and numbers them 0, 1, 2... in order of arrival. It is the project's hash
+ * table: to map a key to a value, keep an array indexed by the key's id. A zeroed dict is empty.
+ */
+#ifndef UTIL_BASE_DICT_H
+#define UTIL_BASE_DICT_H
+
+#include "util/base/arena.h"
+
+#include <stdint.h>
+
+#define NO_ID UINT32_MAX
+
+struct dict {
+	ARRAY(struct span) keys; /* by id; each is followed by a NUL, and never moves */
+	struct dict_slot *slots;
+	size_t nr_slots;
+	struct arena storage;
+};
+
+/* The id of `key`, which is added if it is new. */
+uint32_t dict_intern(struct dict *dict, struct span key);
+
+/* The id of `key`, or NO_ID. */
+uint32_t dict_find(const struct dict *dict, struct span key);
+
+/* The dict's own copy of `key`, so that equal strings are equal pointers. */
+const char *dict_string(struct dict *dict, struct span key);
+
+void dict_release(struct dict *dict);
+
+static inline uint32_t dict_size(const struct dict *dict)
+{
+	return (uint32_t)dict->keys.nr;
+}
+
+static inline struct span dict_key(const struct dict *dict, uint32_t id)
+{
+	return dict->keys.at[id];
+}
+
+/* The bytes of an object without padding, for use as a key. */
+#define BYTES_OF(object) ((struct span){ (const char *)&(object), sizeof(object) })
+
+#endif

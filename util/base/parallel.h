@@ -1,0 +1,27 @@
+/* Runs numbered jobs on several threads and collects their results in order. */
+#ifndef UTIL_BASE_PARALLEL_H
+#define UTIL_BASE_PARALLEL_H
+
+#include <stddef.h>
+
+struct parallel_jobs {
+	size_t count;
+	void *context;
+
+	/* Called once for each job, on any thread. */
+	void (*work)(void *context, size_t job);
+
+	/*
+	 * Called on the caller's thread for job 0, 1, 2... as each is done, so that the outcome
+	 * does not depend on timing. A negative result stops further jobs and is returned.
+	 */
+	int (*collect)(void *context, size_t job);
+
+	/* Called on the caller's thread about ten times a second. */
+	void (*tick)(void *context);
+};
+
+/* `nr_threads` 0 means one for each CPU that the process may use. */
+int parallel_run(const struct parallel_jobs *jobs, size_t nr_threads);
+
+#endif

@@ -1,0 +1,57 @@
+#include "util/base/regex.h"
+
+#include "util/base/alloc.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+struct regex {
+	pcre2_code *code;
+	pcre2_match_data *match;
+};
+
+struct regex *regex_compile(struct span pattern, bool ignore_case, struct error *err)
+{
+	uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (ignore_case ? PCRE2_CASELESS : 0);
+	PCRE2_SIZE offset;
+	int cause;
+	pcre2_code *code =
+		pcre2_compile((PCRE2_SPTR)pattern.at, pattern.len, options, &cause, &offset, NULL);
+
+	if (!code) {
+		PCRE2_UCHAR message[256];
+
+		pcre2_get_error_message(cause, message, sizeof(message));
+		error_format(err, "bad regular expression '%.*s': %s", SPAN_ARGS(pattern),
+			     (const char *)message);
+		return NULL;
+	}
+	struct regex *regex = xcalloc(1, sizeof(*regex));
+
+	regex->code = code;
+	regex->match = must_alloc(pcre2_match_data_create(1, NULL));
+	return regex;
+}
+
+bool regex_search(struct regex *regex, struct span text, struct span *found)
+{
+	const char *start = text.at ? text.at : "";
+
+	if (pcre2_match(regex->code, (PCRE2_SPTR)start, text.len, 0, 0, regex->match, NULL) < 0)
+		return false;
+	if (found) {
+		const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(regex->match);
+
+		*found = span_between(start + offsets[0], start + offsets[1]);
+	}
+	return true;
+}
+
+void regex_free(struct regex *regex)
+{
+	if (!regex)
+		return;
+	pcre2_match_data_free(regex->match);
+	pcre2_code_free(regex->code);
+	free(regex);
+}

@@ -1,0 +1,35 @@
+/* Splits an expression into names, numbers and punctuation. */
+#ifndef UTIL_EXPR_LEXER_H
+#define UTIL_EXPR_LEXER_H
+
+#include "util/base/error.h"
+#include "util/base/number.h"
+
+enum token_kind {
+	TOKEN_END,
+	TOKEN_NAME, /* a letter or _, then letters, digits, _ and dots */
+	TOKEN_NUMBER,
+	TOKEN_OTHER, /* one character of punctuation, or a malformed number */
+};
+
+struct token {
+	enum token_kind kind;
+	struct span text;
+	number value;
+};
+
+struct lexer {
+	const char *source;
+	struct token token; /* the next one, not yet accepted */
+};
+
+void lexer_init(struct lexer *lexer, const char *source);
+void lexer_advance(struct lexer *lexer);
+
+/* Advances if the next token is `text`. */
+bool lexer_accept(struct lexer *lexer, const char *text);
+
+/* Adds the next token's column to the message in `err`, and the source with a caret. Returns -1. */
+int lexer_blame(const struct lexer *lexer, struct error *err);
+
+#endif

@@ -1,0 +1,136 @@
+#include "util/stats/accum.h"
+
+#include <math.h>
+
+/* 39 hours in nanoseconds. 2^34 squares of this size fit in 128 bits. */
+#define LARGEST_WHOLE 0x1p47
+
+/* Chan's formula for the union of two samples. */
+static void moments_merge(struct moments *into, struct moments from)
+{
+	if (!from.count)
+		return;
+	double shift = from.mean - into->mean;
+	double weight = (double)from.count / (double)(into->count + from.count);
+
+	into->m2 += from.m2 + shift * shift * (double)into->count * weight;
+	into->mean += shift * weight;
+	into->count += from.count;
+}
+
+static struct moments whole_moments(const struct accum *accum)
+{
+	__int128 count = accum->whole.count, sum = accum->whole.sum;
+
+	if (!count)
+		return (struct moments){ 0 };
+
+	/* Deviations from the integer part of the mean sum exactly, so nothing cancels. */
+	__int128 pivot = sum / count, rest = sum % count;
+	unsigned __int128 deviations =
+		accum->whole.squares - (unsigned __int128)(pivot * (sum + rest));
+
+	return (struct moments){
+		.count = accum->whole.count,
+		.mean = (double)((number)sum / (number)count),
+		.m2 = (double)((number)deviations - (number)rest * (number)rest / (number)count),
+	};
+}
+
+static void widen(struct accum *accum, uint64_t count, double min, double max)
+{
+	if (!count)
+		return;
+	if (!accum->nr_bounded || min < accum->min)
+		accum->min = min;
+	if (!accum->nr_bounded || max > accum->max)
+		accum->max = max;
+	accum->nr_bounded += count;
+}
+
+void accum_add_weight(struct accum *accum, uint64_t count, number weight)
+{
+	accum->count += count;
+	accum->sum += weight;
+}
+
+void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double min, double max)
+{
+	accum_add_weight(accum, count, sum);
+	widen(accum, count, min, max);
+}
+
+void accum_add(struct accum *accum, number value, bool sketched)
+{
+	double real = (double)value;
+
+	accum_add_bounded(accum, 1, value, real, real);
+	if (fabs(real) < LARGEST_WHOLE && real == (double)(int64_t)real) {
+		__int128 whole = (int64_t)real;
+
+		accum->whole.count++;
+		accum->whole.sum += whole;
+		accum->whole.squares += (unsigned __int128)(whole * whole);
+	} else {
+		moments_merge(&accum->real, (struct moments){ .count = 1, .mean = real });
+	}
+	if (sketched)
+		sketch_add(&accum->sketch, real);
+}
+
+void accum_merge(struct accum *into, const struct accum *from)
+{
+	accum_add_weight(into, from->count, from->sum);
+	widen(into, from->nr_bounded, from->min, from->max);
+	into->errors += from->errors;
+	into->whole.count += from->whole.count;
+	into->whole.sum += from->whole.sum;
+	into->whole.squares += from->whole.squares;
+	moments_merge(&into->real, from->real);
+	sketch_merge(&into->sketch, &from->sketch);
+}
+
+static bool is_bounded(const struct accum *accum)
+{
+	return accum->count && accum->nr_bounded == accum->count;
+}
+
+number accum_mean(const struct accum *accum)
+{
+	return is_bounded(accum) ? (double)(accum->sum / accum->count) : NAN;
+}
+
+number accum_min(const struct accum *accum)
+{
+	return is_bounded(accum) ? accum->min : NAN;
+}
+
+number accum_max(const struct accum *accum)
+{
+	return is_bounded(accum) ? accum->max : NAN;
+}
+
+number accum_stdev(const struct accum *accum)
+{
+	struct moments all = whole_moments(accum);
+
+	moments_merge(&all, accum->real);
+	if (all.count < 2 || all.count != accum->count)
+		return NAN;
+	return sqrt(fmax(all.m2, 0) / (double)(all.count - 1));
+}
+
+number accum_quantile(const struct accum *accum, double q)
+{
+	if (!accum->count || accum->sketch.count != accum->count)
+		return NAN;
+	if (q <= 0 || q >= 1)
+		return q <= 0 ? accum->min : accum->max;
+	return fmin(fmax(sketch_quantile(&accum->sketch, q), accum->min), accum->max);
+}
+
+void accum_release(struct accum *accum)
+{
+	sketch_release(&accum->sketch);
+	*accum = (struct accum){ 0 };
+}

@@ -1,0 +1,59 @@
+/*
+ * An accumulator summarises any number of values in constant space. Accumulators merge, so
+ * threads, files and runs all combine in the same way; for integer values the result is exact,
+ * whatever the order. A zeroed accumulator is empty.
+ *
+ * Inputs know their values to different depths. A statistic is available only if every value
+ * that went in supports it, and is NAN otherwise.
+ */
+#ifndef UTIL_STATS_ACCUM_H
+#define UTIL_STATS_ACCUM_H
+
+#include "util/base/number.h"
+#include "util/stats/sketch.h"
+
+struct accum {
+	uint64_t count;
+	uint64_t nr_bounded; /* of count, the values that min and max cover */
+	uint64_t errors;     /* of count, the calls that failed */
+	number sum;
+	double min, max;
+
+	/* The spread of the values that were seen one by one. */
+	struct {
+		uint64_t count;
+		__int128 sum;
+		unsigned __int128 squares;
+	} whole;
+	struct moments {
+		uint64_t count;
+		double mean;
+		double m2; /* the sum of squared deviations from the mean */
+	} real;
+	struct sketch sketch;
+};
+
+/* One value. It supports every statistic; quantiles only if `sketched`. */
+void accum_add(struct accum *accum, number value, bool sketched);
+
+/* `count` values of which the sum and the extremes are known: no spread, no quantiles. */
+void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double min, double max);
+
+/* The weight of `count` samples, which are not measurements of anything one by one. */
+void accum_add_weight(struct accum *accum, uint64_t count, number weight);
+
+void accum_merge(struct accum *into, const struct accum *from);
+
+number accum_mean(const struct accum *accum);
+number accum_min(const struct accum *accum);
+number accum_max(const struct accum *accum);
+
+/* With n - 1 in the denominator, so it needs two values. */
+number accum_stdev(const struct accum *accum);
+
+/* For q from 0 to 1: within 1%, and never outside min and max. */
+number accum_quantile(const struct accum *accum, double q);
+
+void accum_release(struct accum *accum);
+
+#endif
