@@ -1,0 +1,34 @@
+/* A comparison is the sides, paired, with a table for each metric that they share. */
+#ifndef UTIL_HIST_COMPARISON_H
+#define UTIL_HIST_COMPARISON_H
+
+#include "util/hist/calltree.h"
+#include "util/hist/pairing.h"
+
+/* A zeroed comparison is empty. Its tables point back at it, so it must not move once built. */
+struct comparison {
+	side_list sides;
+	struct key_set keys;
+	struct call_tree calls;
+	ARRAY(struct table *) tables;
+	strlist warnings;
+};
+
+struct comparison_options {
+	struct pairing_options pairing;
+	bool per_total; /* scale each variant to the baseline's total */
+};
+
+/*
+ * Makes the tables from the runs in `sides`, whose keys follow `keys.layout`. Sides with no
+ * metric in common are an error; sides that are merely doubtful add to `warnings`.
+ */
+int comparison_build(struct comparison *comparison, const struct comparison_options *options,
+		     struct error *err);
+
+/* Or NULL. */
+struct table *comparison_find_table(const struct comparison *comparison, const char *metric);
+
+void comparison_release(struct comparison *comparison);
+
+#endif

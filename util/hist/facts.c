@@ -1,0 +1,96 @@
+#include "util/hist/facts.h"
+
+#include "util/base/number.h"
+
+const struct fact_type fact_types[NR_FACTS] = {
+	[FACT_PROCESS] = { "processes", "process", "", .counted = true, .must_agree = true },
+	[FACT_PROGRAM] = { "program", "program", "" },
+	[FACT_RECORDER] = { "recorder", "recorder", NULL },
+	[FACT_HOST] = { "host", "host", "host " },
+	[FACT_COMMAND] = { "command", "command", NULL },
+};
+
+void facts_add(struct facts *facts, enum fact_id id, struct span value)
+{
+	if (value.len)
+		dict_intern(&facts->values[id], value);
+}
+
+static void merge_fact(struct facts *into, const struct facts *from, enum fact_id id)
+{
+	array_for_each(value, &from->values[id].keys)
+		facts_add(into, id, *value);
+}
+
+void facts_merge(struct facts *into, const struct facts *from)
+{
+	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		merge_fact(into, from, id);
+}
+
+void facts_add_run(struct facts *side, const struct facts *run)
+{
+	struct strbuf count = { 0 };
+
+	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+		if (!fact_types[id].counted) {
+			merge_fact(side, run, id);
+		} else if (facts_known(run, id)) {
+			strbuf_reset(&count);
+			number_format_exact(&count, dict_size(&run->values[id]));
+			facts_add(side, id, strbuf_span(&count));
+		}
+	}
+	strbuf_release(&count);
+}
+
+bool facts_known(const struct facts *facts, enum fact_id id)
+{
+	return dict_size(&facts->values[id]) > 0;
+}
+
+bool facts_agree(const struct facts *a, const struct facts *b, enum fact_id id)
+{
+	if (!facts_known(a, id) || !facts_known(b, id))
+		return true;
+	array_for_each(value, &a->values[id].keys)
+		if (dict_find(&b->values[id], *value) == NO_ID)
+			return false;
+	return dict_size(&a->values[id]) == dict_size(&b->values[id]);
+}
+
+void facts_list(const struct facts *facts, enum fact_id id, struct strbuf *out)
+{
+	const char *separator = "";
+
+	array_for_each(value, &facts->values[id].keys) {
+		strbuf_addf(out, "%s%s", separator, value->at);
+		separator = ", ";
+	}
+}
+
+void facts_describe(const struct facts *facts, enum fact_id id, struct strbuf *out)
+{
+	const struct fact_type *type = &fact_types[id];
+	const struct dict *values = &facts->values[id];
+	number count, most = 0;
+
+	if (type->counted) {
+		array_for_each(value, &values->keys)
+			if (number_parse(*value, &count))
+				most = MAX(most, count);
+		if (dict_size(values) > 1)
+			strbuf_addstr(out, "up to ");
+		number_format_count(out, (uint64_t)most, type->noun);
+	} else if (dict_size(values) == 1) {
+		strbuf_addf(out, "%s%s", type->prefix ? type->prefix : "", dict_key(values, 0).at);
+	} else {
+		number_format_count(out, dict_size(values), type->noun);
+	}
+}
+
+void facts_release(struct facts *facts)
+{
+	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		dict_release(&facts->values[id]);
+}

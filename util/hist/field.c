@@ -1,0 +1,118 @@
+#include "util/hist/field.h"
+
+#include "util/base/strbuf.h"
+
+#include <stdio.h>
+
+static const struct {
+	const char *name, *header, *perf_header;
+} known_fields[] = {
+	[FIELD_CAT] = { "cat", "Cat", NULL },
+	[FIELD_NAME] = { "name", "Name", NULL },
+	[FIELD_FILE] = { "file", "File", NULL },
+	[FIELD_HOST] = { "host", "Host", NULL },
+	[FIELD_COMM] = { "comm", "Command", NULL },
+	[FIELD_PID] = { "pid", "Pid", NULL },
+	[FIELD_TID] = { "tid", "Tid", NULL },
+	[FIELD_CPU] = { "cpu", "CPU", NULL },
+	[FIELD_DSO] = { "dso", "Object", "Shared Object" },
+	[FIELD_SYMBOL] = { "symbol", "Symbol", NULL },
+	[FIELD_SRCLINE] = { "srcline", "Line", "Source:Line" },
+	[FIELD_SRCFILE] = { "srcfile", "Source", "Source File" },
+	[FIELD_PARENT] = { "parent", "Caller", "Parent symbol" },
+	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL, NULL },
+};
+
+static int refuse_field(struct span name, const char *problem, field_set offered, struct error *err)
+{
+	struct strbuf names = { 0 };
+
+	for (size_t id = 0; id < ARRAY_SIZE(known_fields); id++)
+		if (offered & FIELD_BIT(id))
+			strbuf_add_item(&names, known_fields[id].name);
+	error_format(err, "%s key '%.*s'; choose from: %s", problem, SPAN_ARGS(name),
+		     strbuf_str(&names));
+	strbuf_release(&names);
+	return -1;
+}
+
+static int parse_field(struct span name, field_set offered, struct field *out, struct error *err)
+{
+	int matches = 0;
+
+	if (name.len >= sizeof(out->name))
+		return refuse_field(name, "overlong", offered, err);
+	snprintf(out->name, sizeof(out->name), "%.*s", SPAN_ARGS(name));
+	out->id = FIELD_ARGS;
+	if ((offered & FIELD_BIT(FIELD_ARGS)) && span_starts_with(name, ARGS_PREFIX) &&
+	    name.len > strlen(ARGS_PREFIX))
+		return 0;
+
+	for (int id = 0; id < FIELD_ARGS; id++) {
+		if (name.len && (offered & FIELD_BIT(id)) &&
+		    span_starts_with(span_of(known_fields[id].name), out->name)) {
+			out->id = id;
+			matches++;
+		}
+	}
+	if (matches != 1)
+		return refuse_field(name, matches ? "ambiguous" : "unknown", offered, err);
+	snprintf(out->name, sizeof(out->name), "%s", known_fields[out->id].name);
+	return 0;
+}
+
+static bool has_field(const struct key_layout *layout, const char *name)
+{
+	for (size_t i = 0; i < layout->nr; i++)
+		if (!strcmp(layout->fields[i].name, name))
+			return true;
+	return false;
+}
+
+int key_layout_add(struct key_layout *layout, const char *list, field_set offered,
+		   struct error *err)
+{
+	struct span rest = span_of(list), name;
+	struct field field = { 0 };
+
+	while (span_next(&rest, ',', &name)) {
+		if (parse_field(span_trim(name), offered, &field, err) < 0)
+			return -1;
+		if (has_field(layout, field.name))
+			continue;
+		if (layout->nr == MOST_KEY_FIELDS)
+			return error_set(err, "a key has at most %d fields", MOST_KEY_FIELDS);
+		while (key_layout_find(layout, field.id) >= 0)
+			field.id++;
+		layout->fields[layout->nr++] = field;
+	}
+	return 0;
+}
+
+bool field_is_known(struct span name)
+{
+	for (int id = 0; id < FIELD_ARGS; id++)
+		if (span_is(name, known_fields[id].name))
+			return true;
+	return span_starts_with(name, ARGS_PREFIX);
+}
+
+int key_layout_find(const struct key_layout *layout, int id)
+{
+	for (size_t i = 0; i < layout->nr; i++)
+		if (layout->fields[i].id == id)
+			return (int)i;
+	return -1;
+}
+
+const char *field_header(const struct field *field)
+{
+	return field->id < FIELD_ARGS ? known_fields[field->id].header : field->name;
+}
+
+const char *field_perf_header(const struct field *field)
+{
+	if (field->id < FIELD_ARGS && known_fields[field->id].perf_header)
+		return known_fields[field->id].perf_header;
+	return field_header(field);
+}

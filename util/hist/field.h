@@ -1,0 +1,64 @@
+/* A field is one part of an entry's key, such as its symbol or its file. */
+#ifndef UTIL_HIST_FIELD_H
+#define UTIL_HIST_FIELD_H
+
+#include "util/base/error.h"
+#include "util/base/span.h"
+
+#include <stdint.h>
+
+#define MOST_KEY_FIELDS 16
+
+enum field_id {
+	FIELD_CAT,
+	FIELD_NAME,
+	FIELD_FILE,
+	FIELD_HOST,
+	FIELD_COMM,
+	FIELD_PID,
+	FIELD_TID,
+	FIELD_CPU,
+	FIELD_DSO,
+	FIELD_SYMBOL,
+	FIELD_SRCLINE,
+	FIELD_SRCFILE,
+	FIELD_PARENT,
+	FIELD_ARGS, /* args.X: the first takes this id, the next one more, and so on */
+	NR_FIELD_IDS = FIELD_ARGS + MOST_KEY_FIELDS,
+};
+
+#define ARGS_PREFIX "args."
+
+/* A set of ids. */
+typedef uint64_t field_set;
+#define FIELD_BIT(id) ((field_set)1 << (id))
+
+struct field {
+	int id;
+	char name[128];
+};
+
+/* The fields that make a key, in order. A zeroed layout has none. */
+struct key_layout {
+	struct field fields[MOST_KEY_FIELDS];
+	size_t nr;
+};
+
+/*
+ * Appends the fields in a comma-separated list, each of which may be shortened. A field that is
+ * not `offered` is an error, which lists those that are.
+ */
+int key_layout_add(struct key_layout *layout, const char *list, field_set offered,
+		   struct error *err);
+
+/* Is this the full name of a field that some input has? */
+bool field_is_known(struct span name);
+
+/* The place of a field in the key, or -1. */
+int key_layout_find(const struct key_layout *layout, int id);
+
+/* A column title, and the one that perf gives it. */
+const char *field_header(const struct field *field);
+const char *field_perf_header(const struct field *field);
+
+#endif

@@ -1,0 +1,97 @@
+#include "util/hist/hist.h"
+
+#include "util/base/alloc.h"
+
+const struct series *hist_find_series(const struct hist *hist, const struct metric *metric)
+{
+	array_for_each(series, &hist->series)
+		if (metric_same(&series->metric, metric))
+			return series;
+	return NULL;
+}
+
+size_t hist_add_metric(struct hist *hist, const struct metric *metric)
+{
+	const struct series *known = hist_find_series(hist, metric);
+
+	if (known)
+		return (size_t)(known - hist->series.at);
+	array_add(&hist->series)->metric = metric_copy(metric, &hist->names);
+	return hist->series.nr - 1;
+}
+
+struct accum *hist_entry(struct hist *hist, size_t metric, uint32_t key)
+{
+	struct series *series = &hist->series.at[metric];
+
+	array_extend(&series->by_key, (size_t)key + 1);
+	return &series->by_key.at[key];
+}
+
+struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node)
+{
+	struct series *series = &hist->series.at[metric];
+
+	array_extend(&series->by_stack, (size_t)node + 1);
+	return &series->by_stack.at[node];
+}
+
+void hist_cover_time(struct hist *hist, number start, number end)
+{
+	struct time_range *time = &hist->time;
+
+	if (!time->known || start < time->start)
+		time->start = start;
+	if (!time->known || end > time->end)
+		time->end = end;
+	time->known = true;
+}
+
+bool hist_is_empty(const struct hist *hist)
+{
+	array_for_each(series, &hist->series)
+		if (series->by_key.nr)
+			return false;
+	return true;
+}
+
+void hist_merge(struct hist *into, const struct hist *from)
+{
+	uint32_t *key_map = xcalloc(dict_size(&from->keys), sizeof(*key_map));
+
+	for (uint32_t key = 0; key < dict_size(&from->keys); key++)
+		key_map[key] = dict_intern(&into->keys, dict_key(&from->keys, key));
+	uint32_t *node_map = stacks_merge(&into->stacks, &from->stacks, key_map);
+
+	array_for_each(series, &from->series) {
+		size_t metric = hist_add_metric(into, &series->metric);
+
+		for (size_t key = 0; key < series->by_key.nr; key++)
+			accum_merge(hist_entry(into, metric, key_map[key]),
+				    &series->by_key.at[key]);
+		for (size_t node = 0; node < series->by_stack.nr; node++)
+			cost_add(hist_stack_cost(into, metric, node_map[node]),
+				 series->by_stack.at[node]);
+	}
+	facts_merge(&into->facts, &from->facts);
+	if (from->time.known)
+		hist_cover_time(into, from->time.start, from->time.end);
+	free(node_map);
+	free(key_map);
+}
+
+void hist_release(struct hist *hist)
+{
+	array_for_each(series, &hist->series) {
+		array_for_each(accum, &series->by_key)
+			accum_release(accum);
+		array_release(&series->by_key);
+		array_release(&series->by_stack);
+	}
+	array_release(&hist->series);
+	dict_release(&hist->keys);
+	stacks_release(&hist->stacks);
+	facts_release(&hist->facts);
+	arena_release(&hist->names);
+	*hist = (struct hist){ 0 };
+}

@@ -1,0 +1,50 @@
+/*
+ * A hist is one run, or a part of one: for each key and metric an accumulator, and for each call
+ * stack a cost. Its size follows the number of distinct keys and stacks. A zeroed hist is empty.
+ */
+#ifndef UTIL_HIST_HIST_H
+#define UTIL_HIST_HIST_H
+
+#include "util/hist/facts.h"
+#include "util/hist/metric.h"
+#include "util/hist/stacks.h"
+#include "util/stats/accum.h"
+
+/* One metric's figures. The arrays end at the last entry that has any. */
+struct series {
+	struct metric metric;
+	ARRAY(struct accum) by_key;
+	ARRAY(struct cost) by_stack;
+};
+
+/* Wall-clock time in nanoseconds. */
+struct time_range {
+	bool known;
+	number start, end;
+};
+
+struct hist {
+	struct dict keys; /* a key is its fields' values, each followed by a NUL */
+	struct stacks stacks;
+	ARRAY(struct series) series;
+	struct facts facts;
+	struct time_range time;
+	struct arena names;
+};
+
+/* The index in `series` of the metric with this name, which is added if it is new. */
+size_t hist_add_metric(struct hist *hist, const struct metric *metric);
+
+/* The series that measures the same thing as `metric`, or NULL. */
+const struct series *hist_find_series(const struct hist *hist, const struct metric *metric);
+
+/* These pointers hold until the next call for the same metric. */
+struct accum *hist_entry(struct hist *hist, size_t metric, uint32_t key);
+struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node);
+
+void hist_cover_time(struct hist *hist, number start, number end);
+bool hist_is_empty(const struct hist *hist);
+void hist_merge(struct hist *into, const struct hist *from);
+void hist_release(struct hist *hist);
+
+#endif

@@ -1,0 +1,49 @@
+/* A metric is something that an input measures. A report has one table for each. */
+#ifndef UTIL_HIST_METRIC_H
+#define UTIL_HIST_METRIC_H
+
+#include "util/base/arena.h"
+
+enum metric_kind {
+	METRIC_ADDITIVE,    /* entries add up to the whole; a missing entry is 0 */
+	METRIC_OVERLAPPING, /* a missing entry is 0, but entries nest, so their sum overstates */
+	METRIC_LEVEL,	    /* one measurement a run; a missing entry is unknown */
+};
+
+enum direction {
+	LOWER_IS_BETTER,
+	HIGHER_IS_BETTER,
+	NO_DIRECTION,
+};
+
+/* What an entry's count counts. */
+enum record_kind {
+	RECORD_STACK, /* lines of a digest, which say nothing of how much was sampled */
+	RECORD_SAMPLE,
+	RECORD_CALL,
+	RECORD_RUN,
+};
+
+struct metric {
+	const char *name;
+	const char *unit; /* "ns", "bytes", "count", or as the input names it */
+	enum metric_kind kind;
+	enum direction direction;
+	enum record_kind records;
+	bool secondary; /* its table is shown only on request */
+};
+
+/* The names by which columns find the time and the bytes of one entry. */
+#define METRIC_DURATION "duration"
+#define METRIC_BYTES "bytes"
+
+/* Do they measure the same thing, so that their figures can be added or compared? */
+bool metric_same(const struct metric *a, const struct metric *b);
+
+/* A copy whose strings live in `arena`. */
+struct metric metric_copy(const struct metric *metric, struct arena *arena);
+
+/* "sample", "call" and so on. */
+const char *record_noun(enum record_kind kind);
+
+#endif

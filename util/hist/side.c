@@ -1,0 +1,30 @@
+#include "util/hist/side.h"
+
+void side_add_run(struct side *side, struct hist *run)
+{
+	facts_add_run(&side->facts, &run->facts);
+	if (run->time.known)
+		accum_add(&side->wall_time, run->time.end - run->time.start, false);
+	side->nr_runs++;
+	array_push(&side->runs, *run);
+	*run = (struct hist){ 0 };
+}
+
+void side_release_runs(struct side *side)
+{
+	array_for_each(run, &side->runs)
+		hist_release(run);
+	array_release(&side->runs);
+}
+
+void side_list_release(side_list *sides)
+{
+	array_for_each(side, sides) {
+		side_release_runs(side);
+		free(side->label);
+		strlist_release(&side->paths);
+		facts_release(&side->facts);
+		accum_release(&side->wall_time);
+	}
+	array_release(sides);
+}

@@ -1,0 +1,30 @@
+/* A side is one or more runs of the same thing. Side 0 of a comparison is the baseline. */
+#ifndef UTIL_HIST_SIDE_H
+#define UTIL_HIST_SIDE_H
+
+#include "util/base/strlist.h"
+#include "util/hist/hist.h"
+
+struct side {
+	char *label;
+	bool named; /* the label is a name chosen for it, not a path */
+	strlist paths;
+	number work; /* units of work, which divide its values; 0 for none */
+
+	size_t nr_runs;
+	struct facts facts;
+	struct accum wall_time; /* over the runs that know it */
+
+	/* Building a comparison uses these up. */
+	ARRAY(struct hist) runs;
+};
+
+typedef ARRAY(struct side) side_list;
+
+/* Takes over `run`, and leaves it empty. */
+void side_add_run(struct side *side, struct hist *run);
+
+void side_release_runs(struct side *side);
+void side_list_release(side_list *sides);
+
+#endif
