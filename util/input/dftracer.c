@@ -1,0 +1,472 @@
+/*
+ * DFTracer traces: one JSON record a line, one file a process. Versions differ in framing, in
+ * quoting and in how they name files and hosts, so each value is taken as it comes.
+ */
+#include "util/input/reader.h"
+#include "util/input/trace-event.h"
+
+#include <math.h>
+#include <strings.h>
+
+#define BOOKKEEPING "dftracer"
+#define PROBED_RECORDS 100
+#define MICROSECOND 1e3
+
+static const struct metric duration_metric = {
+	.name = METRIC_DURATION,
+	.unit = "ns",
+	.kind = METRIC_OVERLAPPING,
+	.records = RECORD_CALL,
+};
+
+static const struct metric bytes_metric = {
+	.name = METRIC_BYTES,
+	.unit = "bytes",
+	.kind = METRIC_ADDITIVE,
+	.direction = NO_DIRECTION,
+	.records = RECORD_CALL,
+	.secondary = true,
+};
+
+/* The text behind hashes. The latest definition holds, since 16-bit hashes collide. */
+struct hash_names {
+	struct dict hashes;
+	ARRAY(const char *) texts; /* by id in `hashes` */
+};
+
+struct trace {
+	struct sink *sink;
+	size_t duration, bytes; /* metrics; bytes is NO_ID until a record gives any */
+	struct hash_names files, hosts, strings;
+	struct dict texts;
+
+	number time_unit;   /* in nanoseconds */
+	bool has_calls;	    /* that were scaled by time_unit */
+	bool unit_was_late; /* it was declared after them, and they are wrong */
+	bool started, ended;
+
+	struct strbuf process, last_process;
+	struct strbuf scratch[NR_FIELD_IDS];
+};
+
+enum transfer {
+	TRANSFER_NONE,
+	TRANSFER_BYTES, /* ret counts bytes */
+	TRANSFER_ITEMS, /* ret counts items of args.size bytes */
+};
+
+static enum transfer transfer_of(const struct trace_event *event)
+{
+#define NAME(text)                     \
+	{                              \
+		text, sizeof(text) - 1 \
+	}
+	static const struct span calls[] = {
+		NAME("read"),	 NAME("write"),	   NAME("pread"),
+		NAME("pwrite"),	 NAME("pread64"),  NAME("pwrite64"),
+		NAME("readv"),	 NAME("writev"),   NAME("preadv"),
+		NAME("pwritev"), NAME("preadv2"),  NAME("pwritev2"),
+		NAME("recv"),	 NAME("send"),	   NAME("recvfrom"),
+		NAME("sendto"),	 NAME("recvmsg"),  NAME("sendmsg"),
+		NAME("splice"),	 NAME("sendfile"), NAME("copy_file_range"),
+	};
+#undef NAME
+	struct span cat = event->cat.text, name = event->name.text;
+
+	if (cat.len != 5 ||
+	    (strncasecmp(cat.at, "POSIX", 5) != 0 && strncasecmp(cat.at, "STDIO", 5) != 0))
+		return TRANSFER_NONE;
+	for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
+		if (span_equal(name, calls[i]))
+			return TRANSFER_BYTES;
+	return span_is(name, "fread") || span_is(name, "fwrite") ? TRANSFER_ITEMS : TRANSFER_NONE;
+}
+
+static bool has_phase(const struct trace_event *event, char letter, char digit)
+{
+	struct span phase = event->ph.text;
+
+	return phase.len == 1 && (phase.at[0] == letter || phase.at[0] == digit);
+}
+
+static void define_hash(struct trace *trace, struct hash_names *names,
+			const struct trace_event *event)
+{
+	uint32_t id = dict_intern(&names->hashes, trace_event_arg(event, "value").text);
+	struct span text = json_text(trace_event_arg(event, "name"), &trace->scratch[0]);
+
+	array_extend(&names->texts, (size_t)id + 1);
+	names->texts.at[id] = dict_string(&trace->texts, text);
+}
+
+/* An undefined hash stands for itself, which at least keeps different things apart. */
+static struct span resolve_hash(const struct hash_names *names, struct json_value hash)
+{
+	uint32_t id = dict_find(&names->hashes, hash.text);
+
+	return id == NO_ID ? hash.text : span_of(names->texts.at[id]);
+}
+
+static void hash_names_release(struct hash_names *names)
+{
+	dict_release(&names->hashes);
+	array_release(&names->texts);
+}
+
+static struct span field_value(struct trace *trace, const struct trace_event *event,
+			       const struct field *field)
+{
+	struct strbuf *scratch = &trace->scratch[field->id];
+
+	switch (field->id) {
+	case FIELD_CAT:
+		return json_text(event->cat, scratch);
+	case FIELD_NAME:
+		return json_text(event->name, scratch);
+	case FIELD_PID:
+		return event->pid.text;
+	case FIELD_TID:
+		return event->tid.text;
+	case FIELD_FILE:
+		return event->fhash.type ? resolve_hash(&trace->files, event->fhash)
+					 : json_text(trace_event_arg(event, "fname"), scratch);
+	case FIELD_HOST:
+		return event->hhash.type ? resolve_hash(&trace->hosts, event->hhash)
+					 : json_text(trace_event_arg(event, "hostname"), scratch);
+	default:
+		return json_text(trace_event_arg(event, field->name + strlen(ARGS_PREFIX)),
+				 scratch);
+	}
+}
+
+/* A process is a pid on a host. Its records come in long streaks, so most need no lookup. */
+static void note_process(struct trace *trace, const struct trace_event *event)
+{
+	static const struct field host_field = { .id = FIELD_HOST };
+	struct facts *facts = &trace->sink->hist->facts;
+	struct span host = field_value(trace, event, &host_field);
+
+	strbuf_reset(&trace->process);
+	strbuf_add(&trace->process, host);
+	strbuf_addch(&trace->process, ':');
+	strbuf_add(&trace->process, event->pid.text);
+	if (span_equal(strbuf_span(&trace->process), strbuf_span(&trace->last_process)))
+		return;
+	facts_add(facts, FACT_PROCESS, strbuf_span(&trace->process));
+	facts_add(facts, FACT_HOST, host);
+	strbuf_reset(&trace->last_process);
+	strbuf_add(&trace->last_process, strbuf_span(&trace->process));
+}
+
+/* Accounts for a call or an aggregate that took `duration`, and returns its key. */
+static uint32_t begin_call(struct trace *trace, const struct trace_event *event, number duration)
+{
+	struct sink *sink = trace->sink;
+	const struct key_layout *key = &sink->request->key;
+	number start;
+
+	trace->has_calls = true;
+	note_process(trace, event);
+	if (!isnan(duration) && json_number(event->ts, &start))
+		hist_cover_time(sink->hist, start * trace->time_unit,
+				start * trace->time_unit + duration);
+	for (size_t i = 0; i < key->nr; i++)
+		sink->fields[key->fields[i].id] = field_value(trace, event, &key->fields[i]);
+	return sink_key(sink);
+}
+
+static size_t bytes_series(struct trace *trace)
+{
+	if (trace->bytes == NO_ID)
+		trace->bytes = hist_add_metric(trace->sink->hist, &bytes_metric);
+	return trace->bytes;
+}
+
+static void add_timed_call(struct trace *trace, const struct trace_event *event)
+{
+	number duration, moved, item_size = 1;
+
+	if (!json_number(event->dur, &duration) || duration < 0 || !event->name.type) {
+		sink_skip_line(trace->sink, event->line, "a call lacks a name or a valid 'dur'");
+		return;
+	}
+	duration *= trace->time_unit;
+	uint32_t key = begin_call(trace, event, duration);
+	struct accum *entry = sink_add_value(trace->sink, trace->duration, key, duration);
+	enum transfer transfer = transfer_of(event);
+
+	if (!transfer || !json_number(event->ret, &moved))
+		return;
+	if (transfer == TRANSFER_ITEMS)
+		json_number(event->size, &item_size);
+	if (moved < 0)
+		entry->errors++;
+	else
+		sink_add_value(trace->sink, bytes_series(trace), key, moved * item_size);
+}
+
+/* A numeric field over the calls of an aggregate. */
+struct summary {
+	number sum, min, max;
+};
+
+/* A field that never varied is written once, without a suffix, as its value in each call. */
+static bool read_summary(struct trace *trace, const struct trace_event *event, const char *field,
+			 number nr_calls, struct summary *out)
+{
+	static const char *const suffixes[] = { "_sum", "_min", "_max", "" };
+	struct strbuf *name = &trace->scratch[0];
+	number found[] = { NAN, NAN, NAN, NAN };
+
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+		strbuf_reset(name);
+		strbuf_addstr(name, field);
+		strbuf_addstr(name, suffixes[i]);
+		json_number(trace_event_arg(event, strbuf_str(name)), &found[i]);
+	}
+	if (isnan(found[0]))
+		*out = (struct summary){ found[3] * nr_calls, found[3], found[3] };
+	else
+		*out = (struct summary){ found[0], found[1], found[2] };
+	return !isnan(out->sum);
+}
+
+/* In 2.0.2 `count` is the number of calls, unless the call has an argument of that name. */
+static number aggregate_calls(const struct trace_event *event)
+{
+	number calls = 1, requested, least, most;
+
+	if (json_number(trace_event_arg(event, "dft_cnt"), &calls))
+		return calls;
+	if (!json_number(trace_event_arg(event, "count_sum"), &requested)) {
+		json_number(trace_event_arg(event, "count"), &calls);
+	} else if (json_number(trace_event_arg(event, "count_min"), &least) &&
+		   json_number(trace_event_arg(event, "count_max"), &most) && least == most &&
+		   least > 0) {
+		calls = rintl(requested / least);
+	}
+	return calls;
+}
+
+static void add_summary(struct trace *trace, size_t metric, uint32_t key, uint64_t nr_calls,
+			struct summary summary, number scale)
+{
+	struct accum *entry = hist_entry(trace->sink->hist, metric, key);
+
+	if (nr_calls == 1)
+		sink_add_value(trace->sink, metric, key, summary.sum * scale);
+	else if (isnan(summary.min) || isnan(summary.max))
+		accum_add_weight(entry, nr_calls, summary.sum * scale);
+	else
+		accum_add_bounded(entry, nr_calls, summary.sum * scale,
+				  (double)(summary.min * scale), (double)(summary.max * scale));
+}
+
+static void add_aggregate(struct trace *trace, const struct trace_event *event)
+{
+	number calls = aggregate_calls(event);
+	struct summary duration, moved, size = { calls, 1, 1 };
+
+	if (!read_summary(trace, event, "dur", calls, &duration))
+		return; /* a counter sample */
+	if (calls < 1 || calls > 0x1p48 || !number_is_whole(calls) || duration.sum < 0) {
+		sink_skip_line(trace->sink, event->line, "an aggregate has an impossible total");
+		return;
+	}
+	/* Its `ts` is the start of an interval, which says too little about wall time. */
+	uint32_t key = begin_call(trace, event, NAN);
+	enum transfer transfer = transfer_of(event);
+
+	add_summary(trace, trace->duration, key, (uint64_t)calls, duration, trace->time_unit);
+	if (!transfer || !read_summary(trace, event, "ret", calls, &moved))
+		return;
+	if (transfer == TRANSFER_ITEMS && !read_summary(trace, event, "size", calls, &size))
+		size.sum = calls;
+
+	/* How many failed is known only if all did; otherwise it is at least one. */
+	uint64_t failed = moved.max < 0 || moved.sum <= -calls ? (uint64_t)calls : moved.min < 0;
+
+	hist_entry(trace->sink->hist, trace->duration, key)->errors += failed;
+	if (failed == calls)
+		return;
+	if (failed)
+		moved = (struct summary){ moved.sum + 1, NAN, NAN };
+	add_summary(trace, bytes_series(trace), key, (uint64_t)calls - failed, moved,
+		    size.sum / calls);
+}
+
+static int declare_time_unit(struct trace *trace, struct json_value unit, struct error *err)
+{
+	static const struct {
+		const char *name;
+		number nanoseconds;
+	} units[] = { { "NS", 1 }, { "US", MICROSECOND }, { "MS", 1e6 }, { "SEC", 1e9 } };
+
+	if (!unit.type)
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		if (span_is(unit.text, units[i].name)) {
+			trace->unit_was_late |=
+				trace->has_calls && trace->time_unit != units[i].nanoseconds;
+			trace->time_unit = units[i].nanoseconds;
+			return 0;
+		}
+	}
+	return error_set(err, "time unit '%.*s' is none of NS, US, MS, SEC", SPAN_ARGS(unit.text));
+}
+
+static int read_metadata(struct trace *trace, const struct trace_event *event, struct error *err)
+{
+	struct span kind = event->name.text;
+
+	if (span_is(kind, "FH"))
+		define_hash(trace, &trace->files, event);
+	else if (span_is(kind, "HH"))
+		define_hash(trace, &trace->hosts, event);
+	else if (span_is(kind, "SH"))
+		define_hash(trace, &trace->strings, event);
+	else if (span_is(kind, "CM") && span_is(trace_event_arg(event, "name").text, "time_metric"))
+		return declare_time_unit(trace, trace_event_arg(event, "value"), err);
+	return 0;
+}
+
+static void read_start(struct trace *trace, const struct trace_event *event)
+{
+	struct facts *facts = &trace->sink->hist->facts;
+	struct strbuf text = { 0 };
+	number packed;
+
+	trace->started = true;
+	facts_add(facts, FACT_PROGRAM,
+		  resolve_hash(&trace->strings, trace_event_arg(event, "exec_hash")));
+
+	strbuf_add(&text, resolve_hash(&trace->strings, trace_event_arg(event, "cmd_hash")));
+	for (size_t i = 0; i < text.len; i++)
+		if (text.at[i] == ';')
+			text.at[i] = ' ';
+	facts_add(facts, FACT_COMMAND, span_trim(strbuf_span(&text)));
+
+	if (json_number(trace_event_arg(event, "version"), &packed) && packed > 0 && packed < 1e9) {
+		int version = (int)packed;
+
+		strbuf_reset(&text);
+		strbuf_addf(&text, "DFTracer %d.%d.%d", version / 100000, version / 100 % 1000,
+			    version % 100);
+		facts_add(facts, FACT_RECORDER, strbuf_span(&text));
+	}
+	strbuf_release(&text);
+}
+
+static int read_bookkeeping(struct trace *trace, const struct trace_event *event, struct error *err)
+{
+	bool is_start = span_is(event->name.text, "start");
+	number time;
+
+	if (!is_start && !span_is(event->name.text, "end"))
+		return 0;
+	if (json_number(event->ts, &time))
+		hist_cover_time(trace->sink->hist, time * trace->time_unit,
+				time * trace->time_unit);
+	if (is_start) {
+		read_start(trace, event);
+		return 0;
+	}
+	trace->ended = true;
+	return declare_time_unit(trace, trace_event_arg(event, "cfg.time_metric"), err);
+}
+
+static int read_event(struct trace *trace, const struct trace_event *event, struct error *err)
+{
+	if (has_phase(event, 'M', '4'))
+		return read_metadata(trace, event, err);
+	if (span_is(event->cat.text, BOOKKEEPING))
+		return read_bookkeeping(trace, event, err);
+	if (has_phase(event, 'X', '1'))
+		add_timed_call(trace, event);
+	else if (has_phase(event, 'C', '2') || has_phase(event, 'A', '3'))
+		add_aggregate(trace, event);
+	else if (!event->ph.type)
+		sink_skip_line(trace->sink, event->line, "the record has no 'ph'");
+	return 0;
+}
+
+/* Reads the file in `*time_unit`. Returns 1 if it proves to be in another, which it stores there.
+ */
+static int read_trace(struct source *source, struct sink *sink, number *time_unit,
+		      struct error *err)
+{
+	struct trace trace = {
+		.sink = sink,
+		.duration = hist_add_metric(sink->hist, &duration_metric),
+		.bytes = NO_ID,
+		.time_unit = *time_unit,
+	};
+	struct trace_event event;
+	int ret;
+
+	while ((ret = trace_event_next(source, sink, &event, err)) > 0) {
+		if (read_event(&trace, &event, err) < 0) {
+			ret = error_prefix(err, "line %ju", (uintmax_t)event.line);
+			break;
+		}
+	}
+	if (trace.started && !trace.ended)
+		sink_damage(sink, "it has no end record, so the process was cut short");
+	*time_unit = trace.time_unit;
+
+	hash_names_release(&trace.files);
+	hash_names_release(&trace.hosts);
+	hash_names_release(&trace.strings);
+	dict_release(&trace.texts);
+	strbuf_release(&trace.process);
+	strbuf_release(&trace.last_process);
+	for (size_t i = 0; i < ARRAY_SIZE(trace.scratch); i++)
+		strbuf_release(&trace.scratch[i]);
+	return ret < 0 ? -1 : trace.unit_was_late;
+}
+
+static int read_dftracer(struct source *source, struct sink *sink, struct error *err)
+{
+	number time_unit = MICROSECOND;
+	int ret = read_trace(source, sink, &time_unit, err);
+
+	if (ret <= 0)
+		return ret;
+	if (source_rewind(source, err) < 0)
+		return error_prefix(err, "its time unit is declared after its calls");
+	sink_reset(sink);
+	ret = read_trace(source, sink, &time_unit, err);
+	return ret <= 0 ? ret : error_set(err, "it declares more than one time unit");
+}
+
+static enum match probe(struct span head)
+{
+	struct trace_event event;
+	struct span line;
+
+	for (int i = 0; i < PROBED_RECORDS && head.at; i++) {
+		while (head.len && head.at[0] && strchr("\n\r\t ,[", head.at[0]))
+			head = span_skip(head, 1);
+		struct json json = json_scan(head);
+
+		trace_event_parse(&json, &event);
+		if (json.state == JSON_OK && event.ph.type && event.cat.type)
+			return MATCH_CERTAIN;
+		if (json.state == JSON_OK)
+			head = span_between(json.at, json.end);
+		else
+			span_next(&head, '\n', &line);
+	}
+	return MATCH_NONE;
+}
+
+const struct reader reader_dftracer = {
+	.name = "dftracer",
+	.default_key = "cat,name",
+	.fields = FIELD_BIT(FIELD_CAT) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_FILE) |
+		  FIELD_BIT(FIELD_HOST) | FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_TID) |
+		  FIELD_BIT(FIELD_ARGS),
+	.extensions = "pfw,json,jsonl",
+	.probe = probe,
+	.read = read_dftracer,
+};

@@ -1,0 +1,182 @@
+/*
+ * Folded stacks: "root;...;leaf COUNT" on each line, or "STACK BASELINE VARIANT" in a differential
+ * file. A frame may itself end in a number, so only the whole file tells which of the two it is.
+ */
+#include "util/input/reader.h"
+
+#define PROBED_LINES 50
+
+struct folded {
+	struct sink *sink;
+	struct metric metric;
+	number scale;
+	ARRAY(struct frame) frames;
+
+	/* Both readings are kept up until a line rules out the differential one. */
+	struct hist *plain, *sides[2];
+	bool differential;
+	uint64_t nr_stacks;
+	uint64_t cut_line; /* a last line that has lost its second count */
+};
+
+/* Takes a count off the end of a trimmed line, provided that a stack remains. */
+static bool pop_count(struct span *line, number *count)
+{
+	struct span rest = *line;
+
+	if (!number_parse(span_pop_word(&rest), count) || !rest.len || *count < 0)
+		return false;
+	*line = rest;
+	return true;
+}
+
+static bool has_nul(struct span text)
+{
+	return memchr(text.at, '\0', text.len);
+}
+
+/* No stack starts with '#', unless it goes on as only a stack would. */
+static bool is_comment(struct span line)
+{
+	return !line.len || (line.at[0] == '#' && !span_contains(line, ";"));
+}
+
+static enum match probe(struct span head)
+{
+	int nr_stacks = 0, nr_nested = 0, nr_other = 0;
+	struct span line;
+	number count;
+
+	while (nr_stacks + nr_other < PROBED_LINES && span_next(&head, '\n', &line)) {
+		line = span_trim(line);
+		if (is_comment(line))
+			continue;
+		if (!has_nul(line) && pop_count(&line, &count)) {
+			nr_stacks++;
+			nr_nested += span_contains(line, ";");
+		} else if (head.at) {
+			nr_other++;
+		}
+	}
+	if (nr_nested && nr_stacks >= nr_other)
+		return MATCH_LIKELY;
+	return nr_stacks > 2 * nr_other ? MATCH_WEAK : MATCH_NONE;
+}
+
+static void choose_unit(struct folded *folded, const char *name)
+{
+	static const struct {
+		const char *name;
+		number nanoseconds;
+	} times[] = { { "ns", 1 }, { "us", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
+
+	folded->metric.unit = name ? name : "count";
+	folded->scale = 1;
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++) {
+		if (!strcmp(times[i].name, folded->metric.unit)) {
+			folded->metric.unit = "ns";
+			folded->scale = times[i].nanoseconds;
+		}
+	}
+}
+
+static void add_stack(struct folded *folded, struct hist *hist, struct span stack, number count)
+{
+	const char *separator;
+
+	folded->frames.nr = 0;
+	do {
+		separator = memrchr(stack.at, ';', stack.len);
+		const char *start = separator ? separator + 1 : stack.at;
+		struct frame frame = { .symbol = span_between(start, stack.at + stack.len) };
+
+		array_push(&folded->frames, frame);
+		stack.len -= frame.symbol.len + (separator != NULL);
+	} while (separator);
+
+	folded->sink->hist = hist;
+	sink_add_stack(folded->sink, hist_add_metric(hist, &folded->metric), folded->frames.at,
+		       folded->frames.nr, (struct cost){ count * folded->scale, 1 });
+}
+
+static void read_line(struct folded *folded, const struct source *source, struct span line)
+{
+	bool unterminated = source->at_end && line.at + line.len == source->window.at;
+	struct span stack = span_trim(line);
+	number counts[2];
+
+	if (is_comment(stack))
+		return;
+	/* Where the data breaks off, the count may have lost digits. */
+	if (has_nul(stack) || (unterminated && source->damage) || !pop_count(&stack, &counts[1])) {
+		sink_skip_line(folded->sink, source->line,
+			       "the line does not end in a count of 0 or more");
+		return;
+	}
+	add_stack(folded, folded->plain, stack, counts[1]);
+	folded->nr_stacks++;
+
+	if (!folded->differential)
+		return;
+	if (pop_count(&stack, &counts[0])) {
+		for (int side = 0; side < 2; side++)
+			if (folded->sides[side] && counts[side] > 0)
+				add_stack(folded, folded->sides[side], stack, counts[side]);
+	} else if (unterminated && folded->nr_stacks > 2) {
+		folded->cut_line = source->line;
+	} else {
+		folded->differential = false;
+	}
+}
+
+static void keep_one_reading(struct folded *folded)
+{
+	struct sink *sink = folded->sink;
+
+	if (folded->differential && sink->request->alone) {
+		profile_remove(&sink->profile, folded->plain);
+		if (folded->cut_line)
+			sink_skip_line(sink, folded->cut_line, "the line lacks its second count");
+		return;
+	}
+	if (folded->differential && folded->nr_stacks)
+		sink_warn(sink,
+			  "every line of '%s' ends in two numbers, and the first was taken as part "
+			  "of "
+			  "the name; to compare them as baseline and variant, give this file alone",
+			  sink->path);
+	profile_remove(&sink->profile, folded->sides[0]);
+	profile_remove(&sink->profile, folded->sides[1]);
+}
+
+static int read_folded(struct source *source, struct sink *sink, struct error *err)
+{
+	struct folded folded = {
+		.sink = sink,
+		.metric = { .name = "weight", .kind = METRIC_ADDITIVE, .records = RECORD_STACK },
+		.plain = sink->hist,
+		.differential = true,
+	};
+	struct span line;
+	int ret;
+
+	choose_unit(&folded, sink->request->unit);
+	if (sink->request->alone) {
+		folded.sides[0] = profile_hist(&sink->profile, "baseline");
+		folded.sides[1] = profile_hist(&sink->profile, "variant");
+	}
+	while ((ret = source_line(source, &line, err)) > 0)
+		read_line(&folded, source, line);
+	keep_one_reading(&folded);
+	array_release(&folded.frames);
+	return ret;
+}
+
+const struct reader reader_folded = {
+	.name = "folded",
+	.default_key = "symbol",
+	.fields = FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_PARENT),
+	.extensions = "folded,collapsed,txt",
+	.probe = probe,
+	.read = read_folded,
+};

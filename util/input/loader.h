@@ -1,0 +1,26 @@
+/* Reads the files of several inputs on all cores. The result does not depend on how many. */
+#ifndef UTIL_INPUT_LOADER_H
+#define UTIL_INPUT_LOADER_H
+
+#include "util/input/input.h"
+
+struct load_progress {
+	uint64_t bytes_done, bytes; /* as stored; `bytes` leaves out pipes */
+	size_t files_done, files;
+};
+
+struct load_options {
+	const struct request *request;
+	size_t nr_threads; /* 0 for one a CPU */
+	bool strict;	   /* damage is an error, not a warning */
+
+	/* If set, called on the caller's thread about ten times a second. */
+	void (*show_progress)(void *context, const struct load_progress *progress);
+	void *context;
+};
+
+/* Fills each input's profile. One with no usable record is an error. */
+int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
+		struct error *err);
+
+#endif

@@ -1,0 +1,73 @@
+#include "util/input/profile.h"
+
+#include "util/base/alloc.h"
+
+struct hist *profile_hist(struct profile *profile, const char *side)
+{
+	array_for_each(part, &profile->parts)
+		if (span_equal(span_of((*part)->side), span_of(side)))
+			return &(*part)->hist;
+	struct profile_part *part = xcalloc(1, sizeof(*part));
+
+	part->side = side ? xstrdup(side) : NULL;
+	array_push(&profile->parts, part);
+	return &part->hist;
+}
+
+static void free_part(struct profile_part *part)
+{
+	hist_release(&part->hist);
+	free(part->side);
+	free(part);
+}
+
+void profile_remove(struct profile *profile, const struct hist *hist)
+{
+	size_t kept = 0;
+
+	array_for_each(part, &profile->parts) {
+		if (&(*part)->hist == hist)
+			free_part(*part);
+		else
+			profile->parts.at[kept++] = *part;
+	}
+	profile->parts.nr = kept;
+}
+
+void profile_warn(struct profile *profile, const char *text)
+{
+	if (!strlist_has(&profile->warnings, span_of(text)))
+		strlist_add(&profile->warnings, span_of(text));
+}
+
+void profile_absorb(struct profile *into, struct profile *from)
+{
+	array_for_each(part, &from->parts) {
+		size_t nr_before = into->parts.nr;
+		struct hist *hist = profile_hist(into, (*part)->side);
+
+		if (into->parts.nr == nr_before) {
+			hist_merge(hist, &(*part)->hist);
+		} else {
+			*hist = (*part)->hist;
+			(*part)->hist = (struct hist){ 0 };
+		}
+	}
+	into->damage.nr_files += from->damage.nr_files;
+	into->damage.nr_lines += from->damage.nr_lines;
+	if (!into->damage.first && from->damage.first)
+		into->damage.first = xstrdup(from->damage.first);
+	array_for_each(warning, &from->warnings)
+		profile_warn(into, *warning);
+	profile_release(from);
+}
+
+void profile_release(struct profile *profile)
+{
+	array_for_each(part, &profile->parts)
+		free_part(*part);
+	array_release(&profile->parts);
+	free(profile->damage.first);
+	strlist_release(&profile->warnings);
+	*profile = (struct profile){ 0 };
+}

@@ -1,0 +1,41 @@
+/* A profile is all that was read from one path: usually one run, sometimes several, or two sides.
+ */
+#ifndef UTIL_INPUT_PROFILE_H
+#define UTIL_INPUT_PROFILE_H
+
+#include "util/base/strlist.h"
+#include "util/hist/hist.h"
+
+struct profile_part {
+	char *side; /* NULL unless the input itself holds several sides */
+	struct hist hist;
+};
+
+/* What was lost to killed processes and bad lines. */
+struct damage {
+	uint64_t nr_files;
+	uint64_t nr_lines; /* skipped */
+	char *first;	   /* the place and the cause */
+};
+
+/* A zeroed profile is empty. */
+struct profile {
+	ARRAY(struct profile_part *) parts;
+	struct damage damage;
+	strlist warnings;
+};
+
+/* The hist for a side, which is added if it is new. It never moves. */
+struct hist *profile_hist(struct profile *profile, const char *side);
+
+void profile_remove(struct profile *profile, const struct hist *hist);
+
+/* Adds a warning, unless the profile has the same one. */
+void profile_warn(struct profile *profile, const char *text);
+
+/* Merges like parts, and leaves `from` empty. */
+void profile_absorb(struct profile *into, struct profile *from);
+
+void profile_release(struct profile *profile);
+
+#endif

@@ -1,0 +1,42 @@
+#include "util/input/reader.h"
+
+/* Among equal matches the earlier wins. */
+static const struct reader *const readers[] = {
+	&reader_dftracer,
+	&reader_folded,
+};
+
+void reader_list(struct strbuf *out)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
+		strbuf_addf(out, "%s%s", i ? ", " : "", readers[i]->name);
+}
+
+const struct reader *reader_find(const char *name, struct error *err)
+{
+	struct strbuf names = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
+		if (!strcmp(readers[i]->name, name))
+			return readers[i];
+	reader_list(&names);
+	error_format(err, "unknown input format '%s'; choose from: %s", name, strbuf_str(&names));
+	strbuf_release(&names);
+	return NULL;
+}
+
+const struct reader *reader_detect(struct span head, enum match *match)
+{
+	const struct reader *best = NULL;
+
+	*match = MATCH_NONE;
+	for (size_t i = 0; i < ARRAY_SIZE(readers) && *match != MATCH_CERTAIN; i++) {
+		enum match found = readers[i]->probe(head);
+
+		if (found > *match) {
+			*match = found;
+			best = readers[i];
+		}
+	}
+	return best;
+}

@@ -1,0 +1,45 @@
+/*
+ * A reader recognises one format and streams its records into a sink. It knows nothing of pairing
+ * or display. Several files are read at once, so it keeps no state outside a call.
+ */
+#ifndef UTIL_INPUT_READER_H
+#define UTIL_INPUT_READER_H
+
+#include "util/input/sink.h"
+#include "util/input/source.h"
+
+enum match {
+	MATCH_NONE,
+	MATCH_WEAK, /* it would parse, but so might a README */
+	MATCH_LIKELY,
+	MATCH_CERTAIN,
+};
+
+struct reader {
+	const char *name; /* for --input-format */
+	const char *default_key;
+	field_set fields;
+
+	/* Files that differ only in these, or in .gz, hold the same data. Comma-separated. */
+	const char *extensions;
+
+	/* Judges the start of a file, which may end within a line. */
+	enum match (*probe)(struct span head);
+
+	/* Damage goes to the sink. Returns -1, with err set, only if reading cannot go on. */
+	int (*read)(struct source *source, struct sink *sink, struct error *err);
+};
+
+extern const struct reader reader_dftracer;
+extern const struct reader reader_folded;
+
+/* Returns NULL, with the choices in err, for an unknown name. */
+const struct reader *reader_find(const char *name, struct error *err);
+
+/* The reader that matches best, and how well; NULL if none does. */
+const struct reader *reader_detect(struct span head, enum match *match);
+
+/* Adds the names of all formats. */
+void reader_list(struct strbuf *out);
+
+#endif

@@ -1,0 +1,71 @@
+/*
+ * A reader hands what it finds in one file to a sink, which keys and accumulates it. The sink
+ * copies what it keeps. Field values must hold no NUL.
+ */
+#ifndef UTIL_INPUT_SINK_H
+#define UTIL_INPUT_SINK_H
+
+#include "util/hist/field.h"
+#include "util/input/profile.h"
+
+/* What the report needs, so that readers can skip the rest. Threads share it, read-only. */
+struct request {
+	struct key_layout key;
+	bool stacks;
+	bool percentiles;
+	bool alone;	  /* the only path given, so it may supply both sides */
+	const char *unit; /* of weights whose format names none; may be NULL */
+};
+
+struct sink {
+	const struct request *request;
+	const char *path;
+	struct profile profile;
+
+	/* Where records go. A file with several sides points it at profile_hist() of each in turn.
+	 */
+	struct hist *hist;
+
+	/* The reader sets those that it offers and that are wanted, before it adds a record. */
+	struct span fields[NR_FIELD_IDS];
+
+	field_set wanted;
+	struct strbuf key;
+};
+
+/* One level of a call stack. */
+struct frame {
+	struct span symbol;
+};
+
+void sink_init(struct sink *sink, const struct request *request, const char *path);
+
+static inline bool sink_wants(const struct sink *sink, int field)
+{
+	return sink->wanted & FIELD_BIT(field);
+}
+
+/* The id in `hist` of the key that the current fields make. */
+uint32_t sink_key(struct sink *sink);
+
+/* Adds one measured value, and returns the entry that took it. */
+struct accum *sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value);
+
+/* Adds a cost at a stack of one or more frames, innermost first. They supply their own fields. */
+void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames, size_t nr_frames,
+		    struct cost cost);
+
+/* Counts a line that could not be used. */
+void sink_skip_line(struct sink *sink, uint64_t line, const char *cause);
+
+/* Notes that the file is not whole. */
+void sink_damage(struct sink *sink, const char *cause);
+
+void sink_warn(struct sink *sink, const char *format, ...) PRINTF(2, 3);
+
+/* Forgets all that was added, to read the file again. */
+void sink_reset(struct sink *sink);
+
+void sink_release(struct sink *sink);
+
+#endif

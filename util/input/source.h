@@ -1,0 +1,55 @@
+/*
+ * A source is a window that slides over the bytes of a file or of standard input, after gzip has
+ * been undone. A zeroed source is closed.
+ */
+#ifndef UTIL_INPUT_SOURCE_H
+#define UTIL_INPUT_SOURCE_H
+
+#include "util/base/error.h"
+#include "util/base/span.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+/* The longest line or record. Real ones reach a few hundred KiB. */
+#define SOURCE_WINDOW_LIMIT ((size_t)16 << 20)
+
+struct source {
+	const char *path;
+	struct span window; /* read but not yet consumed */
+	bool at_end;	    /* nothing follows the window */
+	const char *damage; /* why the data ended early, or NULL */
+	uint64_t line;	    /* the number of the line that source_line() gave last */
+
+	/* If set, grows by the bytes taken from the file, so that another thread can watch. */
+	atomic_uint_fast64_t *progress;
+
+	struct gzFile_s *file;
+	char *buffer;
+	size_t capacity;
+	uint64_t reported;
+};
+
+/* "-" is standard input. `path` must outlive the source. The first bytes are in the window. */
+int source_open(struct source *source, const char *path, struct error *err);
+
+/* Extends the window, which may move. Returns 1, or 0 at the end, or -1 with err set. */
+int source_more(struct source *source, struct error *err);
+
+static inline void source_consume(struct source *source, size_t len)
+{
+	source->window = span_skip(source->window, len);
+}
+
+/*
+ * Gives the next line, without its newline, valid until the next call. Returns 1, or 0 at the
+ * end, or -1 with err set.
+ */
+int source_line(struct source *source, struct span *line, struct error *err);
+
+/* Starts again. This fails on a pipe. */
+int source_rewind(struct source *source, struct error *err);
+
+void source_close(struct source *source);
+
+#endif

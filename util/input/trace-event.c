@@ -1,0 +1,105 @@
+#include "util/input/trace-event.h"
+
+/* Or NULL, for a member that no reader needs at once. */
+static struct json_value *top_level_member(struct trace_event *event, struct span name)
+{
+	if (span_is(name, "name"))
+		return &event->name;
+	if (span_is(name, "cat"))
+		return &event->cat;
+	if (span_is(name, "pid"))
+		return &event->pid;
+	if (span_is(name, "tid"))
+		return &event->tid;
+	if (span_is(name, "ts"))
+		return &event->ts;
+	if (span_is(name, "dur"))
+		return &event->dur;
+	return span_is(name, "ph") ? &event->ph : NULL;
+}
+
+static struct json_value *args_member(struct trace_event *event, struct span name)
+{
+	if (span_is(name, "ret"))
+		return &event->ret;
+	if (span_is(name, "size"))
+		return &event->size;
+	if (span_is(name, "fhash"))
+		return &event->fhash;
+	return span_is(name, "hhash") ? &event->hhash : NULL;
+}
+
+static void read_into(struct json *json, struct json_value *member)
+{
+	struct json_value value = json_read_value(json);
+
+	if (member)
+		*member = value;
+}
+
+void trace_event_parse(struct json *json, struct trace_event *event)
+{
+	struct span name;
+
+	*event = (struct trace_event){ 0 };
+	if (!json_enter_object(json) && json->state == JSON_OK)
+		json->state = JSON_MALFORMED;
+	while (json_next_member(json, &name)) {
+		if (span_is(name, "args") && json_enter_object(json)) {
+			const char *start = json->at - 1;
+
+			while (json_next_member(json, &name))
+				read_into(json, args_member(event, name));
+			event->args =
+				(struct json_value){ JSON_OBJECT, span_between(start, json->at) };
+		} else {
+			read_into(json, top_level_member(event, name));
+		}
+	}
+}
+
+/* Leaves the window at the next record. Returns as source_more() does. */
+static int skip_framing(struct source *source, struct error *err)
+{
+	int ret = 1;
+
+	while (source->window.len || (ret = source_more(source, err)) > 0) {
+		char c = source->window.at[0];
+
+		if (c == '{' || !c || !strchr("\n\r\t ,[]", c))
+			break;
+		source->line += c == '\n';
+		source_consume(source, 1);
+	}
+	return ret;
+}
+
+int trace_event_next(struct source *source, struct sink *sink, struct trace_event *event,
+		     struct error *err)
+{
+	int ret;
+
+	while ((ret = skip_framing(source, err)) > 0) {
+		struct json json = json_scan(source->window);
+		struct span line;
+
+		trace_event_parse(&json, event);
+		if (json.state == JSON_OK) {
+			event->line = source->line + 1;
+			source->line += json.newlines;
+			source_consume(source, (size_t)(json.at - source->window.at));
+			return 1;
+		}
+		if (json.state == JSON_INCOMPLETE && !source->at_end) {
+			ret = source_more(source, err);
+		} else {
+			ret = source_line(source, &line, err);
+			sink_skip_line(sink, source->line,
+				       json.state == JSON_INCOMPLETE ? "the record is cut short"
+								     : "not a JSON record");
+		}
+		if (ret < 0)
+			break;
+	}
+	return ret;
+}

@@ -1,0 +1,36 @@
+/* Splits a stream of JSON trace records into the members that readers use, copying nothing. */
+#ifndef UTIL_INPUT_TRACE_EVENT_H
+#define UTIL_INPUT_TRACE_EVENT_H
+
+#include "util/input/json.h"
+#include "util/input/sink.h"
+#include "util/input/source.h"
+
+/* The values point into the source's window. One that the record lacks is JSON_MISSING. */
+struct trace_event {
+	struct json_value ph, name, cat, pid, tid, ts, dur, args;
+
+	/* Members of args that nearly every record has, found in the same pass. */
+	struct json_value ret, size, fhash, hhash;
+
+	uint64_t line;
+};
+
+/* Parses the object that comes next. Afterwards `json->state` says whether it was whole. */
+void trace_event_parse(struct json *json, struct trace_event *event);
+
+/* Any member of args, by a dotted path. */
+static inline struct json_value trace_event_arg(const struct trace_event *event, const char *path)
+{
+	return json_find(event->args, span_of(path));
+}
+
+/*
+ * Reads the next record, whatever brackets, commas and white space lie between records. A line
+ * that holds anything else is counted in the sink and skipped. Returns 1, or 0 at the end, or -1
+ * with err set.
+ */
+int trace_event_next(struct source *source, struct sink *sink, struct trace_event *event,
+		     struct error *err);
+
+#endif
