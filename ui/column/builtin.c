@@ -1,0 +1,404 @@
+#include "ui/column/builtin.h"
+
+#include "util/base/alloc.h"
+
+#include <math.h>
+
+static void name_one_sided(struct cell *cell, const struct column *column, const struct row *row)
+{
+	bool before = row_measure(row, column->base, column->scope);
+	bool after = row_measure(row, column->side, column->scope);
+	const struct table_side *sides = row->table->sides;
+
+	if (!sides[column->base].nr_runs || !sides[column->side].nr_runs)
+		return;
+	if (before != after)
+		cell->instead = after ? "new" : "gone";
+	/* Growth from nothing ranks above any percentage. */
+	if (cell->kind == CELL_UNDEFINED && row_value(row, column->side, column->scope) > 0)
+		cell->value = INFINITY;
+}
+
+static void hide_zero_as_perf(struct cell *cell, const struct column *column, const struct row *row)
+{
+	(void)row;
+	if (column->style->separated && cell->value == 0)
+		cell->instead = "";
+}
+
+static void name_effect_size(struct cell *cell, const struct column *column, const struct row *row)
+{
+	number size = fabsl(cell->value);
+
+	(void)row;
+	if (cell->kind == CELL_NUMBER && !column->style->separated)
+		cell->text = size > 0.8	  ? "large"
+			     : size > 0.5 ? "medium"
+			     : size > 0.2 ? "small"
+					  : "negligible";
+}
+
+static void add_extents(struct cell *cell, const struct column *column, const struct row *row)
+{
+	const struct measure *measure = row_measure(row, column->side, column->scope);
+
+	if (cell->kind != CELL_NUMBER || !measure)
+		return;
+	cell->kind = CELL_RANGE;
+	cell->low = accum_min(&measure->pooled);
+	cell->high = accum_max(&measure->pooled);
+}
+
+/* An entry in words, as rapidsmpf's formatters put it: the total, and the mean of several. */
+static void summarise(struct cell *cell, const struct column *column, const struct row *row)
+{
+	const struct measure *measure = row_measure(row, column->side, column->scope);
+
+	if (cell->kind != CELL_NUMBER || !measure || measure->pooled.count < 2 ||
+	    row->table->metric.kind == METRIC_LEVEL)
+		return;
+	cell->low = accum_mean(&measure->pooled);
+	if (!isnan(cell->low))
+		cell->kind = CELL_SUMMARY;
+}
+
+struct bar_scale {
+	number low, high;
+};
+
+static void *measure_bars(const struct column *column, const struct table *table)
+{
+	struct bar_scale *scale = xcalloc(1, sizeof(*scale));
+
+	array_for_each(row, &table->entries) {
+		number diff = row_value(*row, column->side, column->scope) -
+			      row_value(*row, column->base, column->scope);
+
+		scale->low = fminl(scale->low, diff);
+		scale->high = fmaxl(scale->high, diff);
+	}
+	return scale;
+}
+
+static void draw_bar(struct cell *cell, const struct column *column, const struct row *row)
+{
+	const struct bar_scale *scale = column->state;
+
+	(void)row;
+	cell->kind = CELL_BAR;
+	cell->low = scale->low;
+	cell->high = scale->high;
+}
+
+struct ranked {
+	number value;
+	uint32_t id;
+};
+
+static int compare_ranked(const void *left, const void *right, void *context)
+{
+	const struct ranked *a = left, *b = right;
+
+	(void)context;
+	return COMPARE(b->value, a->value);
+}
+
+/* By row id, the rank on the baseline and on the variant. 0 is unranked; ties share a rank. */
+struct ranks {
+	size_t nr_rows;
+	uint32_t of[][2];
+};
+
+static void rank_side(struct ranks *ranks, int slot, const struct table *table, size_t side,
+		      enum scope scope)
+{
+	ARRAY(struct ranked) order = { 0 };
+	uint32_t rank = 1;
+
+	array_for_each(row, &table->entries)
+		if (row_measure(*row, side, scope))
+			array_push(&order,
+				   (struct ranked){ row_value(*row, side, scope), (*row)->id });
+	array_sort(&order, compare_ranked, NULL);
+	for (uint32_t i = 0; i < order.nr; i++) {
+		if (i && order.at[i].value < order.at[i - 1].value)
+			rank = i + 1;
+		ranks->of[order.at[i].id][slot] = rank;
+	}
+	array_release(&order);
+}
+
+static void *rank_rows(const struct column *column, const struct table *table)
+{
+	struct ranks *ranks =
+		xcalloc(1, sizeof(*ranks) + table->all_rows.nr * sizeof(ranks->of[0]));
+
+	ranks->nr_rows = table->all_rows.nr;
+	rank_side(ranks, 0, table, column->base, column->scope);
+	rank_side(ranks, 1, table, column->side, column->scope);
+	return ranks;
+}
+
+static void displace(struct cell *cell, const struct column *column, const struct row *row)
+{
+	const struct ranks *ranks = column->state;
+
+	if (row->id >= ranks->nr_rows || !ranks->of[row->id][0] || !ranks->of[row->id][1])
+		return;
+	cell->kind = CELL_NUMBER;
+	cell->value = (number)ranks->of[row->id][0] - ranks->of[row->id][1];
+}
+
+#define DIFFERENCE .sign = true, .directional = true
+#define SHARE_CHANGE .expr = "(v * 100 / V) - (b * 100 / B)", .unit = { UNIT_PERCENT }, DIFFERENCE
+#define STATISTIC(stat) .name = (stat), .json = (stat), .arity = FOR_EACH_SIDE
+
+const struct column_type builtin_columns[] = {
+	{
+		.name = "baseline",
+		.header = "Baseline",
+		.help = "the baseline's value, averaged over its runs",
+		.arity = FOR_BASELINE,
+		.priority = PRIORITY_HIGHEST,
+		.expr = "b",
+		.needs_entry = true,
+		.names_side = true,
+	},
+	{
+		.name = "variant",
+		.header = "Variant",
+		.help = "the variant's value, averaged over its runs",
+		.priority = PRIORITY_HIGHEST,
+		.expr = "v",
+		.needs_entry = true,
+		.names_side = true,
+	},
+	{
+		.name = "diff",
+		.header = "Diff",
+		.help = "the difference",
+		.json = "diff",
+		.priority = PRIORITY_HIGHEST,
+		.expr = "v - b",
+		DIFFERENCE,
+	},
+	{
+		.name = "diff-abs",
+		.header = "Diff",
+		.help = "diff, ordered by its size",
+		.priority = PRIORITY_HIGHEST,
+		.expr = "v - b",
+		DIFFERENCE,
+		.by_magnitude = true,
+	},
+	{
+		.name = "change",
+		.header = "Change",
+		.help = "the difference in percent, or 'new' or 'gone'",
+		.json = "change",
+		.priority = PRIORITY_MEDIUM,
+		.unit = { UNIT_PERCENT },
+		.expr = "100 * (v - b) / b",
+		.finish = name_one_sided,
+		DIFFERENCE,
+	},
+	{
+		.name = "bar",
+		.header = "",
+		.help = "diff as a bar",
+		.priority = PRIORITY_LOWEST,
+		.expr = "v - b",
+		.prepare = measure_bars,
+		.finish = draw_bar,
+		.directional = true,
+		.by_magnitude = true,
+		.left_aligned = true,
+		.pictorial = true,
+	},
+	{
+		.name = "period",
+		.header = "Period",
+		.help = "the value with every digit, in its base unit",
+		.json = "value",
+		.arity = FOR_EACH_SIDE,
+		.unit = { UNIT_RAW },
+		.expr = "v",
+	},
+	{
+		.name = "share",
+		.header = "Share",
+		.perf_header = "Baseline",
+		.help = "the row's part of the baseline's total",
+		.json = "share",
+		.arity = FOR_BASELINE,
+		.priority = PRIORITY_HIGH,
+		.unit = { UNIT_SHARE },
+		.expr = "b * 100 / B",
+		.needs_entry = true,
+	},
+	{
+		.name = "delta",
+		.header = "Delta",
+		.help = "the change of share",
+		.json = "delta",
+		SHARE_CHANGE,
+	},
+	{
+		.name = "delta-abs",
+		.header = "Delta Abs",
+		.help = "delta, ordered by its size",
+		SHARE_CHANGE,
+		.by_magnitude = true,
+	},
+	{
+		.name = "ratio",
+		.header = "Ratio",
+		.help = "the variant over the baseline",
+		.json = "ratio",
+		.unit = { UNIT_FACTOR },
+		.expr = "v / b",
+		.directional = true,
+		.neutral = 1,
+	},
+	{
+		.name = "wdiff",
+		.header = "Weighted diff",
+		.help = "the weighted difference; each weight defaults to 1",
+		.json = "wdiff",
+		.expr = "(v * W2) - (b * W1)",
+		.parameters = { "W1", "W2" },
+		.finish = hide_zero_as_perf,
+		DIFFERENCE,
+	},
+	{
+		.name = "cohen",
+		.header = "Cohen's d",
+		.help = "the effect size, over runs if there are several, else over calls",
+		.json = "cohens_d",
+		.unit = { UNIT_SCORE },
+		.expr = "(v.mean - b.mean) / sqrt((b.stdev * b.stdev + v.stdev * v.stdev) / 2)",
+		.finish = name_effect_size,
+		DIFFERENCE,
+		.over_runs = true,
+		.left_aligned = true,
+	},
+	{
+		.name = "count-ratio",
+		.header = "Times",
+		.help = "how many times as many calls or samples the variant has",
+		.priority = PRIORITY_LOW,
+		.unit = { UNIT_FACTOR },
+		.expr = "v.count / b.count",
+	},
+	{
+		.name = "displacement",
+		.header = "Displacement",
+		.help = "the rank in the baseline minus the rank in the variant",
+		.json = "displacement",
+		.unit = { UNIT_COUNT },
+		.prepare = rank_rows,
+		.finish = displace,
+		.sign = true,
+	},
+	{
+		.name = FORMULA_COLUMN,
+		.header = "Formula",
+		.help = "how each computed column came about, with the numbers filled in",
+	},
+	{
+		STATISTIC("count"),
+		.help = "the calls, samples or repetitions of all runs",
+		.priority = PRIORITY_HIGH,
+		.unit = { UNIT_COUNT },
+		.expr = "v.count",
+	},
+	{
+		STATISTIC("mean"),
+		.header = "Mean",
+		.help = "the mean of a call",
+		.expr = "v.mean",
+	},
+	{
+		STATISTIC("stdev"),
+		.header = "Stdev",
+		.help = "the sample standard deviation of the calls",
+		.expr = "v.stdev",
+	},
+	{
+		STATISTIC("min"),
+		.header = "Min",
+		.help = "the least call",
+		.expr = "v.min",
+	},
+	{
+		STATISTIC("max"),
+		.header = "Max",
+		.help = "the greatest call",
+		.expr = "v.max",
+	},
+	{
+		STATISTIC("p50"),
+		.header = "P50",
+		.help = "the median call, within 1%",
+		.expr = "v.p50",
+	},
+	{
+		STATISTIC("p95"),
+		.header = "P95",
+		.help = "the 95th percentile",
+		.expr = "v.p95",
+	},
+	{
+		STATISTIC("p99"),
+		.header = "P99",
+		.help = "the 99th percentile; any pNN works, such as p99.9",
+		.expr = "v.p99",
+	},
+	{
+		.name = "extents",
+		.header = "Extents",
+		.help = "mean [min;max]",
+		.arity = FOR_EACH_SIDE,
+		.priority = PRIORITY_LOW,
+		.expr = "v.mean",
+		.finish = add_extents,
+	},
+	{
+		.name = "summary",
+		.header = "Summary",
+		.help = "the value, and the mean of a call",
+		.arity = FOR_EACH_SIDE,
+		.expr = "v",
+		.finish = summarise,
+		.needs_entry = true,
+	},
+	{
+		STATISTIC("self"),
+		.header = "Self",
+		.help = "the cost in the function itself",
+		.priority = PRIORITY_LOW,
+		.expr = "v.self",
+	},
+	{
+		STATISTIC("inclusive"),
+		.header = "Inclusive",
+		.help = "the cost with all that it calls",
+		.priority = PRIORITY_LOW,
+		.expr = "v.inclusive",
+	},
+	{
+		STATISTIC("bandwidth"),
+		.header = "Bandwidth",
+		.help = "bytes over summed duration",
+		.unit = { UNIT_BYTES_PER_SECOND },
+		.expr = "v.bandwidth",
+	},
+	{
+		STATISTIC("errors"),
+		.header = "Errors",
+		.help = "the reads and writes that failed, in all runs",
+		.unit = { UNIT_COUNT },
+		.expr = "v.errors",
+	},
+	{ 0 },
+};

@@ -1,0 +1,13 @@
+/* The columns that every report can have. */
+#ifndef UI_COLUMN_BUILTIN_H
+#define UI_COLUMN_BUILTIN_H
+
+#include "ui/column/column.h"
+
+/* In the order of the help and of JSON. The last has no name. */
+extern const struct column_type builtin_columns[];
+
+/* Stands for the formula of each computed column beside it. */
+#define FORMULA_COLUMN "formula"
+
+#endif

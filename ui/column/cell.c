@@ -1,0 +1,88 @@
+#include "ui/column/cell.h"
+
+#include "util/base/text.h"
+
+#include <math.h>
+
+/* The longest bar, in halves of a terminal cell. */
+#define BAR_HALVES 10
+
+struct cell cell_number(number value)
+{
+	return (struct cell){ .kind = isnan(value) ? CELL_ABSENT : CELL_NUMBER, .value = value };
+}
+
+struct cell cell_text(const char *text)
+{
+	return (struct cell){ .kind = CELL_TEXT, .value = NAN, .text = text };
+}
+
+static long bar_halves(const struct cell *cell, number value, const struct style *style)
+{
+	number longest = fmaxl(-cell->low, cell->high);
+	number share = longest > 0 ? fminl(fabsl(value) / longest, 1) : 0;
+
+	if (isnan(value))
+		return 0;
+	return style->ascii ? 2 * lroundl(share * BAR_HALVES / 2) : lroundl(share * BAR_HALVES);
+}
+
+static void format_bar(const struct cell *cell, const struct style *style, struct strbuf *out)
+{
+	const char *block = glyph(style, "█", "#");
+	long room = bar_halves(cell, cell->low, style),
+	     halves = bar_halves(cell, cell->value, style);
+	long left = cell->value < 0 ? MIN(halves, room) : 0, right = cell->value > 0 ? halves : 0;
+
+	strbuf_repeat(out, " ", (room + 1) / 2 - (left + 1) / 2);
+	strbuf_repeat(out, "▐", left % 2);
+	strbuf_repeat(out, block, left / 2);
+	strbuf_addstr(out, glyph(style, "│", "|"));
+	strbuf_repeat(out, block, right / 2);
+	strbuf_repeat(out, "▌", right % 2);
+}
+
+static void format_range(const struct cell *cell, const struct style *style, struct strbuf *out)
+{
+	unit_format(out, cell->unit, cell->value, cell->sign, style);
+	strbuf_addstr(out, " [");
+	unit_format(out, cell->unit, cell->low, cell->sign, style);
+	strbuf_addch(out, ';');
+	unit_format(out, cell->unit, cell->high, cell->sign, style);
+	strbuf_addch(out, ']');
+}
+
+void cell_format(const struct cell *cell, const struct style *style, struct strbuf *out)
+{
+	if (cell->instead) {
+		strbuf_addstr(out, cell->instead);
+		return;
+	}
+	switch (cell->kind) {
+	case CELL_ABSENT:
+		strbuf_addstr(out, style->perf ? "" : "-");
+		break;
+	case CELL_UNDEFINED:
+		strbuf_addstr(out, style->perf ? "N/A" : "n/a");
+		break;
+	case CELL_NUMBER:
+		unit_format(out, cell->unit, cell->value, cell->sign, style);
+		if (cell->text)
+			strbuf_addf(out, " %s", cell->text);
+		break;
+	case CELL_RANGE:
+		format_range(cell, style, out);
+		break;
+	case CELL_SUMMARY:
+		unit_format(out, cell->unit, cell->value, false, style);
+		strbuf_addstr(out, " | avg ");
+		unit_format(out, cell->unit, cell->low, false, style);
+		break;
+	case CELL_TEXT:
+		text_escape(out, span_of(cell->text));
+		break;
+	case CELL_BAR:
+		format_bar(cell, style, out);
+		break;
+	}
+}

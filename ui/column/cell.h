@@ -1,0 +1,35 @@
+/* A cell is one column's value for one row. It stays typed until a browser asks for its text. */
+#ifndef UI_COLUMN_CELL_H
+#define UI_COLUMN_CELL_H
+
+#include "ui/column/unit.h"
+
+enum cell_kind {
+	CELL_ABSENT,
+	CELL_UNDEFINED, /* `text` gives the reason */
+	CELL_NUMBER,	/* `text`, if set, is a word that qualifies it */
+	CELL_RANGE,	/* `value` within `low` and `high` */
+	CELL_SUMMARY,	/* the sum `value` of parts whose mean is `low` */
+	CELL_TEXT,
+	CELL_BAR, /* `value` on a scale from `low` to `high`, which includes 0 */
+};
+
+struct cell {
+	enum cell_kind kind;
+	enum tone tone;
+	number value; /* what it sorts by; NAN sorts last */
+	number low, high;
+	struct unit unit;
+	bool sign;
+	const char *text;
+	const char *instead; /* a word to show in place of the number or the reason */
+};
+
+/* A number, or absent if `value` is NAN. */
+struct cell cell_number(number value);
+struct cell cell_text(const char *text);
+
+/* Adds the cell as text that is safe for a terminal. */
+void cell_format(const struct cell *cell, const struct style *style, struct strbuf *out);
+
+#endif

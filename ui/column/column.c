@@ -1,0 +1,147 @@
+#include "ui/column/column.h"
+
+#include "ui/column/operand.h"
+#include "util/base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+
+static void finish_key(struct cell *cell, const struct column *column, const struct row *row)
+{
+	const char *value = row->key ? row->key[column->field] : "";
+
+	if (*value)
+		*cell = cell_text(value);
+}
+
+const struct column_type column_key = {
+	.name = "key",
+	.arity = FOR_BASELINE,
+	.finish = finish_key,
+	.left_aligned = true,
+};
+
+void column_prepare(struct column *column, const struct table *table)
+{
+	if (column->type->prepare && !column->formula)
+		column->state = column->type->prepare(column, table);
+}
+
+void column_release(struct column *column)
+{
+	free(column->state);
+	column->state = NULL;
+}
+
+enum tone tone_of_change(const struct metric *metric, number difference)
+{
+	if (metric->direction == NO_DIRECTION || difference == 0 || isnan(difference))
+		return TONE_PLAIN;
+	return (difference > 0) == (metric->direction == LOWER_IS_BETTER) ? TONE_WORSE
+									  : TONE_BETTER;
+}
+
+static struct cell value_cell(const struct column *column, const struct row *row)
+{
+	const struct column_type *type = column->type;
+	struct operands operands = { column, row };
+	struct cell cell = cell_number(NAN);
+
+	if (type->needs_entry && !row_measure(row, column->side, column->scope))
+		return cell;
+	if (type->compiled) {
+		struct expr_result result =
+			expr_evaluate(type->compiled, operand_lookup, &operands);
+
+		cell = cell_number(result.value);
+		if (result.undefined) {
+			cell.kind = CELL_UNDEFINED;
+			cell.text = result.undefined;
+		}
+	}
+	cell.unit = type->unit.kind == UNIT_OF_METRIC ? unit_named(row->table->metric.unit)
+						      : type->unit;
+	cell.sign = type->sign;
+	if (type->finish)
+		type->finish(&cell, column, row);
+	if (type->directional)
+		cell.tone = tone_of_change(&row->table->metric, cell.value - type->neutral);
+	return cell;
+}
+
+struct cell column_cell(const struct column *column, const struct row *row, struct strbuf *scratch)
+{
+	struct operands operands = { column, row };
+
+	if (!column->formula)
+		return value_cell(column, row);
+	strbuf_reset(scratch);
+	if (!expr_explain(column->type->compiled, operand_lookup, &operands, scratch))
+		return cell_number(NAN);
+	return cell_text(strbuf_str(scratch));
+}
+
+number column_rank(const struct column *column, const struct row *row)
+{
+	number value = value_cell(column, row).value;
+
+	return column->type->by_magnitude ? fabsl(value) : value;
+}
+
+/* Adds "Base calls" for "Calls", but keeps the case of "P95" and "IPC". */
+static void add_qualified(struct strbuf *out, const char *qualifier, const char *header)
+{
+	text_escape(out, span_of(qualifier));
+	strbuf_addch(out, ' ');
+	if (*header && islower((unsigned char)header[1]))
+		strbuf_addch(out, (char)tolower((unsigned char)*header++));
+	strbuf_addstr(out, header);
+}
+
+static const char *plain_header(const struct column *column, const struct table *table)
+{
+	static const char *const counted[] = { "Stacks", "Samples", "Calls", "Runs" };
+
+	if (column->formula)
+		return "Formula";
+	if (column->style->perf && column->type->perf_header)
+		return column->type->perf_header;
+	return column->type->header ? column->type->header : counted[table->metric.records];
+}
+
+void column_header(const struct column *column, const struct table *table, size_t nr_sides,
+		   struct strbuf *out)
+{
+	const struct column_type *type = column->type;
+	const struct side *side = &table->comparison->sides.at[column->side];
+	bool named = side->named && !column->style->perf;
+
+	if (type == &column_key) {
+		const struct field *field = &table->comparison->keys.layout.fields[column->field];
+
+		text_escape(out, span_of(column->style->perf ? field_perf_header(field)
+							     : field_header(field)));
+		return;
+	}
+	const char *header = plain_header(column, table);
+
+	if (type->names_side && named) {
+		text_escape(out, span_of(side->label));
+	} else if (nr_sides == 1) {
+		strbuf_addstr(out, type->names_side ? "Value" : header);
+	} else if (type->arity == FOR_EACH_SIDE && named) {
+		add_qualified(out, side->label, header);
+	} else {
+		if (type->arity == FOR_EACH_SIDE && column->is_baseline)
+			add_qualified(out, "Base", header);
+		else
+			strbuf_addstr(out, header);
+		if (nr_sides > 2)
+			strbuf_addf(out, "/%zu", column->side);
+	}
+}
+
+bool column_type_is_computed(const struct column_type *type)
+{
+	return type->expr && strpbrk(type->expr, "+-*/(") && !type->pictorial;
+}

@@ -1,0 +1,115 @@
+/*
+ * A column type describes a figure once. Its cells, sort order, width, colour, formula, JSON
+ * field and help all derive from that. A column is a type bound to its sides and scope.
+ */
+#ifndef UI_COLUMN_COLUMN_H
+#define UI_COLUMN_COLUMN_H
+
+#include "ui/column/cell.h"
+#include "util/hist/comparison.h"
+
+#define MOST_ARGUMENTS 2
+
+enum arity {
+	FOR_EACH_VARIANT, /* compares `v` with the baseline `b` */
+	FOR_EACH_SIDE,	  /* describes one side, which is both `b` and `v` */
+	FOR_BASELINE,	  /* as FOR_EACH_SIDE, but a table shows only the baseline's */
+};
+
+/* A table that is too wide drops the lowest first. */
+enum priority {
+	PRIORITY_EXTRA,
+	PRIORITY_LOWEST,
+	PRIORITY_LOW,
+	PRIORITY_MEDIUM,
+	PRIORITY_HIGH,
+	PRIORITY_HIGHEST,
+};
+
+/* What readers must keep beyond sums. */
+enum needs {
+	NEEDS_PERCENTILES = 1,
+	NEEDS_STACKS = 2,
+};
+
+struct column;
+
+struct column_type {
+	const char *name;
+	const char *header;	 /* NULL for what the metric counts: "Calls", "Samples" */
+	const char *perf_header; /* if perf has another */
+	const char *help;
+	const char *json; /* its field; NULL to stay out of JSON */
+	enum arity arity;
+	enum priority priority;
+	struct unit unit;
+
+	/* The value is `expr`, passed through `finish` if there is one; or that of `finish` alone.
+	 */
+	const char *expr;
+	const char *parameters[MOST_ARGUMENTS]; /* named in `expr`; each defaults to 1 */
+	void (*finish)(struct cell *cell, const struct column *column, const struct row *row);
+
+	/* Works out what depends on all rows. The result is the column's `state`, freed by free().
+	 */
+	void *(*prepare)(const struct column *column, const struct table *table);
+
+	bool sign;	  /* it is a difference, so it shows a '+' */
+	bool directional; /* above `neutral` means more of the metric, and is coloured so */
+	double neutral;
+	bool by_magnitude; /* it sorts without its sign */
+	bool over_runs;	   /* mean and stdev are over runs, where both sides have several */
+	bool needs_entry;  /* absent, not 0, where the side lacks the row */
+	bool left_aligned;
+	bool pictorial;	 /* it draws its value, and so has no formula */
+	bool names_side; /* its header gives way to a side's own name */
+
+	/* The registry sets these. */
+	struct expr *compiled;
+	enum needs needs;
+	bool defined; /* by the user */
+};
+
+/* A type with its arguments, as the user names it: "wdiff:2,3". */
+struct column_choice {
+	const struct column_type *type;
+	number arguments[MOST_ARGUMENTS];
+};
+
+struct column {
+	const struct column_type *type;
+	number arguments[MOST_ARGUMENTS];
+	size_t base, side;
+	enum scope scope;
+	const struct style *style;
+	bool is_baseline; /* `side` is the one that the others are compared with */
+	bool pinned;	  /* asked for by name, so never dropped */
+	bool formula;	  /* it shows how the value is computed, not the value */
+	size_t field;	  /* for a column of the key, which part */
+	void *state;
+};
+
+/* Shows one field of the key. */
+extern const struct column_type column_key;
+
+/* Call before the first cell, and column_release() after the last. */
+void column_prepare(struct column *column, const struct table *table);
+void column_release(struct column *column);
+
+/* The cell's text may lie in `scratch`. */
+struct cell column_cell(const struct column *column, const struct row *row, struct strbuf *scratch);
+
+/* The cell's place in the column's order, largest first. NAN goes last. */
+number column_rank(const struct column *column, const struct row *row);
+
+/* Adds the title. `nr_sides` is how many the table shows. */
+void column_header(const struct column *column, const struct table *table, size_t nr_sides,
+		   struct strbuf *out);
+
+/* Does it do arithmetic, so that it has a formula to show? */
+bool column_type_is_computed(const struct column_type *type);
+
+/* How an increase by `difference` looks in this metric. */
+enum tone tone_of_change(const struct metric *metric, number difference);
+
+#endif

@@ -1,0 +1,235 @@
+#include "ui/column/headline.h"
+
+#include "util/base/text.h"
+
+#include <math.h>
+
+#define PART_GAP "   "
+
+/* Takes over `text`. */
+static void add_line(headline_list *out, const char *topic, struct strbuf *text, enum tone tone)
+{
+	struct strbuf safe_topic = { 0 }, safe_text = { 0 };
+
+	text_escape(&safe_topic, span_of(topic));
+	text_escape(&safe_text, strbuf_span(text));
+	array_push(out, (struct headline){ strbuf_detach(&safe_topic), strbuf_detach(&safe_text),
+					   tone });
+	strbuf_release(text);
+}
+
+static void describe_side(const struct view *view, size_t index, struct strbuf *out)
+{
+	const struct side *side = &view->table->comparison->sides.at[index];
+	const struct metric *metric = &view->table->metric;
+	const struct measure *total = row_measure(view->table->total, index, SCOPE_SELF);
+	const char *separator = PART_GAP;
+
+	strbuf_addstr(out, side->label);
+	if (side->paths.nr == 1 && strcmp(side->label, side->paths.at[0]) != 0)
+		strbuf_addf(out, " (%s)", side->paths.at[0]);
+	if (side->nr_runs > 1) {
+		strbuf_addstr(out, separator);
+		number_format_count(out, side->nr_runs, "run");
+		separator = ", ";
+	}
+	if (total && metric->records != RECORD_CALL) {
+		strbuf_addstr(out, separator);
+		number_format_count(out, total->pooled.count, record_noun(metric->records));
+		separator = PART_GAP;
+	}
+	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+		if (!fact_types[id].prefix || !facts_known(&side->facts, id))
+			continue;
+		strbuf_addstr(out, separator);
+		facts_describe(&side->facts, id, out);
+		separator = ", ";
+	}
+	if (side->work > 0) {
+		strbuf_addf(out, "%svalues divided by ", separator);
+		number_format_exact(out, side->work);
+	} else if (view->table->sides[index].divisor != 1) {
+		strbuf_addf(out, "%sscaled to the baseline's total", separator);
+	}
+}
+
+void headline_sides(const struct view *view, headline_list *out)
+{
+	struct strbuf topic = { 0 }, text = { 0 };
+
+	for (size_t i = 0; i < view->sides.nr; i++) {
+		strbuf_reset(&topic);
+		strbuf_addstr(&topic, view->sides.nr == 1 ? "run" : i ? "variant" : "baseline");
+		if (view->sides.nr > 2)
+			strbuf_addf(&topic, "/%zu", view->sides.at[i]);
+		describe_side(view, view->sides.at[i], &text);
+		add_line(out, strbuf_str(&topic), &text, TONE_PLAIN);
+	}
+	strbuf_release(&topic);
+}
+
+/* A quantity that each side has one of. NAN where it is unknown. */
+typedef number quantity_fn(const struct table *table, size_t side);
+
+static number total_value(const struct table *table, size_t side)
+{
+	return row_value(table->total, side, SCOPE_SELF);
+}
+
+static number wall_time(const struct table *table, size_t side)
+{
+	const struct side *own = &table->comparison->sides.at[side];
+
+	return accum_mean(&own->wall_time) / (own->work > 0 ? own->work : 1);
+}
+
+static number per_run(const struct table *table, size_t side, uint64_t count)
+{
+	return table->sides[side].nr_runs ? (number)count / table->sides[side].nr_runs : NAN;
+}
+
+static number nr_calls(const struct table *table, size_t side)
+{
+	return per_run(table, side, table->total->measures[SCOPE_SELF][side].pooled.count);
+}
+
+static number nr_failures(const struct table *table, size_t side)
+{
+	return per_run(table, side, table->total->measures[SCOPE_SELF][side].pooled.errors);
+}
+
+static void add_change(struct strbuf *out, number before, number after)
+{
+	const struct style readable = { 0 };
+
+	if (isnan(before) || isnan(after) || (before == 0 && after != 0))
+		return;
+	strbuf_addstr(out, " (");
+	if (before == after)
+		strbuf_addstr(out, "same");
+	else if (after / before >= 2)
+		unit_format(out, (struct unit){ .kind = UNIT_FACTOR }, after / before, false,
+			    &readable);
+	else
+		unit_format(out, (struct unit){ .kind = UNIT_PERCENT },
+			    100 * (after - before) / before, true, &readable);
+	strbuf_addch(out, ')');
+}
+
+/* Adds "1.2 s → 1.3 s (+8.3%)", with a further value for each further variant. */
+static void add_quantity(struct strbuf *out, const struct view *view, const struct table *table,
+			 quantity_fn *quantity, struct unit unit)
+{
+	const struct style readable = { .ascii = view->options->style.ascii };
+	number before = quantity(table, view->sides.at[0]);
+
+	for (size_t i = 0; i < view->sides.nr; i++) {
+		struct cell cell = cell_number(quantity(table, view->sides.at[i]));
+
+		cell.unit = unit;
+		if (i)
+			strbuf_addstr(out, i > 1 ? ", " : glyph(&readable, " → ", " -> "));
+		cell_format(&cell, &readable, out);
+		if (i)
+			add_change(out, before, cell.value);
+	}
+}
+
+static bool any_side_has(const struct view *view, const struct table *table, quantity_fn *quantity)
+{
+	array_for_each(side, &view->sides)
+		if (quantity(table, *side) > 0)
+			return true;
+	return false;
+}
+
+static enum tone tone_of(const struct view *view, const struct table *table, quantity_fn *quantity)
+{
+	if (view->sides.nr != 2)
+		return TONE_PLAIN;
+	return tone_of_change(&table->metric, quantity(table, view->sides.at[1]) -
+						      quantity(table, view->sides.at[0]));
+}
+
+static void add_geometric_mean(const struct view *view, size_t side, struct strbuf *out)
+{
+	number logs = 0;
+	uint64_t count = 0;
+
+	array_for_each(row, &view->table->entries) {
+		number ratio = row_value(*row, side, SCOPE_SELF) /
+			       row_value(*row, view->sides.at[0], SCOPE_SELF);
+
+		if (isfinite(ratio) && ratio > 0) {
+			logs += logl(ratio);
+			count++;
+		}
+	}
+	strbuf_addstr(out, out->len ? ", " : "geometric mean of ");
+	number_format_count(out, count, "paired row");
+	if (count)
+		add_change(out, 1, expl(logs / count));
+}
+
+static void add_total(const struct view *view, const struct table *table, headline_list *out)
+{
+	const struct unit count = { .kind = UNIT_COUNT };
+	struct strbuf text = { 0 };
+
+	add_quantity(&text, view, table, total_value, unit_named(table->metric.unit));
+	if (table->metric.kind == METRIC_OVERLAPPING) {
+		strbuf_addstr(&text, PART_GAP "summed; nested time counts twice");
+	} else if (table->metric.records == RECORD_CALL) {
+		strbuf_addstr(&text, PART_GAP "calls ");
+		add_quantity(&text, view, table, nr_calls, count);
+	}
+	add_line(out, table->metric.name, &text, tone_of(view, table, total_value));
+
+	if (table->metric.kind != METRIC_OVERLAPPING || table->metric.records != RECORD_CALL)
+		return;
+	add_quantity(&text, view, table, nr_calls, count);
+	if (any_side_has(view, table, nr_failures)) {
+		strbuf_addstr(&text, PART_GAP "failed ");
+		add_quantity(&text, view, table, nr_failures, count);
+	}
+	add_line(out, "all calls", &text, TONE_PLAIN);
+}
+
+void headline_totals(const struct view *view, headline_list *out)
+{
+	const struct table *table = view->table;
+	struct strbuf text = { 0 };
+
+	if (table->metric.kind == METRIC_LEVEL) {
+		for (size_t i = 1; i < view->sides.nr; i++)
+			add_geometric_mean(view, view->sides.at[i], &text);
+		add_line(out, table->metric.name, &text, TONE_PLAIN);
+		return;
+	}
+	if (table->metric.kind == METRIC_OVERLAPPING && any_side_has(view, table, wall_time)) {
+		add_quantity(&text, view, table, wall_time, unit_named("ns"));
+		add_line(out, "wall time", &text, tone_of(view, table, wall_time));
+	}
+	add_total(view, table, out);
+	array_for_each(other, &table->comparison->tables)
+		if ((*other)->metric.secondary && !table->metric.secondary)
+			add_total(view, *other, out);
+}
+
+int headline_topic_width(const headline_list *lines)
+{
+	int width = 0;
+
+	array_for_each(line, lines)
+		width = MAX(width, text_width(span_of(line->topic)));
+	return width;
+}
+
+void headline_list_release(headline_list *lines)
+{
+	array_for_each(line, lines) {
+		free(line->topic);
+		free(line->text);
+	}
+	array_release(lines);
+}

@@ -1,0 +1,32 @@
+/* Fits columns of known content to a width. It only does arithmetic; the view measures and draws.
+ */
+#ifndef UI_COLUMN_LAYOUT_H
+#define UI_COLUMN_LAYOUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Cells before each column, the first included. */
+#define COLUMN_GAP 2
+
+struct slot {
+	const struct column *column;
+	int natural;  /* the width of its widest cell or its header */
+	bool is_name; /* its text may be shortened; no other is ever cut */
+	bool pinned;
+	int priority;
+	const void *group; /* slots of one group are dropped together */
+
+	/* The result. */
+	int width;
+	bool dropped;
+};
+
+/*
+ * Shortens long names; then, if `may_drop`, drops groups that are not pinned, lowest priority
+ * first; then shortens names to the least that can be told from nothing. `width` 0 is unlimited.
+ * Returns the width used, which is above `width` only if none of that is enough.
+ */
+int layout_fit(struct slot *slots, size_t nr_slots, int width, bool may_drop);
+
+#endif

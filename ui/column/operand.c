@@ -1,0 +1,200 @@
+#include "ui/column/operand.h"
+
+#include <math.h>
+
+#define NS_PER_SECOND 1e9
+
+enum group {
+	GROUP_BASELINE,
+	GROUP_VARIANT,
+	GROUP_ARGUMENT,
+};
+
+enum statistic {
+	STAT_PERIOD,
+	STAT_COUNT,
+	STAT_MEAN,
+	STAT_STDEV,
+	STAT_MIN,
+	STAT_MAX,
+	STAT_SELF,
+	STAT_INCLUSIVE,
+	STAT_BANDWIDTH,
+	STAT_ERRORS,
+	STAT_PERCENTILE,
+	STAT_TOTAL,
+};
+
+static const char *const statistic_names[] = {
+	[STAT_PERIOD] = "period",
+	[STAT_COUNT] = "count",
+	[STAT_MEAN] = "mean",
+	[STAT_STDEV] = "stdev",
+	[STAT_MIN] = "min",
+	[STAT_MAX] = "max",
+	[STAT_SELF] = "self",
+	[STAT_INCLUSIVE] = "inclusive",
+	[STAT_BANDWIDTH] = "bandwidth",
+	[STAT_ERRORS] = "errors",
+};
+
+bool parse_percentile(struct span name, double *quantile)
+{
+	number percent;
+
+	if (!span_starts_with(name, "p") || !number_parse(span_skip(name, 1), &percent) ||
+	    name.at[1] < '0' || percent > 100)
+		return false;
+	*quantile = (double)(percent / 100);
+	return true;
+}
+
+static bool resolve_statistic(struct span name, struct expr_variable *out)
+{
+	out->member = STAT_PERCENTILE;
+	for (size_t i = 0; i < ARRAY_SIZE(statistic_names); i++)
+		if (span_is(name, statistic_names[i]))
+			out->member = (int)i;
+	return out->member != STAT_PERCENTILE || parse_percentile(name, &out->parameter);
+}
+
+static bool resolve(const struct column_type *type, struct span name, struct expr_variable *out)
+{
+	for (int i = 0; i < MOST_ARGUMENTS; i++) {
+		if (type->parameters[i] && span_is(name, type->parameters[i])) {
+			*out = (struct expr_variable){ .group = GROUP_ARGUMENT, .member = i };
+			return true;
+		}
+	}
+	out->group = name.at[0] == 'b' || name.at[0] == 'B' ? GROUP_BASELINE : GROUP_VARIANT;
+	out->member = name.at[0] == 'B' || name.at[0] == 'V' ? STAT_TOTAL : STAT_PERIOD;
+	if (name.len == 1)
+		return strchr("bvBV", name.at[0]);
+	return (span_starts_with(name, "b.") || span_starts_with(name, "v.")) &&
+	       resolve_statistic(span_skip(name, 2), out);
+}
+
+int operand_resolve(const void *context, struct span name, struct expr_variable *out,
+		    struct error *err)
+{
+	struct strbuf names = { 0 };
+
+	if (resolve(context, name, out))
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(statistic_names); i++)
+		strbuf_add_item(&names, statistic_names[i]);
+	error_format(err,
+		     "unknown name '%.*s'; choose from b, v, B, V, or b.STAT, v.STAT with: %s, pNN",
+		     SPAN_ARGS(name), strbuf_str(&names));
+	strbuf_release(&names);
+	return -1;
+}
+
+enum needs operand_needs(const struct expr_variable *variable)
+{
+	if (variable->group == GROUP_ARGUMENT)
+		return 0;
+	if (variable->member == STAT_PERCENTILE)
+		return NEEDS_PERCENTILES;
+	return variable->member == STAT_INCLUSIVE ? NEEDS_STACKS : 0;
+}
+
+/* The sum over all runs of the row's entry in another metric. */
+static number pooled_sum(const struct row *row, const char *metric, size_t side)
+{
+	const struct row *other = row_in_metric(row, metric);
+	const struct measure *measure = other ? row_measure(other, side, SCOPE_SELF) : NULL;
+
+	return measure ? measure->pooled.sum : NAN;
+}
+
+static number bandwidth(const struct row *row, size_t side)
+{
+	number duration = pooled_sum(row, METRIC_DURATION, side);
+
+	return duration > 0
+		       ? (double)(pooled_sum(row, METRIC_BYTES, side) * NS_PER_SECOND / duration)
+		       : NAN;
+}
+
+/* Failures are counted with the calls, in whichever table the column is. */
+static number failures(const struct row *row, size_t side)
+{
+	const struct row *calls = row_in_metric(row, METRIC_DURATION);
+	const struct measure *measure = calls ? row_measure(calls, side, SCOPE_SELF) : NULL;
+
+	return measure ? (number)measure->pooled.errors : NAN;
+}
+
+static number spread(const struct operands *operands, size_t side, enum statistic statistic)
+{
+	const struct column *column = operands->column;
+	const struct table *table = operands->row->table;
+	const struct measure *measure = row_measure(operands->row, side, column->scope);
+	const struct accum *values = measure ? &measure->pooled : NULL;
+	struct accum runs = { 0 };
+
+	if (column->type->over_runs && table->sides[column->base].nr_runs > 1 &&
+	    table->sides[column->side].nr_runs > 1) {
+		for (size_t run = 0; run < table->sides[side].nr_runs; run++) {
+			number value = row_run_value(operands->row, side, column->scope, run);
+
+			if (!isnan(value))
+				accum_add(&runs, value, false);
+		}
+		values = &runs;
+	}
+	if (!values)
+		return NAN;
+	return statistic == STAT_MEAN ? accum_mean(values) : accum_stdev(values);
+}
+
+static number side_statistic(const struct operands *operands, size_t side,
+			     const struct expr_variable *variable)
+{
+	const struct row *row = operands->row;
+	enum scope scope = operands->column->scope;
+	const struct measure *measure = row_measure(row, side, scope);
+	bool overlaps = row->table->metric.kind == METRIC_OVERLAPPING;
+
+	if (!row->table->sides[side].nr_runs)
+		return NAN;
+	switch ((enum statistic)variable->member) {
+	case STAT_PERIOD:
+		return row_value(row, side, scope);
+	case STAT_TOTAL:
+		return row_value(row->table->total, side, SCOPE_SELF);
+	case STAT_SELF:
+		return overlaps ? NAN : row_value(row, side, SCOPE_SELF);
+	case STAT_INCLUSIVE:
+		return overlaps || row->table->calls ? row_value(row, side, SCOPE_INCLUSIVE) : NAN;
+	case STAT_COUNT:
+		return measure ? measure->pooled.count : 0;
+	case STAT_MEAN:
+	case STAT_STDEV:
+		return spread(operands, side, variable->member);
+	case STAT_MIN:
+		return measure ? accum_min(&measure->pooled) : NAN;
+	case STAT_MAX:
+		return measure ? accum_max(&measure->pooled) : NAN;
+	case STAT_PERCENTILE:
+		return measure ? accum_quantile(&measure->pooled, variable->parameter) : NAN;
+	case STAT_BANDWIDTH:
+		return bandwidth(row, side);
+	case STAT_ERRORS:
+		return failures(row, side);
+	}
+	return NAN;
+}
+
+number operand_lookup(const void *context, const struct expr_variable *variable)
+{
+	const struct operands *operands = context;
+	const struct column *column = operands->column;
+
+	if (variable->group == GROUP_ARGUMENT)
+		return column->arguments[variable->member];
+	return side_statistic(operands,
+			      variable->group == GROUP_BASELINE ? column->base : column->side,
+			      variable);
+}

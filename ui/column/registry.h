@@ -1,0 +1,42 @@
+/* The column types that a report can use, by name. A zeroed registry is empty. */
+#ifndef UI_COLUMN_REGISTRY_H
+#define UI_COLUMN_REGISTRY_H
+
+#include "ui/column/column.h"
+
+struct registry {
+	ARRAY(struct column_type *) types; /* they never move */
+	struct arena storage;
+};
+
+typedef ARRAY(struct column_choice) choice_list;
+
+/* Registers the built-in columns. */
+int registry_init(struct registry *registry, struct error *err);
+
+/* Registers a copy of `type`, whose strings must outlive the registry. Its name must be new. */
+int registry_add(struct registry *registry, const struct column_type *type, struct error *err);
+
+/* Registers a user's column from "NAME[:UNIT]=EXPR", and returns it. NULL with err set. */
+const struct column_type *registry_define(struct registry *registry, const char *definition,
+					  struct error *err);
+
+/* Or NULL. */
+const struct column_type *registry_find(const struct registry *registry, struct span name);
+
+/* A type with its default arguments. */
+struct column_choice choice_of(const struct column_type *type);
+
+/*
+ * Appends the columns in a list such as "diff,wdiff:2,3,p90". Naming a percentile registers it.
+ * An unknown name is an error that lists the known ones.
+ */
+int registry_choose(struct registry *registry, const char *list, choice_list *out,
+		    struct error *err);
+
+/* Adds the name as a user would type it, with its parameters: "wdiff[:W1,W2]". */
+void column_type_usage(const struct column_type *type, struct strbuf *out);
+
+void registry_release(struct registry *registry);
+
+#endif

@@ -1,0 +1,163 @@
+#include "ui/column/view.h"
+
+#include "ui/column/shorten.h"
+#include "util/base/text.h"
+
+#define BRANCH_WIDTH 2
+
+void view_init(struct view *view, struct table *table, const struct view_options *options)
+{
+	*view = (struct view){ .table = table, .options = options };
+	for (size_t side = 0; side < table->nr_sides; side++)
+		array_push(&view->sides, side);
+	view->selection = (struct selection){ options, table, &view->sides };
+	outline_build(&view->outline, &view->selection);
+	select_shown(&view->selection, &view->columns);
+	array_for_each(column, &view->columns)
+		column_prepare(column, table);
+}
+
+static void release_shorteners(struct view *view)
+{
+	array_for_each(shortener, &view->shorteners)
+		shortener_release(shortener);
+	array_release(&view->shorteners);
+}
+
+void view_release(struct view *view)
+{
+	release_shorteners(view);
+	array_release(&view->slots);
+	column_list_release(&view->columns);
+	outline_release(&view->outline);
+	array_release(&view->sides);
+	strbuf_release(&view->cell_text);
+	strbuf_release(&view->name);
+}
+
+/* Adds the whole text of a cell or a header. */
+static enum tone format_cell(struct view *view, const struct line *line,
+			     const struct column *column, struct strbuf *out)
+{
+	if (!line) {
+		column_header(column, view->table, view->sides.nr, out);
+		return TONE_PLAIN;
+	}
+	struct cell cell = column_cell(column, line->row, &view->cell_text);
+
+	cell_format(&cell, &view->options->style, out);
+	return cell.tone;
+}
+
+/* The last column carries the tree. Returns how many levels of it to draw there. */
+static int nr_branches(const struct view *view, const struct line *line, const struct slot *slot)
+{
+	return line && slot == &array_last(&view->slots) ? (int)line->depth : 0;
+}
+
+static void measure(struct view *view)
+{
+	array_for_each(column, &view->columns) {
+		array_push(&view->slots, (struct slot){
+						 .column = column,
+						 .is_name = column->type == &column_key,
+						 .pinned = column->pinned,
+						 .priority = (int)column->type->priority,
+						 .group = column->type,
+					 });
+	}
+	array_for_each(slot, &view->slots) {
+		for (size_t i = 0; i <= view->outline.lines.nr; i++) {
+			const struct line *line = i ? &view->outline.lines.at[i - 1] : NULL;
+
+			strbuf_reset(&view->name);
+			format_cell(view, line, slot->column, &view->name);
+			int width = text_width(strbuf_span(&view->name)) +
+				    BRANCH_WIDTH * nr_branches(view, line, slot);
+
+			slot->natural = MAX(slot->natural, width);
+		}
+	}
+}
+
+/* In a slot too narrow for them, the outermost branches give way to the name. */
+static int nr_drawn_branches(const struct view *view, const struct line *line,
+			     const struct slot *slot)
+{
+	int wanted = nr_branches(view, line, slot);
+
+	return slot->width < slot->natural ? MIN(wanted, slot->width / 2 / BRANCH_WIDTH) : wanted;
+}
+
+static void learn_names(struct view *view, const struct slot *slot, struct shortener *shortener)
+{
+	array_for_each(line, &view->outline.lines) {
+		strbuf_reset(&view->name);
+		format_cell(view, line, slot->column, &view->name);
+		shortener_learn(shortener, strbuf_span(&view->name),
+				slot->width - BRANCH_WIDTH * nr_drawn_branches(view, line, slot),
+				&view->options->style);
+	}
+}
+
+const slot_list *view_layout(struct view *view, int width, bool may_drop)
+{
+	if (!view->slots.nr)
+		measure(view);
+	layout_fit(view->slots.at, view->slots.nr, width, may_drop);
+	release_shorteners(view);
+	array_for_each(slot, &view->slots) {
+		struct shortener *shortener = array_add(&view->shorteners);
+
+		if (slot->width < slot->natural)
+			learn_names(view, slot, shortener);
+	}
+	return &view->slots;
+}
+
+/* Adds the branches of `line` and of its `levels - 1` nearest ancestors. */
+static void draw_branches(const struct view *view, const struct line *line, int levels,
+			  struct strbuf *out)
+{
+	const struct style *style = &view->options->style;
+	ARRAY(const char *) pieces = { 0 };
+
+	for (int level = 0; level < levels; level++) {
+		const char *own =
+			line->is_last ? glyph(style, "└ ", "` ") : glyph(style, "├ ", "| ");
+		const char *passing = line->is_last ? "  " : glyph(style, "│ ", "| ");
+
+		array_push(&pieces, level ? passing : own);
+		line = &view->outline.lines.at[line->parent];
+	}
+	while (pieces.nr)
+		strbuf_addstr(out, pieces.at[--pieces.nr]);
+	array_release(&pieces);
+}
+
+struct placement view_render(struct view *view, const struct line *line, const struct slot *slot,
+			     struct strbuf *out)
+{
+	const struct column *column = slot->column;
+	int levels = nr_drawn_branches(view, line, slot);
+	struct placement placement = { 0 };
+
+	strbuf_reset(out);
+	draw_branches(view, line, levels, out);
+	if (slot->width < slot->natural) {
+		strbuf_reset(&view->name);
+		placement.tone = format_cell(view, line, column, &view->name);
+		shortener_apply(&view->shorteners.at[slot - view->slots.at],
+				strbuf_span(&view->name), slot->width - BRANCH_WIDTH * levels,
+				&view->options->style, out);
+	} else {
+		placement.tone = format_cell(view, line, column, out);
+	}
+	int room = slot->width - text_width(strbuf_span(out));
+
+	if (column->type->left_aligned || column->formula)
+		placement.pad_right = room;
+	else
+		placement.pad_left = room;
+	return placement;
+}

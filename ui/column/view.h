@@ -1,0 +1,49 @@
+/*
+ * A view is all that a browser sees of a table: lines, and slots in which to draw their cells.
+ * A browser draws COLUMN_GAP spaces and then the cell for each slot that was not dropped; it knows
+ * no column by name and no input format.
+ */
+#ifndef UI_COLUMN_VIEW_H
+#define UI_COLUMN_VIEW_H
+
+#include "ui/column/layout.h"
+#include "ui/column/outline.h"
+
+typedef ARRAY(struct slot) slot_list;
+
+struct view {
+	struct table *table;
+	const struct view_options *options;
+	side_choice sides;
+	struct selection selection;
+	struct outline outline;
+	column_list columns;
+
+	slot_list slots;		    /* empty until the first layout */
+	ARRAY(struct shortener) shorteners; /* by slot */
+	struct strbuf cell_text, name;
+};
+
+/* How to place a cell's text in its slot. */
+struct placement {
+	enum tone tone;
+	int pad_left, pad_right;
+};
+
+/* The table and the options must outlive the view, which must not move. */
+void view_init(struct view *view, struct table *table, const struct view_options *options);
+void view_release(struct view *view);
+
+static inline const line_list *view_lines(const struct view *view)
+{
+	return &view->outline.lines;
+}
+
+/* As layout_fit(). Widths cover every line, so they hold still while a browser scrolls. */
+const slot_list *view_layout(struct view *view, int width, bool may_drop);
+
+/* Replaces `out` with a cell's text, or with the slot's header if `line` is NULL. */
+struct placement view_render(struct view *view, const struct line *line, const struct slot *slot,
+			     struct strbuf *out);
+
+#endif

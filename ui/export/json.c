@@ -1,0 +1,224 @@
+#include "ui/export/json.h"
+
+#include "ui/export/json-writer.h"
+
+#include <math.h>
+
+#define SCHEMA 1
+
+/* The columns of one item of a row's "values" or "vs". */
+struct item {
+	column_list registered, defined;
+};
+
+struct exporter {
+	struct json_writer writer;
+	struct view view;
+	ARRAY(struct item) values, vs;
+	struct strbuf scratch;
+};
+
+static void write_strings(struct json_writer *writer, const char *name, const strlist *strings)
+{
+	json_begin(writer, name, '[');
+	array_for_each(string, strings)
+		json_write_string(writer, NULL, *string);
+	json_end(writer, ']');
+}
+
+static void write_side(struct json_writer *writer, const struct side *side)
+{
+	struct strbuf values = { 0 };
+
+	json_break_line(writer);
+	json_begin(writer, NULL, '{');
+	json_write_string(writer, "label", side->label);
+	write_strings(writer, "paths", &side->paths);
+	json_write_number(writer, "runs", side->nr_runs);
+	json_write_number(writer, "wall_time", accum_mean(&side->wall_time));
+	json_begin(writer, "meta", '{');
+	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+		strbuf_reset(&values);
+		facts_list(&side->facts, id, &values);
+		if (values.len)
+			json_write_string(writer, fact_types[id].name, values.at);
+	}
+	json_end(writer, '}');
+	json_end(writer, '}');
+	strbuf_release(&values);
+}
+
+/* With the arguments that the user gave it, if any. */
+static struct column_choice choice_for(const struct view_options *options,
+				       const struct column_type *type)
+{
+	array_for_each(choice, &options->computed)
+		if (choice->type == type)
+			return *choice;
+	array_for_each(choice, &options->columns)
+		if (choice->type == type)
+			return *choice;
+	return options->order.type == type ? options->order : choice_of(type);
+}
+
+static struct item make_item(const struct view *view, size_t position, bool compares)
+{
+	struct item item = { 0 };
+
+	array_for_each(type, &view->options->registry->types) {
+		if (!(*type)->json || ((*type)->arity == FOR_EACH_VARIANT) != compares)
+			continue;
+		column_list *list = (*type)->defined ? &item.defined : &item.registered;
+
+		array_push(list, selection_bind(&view->selection, choice_for(view->options, *type),
+						position));
+		column_prepare(&array_last(list), view->table);
+	}
+	return item;
+}
+
+static void release_item(struct item *item)
+{
+	column_list_release(&item->registered);
+	column_list_release(&item->defined);
+}
+
+static void write_cells(struct exporter *exporter, const column_list *columns,
+			const struct row *row)
+{
+	struct json_writer *writer = &exporter->writer;
+
+	array_for_each(column, columns) {
+		struct cell cell = column_cell(column, row, &exporter->scratch);
+		const char *name = column->type->json;
+
+		if (cell.kind == CELL_TEXT) {
+			json_write_string(writer, name, cell.text);
+		} else if (cell.kind == CELL_RANGE) {
+			json_begin(writer, name, '[');
+			json_write_number(writer, NULL, cell.low);
+			json_write_number(writer, NULL, cell.high);
+			json_end(writer, ']');
+		} else {
+			json_write_number(writer, name, cell.value);
+		}
+	}
+}
+
+static void write_row_figures(struct exporter *exporter, const struct row *row)
+{
+	struct json_writer *writer = &exporter->writer;
+	const struct view *view = &exporter->view;
+
+	json_begin(writer, "values", '[');
+	for (size_t i = 0; i < exporter->values.nr; i++) {
+		if (!outline_has_side(view->options, row, view->sides.at[i])) {
+			json_write_number(writer, NULL, NAN);
+			continue;
+		}
+		json_begin(writer, NULL, '{');
+		write_cells(exporter, &exporter->values.at[i].registered, row);
+		json_end(writer, '}');
+	}
+	json_end(writer, ']');
+
+	json_begin(writer, "vs", '[');
+	array_for_each(item, &exporter->vs) {
+		json_begin(writer, NULL, '{');
+		write_cells(exporter, &item->registered, row);
+		json_begin(writer, "defined", '{');
+		write_cells(exporter, &item->defined, row);
+		json_end(writer, '}');
+		json_end(writer, '}');
+	}
+	json_end(writer, ']');
+}
+
+/* A row with rows below it holds them as its own "rows". */
+static void write_rows(struct exporter *exporter)
+{
+	struct json_writer *writer = &exporter->writer;
+	const struct key_layout *layout = &exporter->view.table->comparison->keys.layout;
+	const line_list *lines = view_lines(&exporter->view);
+
+	json_begin(writer, "rows", '[');
+	for (size_t i = 0; i < lines->nr && !ferror(writer->out); i++) {
+		const struct line *line = &lines->at[i];
+		uint32_t next_depth = i + 1 < lines->nr ? line[1].depth : 0;
+
+		json_break_line(writer);
+		json_begin(writer, NULL, '{');
+		json_begin(writer, "key", '{');
+		for (size_t field = 0; field < layout->nr; field++)
+			json_write_string(writer, layout->fields[field].name,
+					  line->row->key[field]);
+		json_end(writer, '}');
+		write_row_figures(exporter, line->row);
+
+		if (next_depth > line->depth) {
+			json_begin(writer, "rows", '[');
+			continue;
+		}
+		json_end(writer, '}');
+		for (uint32_t depth = line->depth; depth > next_depth; depth--) {
+			json_end(writer, ']');
+			json_end(writer, '}');
+		}
+	}
+	json_end(writer, ']');
+}
+
+static void write_table(struct exporter *exporter, struct table *table,
+			const struct view_options *options)
+{
+	struct json_writer *writer = &exporter->writer;
+	struct view *view = &exporter->view;
+
+	view_init(view, table, options);
+	for (size_t position = 0; position < view->sides.nr; position++) {
+		array_push(&exporter->values, make_item(view, position, false));
+		if (position)
+			array_push(&exporter->vs, make_item(view, position, true));
+	}
+
+	json_break_line(writer);
+	json_begin(writer, NULL, '{');
+	json_write_string(writer, "metric", table->metric.name);
+	json_write_string(writer, "unit", table->metric.unit);
+	json_begin(writer, "totals", '[');
+	array_for_each(side, &view->sides)
+		json_write_number(writer, NULL, row_value(table->total, *side, SCOPE_SELF));
+	json_end(writer, ']');
+	write_rows(exporter);
+	json_end(writer, '}');
+
+	array_for_each(item, &exporter->values)
+		release_item(item);
+	array_for_each(item, &exporter->vs)
+		release_item(item);
+	array_release(&exporter->values);
+	array_release(&exporter->vs);
+	view_release(view);
+}
+
+void export_json(FILE *out, const struct comparison *comparison, struct table *const *tables,
+		 size_t nr_tables, const struct view_options *options)
+{
+	struct exporter exporter = { .writer.out = out };
+	struct json_writer *writer = &exporter.writer;
+
+	json_begin(writer, NULL, '{');
+	json_write_number(writer, "schema", SCHEMA);
+	write_strings(writer, "warnings", &comparison->warnings);
+	json_begin(writer, "sides", '[');
+	array_for_each(side, &comparison->sides)
+		write_side(writer, side);
+	json_end(writer, ']');
+	json_begin(writer, "tables", '[');
+	for (size_t i = 0; i < nr_tables; i++)
+		write_table(&exporter, tables[i], options);
+	json_end(writer, ']');
+	json_end(writer, '}');
+	json_finish(writer);
+	strbuf_release(&exporter.scratch);
+}

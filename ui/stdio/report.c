@@ -1,0 +1,220 @@
+#include "ui/stdio/report.h"
+
+#include "ui/column/headline.h"
+#include "util/base/text.h"
+
+#define COMMENT "# "
+#define RESET "\033[m"
+
+struct printer {
+	FILE *out;
+	const struct stdio_options *options;
+	struct strbuf line, cell;
+	int owed; /* spaces, held back so that no line ends in any */
+};
+
+static void put(struct printer *printer, struct span text, enum tone tone)
+{
+	static const char *const colours[NR_TONES] = {
+		[TONE_WORSE] = "\033[31m",
+		[TONE_BETTER] = "\033[32m",
+		[TONE_DIM] = "\033[2m",
+	};
+	const char *colour = printer->options->colour ? colours[tone] : NULL;
+
+	if (!text.len)
+		return;
+	strbuf_repeat(&printer->line, " ", printer->owed);
+	printer->owed = 0;
+	if (colour)
+		strbuf_addstr(&printer->line, colour);
+	strbuf_add(&printer->line, text);
+	if (colour)
+		strbuf_addstr(&printer->line, RESET);
+}
+
+static void end_line(struct printer *printer)
+{
+	strbuf_addch(&printer->line, '\n');
+	fwrite(printer->line.at, 1, printer->line.len, printer->out);
+	strbuf_reset(&printer->line);
+	printer->owed = 0;
+}
+
+static void begin_comment(struct printer *printer)
+{
+	put(printer, span_of("#"), TONE_PLAIN);
+	printer->owed = 1;
+}
+
+/* Prints a comment whose text, after the topic, wraps under itself. */
+static void print_comment(struct printer *printer, const char *topic, int indent, struct span text,
+			  enum tone tone)
+{
+	int width = printer->options->width, room = width - (int)strlen(COMMENT);
+
+	if (printer->options->quiet)
+		return;
+	if (width && indent > room / 2) {
+		print_comment(printer, "", 0, span_of(topic), TONE_PLAIN);
+		topic = "";
+		indent = 0;
+	}
+	do {
+		begin_comment(printer);
+		put(printer, span_of(topic), TONE_PLAIN);
+		printer->owed += indent - text_width(span_of(topic));
+		put(printer, text_wrap(&text, width ? MAX(room - indent, 2) : INT_MAX), tone);
+		end_line(printer);
+		topic = "";
+	} while (text.len);
+}
+
+static void print_headlines(struct printer *printer, const struct view *view, bool with_sides)
+{
+	headline_list lines = { 0 };
+
+	if (with_sides)
+		headline_sides(view, &lines);
+	headline_totals(view, &lines);
+	int indent = headline_topic_width(&lines) + COLUMN_GAP;
+
+	array_for_each(line, &lines)
+		print_comment(printer, line->topic, indent, span_of(line->text), line->tone);
+	headline_list_release(&lines);
+}
+
+static void print_dropped(struct printer *printer, const slot_list *slots)
+{
+	strlist names = { 0 };
+	struct strbuf text = { 0 };
+
+	array_for_each(slot, slots) {
+		const char *name = slot->column->type->name;
+
+		if (slot->dropped && !strlist_has(&names, span_of(name))) {
+			strbuf_addstr(&text, names.nr ? ", " : "No room for ");
+			strbuf_addstr(&text, name);
+			strlist_add(&names, span_of(name));
+		}
+	}
+	if (names.nr) {
+		strbuf_addstr(&text, "; see --width and --columns");
+		print_comment(printer, "", 0, strbuf_span(&text), TONE_DIM);
+	}
+	strbuf_release(&text);
+	strlist_release(&names);
+}
+
+static void put_separated(struct printer *printer, bool first, struct span text)
+{
+	const char *separator = printer->options->separator;
+	bool quoted = span_contains(text, separator) || span_contains(text, "\"");
+
+	if (!first)
+		strbuf_addstr(&printer->line, separator);
+	if (!quoted) {
+		put(printer, text, TONE_PLAIN);
+		return;
+	}
+	put(printer, span_of("\""), TONE_PLAIN);
+	for (size_t i = 0; i < text.len; i++)
+		strbuf_add(&printer->line,
+			   text.at[i] == '"' ? span_of("\"\"") : (struct span){ text.at + i, 1 });
+	strbuf_addch(&printer->line, '"');
+}
+
+/* Prints the header if `line` is NULL. */
+static void print_line(struct printer *printer, struct view *view, const struct line *line,
+		       const slot_list *slots)
+{
+	bool first = true;
+
+	if (!line)
+		begin_comment(printer);
+	array_for_each(slot, slots) {
+		if (slot->dropped)
+			continue;
+		struct placement placement = view_render(view, line, slot, &printer->cell);
+
+		if (printer->options->separator) {
+			put_separated(printer, first, strbuf_span(&printer->cell));
+		} else {
+			printer->owed += (first && !line ? 0 : COLUMN_GAP) + placement.pad_left;
+			put(printer, strbuf_span(&printer->cell), placement.tone);
+			printer->owed += placement.pad_right;
+		}
+		first = false;
+	}
+	end_line(printer);
+}
+
+/* Under the last column the dots stop with the header, since one long name would wrap them. */
+static void print_rule(struct printer *printer, struct view *view, const slot_list *slots)
+{
+	begin_comment(printer);
+	array_for_each(slot, slots) {
+		if (slot->dropped)
+			continue;
+		struct placement placement = view_render(view, NULL, slot, &printer->cell);
+
+		strbuf_reset(&printer->cell);
+		strbuf_repeat(&printer->cell, ".",
+			      slot->width - (slot == &array_last(slots) ? placement.pad_right : 0));
+		put(printer, strbuf_span(&printer->cell), TONE_PLAIN);
+		printer->owed += COLUMN_GAP;
+	}
+	end_line(printer);
+	print_comment(printer, "", 0, span_of(""), TONE_PLAIN);
+}
+
+static void print_footer(struct printer *printer, const struct view *view)
+{
+	struct strbuf text = { 0 };
+
+	if (view->outline.nr_left_out) {
+		strbuf_addstr(&text, "and ");
+		number_format_count(&text, view->outline.nr_left_out, "more row");
+	} else if (!view_lines(view)->nr) {
+		strbuf_addstr(&text, "No row passes the filters");
+	}
+	if (text.len)
+		print_comment(printer, "", 0, strbuf_span(&text), TONE_DIM);
+	strbuf_release(&text);
+}
+
+static void print_table(struct printer *printer, struct view *view, bool is_first)
+{
+	const struct stdio_options *options = printer->options;
+	const slot_list *slots = view_layout(view, options->separator ? 0 : options->width, true);
+
+	if (!is_first)
+		end_line(printer);
+	if (!options->quiet) {
+		print_headlines(printer, view, is_first);
+		print_dropped(printer, slots);
+		print_comment(printer, "", 0, span_of(""), TONE_PLAIN);
+		print_line(printer, view, NULL, slots);
+		if (view->options->style.perf && !options->separator)
+			print_rule(printer, view, slots);
+	}
+	for (size_t i = 0; i < view_lines(view)->nr && !ferror(printer->out); i++)
+		print_line(printer, view, &view_lines(view)->at[i], slots);
+	print_footer(printer, view);
+}
+
+void stdio_report(FILE *out, struct table *const *tables, size_t nr_tables,
+		  const struct view_options *view_options, const struct stdio_options *options)
+{
+	struct printer printer = { .out = out, .options = options };
+
+	for (size_t i = 0; i < nr_tables && !ferror(out); i++) {
+		struct view view;
+
+		view_init(&view, tables[i], view_options);
+		print_table(&printer, &view, !i);
+		view_release(&view);
+	}
+	strbuf_release(&printer.line);
+	strbuf_release(&printer.cell);
+}
