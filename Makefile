@@ -1,0 +1,93 @@
+# Everything is built under $(BUILD). `make help` lists the targets.
+
+VERSION = 0.1.0
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+# The distribution's Python, which is the one that sees the packages of scripts/setup.
+PYTHON ?= /usr/bin/python3
+
+PACKAGES = zlib libpcre2-8 libxxhash
+WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
+	   -Wold-style-definition -Wpointer-arith -Wundef -Wvla -Wwrite-strings \
+	   -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+SANITIZERS = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+
+ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
+		$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS)
+# Without contraction, a formula gives the same digits on every CPU.
+ALL_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS) $(CFLAGS)
+ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm $(LDLIBS)
+
+PROGRAMS = dft-diff
+SOURCES := $(sort $(shell find tools ui util -name '*.c'))
+TEST_SOURCES := $(wildcard tests/unit/*.c)
+HEADERS := $(shell find tools ui util tests -name '*.h')
+SCRIPTS := .ci/run $(wildcard scripts/*)
+
+LIBRARY = $(BUILD)/libdft-diff.a
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(filter %-test.c,$(TEST_SOURCES)))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+# V=1 shows the commands.
+say = $(if $(V),,@printf '  %-6s %s\n' '$(1)' '$(2)';)
+link = $(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
+pytest = BUILD='$(abspath $(BUILD))' $(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+all: $(PROGRAMS:%=$(BUILD)/%) ## build the programs
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(call say,CC,$<)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(LIBRARY): $(call objects,$(filter-out %/main.c,$(SOURCES)))
+	$(call say,AR,$@)rm -f $@ && $(AR) qcs $@ $^
+
+$(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/tools/%/main.o $(LIBRARY)
+	$(link)
+
+$(UNIT_TESTS): %: %.o $(call objects,$(filter-out %-test.c,$(TEST_SOURCES))) $(LIBRARY)
+	$(link) $(shell $(PKG_CONFIG) --libs cmocka)
+
+check: all $(UNIT_TESTS) ## run the tests; SANITIZE=address,undefined needs its own BUILD
+	@$(pytest) tests/unit tests/cli
+
+check-corpus: all ## test against the third-party samples in CORPUS=DIR
+	@test -d '$(CORPUS)' || { echo 'Give the folder of samples as CORPUS=DIR' >&2; exit 2; }
+	@CORPUS='$(abspath $(CORPUS))' $(pytest) tests/corpus
+
+lint: $(addprefix $(BUILD)/tidy/,$(SOURCES) $(TEST_SOURCES)) ## check format, layering and scripts; analyse
+	$(call say,FORMAT,C)clang-format --dry-run -Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	$(call say,LINT,scripts)shellcheck $(SCRIPTS)
+	$(call say,LINT,tests)$(PYTHON) -m flake8 --max-line-length 100 tests
+	$(call say,LINT,layers)scripts/check-layers
+
+$(BUILD)/tidy/%: % $(HEADERS) .clang-tidy
+	$(call say,TIDY,$<)clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=gnu11 -fno-caret-diagnostics
+	@mkdir -p $(@D) && touch $@
+
+format: ## reformat the C code
+	$(call say,FORMAT,C)clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+
+install: all ## install under $(DESTDIR)$(PREFIX)
+	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man1'
+	install -m 755 $(PROGRAMS:%=$(BUILD)/%) '$(DESTDIR)$(BINDIR)'
+	install -m 644 $(PROGRAMS:%=Documentation/%.1) '$(DESTDIR)$(MANDIR)/man1'
+
+uninstall: ## remove what install put there
+	rm -f $(PROGRAMS:%='$(DESTDIR)$(BINDIR)/%') $(PROGRAMS:%='$(DESTDIR)$(MANDIR)/man1/%.1')
+
+clean: ## remove all that was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile | expand -t 15
+
+.PHONY: all check check-corpus lint format install uninstall clean help
+.DELETE_ON_ERROR:
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES))

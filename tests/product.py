@@ -1,0 +1,78 @@
+"""Runs the built programs as a user would, and makes inputs for them."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
+DFT_DIFF = BUILD / "dft-diff"
+DATA = ROOT / "tests" / "data"
+EXAMPLES = ROOT / "Documentation" / "examples"
+IOWORK = [EXAMPLES / "iowork" / "baseline", EXAMPLES / "iowork" / "variant"]
+CORPUS = Path(os.environ.get("CORPUS", "CORPUS-is-not-set"))
+
+
+def environment(**changes):
+    """None of the settings of whoever runs the tests."""
+    return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HOME": "/nonexistent",
+            "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99", **changes}
+
+
+def run(*arguments, status=0, stdin=b"", env=None, cwd=None, program=DFT_DIFF):
+    result = subprocess.run([program, *map(os.fspath, arguments)], input=stdin, cwd=cwd,
+                            capture_output=True, env=environment(**(env or {})), timeout=120)
+    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def error(*arguments, **options):
+    """The one message of a command that must be refused."""
+    result = run(*arguments, status=2, **options)
+    assert result.stdout == ""
+    assert result.stderr.count("dft-diff: ") == 1, result.stderr
+    return result.stderr
+
+
+def report(*arguments, **options):
+    return json.loads(run("--format", "json", *arguments, **options).stdout)
+
+
+def table(document, metric=None):
+    return next(t for t in document["tables"] if metric in (None, t["metric"]))
+
+
+def rows(document, metric=None):
+    """A table's rows in order, by their key's values joined with '/'."""
+    return {"/".join(row["key"].values()): row for row in table(document, metric)["rows"]}
+
+
+def values(document, metric=None, side=0, field="value"):
+    """One figure of each row that the side has."""
+    return {key: row["values"][side][field]
+            for key, row in rows(document, metric).items() if row["values"][side]}
+
+
+def cells(*arguments, **options):
+    """The body of the text report. Blank cells vanish."""
+    lines = run(*arguments, **options).stdout.splitlines()
+    return [re.split(r" {2,}", line.strip()) for line in lines if line and line[0] != "#"]
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def call(name, dur, cat="POSIX", ts=0, pid=1, **args):
+    """A DFTracer record."""
+    return {"name": name, "cat": cat, "pid": pid, "tid": pid, "ts": ts, "dur": dur, "ph": "X",
+            "args": args}
+
+
+def trace(path, *records):
+    return write(path, "[\n" + "".join(json.dumps(record) + "\n" for record in records))

@@ -1,0 +1,193 @@
+#include "tools/common/flags.h"
+
+#include "util/base/alloc.h"
+#include "util/base/number.h"
+#include "util/base/strlist.h"
+#include "util/base/text.h"
+
+#include <getopt.h>
+#include <limits.h>
+
+enum {
+	OPERAND = 1,	  /* as getopt reports one */
+	FIRST_LONG = 256, /* then the flag's index */
+	HELP_INDENT = 30,
+	HELP_WIDTH = 80,
+};
+
+int flag_set(const struct flag *flag, const char *argument, struct error *err)
+{
+	(void)argument, (void)err;
+	*(bool *)flag->target = true;
+	return 0;
+}
+
+int flag_string(const struct flag *flag, const char *argument, struct error *err)
+{
+	if (!*argument)
+		return error_set(err, "its value is empty");
+	*(const char **)flag->target = argument;
+	return 0;
+}
+
+int flag_append(const struct flag *flag, const char *argument, struct error *err)
+{
+	(void)err;
+	strlist_add(flag->target, span_of(argument));
+	return 0;
+}
+
+int flag_list(const struct flag *flag, const char *argument, struct error *err)
+{
+	strlist *list = flag->target;
+	size_t nr_before = list->nr;
+
+	strlist_split(list, argument, ',');
+	return list->nr > nr_before ? 0 : error_set(err, "its list is empty");
+}
+
+static int store_integer(const struct flag *flag, const char *argument, int least,
+			 struct error *err)
+{
+	number value;
+
+	if (!number_parse(span_of(argument), &value) || !number_is_whole(value) || value < least ||
+	    value > INT_MAX)
+		return error_set(err, "'%s' is not a whole number from %d to %d", argument, least,
+				 INT_MAX);
+	*(size_t *)flag->target = (size_t)value;
+	return 0;
+}
+
+int flag_count(const struct flag *flag, const char *argument, struct error *err)
+{
+	return store_integer(flag, argument, 1, err);
+}
+
+int flag_index(const struct flag *flag, const char *argument, struct error *err)
+{
+	return store_integer(flag, argument, 0, err);
+}
+
+int flag_choice(const struct flag *flag, const char *argument, struct error *err)
+{
+	struct span rest = span_of(flag->argument), choice;
+
+	for (int i = 0; span_next(&rest, '|', &choice); i++) {
+		if (span_is(choice, argument)) {
+			*(int *)flag->target = i;
+			return 0;
+		}
+	}
+	return error_set(err, "unknown value '%s'; choose from: %s", argument, flag->argument);
+}
+
+static const struct flag *find_flag(const struct flag *flags, size_t nr_flags, int code)
+{
+	for (size_t i = 0; i < nr_flags; i++)
+		if (flags[i].name &&
+		    (code == FIRST_LONG + (int)i || (code && code == flags[i].letter)))
+			return &flags[i];
+	return NULL;
+}
+
+/* Lists the flags that `word` could be the start of, or else all of them. */
+static int refuse_flag(const struct flag *flags, size_t nr_flags, const char *word,
+		       struct error *err)
+{
+	struct strbuf all = { 0 }, similar = { 0 };
+	char *start = xstrndup(word + strspn(word, "-"), strcspn(word + strspn(word, "-"), "="));
+	bool is_long = span_starts_with(span_of(word), "--");
+
+	for (const struct flag *flag = flags; flag < flags + nr_flags; flag++) {
+		if (!flag->name || !flag->help)
+			continue;
+		strbuf_addf(&all, "%s--%s", all.len ? ", " : "", flag->name);
+		if (is_long && span_starts_with(span_of(flag->name), start))
+			strbuf_addf(&similar, "%s--%s", similar.len ? ", " : "", flag->name);
+	}
+	error_format(err, "%s flag '%s'; choose from: %s", similar.len ? "ambiguous" : "unknown",
+		     word, strbuf_str(similar.len ? &similar : &all));
+	strbuf_release(&all);
+	strbuf_release(&similar);
+	free(start);
+	return -1;
+}
+
+static int explain_misuse(const struct flag *flags, size_t nr_flags, char **argv, struct error *err)
+{
+	const struct flag *flag = find_flag(flags, nr_flags, optopt);
+	char letter[] = { '-', (char)optopt, '\0' };
+
+	if (flag && flag->argument)
+		return error_set(err, "--%s needs a value: %s", flag->name, flag->argument);
+	if (flag)
+		return error_set(err, "--%s takes no value", flag->name);
+	return refuse_flag(flags, nr_flags, optopt ? letter : argv[optind - 1], err);
+}
+
+int flags_parse(int argc, char **argv, const struct flag *flags, size_t nr_flags,
+		const struct flag *operand, struct error *err)
+{
+	ARRAY(struct option) longs = { 0 };
+	struct strbuf letters = { 0 };
+	int code, ret = 0;
+
+	strbuf_addstr(&letters, "-:");
+	for (size_t i = 0; i < nr_flags; i++) {
+		bool takes_argument = flags[i].argument;
+
+		if (flags[i].name)
+			array_push(&longs, (struct option){ flags[i].name, takes_argument, NULL,
+							    FIRST_LONG + (int)i });
+		if (flags[i].letter)
+			strbuf_addf(&letters, "%c%s", flags[i].letter, takes_argument ? ":" : "");
+	}
+	array_push(&longs, (struct option){ 0 });
+
+	optind = 0;
+	while (!ret && (code = getopt_long(argc, argv, letters.at, longs.at, NULL)) != -1) {
+		const struct flag *flag = find_flag(flags, nr_flags, code);
+
+		if (code == OPERAND)
+			ret = operand->apply(operand, optarg, err);
+		else if (!flag)
+			ret = explain_misuse(flags, nr_flags, argv, err);
+		else if (flag->apply(flag, optarg, err) < 0)
+			ret = error_prefix(err, "--%s", flag->name);
+	}
+	while (!ret && optind < argc)
+		ret = operand->apply(operand, argv[optind++], err);
+	strbuf_release(&letters);
+	array_release(&longs);
+	return ret;
+}
+
+static void print_flag(FILE *out, const struct flag *flag)
+{
+	struct span help = span_of(flag->help);
+	int used = flag->letter ? fprintf(out, "  -%c, ", flag->letter) : fprintf(out, "      ");
+
+	used += fprintf(out, "--%s", flag->name);
+	if (flag->argument)
+		used += fprintf(out, " %s", flag->argument);
+	if (used + 2 > HELP_INDENT) {
+		putc('\n', out);
+		used = 0;
+	}
+	for (; help.len; used = 0) {
+		struct span line = text_wrap(&help, HELP_WIDTH - HELP_INDENT);
+
+		fprintf(out, "%*s%.*s\n", HELP_INDENT - used, "", SPAN_ARGS(line));
+	}
+}
+
+void flags_print_help(FILE *out, const struct flag *flags, size_t nr_flags)
+{
+	for (const struct flag *flag = flags; flag < flags + nr_flags; flag++) {
+		if (!flag->name)
+			fprintf(out, "\n%s:\n", flag->help);
+		else if (flag->help)
+			print_flag(out, flag);
+	}
+}

@@ -1,0 +1,151 @@
+#include "tools/dft-diff/arguments.h"
+
+#include "tools/common/flags.h"
+
+static const char usage[] =
+	"usage: dft-diff [options] BASELINE VARIANT...    each variant against the baseline\n"
+	"       dft-diff [options] OLD... --vs NEW...     several runs a side\n"
+	"       dft-diff [options] --report RUN...        one side alone\n"
+	"\n"
+	"Says what got slower, and by how much. A run is a file, a directory of files, or -\n"
+	"for standard input.\n"
+	"\n"
+	"  dft-diff old/ new/                     totals, then the largest changes\n"
+	"  dft-diff -c wdiff -F old/ new/         perf diff's columns, with formulas\n"
+	"  dft-diff -s name,file --top 10 a/ b/   by operation and file\n";
+
+static int add_operand(const struct flag *flag, const char *argument, struct error *err)
+{
+	struct arguments *args = flag->target;
+
+	(void)err;
+	array_push(&args->operands, (struct operand){ argument, args->nr_vs });
+	return 0;
+}
+
+static int start_side(const struct flag *flag, const char *argument, struct error *err)
+{
+	(void)argument, (void)err;
+	++*(size_t *)flag->target;
+	return 0;
+}
+
+/* Parses the command line or, if there is none, prints the help. */
+static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, struct error *err)
+{
+	/* clang-format off */
+	const struct flag flags[] = {
+		{ .help = "Sides" },
+		{ 0, "vs", NULL, start_side, &args->nr_vs,
+		  "the runs after it are the next side" },
+		{ 0, "report", NULL, flag_set, &args->report,
+		  "show the runs as one side, with no comparison" },
+		{ 0, "label", "LIST", flag_list, &args->labels,
+		  "name the sides" },
+		{ 0, "per", "N,M|total", flag_string, &args->per,
+		  "divide each side by its units of work, or scale the variants to the baseline's total" },
+
+		{ .help = "Reading" },
+		{ 's', "sort", "KEYS", flag_string, &args->sort,
+		  "the fields that make a row; +KEYS adds to the format's own" },
+		{ 0, "alias", "REGEX=NAME", flag_append, &args->aliases,
+		  "sum the matching names into one row; file://PATH reads one rule a line" },
+		{ 0, "input-format", "NAME", flag_string, &args->input_format,
+		  "do not detect the format" },
+		{ 0, "unit", "UNIT", flag_string, &args->unit,
+		  "what folded stacks count: ns, us, ms, s, bytes, or any name" },
+		{ 0, "strict", NULL, flag_set, &args->strict,
+		  "damaged input is an error" },
+		{ 'j', "jobs", "N", flag_count, &args->jobs,
+		  "read N files at once (default: one a CPU)" },
+
+		{ .help = "Columns" },
+		{ 'c', "compute", "LIST", flag_string, &args->compute,
+		  "perf diff's table with these results: delta, delta-abs, ratio, wdiff[:W1,W2]..." },
+		{ 'F', "formula", NULL, flag_set, &args->formula,
+		  "show how each result is computed" },
+		{ 'p', "period", NULL, flag_set, &args->period,
+		  "show each side's value in base units" },
+		{ 0, "columns", "LIST", flag_append, &args->columns,
+		  "show these columns; +LIST adds to the usual ones" },
+		{ 0, "define", "NAME[:UNIT]=EXPR", flag_append, &args->definitions,
+		  "add a column of your own" },
+		{ 0, "list-columns", NULL, flag_set, &args->list_columns,
+		  "describe every column" },
+		{ 0, "metric", "LIST", flag_list, &args->metrics,
+		  "show the tables of these metrics, or 'all'" },
+		{ 0, "children", NULL, flag_set, &args->children,
+		  "count what a function calls as part of its cost" },
+
+		{ .help = "Rows" },
+		{ 0, "order-by", "COLUMN", flag_string, &args->order_by,
+		  "order by a column, largest first, or by a key" },
+		{ 'o', "order", "N", flag_index, &args->order,
+		  "order by the figures of variant N (default 1); 0 is the baseline" },
+		{ 0, "reverse", NULL, flag_set, &args->reverse,
+		  "reverse the order" },
+		{ 0, "only", "slower|faster", flag_choice, &args->only,
+		  "keep the rows that changed this way" },
+		{ 'b', "baseline-only", NULL, flag_set, &args->baseline_only,
+		  "keep the rows found in the baseline and in a variant" },
+		{ 0, "top", "N", flag_count, &args->top,
+		  "keep the first N rows" },
+		{ 0, "tree", "callees|callers", flag_choice, &args->tree,
+		  "show these under each row" },
+		{ 0, "depth", "N", flag_count, &args->depth,
+		  "levels of --tree to show (default 1)" },
+
+		{ .help = "Output" },
+		{ 0, "format", "table|json", flag_choice, &args->format,
+		  "what to write (default table)" },
+		{ 't', "field-separator", "SEP", flag_string, &args->separator,
+		  "perf diff's table, with cells joined by SEP" },
+		{ 0, "width", "N", flag_count, &args->width,
+		  "fit the table to N cells (default: the terminal's; unlimited in a pipe)" },
+		{ 0, "color", "auto|always|never", flag_choice, &args->colour,
+		  "when to use colour" },
+		{ 0, "ascii", NULL, flag_set, &args->ascii,
+		  "draw with ASCII only" },
+		{ 0, "no-pager", NULL, flag_set, &args->no_pager,
+		  "do not page on a terminal" },
+		{ 0, "stdio", NULL, flag_set, &args->stdio,
+		  "print the report (the default)" },
+		{ 'q', "quiet", NULL, flag_set, &args->quiet,
+		  "print rows only: no # lines, no warnings" },
+		{ 'h', "help", NULL, flag_set, &args->help,
+		  "show this help" },
+		{ 0, "version", NULL, flag_set, &args->version,
+		  "show the version" },
+	};
+	/* clang-format on */
+	const struct flag operand = { .apply = add_operand, .target = args };
+
+	if (argv)
+		return flags_parse(argc, argv, flags, ARRAY_SIZE(flags), &operand, err);
+	flags_print_help(help, flags, ARRAY_SIZE(flags));
+	return 0;
+}
+
+int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err)
+{
+	*args = (struct arguments){ .order = NOT_GIVEN, .only = -1, .tree = TREE_NONE };
+	return use_flags(args, argc, argv, NULL, err);
+}
+
+void arguments_print_help(FILE *out)
+{
+	struct arguments unused;
+
+	fputs(usage, out);
+	use_flags(&unused, 0, NULL, out, NULL);
+}
+
+void arguments_release(struct arguments *args)
+{
+	array_release(&args->operands);
+	strlist_release(&args->labels);
+	strlist_release(&args->aliases);
+	strlist_release(&args->columns);
+	strlist_release(&args->definitions);
+	strlist_release(&args->metrics);
+}

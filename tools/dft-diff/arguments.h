@@ -1,0 +1,80 @@
+/* dft-diff's command line as it was typed. It points into argv. */
+#ifndef TOOLS_DFT_DIFF_ARGUMENTS_H
+#define TOOLS_DFT_DIFF_ARGUMENTS_H
+
+#include "util/base/error.h"
+#include "util/base/strlist.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+#define NOT_GIVEN SIZE_MAX
+
+/* These follow the order of their flags' choices. */
+enum output_format {
+	FORMAT_TABLE,
+	FORMAT_JSON,
+};
+
+enum colour_mode {
+	COLOUR_AUTO,
+	COLOUR_ALWAYS,
+	COLOUR_NEVER,
+};
+
+enum tree_kind {
+	TREE_NONE = -1,
+	TREE_CALLEES,
+	TREE_CALLERS,
+};
+
+struct operand {
+	const char *path;
+	size_t group; /* how many times --vs came before it */
+};
+
+struct arguments {
+	ARRAY(struct operand) operands;
+	size_t nr_vs;
+	bool report;
+	strlist labels;
+	const char *per;
+
+	const char *input_format;
+	const char *unit;
+	const char *sort;
+	strlist aliases;
+	size_t jobs;
+	bool strict;
+
+	const char *compute;
+	strlist columns;
+	strlist definitions;
+	bool formula, period;
+	strlist metrics;
+	bool children;
+
+	const char *order_by;
+	size_t order;
+	bool reverse;
+	int only; /* -1, or an enum row_filter less one */
+	bool baseline_only;
+	size_t top;
+	int tree;
+	size_t depth;
+
+	int format;
+	const char *separator;
+	size_t width;
+	int colour;
+	bool ascii, no_pager, stdio, quiet;
+
+	bool help, version, list_columns;
+};
+
+/* The result needs releasing even after an error. */
+int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err);
+void arguments_print_help(FILE *out);
+void arguments_release(struct arguments *args);
+
+#endif

@@ -1,0 +1,146 @@
+#include "tools/dft-diff/command.h"
+
+#include "tools/common/message.h"
+#include "tools/common/output.h"
+#include "tools/dft-diff/load.h"
+#include "tools/dft-diff/question.h"
+#include "ui/export/json.h"
+#include "ui/stdio/report.h"
+#include "util/base/text.h"
+#include "util/input/reader.h"
+
+#include <unistd.h>
+
+#define HELP_WIDTH 80
+
+static void list_columns(FILE *out, const struct registry *registry)
+{
+	struct strbuf usage = { 0 };
+	int width = 0;
+
+	array_for_each(type, &registry->types) {
+		strbuf_reset(&usage);
+		column_type_usage(*type, &usage);
+		width = MAX(width, (int)usage.len);
+	}
+	array_for_each(type, &registry->types) {
+		strbuf_reset(&usage);
+		column_type_usage(*type, &usage);
+		fprintf(out, "%-*s  %s\n", width, usage.at, (*type)->help);
+		if (column_type_is_computed(*type))
+			fprintf(out, "%*s  = %s\n", width, "", (*type)->expr);
+	}
+	strbuf_release(&usage);
+}
+
+static void print_paragraph(FILE *out, const char *title, struct strbuf *text)
+{
+	fprintf(out, "\n%s:\n", title);
+	for (struct span rest = strbuf_span(text); rest.len;) {
+		struct span line = text_wrap(&rest, HELP_WIDTH - 2);
+
+		fprintf(out, "  %.*s\n", SPAN_ARGS(line));
+	}
+	strbuf_release(text);
+}
+
+static void print_help(FILE *out, const struct registry *registry)
+{
+	struct strbuf names = { 0 };
+
+	arguments_print_help(out);
+	array_for_each(type, &registry->types)
+		strbuf_add_item(&names, (*type)->name);
+	print_paragraph(out, "Column names", &names);
+	reader_list(&names);
+	print_paragraph(out, "Input formats", &names);
+}
+
+static int print_information(const struct arguments *args, const struct registry *registry,
+			     struct error *err)
+{
+	struct output output;
+
+	output_open(&output, !args->no_pager && !args->version);
+	if (args->help)
+		print_help(output.stream, registry);
+	else if (args->version)
+		fputs("dft-diff " VERSION "\n", output.stream);
+	else
+		list_columns(output.stream, registry);
+	return output_close(&output, err);
+}
+
+static bool wants_colour(const struct arguments *args)
+{
+	const char *no_colour = getenv("NO_COLOR");
+
+	if (args->colour != COLOUR_AUTO)
+		return args->colour == COLOUR_ALWAYS;
+	return terminal_is_smart(STDOUT_FILENO) && !(no_colour && *no_colour);
+}
+
+static int write_report(const struct arguments *args, const struct comparison *comparison,
+			const table_list *tables, const struct view_options *options,
+			struct error *err)
+{
+	struct stdio_options stdio = {
+		.width = args->width ? (int)args->width : terminal_width(STDOUT_FILENO),
+		.colour = wants_colour(args),
+		.quiet = args->quiet,
+		.separator = args->separator,
+	};
+	struct output output;
+
+	output_open(&output, !args->no_pager);
+	if (args->format == FORMAT_JSON)
+		export_json(output.stream, comparison, tables->at, tables->nr, options);
+	else
+		stdio_report(output.stream, tables->at, tables->nr, options, &stdio);
+	return output_close(&output, err);
+}
+
+static int compare(const struct arguments *args, struct view_options *options, struct error *err)
+{
+	enum needs needs =
+		options_needs(options) | (args->format == FORMAT_JSON ? NEEDS_PERCENTILES : 0);
+	struct comparison comparison = { 0 };
+	table_list tables = { 0 };
+	int ret = -1;
+
+	if (load_comparison(&comparison, args, needs, err) < 0 ||
+	    question_resolve(options, &tables, args, &comparison, err) < 0)
+		goto done;
+	if (!args->quiet)
+		array_for_each(warning, &comparison.warnings)
+			report_warning(*warning);
+	ret = write_report(args, &comparison, &tables, options, err);
+done:
+	array_release(&tables);
+	comparison_release(&comparison);
+	return ret;
+}
+
+int dft_diff(int argc, char **argv, struct registry *registry)
+{
+	bool shows_utf8 = use_utf8();
+	struct view_options options = { 0 };
+	struct arguments args;
+	struct error err;
+	int ret = -1;
+
+	if (arguments_parse(&args, argc, argv, &err) < 0 ||
+	    question_parse(&options, &args, registry, &err) < 0)
+		goto done;
+	options.style.ascii |= !shows_utf8;
+	if (args.help || args.version || args.list_columns)
+		ret = print_information(&args, registry, &err);
+	else
+		ret = compare(&args, &options, &err);
+done:
+	if (ret < 0)
+		report_error(&err);
+	question_release(&options);
+	arguments_release(&args);
+	return ret < 0 ? STATUS_ERROR : STATUS_DONE;
+}

@@ -1,0 +1,17 @@
+/* A line on the terminal that shows how a slow load is going. */
+#ifndef TOOLS_DFT_DIFF_PROGRESS_H
+#define TOOLS_DFT_DIFF_PROGRESS_H
+
+#include "util/input/loader.h"
+
+/* Start it zeroed. */
+struct progress_line {
+	unsigned ticks;
+	bool shown;
+};
+
+/* A loader's show_progress, whose context is a progress_line. A quick load shows nothing. */
+void progress_show(void *context, const struct load_progress *progress);
+void progress_clear(struct progress_line *line);
+
+#endif

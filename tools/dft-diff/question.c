@@ -1,0 +1,175 @@
+#include "tools/dft-diff/question.h"
+
+#include "ui/column/builtin.h"
+
+#include <ctype.h>
+
+static int parse_columns(struct view_options *options, const struct arguments *args,
+			 struct registry *registry, struct error *err)
+{
+	size_t first_defined = registry->types.nr;
+
+	array_for_each(definition, &args->definitions)
+		if (!registry_define(registry, *definition, err))
+			return error_prefix(err, "--define %s", *definition);
+
+	array_for_each(list, &args->columns) {
+		bool adds = **list == '+';
+
+		options->replace_default |= !adds;
+		if (registry_choose(registry, *list + adds, &options->columns, err) < 0)
+			return error_prefix(err, "--columns");
+	}
+	for (size_t i = 0; i < args->definitions.nr && !options->replace_default; i++)
+		array_push(&options->columns, choice_of(registry->types.at[first_defined + i]));
+
+	if (args->compute && registry_choose(registry, args->compute, &options->computed, err) < 0)
+		return error_prefix(err, "--compute");
+	return 0;
+}
+
+static int parse_order(struct view_options *options, const struct arguments *args,
+		       struct registry *registry, struct error *err)
+{
+	choice_list choices = { 0 };
+	int ret = 0;
+
+	options->order_by_baseline = args->order == 0;
+	options->order_variant = args->order == NOT_GIVEN ? 0 : args->order;
+	options->reverse = args->reverse;
+	if (!args->order_by)
+		return 0;
+
+	if (field_is_known(span_of(args->order_by)) &&
+	    !registry_find(registry, span_of(args->order_by)))
+		options->order = choice_of(&column_key);
+	else if (registry_choose(registry, args->order_by, &choices, err) < 0)
+		ret = -1;
+	else if (choices.nr != 1 || !strcmp(choices.at[0].type->name, FORMULA_COLUMN))
+		ret = error_set(err, "name one column that has a value, or one key");
+	else
+		options->order = choices.at[0];
+	array_release(&choices);
+	return ret < 0 ? error_prefix(err, "--order-by") : 0;
+}
+
+int question_parse(struct view_options *options, const struct arguments *args,
+		   struct registry *registry, struct error *err)
+{
+	*options = (struct view_options){
+		.registry = registry,
+		.style.perf = args->compute || args->separator,
+		.style.separated = args->separator,
+		.style.ascii = args->ascii,
+		.formula = args->formula,
+		.periods = args->period,
+		.scope =
+			args->children || args->tree == TREE_CALLEES ? SCOPE_INCLUSIVE : SCOPE_SELF,
+		.only = args->only + 1,
+		.paired_only = args->baseline_only,
+		.top = args->top,
+	};
+	if (args->separator && isdigit((unsigned char)args->separator[0]))
+		return error_set(err, "--field-separator: it cannot start with a digit");
+	if (args->tree != TREE_NONE) {
+		options->relation =
+			args->tree == TREE_CALLEES ? RELATION_CALLEES : RELATION_CALLERS;
+		options->depth = MAX(args->depth, 1);
+	} else if (args->depth) {
+		return error_set(err, "--depth needs --tree callees or --tree callers");
+	}
+	if (parse_columns(options, args, registry, err) < 0)
+		return -1;
+	return parse_order(options, args, registry, err);
+}
+
+static int refuse_metric(const struct comparison *comparison, const char *name, struct error *err)
+{
+	struct strbuf names = { 0 };
+
+	array_for_each(table, &comparison->tables)
+		strbuf_add_item(&names, (*table)->metric.name);
+	error_format(err, "--metric: the sides have no '%s' to compare; choose from: %s, all", name,
+		     strbuf_str(&names));
+	strbuf_release(&names);
+	return -1;
+}
+
+static int choose_tables(table_list *tables, const struct arguments *args,
+			 const struct comparison *comparison, struct error *err)
+{
+	bool all = strlist_has(&args->metrics, span_of("all")) ||
+		   (!args->metrics.nr && args->format == FORMAT_JSON);
+
+	if (all || !args->metrics.nr) {
+		array_for_each(table, &comparison->tables)
+			if (all || !(*table)->metric.secondary || !tables->nr)
+				array_push(tables, *table);
+		return 0;
+	}
+	array_for_each(name, &args->metrics) {
+		array_push(tables, comparison_find_table(comparison, *name));
+		if (!array_last(tables))
+			return refuse_metric(comparison, *name, err);
+	}
+	return 0;
+}
+
+static int resolve_order_key(struct view_options *options, const char *name,
+			     const struct key_layout *layout, struct error *err)
+{
+	for (size_t i = 0; i < layout->nr; i++) {
+		if (!strcmp(layout->fields[i].name, name)) {
+			options->order_field = i;
+			return 0;
+		}
+	}
+	return error_set(err, "--order-by: '%s' is not part of the key; add it with -s +%s", name,
+			 name);
+}
+
+/* With one side these would be silently ignored. */
+static int refuse_comparing(const struct view_options *options, const struct arguments *args,
+			    struct error *err)
+{
+	const struct column_type *comparing = NULL;
+
+	if (options->order.type && options->order.type->arity == FOR_EACH_VARIANT)
+		comparing = options->order.type;
+	array_for_each(choice, &options->columns)
+		if (choice->type->arity == FOR_EACH_VARIANT)
+			comparing = choice->type;
+	if (comparing)
+		return error_set(err, "column '%s' compares two sides, and --report has one",
+				 comparing->name);
+	if (args->compute || args->formula || options->only != ONLY_ALL || options->paired_only)
+		return error_set(err,
+				 "-c, -F, -b and --only compare two sides, and --report has one");
+	return 0;
+}
+
+int question_resolve(struct view_options *options, table_list *tables, const struct arguments *args,
+		     const struct comparison *comparison, struct error *err)
+{
+	size_t nr_sides = comparison->sides.nr;
+
+	if (nr_sides == 1 && refuse_comparing(options, args, err) < 0)
+		return -1;
+	if (options->order_variant >= nr_sides)
+		return error_set(err, "--order: there is no variant %zu; choose from 0 to %zu",
+				 options->order_variant, nr_sides - 1);
+	if (options->order.type == &column_key &&
+	    resolve_order_key(options, args->order_by, &comparison->keys.layout, err) < 0)
+		return -1;
+	if (choose_tables(tables, args, comparison, err) < 0)
+		return -1;
+	if (args->tree != TREE_NONE && !stacks_size(&comparison->calls.stacks))
+		return error_set(err, "--tree: the inputs have no call stacks");
+	return 0;
+}
+
+void question_release(struct view_options *options)
+{
+	array_release(&options->columns);
+	array_release(&options->computed);
+}

@@ -1,0 +1,20 @@
+/* Turns the command line into the options of a view, and the tables to put them to. */
+#ifndef TOOLS_DFT_DIFF_QUESTION_H
+#define TOOLS_DFT_DIFF_QUESTION_H
+
+#include "tools/dft-diff/arguments.h"
+#include "ui/column/options.h"
+
+typedef ARRAY(struct table *) table_list;
+
+/* Does all that needs no input, so that a typing error shows before a long load. */
+int question_parse(struct view_options *options, const struct arguments *args,
+		   struct registry *registry, struct error *err);
+
+/* Does the rest, once the keys, sides and metrics are known. */
+int question_resolve(struct view_options *options, table_list *tables, const struct arguments *args,
+		     const struct comparison *comparison, struct error *err);
+
+void question_release(struct view_options *options);
+
+#endif

@@ -1,0 +1,113 @@
+#include "tools/dft-diff/sides.h"
+
+#include "util/base/alloc.h"
+
+int sides_check_operands(const struct arguments *args, struct error *err)
+{
+	size_t nr_groups = 0, nr_stdin = 0;
+
+	if (!args->operands.nr)
+		return error_set(err, "name a baseline and a variant to compare; see --help");
+	if (args->report && args->nr_vs)
+		return error_set(err, "--report shows one side, so it cannot go with --vs");
+	array_for_each(operand, &args->operands) {
+		nr_groups += operand->group == nr_groups;
+		nr_stdin += !strcmp(operand->path, "-");
+	}
+	if (nr_groups <= args->nr_vs)
+		return error_set(err, "--vs needs a run before it and a run after it");
+	if (nr_stdin > 1)
+		return error_set(err, "standard input can be only one of the runs");
+	return 0;
+}
+
+/* Several paths are called what a shell would match them by: "old/run*.data". */
+static char *label_for(const strlist *paths)
+{
+	struct span first = span_of(paths->at[0]);
+	size_t prefix = first.len, suffix = first.len, shortest = first.len;
+
+	array_for_each(path, paths) {
+		struct span other = span_of(*path);
+
+		shortest = MIN(shortest, other.len);
+		while (prefix > other.len || memcmp(first.at, other.at, prefix) != 0)
+			prefix--;
+		while (!span_ends_with(other, first.at + first.len - suffix))
+			suffix--;
+	}
+	if (prefix == first.len && suffix == first.len)
+		return xstrdup(first.at);
+	suffix = MIN(suffix, shortest - prefix);
+	return xasprintf("%.*s*%s", (int)prefix, first.at, first.at + first.len - suffix);
+}
+
+static void take_runs(side_list *sides, struct input *input, size_t index)
+{
+	array_for_each(part, &input->profile.parts) {
+		if ((*part)->side)
+			index = sides->nr;
+		array_extend(sides, index + 1);
+		struct side *side = &sides->at[index];
+
+		if ((*part)->side)
+			side->label = xstrdup((*part)->side);
+		strlist_add(&side->paths, span_of(input->path));
+		side_add_run(side, &(*part)->hist);
+	}
+}
+
+static int apply_labels(side_list *sides, const strlist *labels, struct error *err)
+{
+	if (labels->nr && labels->nr != sides->nr)
+		return error_set(err, "--label: give one name for each side: %zu, not %zu",
+				 sides->nr, labels->nr);
+	for (size_t i = 0; i < sides->nr; i++) {
+		struct side *side = &sides->at[i];
+
+		if (labels->nr) {
+			free(side->label);
+			side->label = xstrdup(labels->at[i]);
+			side->named = true;
+		} else if (!side->label) {
+			side->label = label_for(&side->paths);
+		}
+	}
+	return 0;
+}
+
+bool sides_scale_to_total(const struct arguments *args)
+{
+	return args->per && !strcmp(args->per, "total");
+}
+
+static int apply_work(side_list *sides, const char *list, struct error *err)
+{
+	struct span rest = span_of(list), item;
+	bool valid = true;
+
+	array_for_each(side, sides)
+		valid = valid && span_next(&rest, ',', &item) &&
+			number_parse(span_trim(item), &side->work) && side->work > 1e-100;
+	if (!valid || rest.at)
+		return error_set(err,
+				 "--per: expected 'total', or a number above 0 for each side (%zu)",
+				 sides->nr);
+	return 0;
+}
+
+int sides_assemble(side_list *sides, struct input *inputs, const struct arguments *args,
+		   struct error *err)
+{
+	bool grouped = args->nr_vs || args->report;
+
+	for (size_t i = 0; i < args->operands.nr; i++)
+		take_runs(sides, &inputs[i], grouped ? args->operands.at[i].group : i);
+	if (sides->nr == 1 && !args->report)
+		return error_set(
+			err, "'%s' is one run; name another to compare it with, or use --report",
+			inputs[0].path);
+	if (apply_labels(sides, &args->labels, err) < 0)
+		return -1;
+	return args->per && !sides_scale_to_total(args) ? apply_work(sides, args->per, err) : 0;
+}

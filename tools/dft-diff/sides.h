@@ -1,0 +1,18 @@
+/* Decides which paths make which side, and what the sides are called. */
+#ifndef TOOLS_DFT_DIFF_SIDES_H
+#define TOOLS_DFT_DIFF_SIDES_H
+
+#include "tools/dft-diff/arguments.h"
+#include "util/hist/side.h"
+#include "util/input/input.h"
+
+/* Checks what can be checked before reading: every side has a run, and stdin is used once. */
+int sides_check_operands(const struct arguments *args, struct error *err);
+
+/* Moves the runs of the inputs, one for each operand, into sides. Applies --label and --per. */
+int sides_assemble(side_list *sides, struct input *inputs, const struct arguments *args,
+		   struct error *err);
+
+bool sides_scale_to_total(const struct arguments *args);
+
+#endif
