@@ -11,7 +11,7 @@ PKG_CONFIG ?= pkg-config
 # The distribution's Python, which is the one that sees the packages of scripts/setup.
 PYTHON ?= /usr/bin/python3
 
-PACKAGES = zlib libpcre2-8 libxxhash
+PACKAGES = zlib libpcre2-8 libxxhash libzstd libelf libdw
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	   -Wold-style-definition -Wpointer-arith -Wundef -Wvla -Wwrite-strings \
 	   -Wno-missing-field-initializers $(if $(WERROR),-Werror)
@@ -21,7 +21,7 @@ ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS)
 # Without contraction, a formula gives the same digits on every CPU.
 ALL_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS) $(CFLAGS)
-ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm $(LDLIBS)
+ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lm $(LDLIBS)
 
 PROGRAMS = dft-diff
 SOURCES := $(sort $(shell find tools ui util -name '*.c'))

@@ -96,7 +96,8 @@ static int refuse_flag(const struct flag *flags, size_t nr_flags, const char *wo
 		       struct error *err)
 {
 	struct strbuf all = { 0 }, similar = { 0 };
-	char *start = xstrndup(word + strspn(word, "-"), strcspn(word + strspn(word, "-"), "="));
+	char *start =
+		must_strndup(word + strspn(word, "-"), strcspn(word + strspn(word, "-"), "="));
 	bool is_long = span_starts_with(span_of(word), "--");
 
 	for (const struct flag *flag = flags; flag < flags + nr_flags; flag++) {

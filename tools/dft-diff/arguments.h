@@ -4,6 +4,7 @@
 
 #include "util/base/error.h"
 #include "util/base/strlist.h"
+#include "util/symbol/store.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -46,6 +47,8 @@ struct arguments {
 	strlist aliases;
 	size_t jobs;
 	bool strict;
+	struct symbol_options symbols;
+	const char *cpus, *times;
 
 	const char *compute;
 	strlist columns;

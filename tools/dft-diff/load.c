@@ -88,6 +88,10 @@ static int read_inputs(struct comparison *comparison, input_list *inputs,
 		.percentiles = needs & NEEDS_PERCENTILES,
 		.alone = inputs->nr == 1 && !args->report,
 		.unit = args->unit,
+		.nr_inputs = inputs->nr,
+		.symbols = symbol_store_new(&args->symbols),
+		.cpus = args->cpus,
+		.times = args->times,
 	};
 	struct progress_line progress = { 0 };
 	struct load_options options = {
@@ -100,6 +104,7 @@ static int read_inputs(struct comparison *comparison, input_list *inputs,
 	int ret = load_inputs(inputs->at, inputs->nr, &options, err);
 
 	progress_clear(&progress);
+	symbol_store_free(request.symbols);
 	array_for_each(input, inputs)
 		array_for_each(warning, &input->profile.warnings)
 			if (!strlist_has(&comparison->warnings, span_of(*warning)))

@@ -37,9 +37,9 @@ static char *label_for(const strlist *paths)
 			suffix--;
 	}
 	if (prefix == first.len && suffix == first.len)
-		return xstrdup(first.at);
+		return must_strdup(first.at);
 	suffix = MIN(suffix, shortest - prefix);
-	return xasprintf("%.*s*%s", (int)prefix, first.at, first.at + first.len - suffix);
+	return must_asprintf("%.*s*%s", (int)prefix, first.at, first.at + first.len - suffix);
 }
 
 static void take_runs(side_list *sides, struct input *input, size_t index)
@@ -51,7 +51,7 @@ static void take_runs(side_list *sides, struct input *input, size_t index)
 		struct side *side = &sides->at[index];
 
 		if ((*part)->side)
-			side->label = xstrdup((*part)->side);
+			side->label = must_strdup((*part)->side);
 		strlist_add(&side->paths, span_of(input->path));
 		side_add_run(side, &(*part)->hist);
 	}
@@ -67,7 +67,7 @@ static int apply_labels(side_list *sides, const strlist *labels, struct error *e
 
 		if (labels->nr) {
 			free(side->label);
-			side->label = xstrdup(labels->at[i]);
+			side->label = must_strdup(labels->at[i]);
 			side->named = true;
 		} else if (!side->label) {
 			side->label = label_for(&side->paths);

@@ -68,7 +68,7 @@ struct bar_scale {
 
 static void *measure_bars(const struct column *column, const struct table *table)
 {
-	struct bar_scale *scale = xcalloc(1, sizeof(*scale));
+	struct bar_scale *scale = must_calloc(1, sizeof(*scale));
 
 	array_for_each(row, &table->entries) {
 		number diff = row_value(*row, column->side, column->scope) -
@@ -131,7 +131,7 @@ static void rank_side(struct ranks *ranks, int slot, const struct table *table, 
 static void *rank_rows(const struct column *column, const struct table *table)
 {
 	struct ranks *ranks =
-		xcalloc(1, sizeof(*ranks) + table->all_rows.nr * sizeof(ranks->of[0]));
+		must_calloc(1, sizeof(*ranks) + table->all_rows.nr * sizeof(ranks->of[0]));
 
 	ranks->nr_rows = table->all_rows.nr;
 	rank_side(ranks, 0, table, column->base, column->scope);

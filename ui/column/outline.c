@@ -86,7 +86,7 @@ static int compare_rows(const void *left, const void *right, void *context)
 static row_list sorted_rows(struct builder *builder, const row_list *rows, bool are_entries)
 {
 	size_t nr_ranks = builder->order.nr;
-	double *ranks = xcalloc(rows->nr * nr_ranks, sizeof(*ranks));
+	double *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks));
 	ARRAY(struct ranked_row) ranked = { 0 };
 	row_list sorted = { 0 };
 

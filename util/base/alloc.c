@@ -12,27 +12,27 @@ void *must_alloc(void *allocated)
 	return allocated;
 }
 
-void *xcalloc(size_t count, size_t size)
+void *must_calloc(size_t count, size_t size)
 {
 	return must_alloc(calloc(MAX(count, 1), size));
 }
 
-void *xreallocarray(void *old, size_t count, size_t size)
+void *must_reallocarray(void *old, size_t count, size_t size)
 {
 	return must_alloc(reallocarray(old, MAX(count, 1), size));
 }
 
-char *xstrdup(const char *text)
+char *must_strdup(const char *text)
 {
 	return must_alloc(strdup(text));
 }
 
-char *xstrndup(const char *text, size_t len)
+char *must_strndup(const char *text, size_t len)
 {
 	return must_alloc(strndup(text, len));
 }
 
-char *xasprintf(const char *format, ...)
+char *must_asprintf(const char *format, ...)
 {
 	va_list arguments;
 	char *text;

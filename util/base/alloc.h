@@ -1,4 +1,4 @@
-/* Allocation that does not return failure. */
+/* Allocation that does not return failure. The customary x* names are taken by libiberty. */
 #ifndef UTIL_BASE_ALLOC_H
 #define UTIL_BASE_ALLOC_H
 
@@ -12,10 +12,10 @@ _Noreturn void out_of_memory(void);
 /* Returns what a library allocated, unless it is NULL. */
 void *must_alloc(void *allocated) __attribute__((returns_nonnull));
 
-void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
-void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
-char *xstrdup(const char *text) __attribute__((returns_nonnull));
-char *xstrndup(const char *text, size_t len) __attribute__((returns_nonnull));
-char *xasprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
+void *must_calloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *must_reallocarray(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+char *must_strdup(const char *text) __attribute__((returns_nonnull));
+char *must_strndup(const char *text, size_t len) __attribute__((returns_nonnull));
+char *must_asprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
 
 #endif

@@ -17,7 +17,7 @@ static void *take(struct arena *arena, size_t size, size_t alignment)
 		size_t doubled = MAX(2 * arena->size, (size_t)FIRST_BLOCK);
 
 		arena->size = MAX(size, MIN(doubled, (size_t)LARGEST_BLOCK));
-		array_push(&arena->blocks, xcalloc(arena->size, 1));
+		array_push(&arena->blocks, must_calloc(arena->size, 1));
 		start = 0;
 	}
 	arena->used = start + size;

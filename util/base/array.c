@@ -7,7 +7,7 @@
 void *array_grow(void *items, size_t *cap, size_t wanted, size_t size)
 {
 	*cap = MAX(wanted, *cap + *cap / 2 + 2);
-	return xreallocarray(items, *cap, size);
+	return must_reallocarray(items, *cap, size);
 }
 
 void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size)

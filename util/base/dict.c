@@ -38,7 +38,7 @@ static void grow(struct dict *dict)
 	if (nr_old > UINT32_MAX)
 		out_of_memory();
 	dict->nr_slots = nr_old ? 2 * nr_old : 16;
-	dict->slots = xcalloc(dict->nr_slots, sizeof(*dict->slots));
+	dict->slots = must_calloc(dict->nr_slots, sizeof(*dict->slots));
 	for (size_t i = 0; i < nr_old; i++)
 		if (old[i].id_plus_one)
 			*probe(dict, dict_key(dict, old[i].id_plus_one - 1), old[i].hash) = old[i];

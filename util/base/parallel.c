@@ -98,7 +98,7 @@ int parallel_run(const struct parallel_jobs *jobs, size_t nr_threads)
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER,
 		.limit = nr_threads * BACKLOG_PER_THREAD,
-		.done = xcalloc(jobs->count, sizeof(bool)),
+		.done = must_calloc(jobs->count, sizeof(bool)),
 	};
 
 	while (started < nr_threads && !pthread_create(&threads[started], NULL, run_worker, &pool))

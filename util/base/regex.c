@@ -26,7 +26,7 @@ struct regex *regex_compile(struct span pattern, bool ignore_case, struct error 
 			     (const char *)message);
 		return NULL;
 	}
-	struct regex *regex = xcalloc(1, sizeof(*regex));
+	struct regex *regex = must_calloc(1, sizeof(*regex));
 
 	regex->code = code;
 	regex->match = must_alloc(pcre2_match_data_create(1, NULL));

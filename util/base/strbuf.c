@@ -80,7 +80,7 @@ void strbuf_truncate(struct strbuf *buf, size_t len)
 
 char *strbuf_detach(struct strbuf *buf)
 {
-	char *text = buf->at ? buf->at : xstrdup("");
+	char *text = buf->at ? buf->at : must_strdup("");
 
 	*buf = (struct strbuf){ 0 };
 	return text;

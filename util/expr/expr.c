@@ -142,10 +142,10 @@ static int parse_sum(struct parser *parser)
 struct expr *expr_compile(const char *source, expr_resolve_fn *resolve, const void *context,
 			  struct error *err)
 {
-	struct expr *expr = xcalloc(1, sizeof(*expr));
+	struct expr *expr = must_calloc(1, sizeof(*expr));
 	struct parser parser = { .expr = expr, .resolve = resolve, .context = context, .err = err };
 
-	expr->source = xstrdup(source);
+	expr->source = must_strdup(source);
 	lexer_init(&parser.lexer, expr->source);
 	int root = parse_sum(&parser);
 

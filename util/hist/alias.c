@@ -12,7 +12,7 @@ int alias_list_add(alias_list *aliases, const char *rule, struct error *err)
 
 	if (!pattern)
 		return -1;
-	array_push(aliases, (struct alias){ pattern, xstrdup(equals + 1) });
+	array_push(aliases, (struct alias){ pattern, must_strdup(equals + 1) });
 	return 0;
 }
 

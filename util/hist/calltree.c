@@ -41,7 +41,7 @@ struct branches {
 
 static uint32_t *no_ids(size_t count)
 {
-	return memset(xcalloc(count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+	return memset(must_calloc(count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
 }
 
 /* Walks the tree depth first, without recursion, since stacks can be very deep. */
@@ -70,7 +70,7 @@ static void find_recursion(struct call_tree *tree, size_t nr_keys)
 
 void call_tree_link(struct call_tree *tree, size_t nr_keys)
 {
-	tree->links = xcalloc(stacks_size(&tree->stacks), sizeof(*tree->links));
+	tree->links = must_calloc(stacks_size(&tree->stacks), sizeof(*tree->links));
 	tree->first_with_key = no_ids(nr_keys);
 	tree->first_outermost = NO_ID;
 	for (uint32_t id = 0; id < stacks_size(&tree->stacks); id++) {
@@ -99,11 +99,11 @@ void call_tree_release(struct call_tree *tree)
 
 struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs)
 {
-	struct call_costs *costs = xcalloc(1, sizeof(*costs));
+	struct call_costs *costs = must_calloc(1, sizeof(*costs));
 
 	costs->tree = tree;
 	costs->nr_runs = nr_runs;
-	costs->by_node = xcalloc(stacks_size(&tree->stacks) * nr_runs, sizeof(*costs->by_node));
+	costs->by_node = must_calloc(stacks_size(&tree->stacks) * nr_runs, sizeof(*costs->by_node));
 	return costs;
 }
 
@@ -244,7 +244,7 @@ static void make_children(struct row *row, enum relation relation)
 	array_for_each(anchor, &anchors) {
 		if (!child || child->key_id != anchor->key) {
 			child = table_new_row(row->table, anchor->key);
-			child->branches = xcalloc(1, sizeof(*child->branches));
+			child->branches = must_calloc(1, sizeof(*child->branches));
 			array_push(&row->branches->children[relation], child);
 		}
 		add_to_row(child, SCOPE_INCLUSIVE, anchor->origin,
@@ -258,7 +258,7 @@ static void make_children(struct row *row, enum relation relation)
 const row_list *call_tree_children(struct row *row, enum relation relation)
 {
 	if (!row->branches)
-		row->branches = xcalloc(1, sizeof(*row->branches));
+		row->branches = must_calloc(1, sizeof(*row->branches));
 	if (!row->branches->known[relation])
 		make_children(row, relation);
 	row->branches->known[relation] = true;

@@ -88,7 +88,7 @@ static bool is_comparable(struct comparison *comparison, const struct metric *me
 
 static struct table *new_table(struct comparison *comparison, const struct metric *metric)
 {
-	struct table *table = xcalloc(1, sizeof(*table));
+	struct table *table = must_calloc(1, sizeof(*table));
 	bool has_stacks = false;
 
 	table->comparison = comparison;

@@ -14,6 +14,7 @@ static const struct {
 	[FIELD_COMM] = { "comm", "Command", NULL },
 	[FIELD_PID] = { "pid", "Pid", NULL },
 	[FIELD_TID] = { "tid", "Tid", NULL },
+	[FIELD_PROCESS] = { "process", "Process", NULL },
 	[FIELD_CPU] = { "cpu", "CPU", NULL },
 	[FIELD_DSO] = { "dso", "Object", "Shared Object" },
 	[FIELD_SYMBOL] = { "symbol", "Symbol", NULL },

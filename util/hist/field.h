@@ -17,6 +17,7 @@ enum field_id {
 	FIELD_COMM,
 	FIELD_PID,
 	FIELD_TID,
+	FIELD_PROCESS, /* where `pid` means a thread, as it does to perf */
 	FIELD_CPU,
 	FIELD_DSO,
 	FIELD_SYMBOL,

@@ -24,6 +24,8 @@ struct accum *hist_entry(struct hist *hist, size_t metric, uint32_t key)
 {
 	struct series *series = &hist->series.at[metric];
 
+	if (key == NO_ID)
+		return &series->filtered_out;
 	array_extend(&series->by_key, (size_t)key + 1);
 	return &series->by_key.at[key];
 }
@@ -34,6 +36,30 @@ struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node)
 
 	array_extend(&series->by_stack, (size_t)node + 1);
 	return &series->by_stack.at[node];
+}
+
+void hist_add_object(struct hist *hist, const struct object *object)
+{
+	array_for_each(known, &hist->objects) {
+		if (!strcmp(known->path, object->path)) {
+			known->is_main |= object->is_main;
+			return;
+		}
+	}
+	array_push(&hist->objects,
+		   (struct object){
+			   .path = arena_copy(&hist->names, span_of(object->path)),
+			   .build_id = arena_copy(&hist->names, span_of(object->build_id)),
+			   .is_main = object->is_main,
+		   });
+}
+
+void hist_mark_origin(struct hist *hist, uint32_t key, char origin)
+{
+	if (!origin)
+		return;
+	array_extend(&hist->origins, (size_t)key + 1);
+	hist->origins.at[key] = origin;
 }
 
 void hist_cover_time(struct hist *hist, number start, number end)
@@ -50,14 +76,14 @@ void hist_cover_time(struct hist *hist, number start, number end)
 bool hist_is_empty(const struct hist *hist)
 {
 	array_for_each(series, &hist->series)
-		if (series->by_key.nr)
+		if (series->by_key.nr || series->filtered_out.count)
 			return false;
 	return true;
 }
 
 void hist_merge(struct hist *into, const struct hist *from)
 {
-	uint32_t *key_map = xcalloc(dict_size(&from->keys), sizeof(*key_map));
+	uint32_t *key_map = must_calloc(dict_size(&from->keys), sizeof(*key_map));
 
 	for (uint32_t key = 0; key < dict_size(&from->keys); key++)
 		key_map[key] = dict_intern(&into->keys, dict_key(&from->keys, key));
@@ -66,6 +92,7 @@ void hist_merge(struct hist *into, const struct hist *from)
 	array_for_each(series, &from->series) {
 		size_t metric = hist_add_metric(into, &series->metric);
 
+		accum_merge(hist_entry(into, metric, NO_ID), &series->filtered_out);
 		for (size_t key = 0; key < series->by_key.nr; key++)
 			accum_merge(hist_entry(into, metric, key_map[key]),
 				    &series->by_key.at[key]);
@@ -73,6 +100,10 @@ void hist_merge(struct hist *into, const struct hist *from)
 			cost_add(hist_stack_cost(into, metric, node_map[node]),
 				 series->by_stack.at[node]);
 	}
+	for (size_t key = 0; key < from->origins.nr; key++)
+		hist_mark_origin(into, key_map[key], from->origins.at[key]);
+	array_for_each(object, &from->objects)
+		hist_add_object(into, object);
 	facts_merge(&into->facts, &from->facts);
 	if (from->time.known)
 		hist_cover_time(into, from->time.start, from->time.end);
@@ -87,8 +118,11 @@ void hist_release(struct hist *hist)
 			accum_release(accum);
 		array_release(&series->by_key);
 		array_release(&series->by_stack);
+		accum_release(&series->filtered_out);
 	}
 	array_release(&hist->series);
+	array_release(&hist->origins);
+	array_release(&hist->objects);
 	dict_release(&hist->keys);
 	stacks_release(&hist->stacks);
 	facts_release(&hist->facts);

@@ -15,6 +15,7 @@ struct series {
 	struct metric metric;
 	ARRAY(struct accum) by_key;
 	ARRAY(struct cost) by_stack;
+	struct accum filtered_out;
 };
 
 /* Wall-clock time in nanoseconds. */
@@ -23,9 +24,18 @@ struct time_range {
 	number start, end;
 };
 
+/* A binary that samples fell in. */
+struct object {
+	const char *path;
+	const char *build_id; /* in hex; empty if none was recorded */
+	bool is_main;	      /* the executable of the command that was recorded */
+};
+
 struct hist {
 	struct dict keys; /* a key is its fields' values, each followed by a NUL */
 	struct stacks stacks;
+	ARRAY(char) origins; /* by key, perf's mark of user or kernel code, or 0 */
+	ARRAY(struct object) objects;
 	ARRAY(struct series) series;
 	struct facts facts;
 	struct time_range time;
@@ -38,10 +48,14 @@ size_t hist_add_metric(struct hist *hist, const struct metric *metric);
 /* The series that measures the same thing as `metric`, or NULL. */
 const struct series *hist_find_series(const struct hist *hist, const struct metric *metric);
 
-/* These pointers hold until the next call for the same metric. */
+/* These pointers hold until the next call for the same metric. Key NO_ID is `filtered_out`. */
 struct accum *hist_entry(struct hist *hist, size_t metric, uint32_t key);
 struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node);
 
+/* Copies it, unless one with the same path is known. */
+void hist_add_object(struct hist *hist, const struct object *object);
+
+void hist_mark_origin(struct hist *hist, uint32_t key, char origin);
 void hist_cover_time(struct hist *hist, number start, number end);
 bool hist_is_empty(const struct hist *hist);
 void hist_merge(struct hist *into, const struct hist *from);

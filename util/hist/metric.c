@@ -1,8 +1,14 @@
 #include "util/hist/metric.h"
 
+const char *metric_meaning(const struct metric *metric)
+{
+	return metric->meaning ? metric->meaning : metric->name;
+}
+
 bool metric_same(const struct metric *a, const struct metric *b)
 {
-	return !strcmp(a->name, b->name) && !strcmp(a->unit, b->unit) && a->kind == b->kind;
+	return !strcmp(metric_meaning(a), metric_meaning(b)) && !strcmp(a->unit, b->unit) &&
+	       a->kind == b->kind;
 }
 
 struct metric metric_copy(const struct metric *metric, struct arena *arena)
@@ -10,6 +16,7 @@ struct metric metric_copy(const struct metric *metric, struct arena *arena)
 	struct metric copy = *metric;
 
 	copy.name = arena_copy(arena, span_of(metric->name));
+	copy.meaning = arena_copy(arena, span_of(metric_meaning(metric)));
 	copy.unit = arena_copy(arena, span_of(metric->unit));
 	return copy;
 }

@@ -26,7 +26,8 @@ enum record_kind {
 
 struct metric {
 	const char *name;
-	const char *unit; /* "ns", "bytes", "count", or as the input names it */
+	const char *meaning; /* what it pairs by, where one thing has several names; or NULL */
+	const char *unit;    /* "ns", "bytes", "count", or as the input names it */
 	enum metric_kind kind;
 	enum direction direction;
 	enum record_kind records;
@@ -36,6 +37,8 @@ struct metric {
 /* The names by which columns find the time and the bytes of one entry. */
 #define METRIC_DURATION "duration"
 #define METRIC_BYTES "bytes"
+
+const char *metric_meaning(const struct metric *metric);
 
 /* Do they measure the same thing, so that their figures can be added or compared? */
 bool metric_same(const struct metric *a, const struct metric *b);

@@ -65,7 +65,7 @@ void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
 
 	array_for_each(side, sides) {
 		array_for_each(run, &side->runs) {
-			uint32_t *map = xcalloc(dict_size(&run->keys), sizeof(*map));
+			uint32_t *map = must_calloc(dict_size(&run->keys), sizeof(*map));
 
 			for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
 				rename_key(&renamer, dict_key(&run->keys, key), values);

@@ -19,7 +19,7 @@ struct stack_node stacks_node(const struct stacks *stacks, uint32_t id)
 
 uint32_t *stacks_merge(struct stacks *into, const struct stacks *from, const uint32_t *key_map)
 {
-	uint32_t *node_map = xcalloc(stacks_size(from), sizeof(*node_map));
+	uint32_t *node_map = must_calloc(stacks_size(from), sizeof(*node_map));
 
 	for (uint32_t id = 0; id < stacks_size(from); id++) {
 		struct stack_node node = stacks_node(from, id);

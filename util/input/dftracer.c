@@ -170,6 +170,8 @@ static uint32_t begin_call(struct trace *trace, const struct trace_event *event,
 	if (!isnan(duration) && json_number(event->ts, &start))
 		hist_cover_time(sink->hist, start * trace->time_unit,
 				start * trace->time_unit + duration);
+	sink->fields[FIELD_PID] = event->pid.text;
+	sink->fields[FIELD_TID] = event->tid.text;
 	for (size_t i = 0; i < key->nr; i++)
 		sink->fields[key->fields[i].id] = field_value(trace, event, &key->fields[i]);
 	return sink_key(sink);

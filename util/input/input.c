@@ -50,7 +50,7 @@ static int open_file(struct input *input, const struct stat *status, struct erro
 	if (!input->reader)
 		return refuse_format("it is not in", err);
 	array_push(&input->files, (struct input_file){
-					  .path = xstrdup(input->path),
+					  .path = must_strdup(input->path),
 					  .size = reopens ? (uint64_t)status->st_size : 0,
 				  });
 	if (reopens)
@@ -66,7 +66,7 @@ static int add_candidate(candidate_list *found, const FTSENT *entry, const struc
 	int ret = source_open(&source, entry->fts_path, err);
 
 	if (ret == 0) {
-		candidate.file.path = xstrdup(entry->fts_path);
+		candidate.file.path = must_strdup(entry->fts_path);
 		candidate.file.unusable = why_unrecognised(&source);
 		candidate.reader = reader_detect(source.window, &candidate.match);
 		if (forced) {
@@ -95,7 +95,7 @@ static bool is_first_visit(struct dict *visited, const struct stat *status)
 
 static int find_candidates(candidate_list *found, const struct input *input, struct error *err)
 {
-	char *roots[] = { xstrdup(input->path), NULL };
+	char *roots[] = { must_strdup(input->path), NULL };
 	FTS *walk = must_alloc(fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_names));
 	struct dict visited = { 0 };
 	FTSENT *entry;
@@ -219,7 +219,7 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 
 		if (!chosen->path || (chosen->unusable && !file->unusable)) {
 			free(chosen->path);
-			*chosen = (struct input_file){ xstrdup(file->path), file->size,
+			*chosen = (struct input_file){ must_strdup(file->path), file->size,
 						       file->unusable };
 		}
 	}

@@ -12,6 +12,7 @@ struct job {
 
 struct loader {
 	const struct load_options *options;
+	const struct input *inputs;
 	ARRAY(struct job) jobs;
 	struct load_progress progress;
 	atomic_uint_fast64_t bytes_done;
@@ -40,12 +41,13 @@ static void run_job(void *context, size_t index)
 	struct error err;
 	struct sink sink;
 
-	sink_init(&sink, loader->options->request, job->file->path);
+	sink_init(&sink, loader->options->request, job->file->path,
+		  (size_t)(job->input - loader->inputs));
 	if (job->file->unusable) {
 		sink_damage(&sink, job->file->unusable);
 		profile_remove(&sink.profile, sink.hist);
 	} else if (read_file(loader, job, &sink, &err) < 0) {
-		job->failure = xstrdup(err.message);
+		job->failure = must_strdup(err.message);
 	}
 	profile_absorb(&job->profile, &sink.profile);
 	sink_release(&sink);
@@ -122,7 +124,7 @@ static int check_input(struct input *input, bool strict, struct error *err)
 int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
 		struct error *err)
 {
-	struct loader loader = { .options = options, .err = err };
+	struct loader loader = { .options = options, .inputs = inputs, .err = err };
 
 	for (size_t i = 0; i < nr_inputs; i++) {
 		array_for_each(file, &inputs[i].files) {

@@ -7,9 +7,9 @@ struct hist *profile_hist(struct profile *profile, const char *side)
 	array_for_each(part, &profile->parts)
 		if (span_equal(span_of((*part)->side), span_of(side)))
 			return &(*part)->hist;
-	struct profile_part *part = xcalloc(1, sizeof(*part));
+	struct profile_part *part = must_calloc(1, sizeof(*part));
 
-	part->side = side ? xstrdup(side) : NULL;
+	part->side = side ? must_strdup(side) : NULL;
 	array_push(&profile->parts, part);
 	return &part->hist;
 }
@@ -56,7 +56,7 @@ void profile_absorb(struct profile *into, struct profile *from)
 	into->damage.nr_files += from->damage.nr_files;
 	into->damage.nr_lines += from->damage.nr_lines;
 	if (!into->damage.first && from->damage.first)
-		into->damage.first = xstrdup(from->damage.first);
+		into->damage.first = must_strdup(from->damage.first);
 	array_for_each(warning, &from->warnings)
 		profile_warn(into, *warning);
 	profile_release(from);

@@ -23,6 +23,8 @@ struct reader {
 	/* Files that differ only in these, or in .gz, hold the same data. Comma-separated. */
 	const char *extensions;
 
+	bool samples_in_time; /* it honours the request's `cpus` and `times` */
+
 	/* Judges the start of a file, which may end within a line. */
 	enum match (*probe)(struct span head);
 

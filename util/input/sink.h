@@ -5,21 +5,13 @@
 #ifndef UTIL_INPUT_SINK_H
 #define UTIL_INPUT_SINK_H
 
-#include "util/hist/field.h"
 #include "util/input/profile.h"
-
-/* What the report needs, so that readers can skip the rest. Threads share it, read-only. */
-struct request {
-	struct key_layout key;
-	bool stacks;
-	bool percentiles;
-	bool alone;	  /* the only path given, so it may supply both sides */
-	const char *unit; /* of weights whose format names none; may be NULL */
-};
+#include "util/input/request.h"
 
 struct sink {
 	const struct request *request;
 	const char *path;
+	size_t input; /* which of the user's paths the file belongs to, from 0 */
 	struct profile profile;
 
 	/* Where records go. A file with several sides points it at profile_hist() of each in turn.
@@ -30,28 +22,34 @@ struct sink {
 	struct span fields[NR_FIELD_IDS];
 
 	field_set wanted;
+	struct span dso_path;
 	struct strbuf key;
 };
 
 /* One level of a call stack. */
 struct frame {
-	struct span symbol;
+	struct span symbol; /* UNRESOLVED if the address has none */
+	struct span dso;    /* the path; the key takes its base name */
+	struct span srcline, srcfile;
+	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
 };
 
-void sink_init(struct sink *sink, const struct request *request, const char *path);
+void sink_init(struct sink *sink, const struct request *request, const char *path, size_t input);
 
 static inline bool sink_wants(const struct sink *sink, int field)
 {
 	return sink->wanted & FIELD_BIT(field);
 }
 
-/* The id in `hist` of the key that the current fields make. */
+/* The id in `hist` of the key that the current fields make; NO_ID if a filter rejects them. */
 uint32_t sink_key(struct sink *sink);
 
-/* Adds one measured value, and returns the entry that took it. */
+/* Adds one measured value, and returns the entry that took it. The key may be NO_ID. */
 struct accum *sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value);
 
-/* Adds a cost at a stack of one or more frames, innermost first. They supply their own fields. */
+/* Adds a cost at a stack of one or more frames, innermost first. They supply their own fields,
+ * and filters judge the innermost. Unless stacks are requested, the first frame is enough, or two
+ * if FIELD_PARENT is wanted. */
 void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames, size_t nr_frames,
 		    struct cost cost);
 

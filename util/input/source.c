@@ -29,7 +29,7 @@ static int make_room(struct source *source, struct error *err)
 				 SOURCE_WINDOW_LIMIT >> 20);
 	source->capacity =
 		MIN(MAX(2 * source->capacity, (size_t)FIRST_CAPACITY), SOURCE_WINDOW_LIMIT);
-	source->window.at = source->buffer = xreallocarray(source->buffer, source->capacity, 1);
+	source->window.at = source->buffer = must_reallocarray(source->buffer, source->capacity, 1);
 	return 0;
 }
 

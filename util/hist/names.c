@@ -1,0 +1,242 @@
+#include "util/hist/names.h"
+
+#include "util/base/alloc.h"
+
+#include <ctype.h>
+#include <libiberty/demangle.h>
+#include <stdlib.h>
+
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdef"
+#define RUST_HASH_DIGITS 16
+
+static bool strip(struct span *text, const char *suffix)
+{
+	if (!span_ends_with(*text, suffix))
+		return false;
+	text->len -= strlen(suffix);
+	return true;
+}
+
+/* Takes a run of `characters` off the end, and returns its length. */
+static size_t strip_run(struct span *text, const char *characters)
+{
+	size_t len = text->len;
+
+	while (text->len && strchr(characters, text->at[text->len - 1]))
+		text->len--;
+	return len - text->len;
+}
+
+static size_t leading_run(struct span text, const char *characters)
+{
+	size_t len = 0;
+
+	while (len < text.len && strchr(characters, text.at[len]))
+		len++;
+	return len;
+}
+
+static const char *find(struct span text, const char *needle)
+{
+	return text.len ? memmem(text.at, text.len, needle, strlen(needle)) : NULL;
+}
+
+/* Takes off one .WORD or .WORD.DIGITS. */
+static bool strip_bare_suffix(struct span *symbol)
+{
+	static const char *const words[] = { ".isra",	  ".constprop",	 ".part",
+					     ".cold",	  ".warm",	 ".llvm",
+					     ".lto_priv", ".localalias", ".specialized",
+					     ".__uniq" };
+	struct span rest = *symbol;
+
+	if (strip_run(&rest, DIGITS) && !strip(&rest, "."))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+		if (strip(&rest, words[i]) && rest.len) {
+			*symbol = rest;
+			return true;
+		}
+	}
+	return false;
+}
+
+static struct span without_clone_suffixes(struct span symbol)
+{
+	for (;;) {
+		struct span rest = symbol;
+
+		if (strip_bare_suffix(&symbol))
+			continue;
+		if (!strip(&rest, "]") || !strip_bare_suffix(&rest))
+			return symbol;
+		while (strip_bare_suffix(&rest))
+			;
+		if (!strip(&rest, " [clone "))
+			return symbol;
+		symbol = rest;
+	}
+}
+
+/* A version is named in capitals, as in GLIBC_2.34; @plt marks other code and stays. */
+static struct span without_version(struct span symbol)
+{
+	struct span rest = symbol;
+	size_t len =
+		strip_run(&rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz._" DIGITS);
+	struct span version = span_skip(symbol, rest.len);
+
+	if (!len || !strip_run(&rest, "@") || !rest.len || span_is(version, "plt"))
+		return symbol;
+	return isupper((unsigned char)version.at[0]) || memchr(version.at, '.', len) ? rest
+										     : symbol;
+}
+
+static struct span without_rust_hash(struct span symbol)
+{
+	struct span rest = symbol;
+
+	return strip_run(&rest, HEX_DIGITS) == RUST_HASH_DIGITS && strip(&rest, "::h") ? rest
+										       : symbol;
+}
+
+/* glibc picks one of many versions for the CPU, named like __memmove_avx_unaligned_erms. */
+static struct span libc_family(struct span symbol)
+{
+	static const char *const cpus[] = { "_sse",  "_ssse3",	"_avx",	     "_evex",
+					    "_erms", "_fma",	"_generic",  "_sve",
+					    "_simd", "_asimd",	"_a64fx",    "_neon",
+					    "_mops", "_falkor", "_thunderx", "_kunpeng",
+					    "_emag", "_zva64",	"_power",    "_ppc" };
+	static const char *const families[] = { "mem", "str", "stp", "wcs", "wmem", "rawmemchr" };
+	const char *end = symbol.at + symbol.len;
+	bool is_family = false;
+
+	if (!span_starts_with(symbol, "__"))
+		return symbol;
+	struct span name = span_skip(symbol, 2);
+
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++)
+		is_family |= span_starts_with(name, families[i]);
+	for (size_t i = 0; is_family && i < ARRAY_SIZE(cpus); i++) {
+		const char *cpu = find(name, cpus[i]);
+
+		if (cpu)
+			name = span_between(name.at, cpu);
+	}
+	if (name.at + name.len == end)
+		return symbol;
+	return span_is(name, "memcpy") ? span_of("memmove") : name;
+}
+
+/* Foo$$Lambda$12/0x0000000800c0a000.run and Foo.lambda$main$3 count in order of loading. */
+static void add_without_lambda_numbers(struct strbuf *out, struct span symbol)
+{
+	const char *class = find(symbol, "$$Lambda"), *method = find(symbol, "lambda$");
+
+	if (class) {
+		struct span rest = span_between(class + strlen("$$Lambda"), symbol.at + symbol.len);
+
+		strbuf_add(out, span_between(symbol.at, rest.at));
+		rest = span_skip(rest, leading_run(rest, "$" DIGITS));
+		if (span_starts_with(rest, "/0x") || span_starts_with(rest, ".0x"))
+			rest = span_skip(rest, 3 + leading_run(span_skip(rest, 3), HEX_DIGITS));
+		else if (span_starts_with(rest, "/"))
+			rest = span_skip(rest, 1 + leading_run(span_skip(rest, 1), DIGITS));
+		symbol = rest;
+	} else if (method) {
+		struct span rest = span_between(method + strlen("lambda$"), symbol.at + symbol.len);
+		const char *dollar = find(rest, "$");
+		size_t digits = 0;
+
+		if (dollar) {
+			rest = span_between(dollar + 1, rest.at + rest.len);
+			digits = leading_run(rest, DIGITS);
+		}
+		if (digits) {
+			strbuf_add(out, span_between(symbol.at, dollar));
+			symbol = span_skip(rest, digits);
+		}
+	}
+	strbuf_add(out, symbol);
+}
+
+void symbol_stable_name(struct strbuf *out, struct span symbol)
+{
+	char *demangled = NULL;
+
+	symbol = without_clone_suffixes(without_version(symbol));
+	if (span_starts_with(symbol, "_Z") || span_starts_with(symbol, "_R")) {
+		char *mangled = must_strndup(symbol.at, symbol.len);
+
+		demangled = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+		free(mangled);
+	}
+	add_without_lambda_numbers(
+		out, libc_family(without_rust_hash(demangled ? span_of(demangled) : symbol)));
+	free(demangled);
+}
+
+struct span symbol_bare_name(struct span symbol)
+{
+	struct span rest = without_clone_suffixes(without_version(symbol)), whole = rest;
+	int depth = 0;
+
+	strip(&rest, " const");
+	if (!span_ends_with(rest, ")"))
+		return whole;
+	do {
+		char c = rest.at[--rest.len];
+
+		depth += (c == ')') - (c == '(');
+	} while (rest.len && depth);
+	return rest.len ? rest : whole;
+}
+
+struct span object_name(struct span path)
+{
+	const char *slash = path.len && path.at[0] != '[' ? memrchr(path.at, '/', path.len) : NULL;
+
+	return slash ? span_between(slash + 1, path.at + path.len) : path;
+}
+
+/* The version in libLLVM-14 or libpython3.11, but not the digit that makes libz3 another library.
+ */
+static struct span without_library_version(struct span name)
+{
+	struct span rest = name;
+	size_t len = strip_run(&rest, DIGITS ".");
+
+	if (len && (strip(&rest, "-") || memchr(name.at + name.len - len, '.', len)) && rest.len)
+		return rest;
+	return name;
+}
+
+static struct span without_hash(struct span name)
+{
+	struct span rest = name;
+	size_t len = strip_run(&rest, HEX_DIGITS);
+
+	return (len == 8 || len == 16) && strip(&rest, "-") ? rest : name;
+}
+
+void object_stem(struct strbuf *out, struct span name)
+{
+	const char *library = find(name, ".so."), *tag = find(name, ".cpython-");
+
+	if (span_starts_with(name, "[JIT]")) {
+		strbuf_addstr(out, "[JIT]");
+		return;
+	}
+	if (library)
+		name = span_between(name.at, library + strlen(".so"));
+	bool is_library = strip(&name, ".so");
+
+	if (tag && tag < name.at + name.len)
+		name = span_between(name.at, tag);
+	name = without_hash(name);
+	strbuf_add(out, is_library ? without_library_version(name) : name);
+	if (is_library)
+		strbuf_addstr(out, ".so");
+}

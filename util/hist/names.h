@@ -1,0 +1,26 @@
+/* What stays the same about the name of a function or a binary from one build to the next. */
+#ifndef UTIL_HIST_NAMES_H
+#define UTIL_HIST_NAMES_H
+
+#include "util/base/strbuf.h"
+
+/* The symbol of every address that has none. */
+#define UNRESOLVED "[unresolved]"
+
+/*
+ * Adds `symbol` without its ELF version, its compiler's clone suffixes and its Rust hash, demangled
+ * with its parameters. It may be mangled or not. libc's variants for each CPU become one name, and
+ * so do the JVM's numbered lambdas.
+ */
+void symbol_stable_name(struct strbuf *out, struct span symbol);
+
+/* The start of a demangled name, before its parameters and clone suffixes. */
+struct span symbol_bare_name(struct span symbol);
+
+/* The base name of a path. A name in brackets, such as [vdso], stays whole. */
+struct span object_name(struct span path);
+
+/* Adds an object's name without its version, hash or pid: libz.so for libz.so.1.2.13. */
+void object_stem(struct strbuf *out, struct span name);
+
+#endif

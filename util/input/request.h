@@ -1,0 +1,29 @@
+/* What the report needs, so that readers can skip the rest. Threads share it, read-only. */
+#ifndef UTIL_INPUT_REQUEST_H
+#define UTIL_INPUT_REQUEST_H
+
+#include "util/base/strlist.h"
+#include "util/hist/field.h"
+
+/* Keeps the records whose field has one of these values. */
+struct name_filter {
+	int field;
+	strlist names;
+};
+
+struct request {
+	struct key_layout key;
+	ARRAY(struct name_filter) filters; /* a record must pass them all */
+	bool stacks;
+	bool percentiles;
+	bool alone;	  /* the only path given, so it may supply both sides */
+	const char *unit; /* of weights whose format names none; may be NULL */
+
+	/* For sampled profiles. The strings are perf diff's --cpu and --time, or NULL. */
+	const char *cpus;
+	const char *times;
+	size_t nr_inputs;
+	struct symbol_store *symbols;
+};
+
+#endif
