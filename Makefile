@@ -64,6 +64,7 @@ lint: $(addprefix $(BUILD)/tidy/,$(SOURCES) $(TEST_SOURCES)) ## check format, la
 	$(call say,FORMAT,C)clang-format --dry-run -Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
 	$(call say,LINT,scripts)shellcheck $(SCRIPTS)
 	$(call say,LINT,tests)$(PYTHON) -m flake8 --max-line-length 100 tests
+	$(call say,LINT,man)! groff -man -ww -z Documentation/*.1 2>&1 | grep .
 	$(call say,LINT,layers)scripts/check-layers
 
 $(BUILD)/tidy/%: % $(HEADERS) .clang-tidy

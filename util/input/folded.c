@@ -5,6 +5,7 @@
 #include "util/input/reader.h"
 
 #define PROBED_LINES 50
+#define LONG_STACK 100000
 
 struct folded {
 	struct sink *sink;
@@ -22,11 +23,12 @@ struct folded {
 /* Takes a count off the end of a trimmed line, provided that a stack remains. */
 static bool pop_count(struct span *line, number *count)
 {
-	struct span rest = *line;
+	struct span rest = *line, word = span_pop_word(&rest);
 
-	if (!number_parse(span_pop_word(&rest), count) || !rest.len || *count < 0)
+	if (!number_parse(word, count) || !rest.len || *count < 0)
 		return false;
-	*line = rest;
+	/* Some JIT frames are named by nothing but a blank. */
+	*line = span_ends_with(rest, ";") ? span_between(rest.at, word.at - 1) : rest;
 	return true;
 }
 
@@ -56,6 +58,8 @@ static enum match probe(struct span head)
 			nr_nested += span_contains(line, ";");
 		} else if (head.at) {
 			nr_other++;
+		} else if (line.len > LONG_STACK && !has_nul(line) && span_contains(line, ";")) {
+			nr_stacks++; /* its count lies beyond the head */
 		}
 	}
 	if (nr_nested && nr_stacks >= nr_other)

@@ -1,0 +1,143 @@
+"""The text report: its header, its layout, and the terminal."""
+
+import fcntl
+import os
+import pty
+import re
+import struct
+import subprocess
+import termios
+import unicodedata
+
+import pytest
+from product import DFT_DIFF, IOWORK, cells, environment, report, rows, run, write
+
+
+def width(text):
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+               for c in text)
+
+
+def on_terminal(*arguments, columns=80, stdin=subprocess.DEVNULL, seen=None, status=0, **env):
+    """What reaches the terminal. `seen` is called with the text so far."""
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, columns, 0, 0))
+    with subprocess.Popen([DFT_DIFF, *arguments], stdin=stdin, stdout=theirs, stderr=theirs,
+                          env=environment(**{"TERM": "xterm", "PAGER": "", **env})) as process:
+        os.close(theirs)
+        shown = b""
+        try:
+            while chunk := os.read(ours, 65536):
+                shown += chunk
+                if seen:
+                    seen(shown)
+        except OSError:
+            pass
+    os.close(ours)
+    assert process.returncode == status
+    return shown.decode().replace("\r\n", "\n")
+
+
+@pytest.fixture
+def long_report(tmp_path):
+    path = write(tmp_path / "s", "".join(f"main;function{i} {i + 1}\n" for i in range(20000)))
+    return path, path
+
+
+def test_same_bytes_in_sixteen_times_the_calls():
+    text = run("--width", "80", *IOWORK).stdout
+    assert re.search(r"# bytes +128.5 MiB → 128.5 MiB \(same\)", text)
+    assert re.search(r" 256  4,096  16.0x .* write\n", text)
+    assert "nested time counts twice" in text and "# wall time" in text
+
+
+@pytest.mark.parametrize("columns", [24, 31, 40, 57, 64, 80, 100, 200])
+def test_narrow_reports_fit_and_keep_numbers_whole(columns):
+    text = run("--width", str(columns), *IOWORK).stdout
+    assert max(map(width, text.splitlines())) <= columns
+    for narrow, full in zip(cells("--width", str(columns), *IOWORK), cells(*IOWORK), strict=True):
+        assert set(narrow[:-2]) <= set(full)
+    assert ("No room for" in text) == (columns < 200)
+
+
+def test_columns_asked_for_are_not_dropped():
+    assert len(cells("--width", "20", "--columns", "diff,mean,max", *IOWORK)[0]) == 7
+
+
+def test_wide_and_combining_characters_line_up(tmp_path):
+    path = write(tmp_path / "s", "x;関数関数 3\nx;cafe\u0301 2\nx;plain 1\n")
+    for locale in "C", "C.UTF-8":
+        lines = run("--report", "-s", "+parent", "-q", path, env={"LC_ALL": locale}).stdout
+        assert "関数関数" in lines
+        assert len(set(map(width, lines.splitlines()))) == 1
+
+
+def test_long_names_keep_what_tells_them_apart(tmp_path):
+    shape = "std::vector<some::long::space::{}, std::allocator<some::other::thing>>::push"
+    path = write(tmp_path / "s", f"m;{shape.format('Apple')} 2\nm;{shape.format('Melon')} 1\n")
+    short = [row[-1] for row in cells("--report", "--width", "50", path)]
+    assert "Apple" in short[0] and "Melon" in short[1] and short[0].startswith("std:")
+    assert cells("--report", path)[0][-1] == shape.format("Apple")
+
+
+@pytest.mark.parametrize("flags", [[], ["-c", "wdiff", "-F"]])
+def test_one_long_name_pads_no_other_line(tmp_path, flags):
+    path = write(tmp_path / "s", f"m;{'x' * 500} 2\nm;short 1\n")
+    lines = run(*flags, "s", "s", cwd=tmp_path).stdout.splitlines()
+    assert [len(line) > 100 for line in lines].count(True) == 1
+    assert all(line == line.rstrip() for line in lines)
+    assert path.name in lines[0]
+
+
+def test_input_never_steers_the_terminal(tmp_path):
+    path = write(tmp_path / "\x1b[2J", b"m;\x1b[0mx\x07\xff\xc2\x9b\xe2\x80\xaez 1\nbad;\n")
+    result = run(path, path, "--label", "\x1b[1m,b", "--unit", "\x1b")
+    assert r"\x1b[0mx\x07\xff\u009b\u202ez" in result.stdout
+    assert not re.search("[\x1b\x07\x9b\u202e]", result.stdout + result.stderr)
+    assert list(rows(report(path, path))) == ["\x1b[0mx\x07\\xff\x9b\u202ez"]
+
+
+def test_ascii_on_request_or_in_another_locale():
+    assert run("--ascii", *IOWORK).stdout.isascii()
+    assert run(*IOWORK, env={"LC_ALL": "C"}).stdout == run("--ascii", *IOWORK).stdout
+
+
+def test_colour_shows_direction():
+    coloured = on_terminal(*IOWORK)
+    assert "\x1b[31m+72.9 ms\x1b[m" in coloured and "\x1b[32m-48.9 ms\x1b[m" in coloured
+    assert re.sub("\x1b\\[\\d*m", "", coloured) == run("--width", "80", *IOWORK).stdout
+    assert "\x1b" not in on_terminal(*IOWORK, NO_COLOR="1") + run(*IOWORK).stdout
+    assert "\x1b[31m" in run("--color", "always", *IOWORK).stdout
+
+
+def test_the_pager_is_for_terminals(long_report):
+    assert on_terminal(*IOWORK, PAGER="sed s/^/paged/").startswith("paged# baseline")
+    assert on_terminal("--no-pager", *IOWORK, PAGER="sed s/^/paged/").startswith("# baseline")
+    assert run(*IOWORK, env={"PAGER": "false"}).stdout.startswith("# baseline")
+    assert on_terminal(*long_report, PAGER="true") == ""
+    assert "cannot run the pager" in on_terminal(*IOWORK, PAGER="no-such-pager", status=2)
+
+
+def test_a_slow_load_shows_progress():
+    feeder = subprocess.Popen(["sh", "-c", "yes 'main;work 1' | head -n 30000; exec cat"],
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with feeder:
+        text = on_terminal("--report", "-", stdin=feeder.stdout,
+                           seen=lambda shown: b"Reading" in shown and feeder.stdin.close())
+    assert re.search(r"Reading: 0 of 1 files.*\r\x1b\[K# run", text)
+
+
+def test_a_closed_pipe_is_a_quiet_end(long_report):
+    with subprocess.Popen([DFT_DIFF, *long_report], stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          env=environment()) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("flags", [[], ["--format", "json"], ["--help"]])
+def test_a_full_disk_is_an_error(flags, long_report):
+    for paths in IOWORK, long_report:
+        with open("/dev/full", "w") as full:
+            result = subprocess.run([DFT_DIFF, *flags, *paths], stdout=full, stderr=subprocess.PIPE)
+        assert result.returncode == 2 and b"No space left" in result.stderr

@@ -1,0 +1,131 @@
+#include "tests/unit/support.h"
+
+#include "util/stats/accum.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MOST_VALUES 400
+
+/* Heavy-tailed, with zeros and, unless `whole`, fractions and negatives. */
+static size_t draw(uint64_t *seed, bool whole, double *values)
+{
+	size_t count = 2 + random_below(seed, MOST_VALUES - 2);
+
+	for (size_t i = 0; i < count; i++) {
+		double size = random_below(seed, 20) ? exp(25 * random_fraction(seed)) : 0;
+
+		values[i] = whole ? floor(size) : size * (random_below(seed, 4) ? 1e-3 : -1e-3);
+	}
+	return count;
+}
+
+static int ascending(const void *a, const void *b)
+{
+	return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static number two_pass_stdev(const double *values, size_t count)
+{
+	number sum = 0, squares = 0;
+
+	for (size_t i = 0; i < count; i++)
+		sum += values[i];
+	for (size_t i = 0; i < count; i++)
+		squares += (values[i] - sum / count) * (values[i] - sum / count);
+	return sqrtl(squares / (count - 1));
+}
+
+static void any_split_merges_to_the_same_figures(void **state)
+{
+	(void)state;
+	for (uint64_t round = 0; round < 300; round++) {
+		uint64_t seed = round << 32;
+		bool whole = round % 2;
+		double values[MOST_VALUES], tolerance = whole ? 0 : 1e-9;
+		size_t count = draw(&seed, whole, values);
+		struct accum direct = { 0 }, merged = { 0 }, parts[7] = { 0 };
+
+		for (size_t i = 0; i < count; i++) {
+			accum_add(&direct, values[i], true);
+			accum_add(&parts[random_below(&seed, ARRAY_SIZE(parts))], values[i], true);
+		}
+		for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+			accum_merge(&merged, &parts[i]);
+			accum_release(&parts[i]);
+		}
+		assert_int_equal(merged.count, count);
+		assert_close(merged.sum, direct.sum, tolerance);
+		assert_close(accum_stdev(&merged), accum_stdev(&direct), tolerance);
+		assert_close(accum_stdev(&merged), two_pass_stdev(values, count), 1e-9);
+		assert_close(accum_quantile(&merged, 0.9), accum_quantile(&direct, 0.9), 0);
+		qsort(values, count, sizeof(*values), ascending);
+		assert_close(accum_min(&merged), values[0], 0);
+		assert_close(accum_max(&merged), values[count - 1], 0);
+		accum_release(&direct);
+		accum_release(&merged);
+	}
+}
+
+static void quantiles_are_within_one_percent(void **state)
+{
+	(void)state;
+	for (uint64_t round = 0; round < 200; round++) {
+		uint64_t seed = round << 32;
+		double values[MOST_VALUES];
+		size_t count = draw(&seed, round % 2, values);
+		struct accum accum = { 0 };
+
+		for (size_t i = 0; i < count; i++)
+			accum_add(&accum, values[i], true);
+		qsort(values, count, sizeof(*values), ascending);
+		for (size_t percent = 1; percent <= 100; percent++)
+			assert_close(accum_quantile(&accum, (double)percent / 100),
+				     values[(percent * count + 99) / 100 - 1], 0.01);
+		accum_release(&accum);
+	}
+}
+
+static void a_constant_has_exact_quantiles_and_no_spread(void **state)
+{
+	struct accum accum = { 0 };
+
+	(void)state;
+	for (int i = 0; i < 1000; i++)
+		accum_add(&accum, 4096, true);
+	assert_close(accum_quantile(&accum, 0.5), 4096, 0);
+	assert_close(accum_stdev(&accum), 0, 0);
+	accum_release(&accum);
+}
+
+static void a_small_spread_survives_a_large_mean(void **state)
+{
+	struct accum accum = { 0 };
+
+	(void)state;
+	for (int i = -1; i <= 1; i++)
+		accum_add(&accum, 1e14L + i, false);
+	assert_close(accum_stdev(&accum), 1, 1e-15);
+}
+
+static void statistics_need_every_value(void **state)
+{
+	struct accum accum = { 0 };
+
+	(void)state;
+	accum_add(&accum, 1, true);
+	accum_add(&accum, 3, true);
+	accum_add_bounded(&accum, 2, 12, 5, 7);
+	assert_close(accum_mean(&accum), 4, 0);
+	assert_close(accum_max(&accum), 7, 0);
+	assert_true(isnan(accum_stdev(&accum)) && isnan(accum_quantile(&accum, 0.5)));
+	accum_add_weight(&accum, 1, 9);
+	assert_true(isnan(accum_mean(&accum)) && isnan(accum_min(&accum)));
+	accum_release(&accum);
+}
+
+TEST_MAIN(cmocka_unit_test(any_split_merges_to_the_same_figures),
+	  cmocka_unit_test(quantiles_are_within_one_percent),
+	  cmocka_unit_test(a_constant_has_exact_quantiles_and_no_spread),
+	  cmocka_unit_test(a_small_spread_survives_a_large_mean),
+	  cmocka_unit_test(statistics_need_every_value))
