@@ -14,11 +14,12 @@ FOLDED = EXAMPLES / "folded" / "base.folded"
     (b" \n\n", "it is empty"),
     (b"Dear reader,\nthis is a letter.\n", "not in a format that dft-diff reads ("),
     (bytes(range(256)), "not in a format"),
+    (b"a;b 1\ra;c 2\r", "not in a format"),
     ("a;b 1\n".encode("utf-16"), "UTF-16"),
     (b"\x1f\x8b\x08" + bytes(7) + b"\xff" * 50, "gzip data is corrupt"),
     (gzip.compress(b"a;b 1\n")[:11], "gzip data is cut short"),
     (b'{"name":"start","cat":"dftracer","ph":"X"}\n', "no usable dftracer record"),
-], ids=range(8))
+], ids=range(9))
 def test_bad_file(tmp_path, content, cause):
     message = error(write(tmp_path / "input", content), IOWORK[1])
     assert f"'{tmp_path}/input'" in message and cause in message

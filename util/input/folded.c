@@ -32,9 +32,10 @@ static bool pop_count(struct span *line, number *count)
 	return true;
 }
 
-static bool has_nul(struct span text)
+/* A carriage return within a line would hide the counts before it in a name. */
+static bool is_garbled(struct span text)
 {
-	return memchr(text.at, '\0', text.len);
+	return memchr(text.at, '\0', text.len) || memchr(text.at, '\r', text.len);
 }
 
 /* No stack starts with '#', unless it goes on as only a stack would. */
@@ -53,12 +54,12 @@ static enum match probe(struct span head)
 		line = span_trim(line);
 		if (is_comment(line))
 			continue;
-		if (!has_nul(line) && pop_count(&line, &count)) {
+		if (!is_garbled(line) && pop_count(&line, &count)) {
 			nr_stacks++;
 			nr_nested += span_contains(line, ";");
 		} else if (head.at) {
 			nr_other++;
-		} else if (line.len > LONG_STACK && !has_nul(line) && span_contains(line, ";")) {
+		} else if (line.len > LONG_STACK && !is_garbled(line) && span_contains(line, ";")) {
 			nr_stacks++; /* its count lies beyond the head */
 		}
 	}
@@ -112,7 +113,8 @@ static void read_line(struct folded *folded, const struct source *source, struct
 	if (is_comment(stack))
 		return;
 	/* Where the data breaks off, the count may have lost digits. */
-	if (has_nul(stack) || (unterminated && source->damage) || !pop_count(&stack, &counts[1])) {
+	if (is_garbled(stack) || (unterminated && source->damage) ||
+	    !pop_count(&stack, &counts[1])) {
 		sink_skip_line(folded->sink, source->line,
 			       "the line does not end in a count of 0 or more");
 		return;
