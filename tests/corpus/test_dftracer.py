@@ -49,8 +49,9 @@ def test_totals(row):
 @pytest.mark.parametrize("name, expected",
                          json.loads((CORPUS / "folded" / "expected.json").read_text()).items())
 def test_folded(name, expected):
-    flat = report("--report", CORPUS / "folded" / name)
-    inclusive = values(report("--report", "--children", CORPUS / "folded" / name))
+    arguments = "--report", "--exact-names", CORPUS / "folded" / name
+    flat = report(*arguments)
+    inclusive = values(report("--children", *arguments))
     assert table(flat)["totals"] == [expected["total"]]
     assert sum(values(flat, field="count").values()) == expected["records"]
     for costs, top in (values(flat), expected["top_self"]), (inclusive, expected["top_inclusive"]):

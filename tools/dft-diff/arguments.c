@@ -3,7 +3,8 @@
 #include "tools/common/flags.h"
 
 static const char usage[] =
-	"usage: dft-diff [options] BASELINE VARIANT...    each variant against the baseline\n"
+	"usage: dft-diff [options]                        perf.data against perf.data.old\n"
+	"       dft-diff [options] BASELINE VARIANT...    each variant against the baseline\n"
 	"       dft-diff [options] OLD... --vs NEW...     several runs a side\n"
 	"       dft-diff [options] --report RUN...        one side alone\n"
 	"\n"
@@ -30,6 +31,30 @@ static int start_side(const struct flag *flag, const char *argument, struct erro
 	return 0;
 }
 
+/* A comma within brackets is part of a C++ name. */
+static int add_names(const struct flag *flag, const char *argument, struct error *err)
+{
+	const char *start = argument;
+	int depth = 0;
+
+	for (const char *at = argument; start; at++) {
+		depth += (*at == '(' || *at == '<') - (depth && (*at == ')' || *at == '>'));
+		if (*at && (*at != ',' || depth))
+			continue;
+		if (!span_trim(span_between(start, at)).len)
+			return error_set(err, "its list has an empty name");
+		strlist_add(flag->target, span_trim(span_between(start, at)));
+		start = *at ? at + 1 : NULL;
+	}
+	return 0;
+}
+
+static int refuse(const struct flag *flag, const char *argument, struct error *err)
+{
+	(void)flag, (void)argument;
+	return error_set(err, "this flag of perf diff is not supported; use perf diff for it");
+}
+
 /* Parses the command line or, if there is none, prints the help. */
 static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, struct error *err)
 {
@@ -50,6 +75,8 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "the fields that make a row; +KEYS adds to the format's own" },
 		{ 0, "alias", "REGEX=NAME", flag_append, &args->aliases,
 		  "sum the matching names into one row; file://PATH reads one rule a line" },
+		{ 0, "exact-names", NULL, flag_set, &args->exact_names,
+		  "pair only equal names: keep clones, renamed objects and moved symbols apart" },
 		{ 0, "input-format", "NAME", flag_string, &args->input_format,
 		  "do not detect the format" },
 		{ 0, "unit", "UNIT", flag_string, &args->unit,
@@ -60,6 +87,18 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "read N files at once (default: one a CPU)" },
 
 		{ .help = "perf recordings" },
+		{ 'd', "dsos", "LIST", add_names, &args->dsos,
+		  "keep the samples in these objects; file://PATH reads one name a line" },
+		{ 'C', "comms", "LIST", add_names, &args->comms,
+		  "keep the samples of these commands" },
+		{ 'S', "symbols", "LIST", add_names, &args->symbol_names,
+		  "keep the samples in these symbols" },
+		{ 0, "pid", "LIST", flag_list, &args->pids,
+		  "keep the samples or calls of these processes" },
+		{ 0, "tid", "LIST", flag_list, &args->tids,
+		  "keep the samples or calls of these threads" },
+		{ 0, "percentage", "relative|absolute", flag_choice, &args->percentage,
+		  "whether totals hold what those filters keep, or everything (default)" },
 		{ 0, "cpu", "LIST", flag_string, &args->cpus,
 		  "keep the samples of these CPUs, such as 0,2-3" },
 		{ 0, "time", "SPEC", flag_string, &args->times,
@@ -70,6 +109,11 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "take kernel symbols from FILE" },
 		{ 'f', "force", NULL, flag_set, &args->symbols.force,
 		  "trust a binary that is newer than a recording without its build-id" },
+		{ 'm', "modules", NULL, flag_set, &args->modules,
+		  "no effect: module symbols are always loaded" },
+		{ 0, "cycles-hist", NULL, refuse, NULL, NULL },
+		{ 0, "stream", NULL, refuse, NULL, NULL },
+		{ 'D', "dump-raw-trace", NULL, refuse, NULL, NULL },
 
 		{ .help = "Columns" },
 		{ 'c', "compute", "LIST", flag_string, &args->compute,
@@ -124,6 +168,8 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "print the report (the default)" },
 		{ 'q', "quiet", NULL, flag_set, &args->quiet,
 		  "print rows only: no # lines, no warnings" },
+		{ 'v', "verbose", NULL, flag_set, &args->verbose,
+		  "put all that is known of each side in the header" },
 		{ 'h', "help", NULL, flag_set, &args->help,
 		  "show this help" },
 		{ 0, "version", NULL, flag_set, &args->version,
@@ -140,7 +186,12 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 
 int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err)
 {
-	*args = (struct arguments){ .order = NOT_GIVEN, .only = -1, .tree = TREE_NONE };
+	*args = (struct arguments){
+		.order = NOT_GIVEN,
+		.only = -1,
+		.tree = TREE_NONE,
+		.percentage = PERCENTAGE_UNSET,
+	};
 	return use_flags(args, argc, argv, NULL, err);
 }
 
@@ -154,10 +205,11 @@ void arguments_print_help(FILE *out)
 
 void arguments_release(struct arguments *args)
 {
+	strlist *lists[] = { &args->labels,  &args->aliases, &args->columns, &args->definitions,
+			     &args->metrics, &args->dsos,    &args->comms,   &args->symbol_names,
+			     &args->pids,    &args->tids };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		strlist_release(lists[i]);
 	array_release(&args->operands);
-	strlist_release(&args->labels);
-	strlist_release(&args->aliases);
-	strlist_release(&args->columns);
-	strlist_release(&args->definitions);
-	strlist_release(&args->metrics);
 }

@@ -29,6 +29,12 @@ enum tree_kind {
 	TREE_CALLERS,
 };
 
+enum percentage {
+	PERCENTAGE_UNSET = -1,
+	PERCENTAGE_RELATIVE,
+	PERCENTAGE_ABSOLUTE,
+};
+
 struct operand {
 	const char *path;
 	size_t group; /* how many times --vs came before it */
@@ -49,6 +55,10 @@ struct arguments {
 	bool strict;
 	struct symbol_options symbols;
 	const char *cpus, *times;
+	strlist dsos, comms, symbol_names, pids, tids;
+	int percentage;
+	bool exact_names;
+	bool modules; /* accepted for perf diff's sake: their symbols are always loaded */
 
 	const char *compute;
 	strlist columns;
@@ -70,7 +80,7 @@ struct arguments {
 	const char *separator;
 	size_t width;
 	int colour;
-	bool ascii, no_pager, stdio, quiet;
+	bool ascii, no_pager, stdio, quiet, verbose;
 
 	bool help, version, list_columns;
 };

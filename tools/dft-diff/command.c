@@ -2,8 +2,9 @@
 
 #include "tools/common/message.h"
 #include "tools/common/output.h"
-#include "tools/dft-diff/load.h"
+#include "tools/dft-diff/progress.h"
 #include "tools/dft-diff/question.h"
+#include "tools/dft-diff/session.h"
 #include "ui/export/json.h"
 #include "ui/stdio/report.h"
 #include "util/base/text.h"
@@ -100,47 +101,69 @@ static int write_report(const struct arguments *args, const struct comparison *c
 	return output_close(&output, err);
 }
 
-static int compare(const struct arguments *args, struct view_options *options, struct error *err)
+static int load(struct session *session, const struct view_options *options,
+		struct comparison *comparison, struct error *err)
 {
+	const struct arguments *args = session->args;
 	enum needs needs =
 		options_needs(options) | (args->format == FORMAT_JSON ? NEEDS_PERCENTILES : 0);
+	struct progress_line progress = { 0 };
+
+	session->show_progress = args->quiet ? NULL : progress_show;
+	session->progress_context = &progress;
+	int ret = session_load(session, &session->request.key, needs, comparison, err);
+
+	progress_clear(&progress);
+	session->progress_context = NULL;
+	return ret;
+}
+
+static int compare(struct arguments *args, struct registry *registry, struct error *err)
+{
+	struct session session = { 0 };
+	struct view_options options = { 0 };
 	struct comparison comparison = { 0 };
 	table_list tables = { 0 };
 	int ret = -1;
 
-	if (load_comparison(&comparison, args, needs, err) < 0 ||
-	    question_resolve(options, &tables, args, &comparison, err) < 0)
+	if (session_open(&session, args, err) < 0 ||
+	    question_parse(&options, args, registry, err) < 0 ||
+	    load(&session, &options, &comparison, err) < 0 ||
+	    question_resolve(&options, &tables, args, &comparison, err) < 0)
 		goto done;
+	/* With stacks, the callers of what passed a filter have other values. */
+	if (!(options_needs(&options) & NEEDS_STACKS))
+		options.hidden_fields = session_constant_fields(&session);
 	if (!args->quiet)
 		array_for_each(warning, &comparison.warnings)
 			report_warning(*warning);
-	ret = write_report(args, &comparison, &tables, options, err);
+	ret = write_report(args, &comparison, &tables, &options, err);
 done:
 	array_release(&tables);
 	comparison_release(&comparison);
+	question_release(&options);
+	session_release(&session);
 	return ret;
 }
 
 int dft_diff(int argc, char **argv, struct registry *registry)
 {
 	bool shows_utf8 = use_utf8();
-	struct view_options options = { 0 };
 	struct arguments args;
 	struct error err;
 	int ret = -1;
 
 	if (arguments_parse(&args, argc, argv, &err) < 0 ||
-	    question_parse(&options, &args, registry, &err) < 0)
+	    question_define(&args, registry, &err) < 0)
 		goto done;
-	options.style.ascii |= !shows_utf8;
+	args.ascii |= !shows_utf8;
 	if (args.help || args.version || args.list_columns)
 		ret = print_information(&args, registry, &err);
 	else
-		ret = compare(&args, &options, &err);
+		ret = compare(&args, registry, &err);
 done:
 	if (ret < 0)
 		report_error(&err);
-	question_release(&options);
 	arguments_release(&args);
 	return ret < 0 ? STATUS_ERROR : STATUS_DONE;
 }

@@ -4,14 +4,18 @@
 
 #include <ctype.h>
 
+int question_define(const struct arguments *args, struct registry *registry, struct error *err)
+{
+
+	array_for_each(definition, &args->definitions)
+		if (registry_define(registry, *definition, err) < 0)
+			return error_prefix(err, "--define %s", *definition);
+	return 0;
+}
+
 static int parse_columns(struct view_options *options, const struct arguments *args,
 			 struct registry *registry, struct error *err)
 {
-	size_t first_defined = registry->types.nr;
-
-	array_for_each(definition, &args->definitions)
-		if (!registry_define(registry, *definition, err))
-			return error_prefix(err, "--define %s", *definition);
 
 	array_for_each(list, &args->columns) {
 		bool adds = **list == '+';
@@ -20,9 +24,12 @@ static int parse_columns(struct view_options *options, const struct arguments *a
 		if (registry_choose(registry, *list + adds, &options->columns, err) < 0)
 			return error_prefix(err, "--columns");
 	}
-	for (size_t i = 0; i < args->definitions.nr && !options->replace_default; i++)
-		array_push(&options->columns, choice_of(registry->types.at[first_defined + i]));
+	array_for_each(type, &registry->types)
+		if ((*type)->defined && !options->replace_default)
+			array_push(&options->columns, choice_of(*type));
 
+	if (args->compute && !strcmp(args->compute, "cycles"))
+		return error_set(err, "-c cycles compares basic blocks, which only perf diff does");
 	if (args->compute && registry_choose(registry, args->compute, &options->computed, err) < 0)
 		return error_prefix(err, "--compute");
 	return 0;
@@ -63,6 +70,7 @@ int question_parse(struct view_options *options, const struct arguments *args,
 		.style.ascii = args->ascii,
 		.formula = args->formula,
 		.periods = args->period,
+		.verbose = args->verbose,
 		.scope =
 			args->children || args->tree == TREE_CALLEES ? SCOPE_INCLUSIVE : SCOPE_SELF,
 		.only = args->only + 1,

@@ -7,6 +7,9 @@
 
 typedef ARRAY(struct table *) table_list;
 
+/* Registers the user's own columns. */
+int question_define(const struct arguments *args, struct registry *registry, struct error *err);
+
 /* Does all that needs no input, so that a typing error shows before a long load. */
 int question_parse(struct view_options *options, const struct arguments *args,
 		   struct registry *registry, struct error *err);

@@ -6,8 +6,6 @@ int sides_check_operands(const struct arguments *args, struct error *err)
 {
 	size_t nr_groups = 0, nr_stdin = 0;
 
-	if (!args->operands.nr)
-		return error_set(err, "name a baseline and a variant to compare; see --help");
 	if (args->report && args->nr_vs)
 		return error_set(err, "--report shows one side, so it cannot go with --vs");
 	array_for_each(operand, &args->operands) {
@@ -19,6 +17,11 @@ int sides_check_operands(const struct arguments *args, struct error *err)
 	if (nr_stdin > 1)
 		return error_set(err, "standard input can be only one of the runs");
 	return 0;
+}
+
+size_t sides_expected(const struct arguments *args)
+{
+	return args->nr_vs || args->report ? args->nr_vs + 1 : args->operands.nr;
 }
 
 /* Several paths are called what a shell would match them by: "old/run*.data". */

@@ -9,6 +9,9 @@
 /* Checks what can be checked before reading: every side has a run, and stdin is used once. */
 int sides_check_operands(const struct arguments *args, struct error *err);
 
+/* How many sides there are, unless an input holds several. */
+size_t sides_expected(const struct arguments *args);
+
 /* Moves the runs of the inputs, one for each operand, into sides. Applies --label and --per. */
 int sides_assemble(side_list *sides, struct input *inputs, const struct arguments *args,
 		   struct error *err);

@@ -79,6 +79,8 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 		unit_format(out, cell->unit, cell->low, false, style);
 		break;
 	case CELL_TEXT:
+		if (cell->mark)
+			strbuf_addf(out, "[%c] ", cell->mark);
 		text_escape(out, span_of(cell->text));
 		break;
 	case CELL_BAR:

@@ -22,6 +22,7 @@ struct cell {
 	struct unit unit;
 	bool sign;
 	const char *text;
+	char mark;	     /* shown in brackets before text */
 	const char *instead; /* a word to show in place of the number or the reason */
 };
 

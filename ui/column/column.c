@@ -8,10 +8,13 @@
 
 static void finish_key(struct cell *cell, const struct column *column, const struct row *row)
 {
-	const char *value = row->key ? row->key[column->field] : "";
+	const struct key_set *keys = &row->table->comparison->keys;
 
-	if (*value)
-		*cell = cell_text(value);
+	if (!row->key || !*row->key[column->field])
+		return;
+	*cell = cell_text(row->key[column->field]);
+	if (column->style->perf && keys->layout.fields[column->field].id == FIELD_SYMBOL)
+		cell->mark = keys->keys.at[row->key_id].origin;
 }
 
 const struct column_type column_key = {

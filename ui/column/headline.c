@@ -1,5 +1,7 @@
 #include "ui/column/headline.h"
 
+#include "ui/column/breakdown.h"
+#include "util/base/alloc.h"
 #include "util/base/text.h"
 
 #include <math.h>
@@ -51,21 +53,6 @@ static void describe_side(const struct view *view, size_t index, struct strbuf *
 	} else if (view->table->sides[index].divisor != 1) {
 		strbuf_addf(out, "%sscaled to the baseline's total", separator);
 	}
-}
-
-void headline_sides(const struct view *view, headline_list *out)
-{
-	struct strbuf topic = { 0 }, text = { 0 };
-
-	for (size_t i = 0; i < view->sides.nr; i++) {
-		strbuf_reset(&topic);
-		strbuf_addstr(&topic, view->sides.nr == 1 ? "run" : i ? "variant" : "baseline");
-		if (view->sides.nr > 2)
-			strbuf_addf(&topic, "/%zu", view->sides.at[i]);
-		describe_side(view, view->sides.at[i], &text);
-		add_line(out, strbuf_str(&topic), &text, TONE_PLAIN);
-	}
-	strbuf_release(&topic);
 }
 
 /* A quantity that each side has one of. NAN where it is unknown. */
@@ -182,6 +169,8 @@ static void add_total(const struct view *view, const struct table *table, headli
 	} else if (table->metric.records == RECORD_CALL) {
 		strbuf_addstr(&text, PART_GAP "calls ");
 		add_quantity(&text, view, table, nr_calls, count);
+	} else if (table->metric.records == RECORD_SAMPLE && table == view->table) {
+		breakdown_coverage(view, PART_GAP, &text);
 	}
 	add_line(out, table->metric.name, &text, tone_of(view, table, total_value));
 
@@ -193,6 +182,83 @@ static void add_total(const struct view *view, const struct table *table, headli
 		add_quantity(&text, view, table, nr_failures, count);
 	}
 	add_line(out, "all calls", &text, TONE_PLAIN);
+}
+
+/* Of the instructions that were counted as `cycles` were. */
+static const struct table *instructions_beside(const struct table *cycles)
+{
+	struct span meaning = span_of(metric_meaning(&cycles->metric));
+	struct span modifiers = span_skip(meaning, strcspn(meaning.at, ":"));
+
+	if (!span_is(span_between(meaning.at, modifiers.at), METRIC_CYCLES))
+		return NULL;
+	char *name = must_asprintf(METRIC_INSTRUCTIONS "%s", modifiers.at);
+	const struct table *instructions = comparison_find_table(cycles->comparison, name);
+
+	free(name);
+	return instructions;
+}
+
+static number instructions_per_cycle(const struct table *cycles, size_t side)
+{
+	number nr_cycles = total_value(cycles, side);
+
+	return nr_cycles > 0 ? total_value(instructions_beside(cycles), side) / nr_cycles : NAN;
+}
+
+static void add_instructions_per_cycle(const struct view *view, headline_list *out)
+{
+	struct strbuf text = { 0 };
+
+	array_for_each(cycles, &view->table->comparison->tables) {
+		const struct table *counts[] = { *cycles, instructions_beside(*cycles) };
+
+		if (!counts[1])
+			continue;
+		for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
+			if (counts[i] != view->table)
+				add_total(view, counts[i], out);
+		add_quantity(&text, view, *cycles, instructions_per_cycle,
+			     (struct unit){ .kind = UNIT_SCORE });
+		add_line(out, "IPC", &text, TONE_PLAIN);
+	}
+}
+
+void headline_facts(const struct side *side, headline_list *out)
+{
+	struct strbuf text = { 0 };
+
+	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+		if (!facts_known(&side->facts, id))
+			continue;
+		strbuf_addf(&text, "%s: ", fact_types[id].name);
+		facts_list(&side->facts, id, &text);
+		add_line(out, "", &text, TONE_DIM);
+	}
+}
+
+void headline_sides(const struct view *view, headline_list *out)
+{
+	const struct comparison *comparison = view->table->comparison;
+	struct strbuf topic = { 0 }, text = { 0 };
+
+	for (size_t i = 0; i < view->sides.nr; i++) {
+		strbuf_reset(&topic);
+		strbuf_addstr(&topic, view->sides.nr == 1 ? "run" : i ? "variant" : "baseline");
+		if (view->sides.nr > 2)
+			strbuf_addf(&topic, "/%zu", view->sides.at[i]);
+		describe_side(view, view->sides.at[i], &text);
+		add_line(out, strbuf_str(&topic), &text, TONE_PLAIN);
+		if (view->options->verbose)
+			headline_facts(&comparison->sides.at[view->sides.at[i]], out);
+	}
+	strbuf_release(&topic);
+
+	array_for_each(note, &comparison->keys.notes)
+		strbuf_add_item(&text, *note);
+	if (text.len)
+		add_line(out, "paired", &text, TONE_PLAIN);
+	add_instructions_per_cycle(view, out);
 }
 
 void headline_totals(const struct view *view, headline_list *out)
@@ -211,6 +277,11 @@ void headline_totals(const struct view *view, headline_list *out)
 		add_line(out, "wall time", &text, tone_of(view, table, wall_time));
 	}
 	add_total(view, table, out);
+	for (size_t i = 1; i < view->sides.nr; i++) {
+		breakdown_by_object(view, view->sides.at[i], &text);
+		if (text.len)
+			add_line(out, "by object", &text, TONE_PLAIN);
+	}
 	array_for_each(other, &table->comparison->tables)
 		if ((*other)->metric.secondary && !table->metric.secondary)
 			add_total(view, *other, out);

@@ -13,8 +13,11 @@ struct headline {
 
 typedef ARRAY(struct headline) headline_list;
 
-/* Adds a line for each side of the view. */
+/* Adds a line for each side of the view, and those that hold for all tables. */
 void headline_sides(const struct view *view, headline_list *out);
+
+/* Adds a line for each thing that is known of a side. */
+void headline_facts(const struct side *side, headline_list *out);
 
 /* Adds the totals of the view's metric, and of those that go with it. */
 void headline_totals(const struct view *view, headline_list *out);

@@ -19,6 +19,8 @@ struct view_options {
 	choice_list computed; /* perf diff's -c */
 	bool formula;
 	bool periods;
+	field_set hidden_fields; /* of the key; one column of it stays in any case */
+	bool verbose;
 
 	struct column_choice order; /* with no type, the style's own order */
 	size_t order_field;	    /* if that type is column_key */

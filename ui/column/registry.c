@@ -49,10 +49,10 @@ static bool is_column_name(struct span name)
 	return name.len && isalpha((unsigned char)name.at[0]);
 }
 
-static int define(struct registry *registry, struct span rest, struct error *err)
+int registry_define(struct registry *registry, const char *definition, struct error *err)
 {
 	struct arena *storage = &registry->storage;
-	struct span head, name;
+	struct span rest = span_of(definition), head, name;
 	double quantile;
 
 	if (!span_next(&rest, '=', &head) || !rest.at || !span_next(&head, ':', &name))
@@ -76,12 +76,6 @@ static int define(struct registry *registry, struct span rest, struct error *err
 
 	type.header = type.json = type.name;
 	return registry_add(registry, &type, err);
-}
-
-const struct column_type *registry_define(struct registry *registry, const char *definition,
-					  struct error *err)
-{
-	return define(registry, span_of(definition), err) < 0 ? NULL : array_last(&registry->types);
 }
 
 static int add_percentile(struct registry *registry, struct span name, struct error *err)

@@ -17,9 +17,8 @@ int registry_init(struct registry *registry, struct error *err);
 /* Registers a copy of `type`, whose strings must outlive the registry. Its name must be new. */
 int registry_add(struct registry *registry, const struct column_type *type, struct error *err);
 
-/* Registers a user's column from "NAME[:UNIT]=EXPR", and returns it. NULL with err set. */
-const struct column_type *registry_define(struct registry *registry, const char *definition,
-					  struct error *err);
+/* Registers a user's column from "NAME[:UNIT]=EXPR". */
+int registry_define(struct registry *registry, const char *definition, struct error *err);
 
 /* Or NULL. */
 const struct column_type *registry_find(const struct registry *registry, struct span name);

@@ -167,6 +167,18 @@ static void add_key(const struct selection *selection, size_t field, column_list
 	array_last(out).field = field;
 }
 
+static void add_shown_keys(const struct selection *selection, column_list *out)
+{
+	const struct key_layout *layout = &selection->table->comparison->keys.layout;
+	size_t nr_before = out->nr;
+
+	for (size_t field = 0; field < layout->nr; field++)
+		if (!(selection->options->hidden_fields & FIELD_BIT(layout->fields[field].id)))
+			add_key(selection, field, out);
+	if (out->nr == nr_before)
+		add_key(selection, layout->nr - 1, out);
+}
+
 void select_shown(const struct selection *selection, column_list *out)
 {
 	const struct view_options *options = selection->options;
@@ -189,8 +201,7 @@ void select_shown(const struct selection *selection, column_list *out)
 			add_group(selection, &picks.at[start], end - start, out);
 		}
 	}
-	for (size_t field = 0; field < selection->table->comparison->keys.layout.nr; field++)
-		add_key(selection, field, out);
+	add_shown_keys(selection, out);
 	array_release(&picks);
 }
 

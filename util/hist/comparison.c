@@ -139,7 +139,7 @@ static void add_series(struct table *table, size_t side, size_t run, const struc
 			       series->by_stack.at[node]);
 }
 
-static void fill_table(struct table *table, const struct id_maps *maps)
+static void fill_table(struct table *table, const struct id_maps *maps, bool relative)
 {
 	size_t map = 0;
 
@@ -149,6 +149,9 @@ static void fill_table(struct table *table, const struct id_maps *maps)
 		array_for_each(run, &table->comparison->sides.at[side].runs) {
 			const struct series *series = hist_find_series(run, &table->metric);
 
+			if (series && !relative)
+				row_add(table->total, side, SCOPE_SELF, nr_added,
+					&series->filtered_out);
 			if (series)
 				add_series(table, side, nr_added++, series, maps->keys.at[map],
 					   maps->nodes.at[map]);
@@ -195,7 +198,7 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 			return -1;
 		warn_of_facts(comparison, &sides->at[side]);
 	}
-	pair_keys(&comparison->keys, &maps.keys, sides, &options->pairing);
+	pair_keys(&comparison->keys, &maps.keys, sides, &options->pairing, &comparison->warnings);
 	merge_stacks(comparison, &maps);
 
 	gather_metrics(&metrics, sides->at, sides->nr);
@@ -204,7 +207,7 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 			continue;
 		struct table *table = new_table(comparison, &series->metric);
 
-		fill_table(table, &maps);
+		fill_table(table, &maps, options->relative);
 		if (options->per_total)
 			scale_to_baseline(table);
 		array_push(&comparison->tables, table);
@@ -221,6 +224,9 @@ struct table *comparison_find_table(const struct comparison *comparison, const c
 {
 	array_for_each(table, &comparison->tables)
 		if (!strcmp((*table)->metric.name, metric))
+			return *table;
+	array_for_each(table, &comparison->tables)
+		if (!strcmp(metric_meaning(&(*table)->metric), metric))
 			return *table;
 	return NULL;
 }

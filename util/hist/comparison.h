@@ -17,6 +17,7 @@ struct comparison {
 struct comparison_options {
 	struct pairing_options pairing;
 	bool per_total; /* scale each variant to the baseline's total */
+	bool relative;	/* leave what filters rejected out of the totals */
 };
 
 /*
@@ -26,7 +27,7 @@ struct comparison_options {
 int comparison_build(struct comparison *comparison, const struct comparison_options *options,
 		     struct error *err);
 
-/* Or NULL. */
+/* By its name or its meaning. NULL if there is none. */
 struct table *comparison_find_table(const struct comparison *comparison, const char *metric);
 
 void comparison_release(struct comparison *comparison);

@@ -38,6 +38,10 @@ struct metric {
 #define METRIC_DURATION "duration"
 #define METRIC_BYTES "bytes"
 
+/* The meanings of the events behind instructions per cycle, before any ":MODIFIERS". */
+#define METRIC_CYCLES "cycles"
+#define METRIC_INSTRUCTIONS "instructions"
+
 const char *metric_meaning(const struct metric *metric);
 
 /* Do they measure the same thing, so that their figures can be added or compared? */

@@ -162,8 +162,22 @@ static void add_without_lambda_numbers(struct strbuf *out, struct span symbol)
 	strbuf_add(out, symbol);
 }
 
+/* Folded stacks mark kernel, JIT and inlined frames with a final _[k], _[j] or _[i]. */
+static struct span take_annotation(struct span *symbol)
+{
+	struct span rest = *symbol;
+
+	if (!strip(&rest, "]") || strip_run(&rest, "kjiw") != 1 || !strip(&rest, "_["))
+		return (struct span){ 0 };
+	struct span annotation = span_skip(*symbol, rest.len);
+
+	*symbol = rest;
+	return annotation;
+}
+
 void symbol_stable_name(struct strbuf *out, struct span symbol)
 {
+	struct span annotation = take_annotation(&symbol);
 	char *demangled = NULL;
 
 	symbol = without_clone_suffixes(without_version(symbol));
@@ -175,6 +189,7 @@ void symbol_stable_name(struct strbuf *out, struct span symbol)
 	}
 	add_without_lambda_numbers(
 		out, libc_family(without_rust_hash(demangled ? span_of(demangled) : symbol)));
+	strbuf_add(out, annotation);
 	free(demangled);
 }
 
@@ -225,10 +240,6 @@ void object_stem(struct strbuf *out, struct span name)
 {
 	const char *library = find(name, ".so."), *tag = find(name, ".cpython-");
 
-	if (span_starts_with(name, "[JIT]")) {
-		strbuf_addstr(out, "[JIT]");
-		return;
-	}
 	if (library)
 		name = span_between(name.at, library + strlen(".so"));
 	bool is_library = strip(&name, ".so");

@@ -7,6 +7,9 @@
 /* The symbol of every address that has none. */
 #define UNRESOLVED "[unresolved]"
 
+/* The name of the code that a process generated starts with this, and ends with its pid. */
+#define JIT_OBJECT "[JIT]"
+
 /*
  * Adds `symbol` without its ELF version, its compiler's clone suffixes and its Rust hash, demangled
  * with its parameters. It may be mangled or not. libc's variants for each CPU become one name, and
@@ -20,7 +23,7 @@ struct span symbol_bare_name(struct span symbol);
 /* The base name of a path. A name in brackets, such as [vdso], stays whole. */
 struct span object_name(struct span path);
 
-/* Adds an object's name without its version, hash or pid: libz.so for libz.so.1.2.13. */
+/* Adds an object's name without its version or hash: libz.so for libz.so.1.2.13. */
 void object_stem(struct strbuf *out, struct span name);
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * Pairing decides which entries of which runs are the same thing. It rewrites each key to take out
- * what differs between runs without meaning anything; entries with equal keys then share a row.
+ * what differs between builds without meaning anything; entries with equal keys then share a row.
  */
 #ifndef UTIL_HIST_PAIRING_H
 #define UTIL_HIST_PAIRING_H
@@ -11,13 +11,27 @@
 
 struct pairing_options {
 	const alias_list *aliases; /* may be NULL */
+	bool exact_names;	   /* apply nothing but those aliases */
+};
+
+struct key {
+	const char *const *values; /* one for each field */
+	char origin;		   /* perf's mark of user or kernel code, or 0 */
+};
+
+/* A value that an input had where the key has another. */
+struct former_name {
+	uint32_t key;
+	const char *name;
 };
 
 /* The keys of all sides after pairing, numbered from 0. A zeroed set is empty. */
 struct key_set {
 	struct key_layout layout;
-	ARRAY(const char *const *) keys; /* by id, a string for each field */
-	struct dict strings;		 /* equal strings are equal pointers */
+	ARRAY(struct key) keys;
+	ARRAY(struct former_name) former_names;
+	strlist notes;	     /* pairings that a reader of the report should know of */
+	struct dict strings; /* equal strings are equal pointers */
 	struct arena storage;
 };
 
@@ -26,7 +40,7 @@ typedef ARRAY(uint32_t *) id_map_list;
 
 /* Fills `keys`, whose layout is set, and adds a map to `maps` for each run of each side in turn. */
 void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
-	       const struct pairing_options *options);
+	       const struct pairing_options *options, strlist *warnings);
 
 void key_set_release(struct key_set *keys);
 void id_map_list_release(id_map_list *maps);

@@ -78,7 +78,7 @@ struct row *table_new_row(struct table *table, uint32_t key_id)
 	size_t size = table->nr_sides * sizeof(struct measure);
 
 	row->table = table;
-	row->key = key_id == NO_ID ? NULL : table->comparison->keys.keys.at[key_id];
+	row->key = key_id == NO_ID ? NULL : table->comparison->keys.keys.at[key_id].values;
 	row->key_id = key_id;
 	row->id = (uint32_t)table->all_rows.nr;
 	row->measures[SCOPE_SELF] = arena_alloc(&table->storage, size);
