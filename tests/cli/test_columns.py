@@ -188,3 +188,23 @@ def test_every_listed_column_can_be_shown_and_ordered_by():
     assert {"wdiff", "formula", "p99"} < set(listed)
     for name in set(listed) - {"formula"}:
         assert len(cells("--columns", name, "--order-by", name, *IOWORK)) == 9
+
+
+def test_call_ratio_is_per_run():
+    found = cells("--columns", "count-ratio", IOWORK[0], IOWORK[0], "--vs", IOWORK[1])
+    assert ["16.0x", "POSIX", "write"] in found and ["1.00x", "POSIX", "fsync"] in found
+
+
+def test_headers_tell_columns_apart(pair):
+    lines = run("-t;", "-F", "-c", "wdiff:1,2,wdiff:2,1", *pair).stdout.splitlines()
+    assert ("# Baseline;Weighted diff 1:2;Weighted diff 2:1;Weighted diff 1:2 formula;"
+            "Weighted diff 2:1 formula;Symbol") in lines
+
+
+def test_a_formula_keeps_its_result_in_a_narrow_table():
+    assert {"+72.9 ms", "253553000 - 180642000"} < set(cells("-F", "--width", "60", *IOWORK)[0])
+
+
+def test_numbers_in_keys_sort_by_value():
+    found = names("-s", "args.count", "--order-by", "args.count", *IOWORK)
+    assert [name for name in found if name != "-"] == ["512", "16384", "262144"]

@@ -201,3 +201,35 @@ def test_a_side_without_sizes_has_no_bytes_to_compare():
 def test_other_numbers_of_processes_are_doubtful():
     warning = run(IOWORK[0], TRACES / "multi-member").stderr
     assert "has 2 processes" in warning and "has 1 process\n" in warning
+
+
+def test_failures_are_unknown_without_results():
+    document = report(TRACES / "no-args", TRACES / "multi-member")
+    assert [side["errors"] for side in rows(document)["POSIX/read"]["values"]] == [None, 4]
+    assert "failed - → 4" in run(TRACES / "no-args", TRACES / "multi-member").stdout
+    assert "no record has the key 'file'" in run("--report", "-s+file", TRACES / "no-args").stderr
+
+
+def test_runs_without_sizes_do_not_dilute_bandwidth(tmp_path):
+    document = report("--report", trace(tmp_path / "a", call("read", 2, ret=8)),
+                      trace(tmp_path / "b", call("read", 2)))
+    assert values(document, field="bandwidth") == {"POSIX/read": 4e6}
+    assert "bytes was not recorded in 1 of the 2 runs" in document["warnings"][0]
+
+
+def test_a_killed_process_within_a_stream():
+    stream = SAMPLE + "\n" + "\n".join(SAMPLE.splitlines()[:50])
+    assert "no end record" in run("--report", "-", stdin=stream.encode()).stderr
+
+
+def test_unknown_phases_are_counted(tmp_path):
+    path = trace(tmp_path / "t", call("read", 1), {**call("read", 1), "ph": "B"})
+    assert "1 unusable line" in run("--report", path).stderr
+
+
+def test_aggregates_of_mixed_item_sizes_give_a_lower_bound(tmp_path):
+    args = dict(dft_cnt=2, dur_sum=2, ret_sum=1001, size_sum=1001, size_min=1, size_max=1000)
+    document = report("--report", trace(tmp_path / "t", {
+        "name": "fread", "cat": "STDIO", "ph": 3, "args": args}))
+    assert values(document, "bytes") == {"STDIO/fread": 1001}
+    assert "lower bound" in document["warnings"][0]

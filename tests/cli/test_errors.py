@@ -67,6 +67,13 @@ def test_unreadable_file(tmp_path):
     ("--vs", "--vs needs a run before it and a run after it"),
     ("--report -c ratio", "--report has one"),
     ("--tree callers", "no call stacks"),
+    ("--unit ms", "name their own units"),
+    ("-c cycles", "only perf diff does"),
+    ("--stream", "--stream: this flag of perf diff is not supported"),
+    ("--cycles-hist", "--cycles-hist: this flag"),
+    ("-D", "--dump-raw-trace: this flag"),
+    ("-d libc.so.6", "--dsos does not apply to dftracer"),
+    ("--cpu 1", "do not apply"),
     ("- -", "standard input can be only one"),
 ])
 def test_bad_command_line(flags, words):

@@ -18,11 +18,12 @@ def width(text):
                for c in text)
 
 
-def on_terminal(*arguments, columns=80, stdin=subprocess.DEVNULL, seen=None, status=0, **env):
+def on_terminal(*arguments, columns=80, stdin=subprocess.DEVNULL, seen=None, status=0,
+                program=DFT_DIFF, **env):
     """What reaches the terminal. `seen` is called with the text so far."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, columns, 0, 0))
-    with subprocess.Popen([DFT_DIFF, *arguments], stdin=stdin, stdout=theirs, stderr=theirs,
+    with subprocess.Popen([program, *arguments], stdin=stdin, stdout=theirs, stderr=theirs,
                           env=environment(**{"TERM": "xterm", "PAGER": "", **env})) as process:
         os.close(theirs)
         shown = b""
@@ -47,7 +48,8 @@ def long_report(tmp_path):
 def test_same_bytes_in_sixteen_times_the_calls():
     text = run("--width", "80", *IOWORK).stdout
     assert re.search(r"# bytes +128.5 MiB → 128.5 MiB \(same\)", text)
-    assert re.search(r" 256  4,096  16.0x .* write\n", text)
+    assert re.search(r" 16.0x  POSIX  write\n", text)
+    assert re.search(r" 256  4,096 +16.0x .* write\n", run(*IOWORK).stdout)
     assert "nested time counts twice" in text and "# wall time" in text
 
 
@@ -116,6 +118,14 @@ def test_the_pager_is_for_terminals(long_report):
     assert run(*IOWORK, env={"PAGER": "false"}).stdout.startswith("# baseline")
     assert on_terminal(*long_report, PAGER="true") == ""
     assert "cannot run the pager" in on_terminal(*IOWORK, PAGER="no-such-pager", status=2)
+
+
+def test_a_pipe_on_a_terminal_drops_columns_but_keeps_names(tmp_path):
+    def piped(*arguments):
+        return on_terminal("-c", '"$@" | cat', "sh", DFT_DIFF, *arguments, program="sh")
+    assert piped(*IOWORK) == run("--width", "80", *IOWORK).stdout
+    path = write(tmp_path / "s", f"m;{'x' * 500} 2\n")
+    assert "x" * 500 in piped(path, path)
 
 
 def test_a_slow_load_shows_progress():

@@ -32,12 +32,12 @@ static void a_layout_meets_any_width_that_it_can(void **state)
 		struct slot slots[MOST_SLOTS];
 		size_t count = draw_slots(&seed, slots);
 		int width = 1 + (int)random_below(&seed, 220), least = 0, natural = 0, used = 0;
-		int reported = layout_fit(slots, count, width, true);
+		int reported = layout_fit(slots, count, width, FIT_SHORTEN | FIT_DROP);
 
 		for (struct slot *slot = slots; slot < slots + count; slot++) {
 			natural += COLUMN_GAP + slot->natural;
 			if (slot->pinned)
-				least += COLUMN_GAP + MIN(slot->natural, slot->is_name ? 5 : 200);
+				least += COLUMN_GAP + MIN(slot->natural, slot->is_name ? 8 : 200);
 			if (!slot->dropped)
 				used += COLUMN_GAP + slot->width;
 			assert_false(slot->pinned && slot->dropped);

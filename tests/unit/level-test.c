@@ -15,7 +15,7 @@ static void add_run(struct side *side, number parse, number only_here, const cha
 	size_t metric = hist_add_metric(&run, &latency);
 
 	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of("parse"))), parse, true);
-	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of("sort"))), 10, true);
+	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of("sort"))), 10, FIT_DROP);
 	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of(own_name))), only_here,
 		  true);
 	side_add_run(side, &run);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,6 +32,13 @@ bool terminal_is_smart(int fd)
 	const char *terminal = getenv("TERM");
 
 	return isatty(fd) && terminal && strcmp(terminal, "dumb") != 0;
+}
+
+bool is_pipe(int fd)
+{
+	struct stat status;
+
+	return !fstat(fd, &status) && S_ISFIFO(status.st_mode);
 }
 
 void output_open(struct output *output, bool may_page)

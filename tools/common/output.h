@@ -18,6 +18,8 @@ int terminal_width(int fd);
 /* Is `fd` a terminal that takes control sequences? */
 bool terminal_is_smart(int fd);
 
+bool is_pipe(int fd);
+
 /* The pager is $PAGER, else less -FRX; an empty $PAGER turns it off. */
 void output_open(struct output *output, bool may_page);
 

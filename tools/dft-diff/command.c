@@ -93,6 +93,12 @@ static int write_report(const struct arguments *args, const struct comparison *c
 	};
 	struct output output;
 
+	/* A pipe from a terminal probably ends in a pager there. It loses no text of a row's key.
+	 */
+	if (!stdio.width && is_pipe(STDOUT_FILENO) && !args->quiet) {
+		stdio.width = terminal_width(STDERR_FILENO);
+		stdio.whole_names = true;
+	}
 	output_open(&output, !args->no_pager);
 	if (args->format == FORMAT_JSON)
 		export_json(output.stream, comparison, tables->at, tables->nr, options);

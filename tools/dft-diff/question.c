@@ -86,6 +86,8 @@ int question_parse(struct view_options *options, const struct arguments *args,
 	} else if (args->depth) {
 		return error_set(err, "--depth needs --tree callees or --tree callers");
 	}
+	if (args->tree != TREE_NONE && args->separator)
+		return error_set(err, "--field-separator cannot show a tree; use --format json");
 	if (parse_columns(options, args, registry, err) < 0)
 		return -1;
 	return parse_order(options, args, registry, err);
@@ -111,7 +113,9 @@ static int choose_tables(table_list *tables, const struct arguments *args,
 
 	if (all || !args->metrics.nr) {
 		array_for_each(table, &comparison->tables)
-			if (all || !(*table)->metric.secondary || !tables->nr)
+			if ((*table)->metric.prominence <=
+				    (all ? METRIC_SECONDARY : METRIC_PRIMARY) ||
+			    !tables->nr)
 				array_push(tables, *table);
 		return 0;
 	}
@@ -173,6 +177,8 @@ int question_resolve(struct view_options *options, table_list *tables, const str
 		return -1;
 	if (args->tree != TREE_NONE && !stacks_size(&comparison->calls.stacks))
 		return error_set(err, "--tree: the inputs have no call stacks");
+	if (args->unit && tables->nr && tables->at[0]->metric.records != RECORD_STACK)
+		return error_set(err, "--unit: these inputs name their own units");
 	return 0;
 }
 

@@ -84,7 +84,7 @@ static int choose_key(struct session *session, struct error *err)
 
 	session->offered = first->reader->fields;
 	array_for_each(input, &session->inputs) {
-		if (strcmp(input->reader->default_key, default_key) != 0)
+		if ((!sort || adds) && strcmp(input->reader->default_key, default_key) != 0)
 			return error_set(
 				err, "the sides measure different things: '%s' is %s, '%s' is %s",
 				first->path, first->reader->name, input->path, input->reader->name);

@@ -107,9 +107,7 @@ int sides_assemble(side_list *sides, struct input *inputs, const struct argument
 	for (size_t i = 0; i < args->operands.nr; i++)
 		take_runs(sides, &inputs[i], grouped ? args->operands.at[i].group : i);
 	if (sides->nr == 1 && !args->report)
-		return error_set(
-			err, "'%s' is one run; name another to compare it with, or use --report",
-			inputs[0].path);
+		return error_set(err, "cannot compare '%s': " ONE_RUN_ADVICE, inputs[0].path);
 	if (apply_labels(sides, &args->labels, err) < 0)
 		return -1;
 	return args->per && !sides_scale_to_total(args) ? apply_work(sides, args->per, err) : 0;

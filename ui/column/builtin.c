@@ -196,7 +196,7 @@ const struct column_type builtin_columns[] = {
 		.header = "Change",
 		.help = "the difference in percent, or 'new' or 'gone'",
 		.json = "change",
-		.priority = PRIORITY_MEDIUM,
+		.priority = PRIORITY_HIGH,
 		.unit = { UNIT_PERCENT },
 		.expr = "100 * (v - b) / b",
 		.finish = name_one_sided,
@@ -284,11 +284,11 @@ const struct column_type builtin_columns[] = {
 	},
 	{
 		.name = "count-ratio",
-		.header = "Times",
-		.help = "how many times as many calls or samples the variant has",
-		.priority = PRIORITY_LOW,
+		.header = "Call ratio",
+		.help = "how many times as many calls or samples a run of the variant has",
+		.priority = PRIORITY_MEDIUM,
 		.unit = { UNIT_FACTOR },
-		.expr = "v.count / b.count",
+		.expr = "(v.count / v.runs) / (b.count / b.runs)",
 	},
 	{
 		.name = "displacement",
@@ -308,7 +308,7 @@ const struct column_type builtin_columns[] = {
 	{
 		STATISTIC("count"),
 		.help = "the calls, samples or repetitions of all runs",
-		.priority = PRIORITY_HIGH,
+		.priority = PRIORITY_LOW,
 		.unit = { UNIT_COUNT },
 		.expr = "v.count",
 	},

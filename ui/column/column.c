@@ -105,11 +105,26 @@ static const char *plain_header(const struct column *column, const struct table 
 {
 	static const char *const counted[] = { "Stacks", "Samples", "Calls", "Runs" };
 
-	if (column->formula)
-		return "Formula";
 	if (column->style->perf && column->type->perf_header)
 		return column->type->perf_header;
 	return column->type->header ? column->type->header : counted[table->metric.records];
+}
+
+/* The header, before it is qualified by a side. */
+static const char *own_header(const struct column *column, const struct table *table,
+			      struct strbuf *out)
+{
+	if (column->formula && !column->has_lookalike)
+		return "Formula";
+	strbuf_addstr(out, plain_header(column, table));
+	for (int i = 0; column->has_lookalike && i < MOST_ARGUMENTS && column->type->parameters[i];
+	     i++) {
+		strbuf_addch(out, i ? ':' : ' ');
+		number_format_exact(out, column->arguments[i]);
+	}
+	if (column->formula)
+		strbuf_addstr(out, " formula");
+	return strbuf_str(out);
 }
 
 void column_header(const struct column *column, const struct table *table, size_t nr_sides,
@@ -126,7 +141,8 @@ void column_header(const struct column *column, const struct table *table, size_
 							     : field_header(field)));
 		return;
 	}
-	const char *header = plain_header(column, table);
+	struct strbuf title = { 0 };
+	const char *header = own_header(column, table, &title);
 
 	if (type->names_side && named) {
 		text_escape(out, span_of(side->label));
@@ -139,12 +155,13 @@ void column_header(const struct column *column, const struct table *table, size_
 			add_qualified(out, "Base", header);
 		else
 			strbuf_addstr(out, header);
-		if (nr_sides > 2)
+		if (nr_sides > 2 && *header)
 			strbuf_addf(out, "/%zu", column->side);
 	}
+	strbuf_release(&title);
 }
 
 bool column_type_is_computed(const struct column_type *type)
 {
-	return type->expr && strpbrk(type->expr, "+-*/(") && !type->pictorial;
+	return type->compiled && expr_has_arithmetic(type->compiled) && !type->pictorial;
 }

@@ -82,10 +82,11 @@ struct column {
 	size_t base, side;
 	enum scope scope;
 	const struct style *style;
-	bool is_baseline; /* `side` is the one that the others are compared with */
-	bool pinned;	  /* asked for by name, so never dropped */
-	bool formula;	  /* it shows how the value is computed, not the value */
-	size_t field;	  /* for a column of the key, which part */
+	bool is_baseline;   /* `side` is the one that the others are compared with */
+	bool pinned;	    /* asked for by name, so never dropped */
+	bool formula;	    /* it shows how the value is computed, not the value */
+	bool has_lookalike; /* its usual header would not tell it from another */
+	size_t field;	    /* for a column of the key, which part */
 	void *state;
 };
 

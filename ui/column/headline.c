@@ -70,19 +70,11 @@ static number wall_time(const struct table *table, size_t side)
 	return accum_mean(&own->wall_time) / (own->work > 0 ? own->work : 1);
 }
 
-static number per_run(const struct table *table, size_t side, uint64_t count)
-{
-	return table->sides[side].nr_runs ? (number)count / table->sides[side].nr_runs : NAN;
-}
-
 static number nr_calls(const struct table *table, size_t side)
 {
-	return per_run(table, side, table->total->measures[SCOPE_SELF][side].pooled.count);
-}
+	number count = table->total->measures[SCOPE_SELF][side].pooled.count;
 
-static number nr_failures(const struct table *table, size_t side)
-{
-	return per_run(table, side, table->total->measures[SCOPE_SELF][side].pooled.errors);
+	return table->sides[side].nr_runs ? count / table->sides[side].nr_runs : NAN;
 }
 
 static void add_change(struct strbuf *out, number before, number after)
@@ -160,6 +152,7 @@ static void add_geometric_mean(const struct view *view, size_t side, struct strb
 
 static void add_total(const struct view *view, const struct table *table, headline_list *out)
 {
+	const struct table *errors = comparison_find_table(table->comparison, METRIC_ERRORS);
 	const struct unit count = { .kind = UNIT_COUNT };
 	struct strbuf text = { 0 };
 
@@ -177,9 +170,9 @@ static void add_total(const struct view *view, const struct table *table, headli
 	if (table->metric.kind != METRIC_OVERLAPPING || table->metric.records != RECORD_CALL)
 		return;
 	add_quantity(&text, view, table, nr_calls, count);
-	if (any_side_has(view, table, nr_failures)) {
+	if (errors && any_side_has(view, errors, nr_calls)) {
 		strbuf_addstr(&text, PART_GAP "failed ");
-		add_quantity(&text, view, table, nr_failures, count);
+		add_quantity(&text, view, errors, nr_calls, count);
 	}
 	add_line(out, "all calls", &text, TONE_PLAIN);
 }
@@ -283,7 +276,8 @@ void headline_totals(const struct view *view, headline_list *out)
 			add_line(out, "by object", &text, TONE_PLAIN);
 	}
 	array_for_each(other, &table->comparison->tables)
-		if ((*other)->metric.secondary && !table->metric.secondary)
+		if ((*other)->metric.prominence == METRIC_SECONDARY &&
+		    table->metric.prominence == METRIC_PRIMARY)
 			add_total(view, *other, out);
 }
 

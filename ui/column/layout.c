@@ -6,7 +6,7 @@
 
 enum {
 	READABLE_NAME = 24, /* a column goes before a name gets shorter than this */
-	SHORTEST_NAME = 5,
+	SHORTEST_NAME = 8,
 };
 
 /* Sets each width for a limit on names, and returns their sum. */
@@ -56,14 +56,16 @@ static void drop_until_readable(struct slot *slots, size_t nr_slots, int width)
 		set_dropped(slots, nr_slots, victim->group, true);
 }
 
-int layout_fit(struct slot *slots, size_t nr_slots, int width, bool may_drop)
+int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitting)
 {
+	bool may_drop = fitting & FIT_DROP;
+
 	for (size_t i = 0; i < nr_slots; i++)
 		slots[i].dropped = false;
-	if (!width)
-		return apply_limit(slots, nr_slots, INT_MAX);
-	if (may_drop)
+	if (width && may_drop)
 		drop_until_readable(slots, nr_slots, width);
+	if (!width || !(fitting & FIT_SHORTEN))
+		return apply_limit(slots, nr_slots, INT_MAX);
 
 	/* One limit for all names trims the longest first. Find the greatest that fits. */
 	int low = may_drop ? SHORTEST_NAME : MAX(MIN(READABLE_NAME, width / 3), SHORTEST_NAME);

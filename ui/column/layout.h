@@ -9,6 +9,11 @@
 /* Cells before each column, the first included. */
 #define COLUMN_GAP 2
 
+enum fitting {
+	FIT_SHORTEN = 1, /* names may be shortened */
+	FIT_DROP = 2,	 /* columns may be dropped */
+};
+
 struct slot {
 	const struct column *column;
 	int natural;  /* the width of its widest cell or its header */
@@ -23,10 +28,10 @@ struct slot {
 };
 
 /*
- * Shortens long names; then, if `may_drop`, drops groups that are not pinned, lowest priority
- * first; then shortens names to the least that can be told from nothing. `width` 0 is unlimited.
- * Returns the width used, which is above `width` only if none of that is enough.
+ * As far as `fitting` allows: shortens long names; then drops groups that are not pinned, lowest
+ * priority first; then shortens names to the least that can be told from nothing. `width` 0 is
+ * unlimited. Returns the width used, which is above `width` only if none of that is enough.
  */
-int layout_fit(struct slot *slots, size_t nr_slots, int width, bool may_drop);
+int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitting);
 
 #endif

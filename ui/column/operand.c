@@ -13,6 +13,7 @@ enum group {
 enum statistic {
 	STAT_PERIOD,
 	STAT_COUNT,
+	STAT_RUNS,
 	STAT_MEAN,
 	STAT_STDEV,
 	STAT_MIN,
@@ -28,6 +29,7 @@ enum statistic {
 static const char *const statistic_names[] = {
 	[STAT_PERIOD] = "period",
 	[STAT_COUNT] = "count",
+	[STAT_RUNS] = "runs",
 	[STAT_MEAN] = "mean",
 	[STAT_STDEV] = "stdev",
 	[STAT_MIN] = "min",
@@ -99,31 +101,32 @@ enum needs operand_needs(const struct expr_variable *variable)
 	return variable->member == STAT_INCLUSIVE ? NEEDS_STACKS : 0;
 }
 
-/* The sum over all runs of the row's entry in another metric. */
-static number pooled_sum(const struct row *row, const char *metric, size_t side)
+/* Of the row's entry in another metric, which other runs may have recorded. */
+static number sum_per_run(const struct row *row, const char *metric, size_t side)
 {
 	const struct row *other = row_in_metric(row, metric);
 	const struct measure *measure = other ? row_measure(other, side, SCOPE_SELF) : NULL;
 
-	return measure ? measure->pooled.sum : NAN;
+	return measure ? measure->pooled.sum / other->table->sides[side].nr_runs : NAN;
 }
 
 static number bandwidth(const struct row *row, size_t side)
 {
-	number duration = pooled_sum(row, METRIC_DURATION, side);
+	number duration = sum_per_run(row, METRIC_DURATION, side);
 
 	return duration > 0
-		       ? (double)(pooled_sum(row, METRIC_BYTES, side) * NS_PER_SECOND / duration)
+		       ? (double)(sum_per_run(row, METRIC_BYTES, side) * NS_PER_SECOND / duration)
 		       : NAN;
 }
 
-/* Failures are counted with the calls, in whichever table the column is. */
 static number failures(const struct row *row, size_t side)
 {
-	const struct row *calls = row_in_metric(row, METRIC_DURATION);
-	const struct measure *measure = calls ? row_measure(calls, side, SCOPE_SELF) : NULL;
+	const struct table *errors = comparison_find_table(row->table->comparison, METRIC_ERRORS);
+	const struct row *failed = row_in_metric(row, METRIC_ERRORS);
 
-	return measure ? (number)measure->pooled.errors : NAN;
+	if (!errors || !errors->sides[side].nr_runs)
+		return NAN;
+	return failed ? failed->measures[SCOPE_SELF][side].pooled.sum : 0;
 }
 
 static number spread(const struct operands *operands, size_t side, enum statistic statistic)
@@ -170,6 +173,8 @@ static number side_statistic(const struct operands *operands, size_t side,
 		return overlaps || row->table->calls ? row_value(row, side, SCOPE_INCLUSIVE) : NAN;
 	case STAT_COUNT:
 		return measure ? measure->pooled.count : 0;
+	case STAT_RUNS:
+		return row->table->sides[side].nr_runs;
 	case STAT_MEAN:
 	case STAT_STDEV:
 		return spread(operands, side, variable->member);

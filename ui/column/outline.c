@@ -72,7 +72,8 @@ static int compare_rows(const void *left, const void *right, void *context)
 		int order;
 
 		if (column->type == &column_key)
-			order = strcmp(a->row->key[column->field], b->row->key[column->field]);
+			order = (column->style->perf ? strcmp : strverscmp)(
+				a->row->key[column->field], b->row->key[column->field]);
 		else if (isnan(a->ranks[i]) != isnan(b->ranks[i]))
 			return isnan(a->ranks[i]) ? 1 : -1;
 		else

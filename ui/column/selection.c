@@ -76,8 +76,10 @@ static void add_choices(pick_list *picks, const choice_list *choices)
 }
 
 /* Adds a formula for each computed column among `picks` that the user asked for. */
+/* Adds a formula for each computed column that the user asked for, or for diff and change. */
 static void add_formulas(const struct selection *selection, const pick_list *picks, pick_list *out)
 {
+	struct column_choice diff = builtin(selection, "diff");
 	size_t nr_before = out->nr;
 
 	array_for_each(pick, picks)
@@ -86,9 +88,9 @@ static void add_formulas(const struct selection *selection, const pick_list *pic
 				 (struct pick){ pick->choice, .pinned = true, .formula = true });
 	if (out->nr > nr_before)
 		return;
-	add_pick(out, (struct pick){ builtin(selection, "diff"), .pinned = true, .formula = true });
-	add_pick(out,
-		 (struct pick){ builtin(selection, "change"), .pinned = true, .formula = true });
+	add_pick(out, (struct pick){ diff, .pinned = true });
+	add_pick(out, (struct pick){ diff, .pinned = true, .formula = true });
+	add_pick(out, (struct pick){ builtin(selection, "change"), .formula = true });
 }
 
 static bool has_perf_layout(const struct view_options *options)
@@ -179,6 +181,16 @@ static void add_shown_keys(const struct selection *selection, column_list *out)
 		add_key(selection, layout->nr - 1, out);
 }
 
+static void mark_lookalikes(column_list *columns)
+{
+	array_for_each(column, columns)
+		array_for_each(other, columns)
+			if (other != column && other->side == column->side &&
+			    other->formula == column->formula)
+				column->has_lookalike |=
+					column->formula || other->type == column->type;
+}
+
 void select_shown(const struct selection *selection, column_list *out)
 {
 	const struct view_options *options = selection->options;
@@ -202,6 +214,7 @@ void select_shown(const struct selection *selection, column_list *out)
 		}
 	}
 	add_shown_keys(selection, out);
+	mark_lookalikes(out);
 	array_release(&picks);
 }
 

@@ -117,7 +117,8 @@ static void format_as_perf(struct strbuf *out, struct unit unit, number value, b
 	} else if (unit.kind != UNIT_FACTOR && number_is_whole(value)) {
 		number_format_exact(out, value);
 	} else {
-		strbuf_addf(out, "%.6f", (double)value);
+		strbuf_addf(out, unit.kind != UNIT_FACTOR && fabsl(value) < 1e-3 ? "%.6g" : "%.6f",
+			    (double)value);
 	}
 }
 

@@ -13,8 +13,13 @@ void view_init(struct view *view, struct table *table, const struct view_options
 	view->selection = (struct selection){ options, table, &view->sides };
 	outline_build(&view->outline, &view->selection);
 	select_shown(&view->selection, &view->columns);
-	array_for_each(column, &view->columns)
+	view->tree_column = &array_last(&view->columns);
+	array_for_each(column, &view->columns) {
 		column_prepare(column, table);
+		if (column->type == &column_key &&
+		    table->comparison->keys.layout.fields[column->field].id == FIELD_SYMBOL)
+			view->tree_column = column;
+	}
 }
 
 static void release_shorteners(struct view *view)
@@ -49,22 +54,24 @@ static enum tone format_cell(struct view *view, const struct line *line,
 	return cell.tone;
 }
 
-/* The last column carries the tree. Returns how many levels of it to draw there. */
+/* How many levels of the tree to draw in this slot. */
 static int nr_branches(const struct view *view, const struct line *line, const struct slot *slot)
 {
-	return line && slot == &array_last(&view->slots) ? (int)line->depth : 0;
+	return line && slot->column == view->tree_column ? (int)line->depth : 0;
 }
 
 static void measure(struct view *view)
 {
 	array_for_each(column, &view->columns) {
-		array_push(&view->slots, (struct slot){
-						 .column = column,
-						 .is_name = column->type == &column_key,
-						 .pinned = column->pinned,
-						 .priority = (int)column->type->priority,
-						 .group = column->type,
-					 });
+		array_push(&view->slots,
+			   (struct slot){
+				   .column = column,
+				   .is_name = column->type == &column_key,
+				   .pinned = column->pinned,
+				   .priority = column->formula ? PRIORITY_LOW
+							       : (int)column->type->priority,
+				   .group = column->formula ? NULL : column->type,
+			   });
 	}
 	array_for_each(slot, &view->slots) {
 		for (size_t i = 0; i <= view->outline.lines.nr; i++) {
@@ -100,11 +107,11 @@ static void learn_names(struct view *view, const struct slot *slot, struct short
 	}
 }
 
-const slot_list *view_layout(struct view *view, int width, bool may_drop)
+const slot_list *view_layout(struct view *view, int width, enum fitting fitting)
 {
 	if (!view->slots.nr)
 		measure(view);
-	layout_fit(view->slots.at, view->slots.nr, width, may_drop);
+	layout_fit(view->slots.at, view->slots.nr, width, fitting);
 	release_shorteners(view);
 	array_for_each(slot, &view->slots) {
 		struct shortener *shortener = array_add(&view->shorteners);

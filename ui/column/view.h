@@ -18,6 +18,7 @@ struct view {
 	struct selection selection;
 	struct outline outline;
 	column_list columns;
+	const struct column *tree_column; /* the symbol, or else the last */
 
 	slot_list slots;		    /* empty until the first layout */
 	ARRAY(struct shortener) shorteners; /* by slot */
@@ -40,7 +41,7 @@ static inline const line_list *view_lines(const struct view *view)
 }
 
 /* As layout_fit(). Widths cover every line, so they hold still while a browser scrolls. */
-const slot_list *view_layout(struct view *view, int width, bool may_drop);
+const slot_list *view_layout(struct view *view, int width, enum fitting fitting);
 
 /* Replaces `out` with a cell's text, or with the slot's header if `line` is NULL. */
 struct placement view_render(struct view *view, const struct line *line, const struct slot *slot,

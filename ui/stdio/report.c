@@ -90,7 +90,7 @@ static void print_dropped(struct printer *printer, const slot_list *slots)
 	struct strbuf text = { 0 };
 
 	array_for_each(slot, slots) {
-		const char *name = slot->column->type->name;
+		const char *name = slot->column->formula ? "formula" : slot->column->type->name;
 
 		if (slot->dropped && !strlist_has(&names, span_of(name))) {
 			strbuf_addstr(&text, names.nr ? ", " : "No room for ");
@@ -186,7 +186,8 @@ static void print_footer(struct printer *printer, const struct view *view)
 static void print_table(struct printer *printer, struct view *view, bool is_first)
 {
 	const struct stdio_options *options = printer->options;
-	const slot_list *slots = view_layout(view, options->separator ? 0 : options->width, true);
+	const slot_list *slots = view_layout(view, options->separator ? 0 : options->width,
+					     FIT_DROP | (options->whole_names ? 0 : FIT_SHORTEN));
 
 	if (!is_first)
 		end_line(printer);

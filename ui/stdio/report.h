@@ -8,6 +8,7 @@
 
 struct stdio_options {
 	int width; /* 0 never shortens or drops anything */
+	bool whole_names;
 	bool colour;
 	bool quiet;	       /* leave out the lines that start with '#' */
 	const char *separator; /* if set, joins cells with no padding, quoting them as CSV does */

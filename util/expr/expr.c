@@ -254,6 +254,11 @@ bool expr_explain(const struct expr *expr, expr_lookup_fn *lookup, const void *c
 	return true;
 }
 
+bool expr_has_arithmetic(const struct expr *expr)
+{
+	return expr->nodes.nr > 1;
+}
+
 const struct expr_variable *expr_variable(const struct expr *expr, size_t index)
 {
 	return index < expr->uses.nr ? &expr->uses.at[index].variable : NULL;

@@ -43,6 +43,9 @@ struct expr_result expr_evaluate(const struct expr *expr, expr_lookup_fn *lookup
 bool expr_explain(const struct expr *expr, expr_lookup_fn *lookup, const void *context,
 		  struct strbuf *out);
 
+/* Is it more than one name or number? */
+bool expr_has_arithmetic(const struct expr *expr);
+
 /* The variables in order of appearance; NULL past the last. */
 const struct expr_variable *expr_variable(const struct expr *expr, size_t index);
 

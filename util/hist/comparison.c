@@ -66,24 +66,50 @@ static void warn_of_facts(struct comparison *comparison, const struct side *vari
 	}
 }
 
-/* A metric needs the baseline and, if there are variants, one of them. Warns of sides without. */
-static bool is_comparable(struct comparison *comparison, const struct metric *metric)
+static void warn_of_gaps(struct comparison *comparison, const struct metric *metric)
 {
 	struct strbuf lacking = { 0 };
-	size_t nr_having = 0;
 
 	array_for_each(side, &comparison->sides) {
-		if (runs_with_metric(side, metric))
-			nr_having++;
-		else
-			strbuf_addf(&lacking, "%s'%s'", lacking.len ? ", " : "", side->label);
+		size_t nr_lacking = side->nr_runs - runs_with_metric(side, metric);
+
+		if (!nr_lacking)
+			continue;
+		strbuf_add_item(&lacking, "");
+		if (nr_lacking < side->nr_runs)
+			strbuf_addf(&lacking, "%zu of the %zu runs of ", nr_lacking, side->nr_runs);
+		strbuf_addf(&lacking, "'%s'", side->label);
 	}
-	if (lacking.len)
+	if (lacking.len && metric->prominence != METRIC_AUXILIARY)
 		strlist_addf(&comparison->warnings, "%s was not recorded in %s", metric->name,
 			     lacking.at);
 	strbuf_release(&lacking);
-	return runs_with_metric(&comparison->sides.at[0], metric) &&
-	       nr_having >= MIN(comparison->sides.nr, 2);
+}
+
+/* A table needs the baseline and, if there are variants, one of them. */
+static bool is_comparable(const side_list *sides, const struct metric *metric)
+{
+	size_t nr_having = 0;
+
+	array_for_each(side, sides)
+		nr_having += runs_with_metric(side, metric) > 0;
+	return metric->prominence == METRIC_AUXILIARY ||
+	       (runs_with_metric(&sides->at[0], metric) && nr_having >= MIN(sides->nr, 2));
+}
+
+static void warn_of_empty_fields(struct comparison *comparison)
+{
+	const struct key_set *keys = &comparison->keys;
+
+	for (size_t field = 0; field < keys->layout.nr; field++) {
+		size_t key = 0;
+
+		while (key < keys->keys.nr && !*keys->keys.at[key].values[field])
+			key++;
+		if (key && key == keys->keys.nr)
+			strlist_addf(&comparison->warnings, "no record has the key '%s'",
+				     keys->layout.fields[field].name);
+	}
 }
 
 static struct table *new_table(struct comparison *comparison, const struct metric *metric)
@@ -199,11 +225,13 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 		warn_of_facts(comparison, &sides->at[side]);
 	}
 	pair_keys(&comparison->keys, &maps.keys, sides, &options->pairing, &comparison->warnings);
+	warn_of_empty_fields(comparison);
 	merge_stacks(comparison, &maps);
 
 	gather_metrics(&metrics, sides->at, sides->nr);
 	array_for_each(series, &metrics.series) {
-		if (!is_comparable(comparison, &series->metric))
+		warn_of_gaps(comparison, &series->metric);
+		if (!is_comparable(sides, &series->metric))
 			continue;
 		struct table *table = new_table(comparison, &series->metric);
 

@@ -24,6 +24,12 @@ enum record_kind {
 	RECORD_RUN,
 };
 
+enum prominence {
+	METRIC_PRIMARY,
+	METRIC_SECONDARY, /* its total is in the headline; its table is shown on request */
+	METRIC_AUXILIARY, /* it only feeds columns of other tables */
+};
+
 struct metric {
 	const char *name;
 	const char *meaning; /* what it pairs by, where one thing has several names; or NULL */
@@ -31,12 +37,13 @@ struct metric {
 	enum metric_kind kind;
 	enum direction direction;
 	enum record_kind records;
-	bool secondary; /* its table is shown only on request */
+	enum prominence prominence;
 };
 
-/* The names by which columns find the time and the bytes of one entry. */
+/* The names by which columns find the time, bytes and failures of one entry. */
 #define METRIC_DURATION "duration"
 #define METRIC_BYTES "bytes"
+#define METRIC_ERRORS "errors"
 
 /* The meanings of the events behind instructions per cycle, before any ":MODIFIERS". */
 #define METRIC_CYCLES "cycles"

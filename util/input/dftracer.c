@@ -25,7 +25,15 @@ static const struct metric bytes_metric = {
 	.kind = METRIC_ADDITIVE,
 	.direction = NO_DIRECTION,
 	.records = RECORD_CALL,
-	.secondary = true,
+	.prominence = METRIC_SECONDARY,
+};
+
+static const struct metric errors_metric = {
+	.name = METRIC_ERRORS,
+	.unit = "count",
+	.kind = METRIC_ADDITIVE,
+	.records = RECORD_CALL,
+	.prominence = METRIC_AUXILIARY,
 };
 
 /* The text behind hashes. The latest definition holds, since 16-bit hashes collide. */
@@ -36,14 +44,15 @@ struct hash_names {
 
 struct trace {
 	struct sink *sink;
-	size_t duration, bytes; /* metrics; bytes is NO_ID until a record gives any */
+	size_t duration, bytes,
+		errors; /* metrics; the last two are NO_ID until a call has a result */
 	struct hash_names files, hosts, strings;
 	struct dict texts;
 
-	number time_unit;   /* in nanoseconds */
-	bool has_calls;	    /* that were scaled by time_unit */
-	bool unit_was_late; /* it was declared after them, and they are wrong */
-	bool started, ended;
+	number time_unit;	       /* in nanoseconds */
+	bool has_calls;		       /* that were scaled by time_unit */
+	bool unit_was_late;	       /* it was declared after them, and they are wrong */
+	uint64_t nr_started, nr_ended; /* a stream may hold several processes */
 
 	struct strbuf process, last_process;
 	struct strbuf scratch[NR_FIELD_IDS];
@@ -177,11 +186,18 @@ static uint32_t begin_call(struct trace *trace, const struct trace_event *event,
 	return sink_key(sink);
 }
 
-static size_t bytes_series(struct trace *trace)
+/* Without results, which the tracer leaves out by default, both are unknown and not zero. */
+static void expect_results(struct trace *trace)
 {
-	if (trace->bytes == NO_ID)
-		trace->bytes = hist_add_metric(trace->sink->hist, &bytes_metric);
-	return trace->bytes;
+	if (trace->bytes != NO_ID)
+		return;
+	trace->bytes = hist_add_metric(trace->sink->hist, &bytes_metric);
+	trace->errors = hist_add_metric(trace->sink->hist, &errors_metric);
+}
+
+static void add_failures(struct trace *trace, uint32_t key, uint64_t count)
+{
+	accum_add_weight(hist_entry(trace->sink->hist, trace->errors, key), count, count);
 }
 
 static void add_timed_call(struct trace *trace, const struct trace_event *event)
@@ -194,17 +210,18 @@ static void add_timed_call(struct trace *trace, const struct trace_event *event)
 	}
 	duration *= trace->time_unit;
 	uint32_t key = begin_call(trace, event, duration);
-	struct accum *entry = sink_add_value(trace->sink, trace->duration, key, duration);
 	enum transfer transfer = transfer_of(event);
 
+	sink_add_value(trace->sink, trace->duration, key, duration);
 	if (!transfer || !json_number(event->ret, &moved))
 		return;
+	expect_results(trace);
 	if (transfer == TRANSFER_ITEMS)
 		json_number(event->size, &item_size);
 	if (moved < 0)
-		entry->errors++;
+		add_failures(trace, key, 1);
 	else
-		sink_add_value(trace->sink, bytes_series(trace), key, moved * item_size);
+		sink_add_value(trace->sink, trace->bytes, key, moved * item_size);
 }
 
 /* A numeric field over the calls of an aggregate. */
@@ -283,18 +300,23 @@ static void add_aggregate(struct trace *trace, const struct trace_event *event)
 	if (!transfer || !read_summary(trace, event, "ret", calls, &moved))
 		return;
 	if (transfer == TRANSFER_ITEMS && !read_summary(trace, event, "size", calls, &size))
-		size.sum = calls;
+		size = (struct summary){ calls, 1, 1 };
+	if (size.min < size.max)
+		sink_warn(trace->sink,
+			  "some aggregates of fread or fwrite mix item sizes, so their "
+			  "bytes are a lower bound");
 
 	/* How many failed is known only if all did; otherwise it is at least one. */
 	uint64_t failed = moved.max < 0 || moved.sum <= -calls ? (uint64_t)calls : moved.min < 0;
 
-	hist_entry(trace->sink->hist, trace->duration, key)->errors += failed;
+	expect_results(trace);
+	add_failures(trace, key, failed);
 	if (failed == calls)
 		return;
 	if (failed)
 		moved = (struct summary){ moved.sum + 1, NAN, NAN };
-	add_summary(trace, bytes_series(trace), key, (uint64_t)calls - failed, moved,
-		    size.sum / calls);
+	add_summary(trace, trace->bytes, key, (uint64_t)calls - failed, moved,
+		    isnan(size.min) ? size.sum / calls : size.min);
 }
 
 static int declare_time_unit(struct trace *trace, struct json_value unit, struct error *err)
@@ -338,7 +360,7 @@ static void read_start(struct trace *trace, const struct trace_event *event)
 	struct strbuf text = { 0 };
 	number packed;
 
-	trace->started = true;
+	trace->nr_started++;
 	facts_add(facts, FACT_PROGRAM,
 		  resolve_hash(&trace->strings, trace_event_arg(event, "exec_hash")));
 
@@ -373,7 +395,7 @@ static int read_bookkeeping(struct trace *trace, const struct trace_event *event
 		read_start(trace, event);
 		return 0;
 	}
-	trace->ended = true;
+	trace->nr_ended++;
 	return declare_time_unit(trace, trace_event_arg(event, "cfg.time_metric"), err);
 }
 
@@ -387,8 +409,9 @@ static int read_event(struct trace *trace, const struct trace_event *event, stru
 		add_timed_call(trace, event);
 	else if (has_phase(event, 'C', '2') || has_phase(event, 'A', '3'))
 		add_aggregate(trace, event);
-	else if (!event->ph.type)
-		sink_skip_line(trace->sink, event->line, "the record has no 'ph'");
+	else
+		sink_skip_line(trace->sink, event->line,
+			       "the record's 'ph' is none that DFTracer writes");
 	return 0;
 }
 
@@ -412,8 +435,8 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 			break;
 		}
 	}
-	if (trace.started && !trace.ended)
-		sink_damage(sink, "it has no end record, so the process was cut short");
+	if (trace.nr_started > trace.nr_ended)
+		sink_damage(sink, "a process has no end record, so it was cut short");
 	*time_unit = trace.time_unit;
 
 	hash_names_release(&trace.files);

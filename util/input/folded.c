@@ -1,6 +1,6 @@
 /*
  * Folded stacks: "root;...;leaf COUNT" on each line, or "STACK BASELINE VARIANT" in a differential
- * file. A frame may itself end in a number, so only the whole file tells which of the two it is.
+ * file. A frame may itself end in a number, so a file is differential only if it is given alone.
  */
 #include "util/input/reader.h"
 
@@ -13,11 +13,9 @@ struct folded {
 	number scale;
 	ARRAY(struct frame) frames;
 
-	/* Both readings are kept up until a line rules out the differential one. */
-	struct hist *plain, *sides[2];
-	bool differential;
+	struct hist *sides[2]; /* set if it is read as differential */
 	uint64_t nr_stacks;
-	uint64_t cut_line; /* a last line that has lost its second count */
+	uint64_t nr_double; /* of those, with two counts */
 };
 
 /* Takes a count off the end of a trimmed line, provided that a stack remains. */
@@ -106,53 +104,57 @@ static void add_stack(struct folded *folded, struct hist *hist, struct span stac
 
 static void read_line(struct folded *folded, const struct source *source, struct span line)
 {
-	bool unterminated = source->at_end && line.at + line.len == source->window.at;
+	/* Where the data breaks off, the count may have lost digits. */
+	bool is_cut = source->damage && line.at + line.len == source->window.at;
 	struct span stack = span_trim(line);
 	number counts[2];
 
 	if (is_comment(stack))
 		return;
-	/* Where the data breaks off, the count may have lost digits. */
-	if (is_garbled(stack) || (unterminated && source->damage) ||
-	    !pop_count(&stack, &counts[1])) {
+	if (is_garbled(stack) || is_cut || !pop_count(&stack, &counts[1])) {
 		sink_skip_line(folded->sink, source->line,
 			       "the line does not end in a count of 0 or more");
 		return;
 	}
-	add_stack(folded, folded->plain, stack, counts[1]);
-	folded->nr_stacks++;
+	struct span shorter = stack;
+	bool is_double = pop_count(&shorter, &counts[0]);
 
-	if (!folded->differential)
-		return;
-	if (pop_count(&stack, &counts[0])) {
-		for (int side = 0; side < 2; side++)
-			if (folded->sides[side] && counts[side] > 0)
-				add_stack(folded, folded->sides[side], stack, counts[side]);
-	} else if (unterminated && folded->nr_stacks > 2) {
-		folded->cut_line = source->line;
+	folded->nr_stacks++;
+	folded->nr_double += is_double;
+	if (!folded->sides[0]) {
+		add_stack(folded, folded->sink->hist, stack, counts[1]);
+	} else if (!is_double) {
+		sink_skip_line(folded->sink, source->line, "the line lacks its second count");
 	} else {
-		folded->differential = false;
+		for (int side = 0; side < 2; side++)
+			if (counts[side] > 0)
+				add_stack(folded, folded->sides[side], shorter, counts[side]);
 	}
 }
 
-static void keep_one_reading(struct folded *folded)
+static void expect_two_sides(struct folded *folded)
 {
-	struct sink *sink = folded->sink;
+	struct profile *profile = &folded->sink->profile;
 
-	if (folded->differential && sink->request->alone) {
-		profile_remove(&sink->profile, folded->plain);
-		if (folded->cut_line)
-			sink_skip_line(sink, folded->cut_line, "the line lacks its second count");
-		return;
+	profile_remove(profile, folded->sink->hist);
+	for (int side = 0; side < 2; side++) {
+		folded->sides[side] = profile_hist(profile, side ? "variant" : "baseline");
+		hist_add_metric(folded->sides[side], &folded->metric);
 	}
-	if (folded->differential && folded->nr_stacks)
-		sink_warn(sink,
+	folded->sink->hist = folded->sides[0];
+}
+
+static int check_reading(const struct folded *folded, struct error *err)
+{
+	if (folded->sides[0] && 2 * folded->nr_double < folded->nr_stacks)
+		return error_set(err, ONE_RUN_ADVICE);
+	if (!folded->sides[0] && folded->nr_stacks && folded->nr_double == folded->nr_stacks)
+		sink_warn(folded->sink,
 			  "every line of '%s' ends in two numbers, and the first was taken as part "
 			  "of "
 			  "the name; to compare them as baseline and variant, give this file alone",
-			  sink->path);
-	profile_remove(&sink->profile, folded->sides[0]);
-	profile_remove(&sink->profile, folded->sides[1]);
+			  folded->sink->path);
+	return 0;
 }
 
 static int read_folded(struct source *source, struct sink *sink, struct error *err)
@@ -160,29 +162,24 @@ static int read_folded(struct source *source, struct sink *sink, struct error *e
 	struct folded folded = {
 		.sink = sink,
 		.metric = { .name = "weight", .kind = METRIC_ADDITIVE, .records = RECORD_STACK },
-		.plain = sink->hist,
-		.differential = true,
 	};
 	struct span line;
 	int ret;
 
 	choose_unit(&folded, sink->request->unit);
-	if (sink->request->alone) {
-		folded.sides[0] = profile_hist(&sink->profile, "baseline");
-		folded.sides[1] = profile_hist(&sink->profile, "variant");
-	}
+	if (sink->request->alone)
+		expect_two_sides(&folded);
 	while ((ret = source_line(source, &line, err)) > 0)
 		read_line(&folded, source, line);
-	keep_one_reading(&folded);
 	array_release(&folded.frames);
-	return ret;
+	return ret < 0 ? -1 : check_reading(&folded, err);
 }
 
 const struct reader reader_folded = {
 	.name = "folded",
 	.default_key = "symbol",
 	.fields = FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_PARENT),
-	.extensions = "folded,collapsed,txt",
+	.extensions = "folded,collapsed",
 	.probe = probe,
 	.read = read_folded,
 };

@@ -11,6 +11,8 @@ struct name_filter {
 	strlist names;
 };
 
+#define ONE_RUN_ADVICE "it is one run; name another to compare it with, or use --report"
+
 struct request {
 	struct key_layout key;
 	ARRAY(struct name_filter) filters; /* a record must pass them all */

@@ -55,12 +55,9 @@ uint32_t sink_key(struct sink *sink)
 	return passes_filters(sink) ? intern_key(sink) : NO_ID;
 }
 
-struct accum *sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value)
+void sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value)
 {
-	struct accum *entry = hist_entry(sink->hist, metric, key);
-
-	accum_add(entry, value, sink->request->percentiles);
-	return entry;
+	accum_add(hist_entry(sink->hist, metric, key), value, sink->request->percentiles);
 }
 
 static void select_frame(struct sink *sink, const struct frame *frames, size_t nr_frames, size_t i)

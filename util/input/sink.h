@@ -44,8 +44,8 @@ static inline bool sink_wants(const struct sink *sink, int field)
 /* The id in `hist` of the key that the current fields make; NO_ID if a filter rejects them. */
 uint32_t sink_key(struct sink *sink);
 
-/* Adds one measured value, and returns the entry that took it. The key may be NO_ID. */
-struct accum *sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value);
+/* Adds one measured value. The key may be NO_ID. */
+void sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value);
 
 /* Adds a cost at a stack of one or more frames, innermost first. They supply their own fields,
  * and filters judge the innermost. Unless stacks are requested, the first frame is enough, or two

@@ -82,7 +82,6 @@ void accum_merge(struct accum *into, const struct accum *from)
 {
 	accum_add_weight(into, from->count, from->sum);
 	widen(into, from->nr_bounded, from->min, from->max);
-	into->errors += from->errors;
 	into->whole.count += from->whole.count;
 	into->whole.sum += from->whole.sum;
 	into->whole.squares += from->whole.squares;

@@ -15,7 +15,6 @@
 struct accum {
 	uint64_t count;
 	uint64_t nr_bounded; /* of count, the values that min and max cover */
-	uint64_t errors;     /* of count, the calls that failed */
 	number sum;
 	double min, max;
 
