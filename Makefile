@@ -11,7 +11,7 @@ PKG_CONFIG ?= pkg-config
 # The distribution's Python, which is the one that sees the packages of scripts/setup.
 PYTHON ?= /usr/bin/python3
 
-PACKAGES = zlib libpcre2-8 libxxhash libzstd libelf libdw
+PACKAGES = ncursesw zlib libpcre2-8 libxxhash libzstd libelf libdw
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	   -Wold-style-definition -Wpointer-arith -Wundef -Wvla -Wwrite-strings \
 	   -Wno-missing-field-initializers $(if $(WERROR),-Werror)
@@ -26,11 +26,14 @@ ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lm $(LDLIBS)
 PROGRAMS = dft-diff
 SOURCES := $(sort $(shell find tools ui util -name '*.c'))
 TEST_SOURCES := $(wildcard tests/unit/*.c)
+BENCH_SOURCES := $(wildcard tests/bench/*.c)
+ALL_SOURCES = $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES)
 HEADERS := $(shell find tools ui util tests -name '*.h')
 SCRIPTS := .ci/run $(wildcard scripts/*)
 
 LIBRARY = $(BUILD)/libdft-diff.a
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(filter %-test.c,$(TEST_SOURCES)))
+BENCHMARKS = $(patsubst %.c,$(BUILD)/%,$(BENCH_SOURCES))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 # V=1 shows the commands.
@@ -53,6 +56,9 @@ $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/tools/%/main.o $(LIBRARY)
 $(UNIT_TESTS): %: %.o $(call objects,$(filter-out %-test.c,$(TEST_SOURCES))) $(LIBRARY)
 	$(link) $(shell $(PKG_CONFIG) --libs cmocka)
 
+$(BENCHMARKS): %: %.o $(LIBRARY)
+	$(link)
+
 check: all $(UNIT_TESTS) ## run the tests; SANITIZE=address,undefined needs its own BUILD
 	@$(pytest) tests/unit tests/cli
 
@@ -60,8 +66,11 @@ check-corpus: all ## test against the third-party samples in CORPUS=DIR
 	@test -d '$(CORPUS)' || { echo 'Give the folder of samples as CORPUS=DIR' >&2; exit 2; }
 	@CORPUS='$(abspath $(CORPUS))' $(pytest) tests/corpus
 
-lint: $(addprefix $(BUILD)/tidy/,$(SOURCES) $(TEST_SOURCES)) ## check format, layering and scripts; analyse
-	$(call say,FORMAT,C)clang-format --dry-run -Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+bench: $(BENCHMARKS) ## measure speed
+	@for benchmark in $^; do $$benchmark || exit; done
+
+lint: $(addprefix $(BUILD)/tidy/,$(ALL_SOURCES)) ## check format, layering and scripts; analyse
+	$(call say,FORMAT,C)clang-format --dry-run -Werror $(ALL_SOURCES) $(HEADERS)
 	$(call say,LINT,scripts)shellcheck $(SCRIPTS)
 	$(call say,LINT,tests)$(PYTHON) -m flake8 --max-line-length 100 tests
 	$(call say,LINT,man)! groff -man -ww -z Documentation/*.1 2>&1 | grep .
@@ -72,7 +81,7 @@ $(BUILD)/tidy/%: % $(HEADERS) .clang-tidy
 	@mkdir -p $(@D) && touch $@
 
 format: ## reformat the C code
-	$(call say,FORMAT,C)clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	$(call say,FORMAT,C)clang-format -i $(ALL_SOURCES) $(HEADERS)
 
 install: all ## install under $(DESTDIR)$(PREFIX)
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man1'
@@ -88,7 +97,7 @@ clean: ## remove all that was built
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile | expand -t 15
 
-.PHONY: all check check-corpus lint format install uninstall clean help
+.PHONY: all check check-corpus bench lint format install uninstall clean help
 .DELETE_ON_ERROR:
 
--include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES))
+-include $(patsubst %.c,$(BUILD)/%.d,$(ALL_SOURCES))

@@ -16,6 +16,7 @@ static size_t draw_slots(uint64_t *seed, struct slot *slots)
 		slots[i] = (struct slot){
 			.natural = 1 + (int)random_below(seed, is_name ? 200 : 20),
 			.is_name = is_name,
+			.is_minor = random_below(seed, 2),
 			.pinned = is_name || !random_below(seed, 4),
 			.priority = (int)random_below(seed, 5),
 			.group = &slots[i],

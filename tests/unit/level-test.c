@@ -40,7 +40,7 @@ static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
 	add_run(&comparison.sides.at[1], 144, 1e6, "new");
 	assert_int_equal(comparison_build(&comparison, &(struct comparison_options){ 0 }, &err), 0);
 
-	view_init(&view, comparison.tables.at[0], &options);
+	view_init(&view, comparison.tables.at[0], &options, NULL);
 	const slot_list *slots = view_layout(&view, 0, true);
 
 	array_for_each(slot, slots) {

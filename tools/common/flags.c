@@ -2,7 +2,6 @@
 
 #include "util/base/alloc.h"
 #include "util/base/number.h"
-#include "util/base/strlist.h"
 #include "util/base/text.h"
 
 #include <getopt.h>
@@ -19,6 +18,13 @@ int flag_set(const struct flag *flag, const char *argument, struct error *err)
 {
 	(void)argument, (void)err;
 	*(bool *)flag->target = true;
+	return 0;
+}
+
+int flag_clear(const struct flag *flag, const char *argument, struct error *err)
+{
+	(void)argument, (void)err;
+	*(bool *)flag->target = false;
 	return 0;
 }
 
@@ -127,9 +133,27 @@ static int explain_misuse(const struct flag *flags, size_t nr_flags, char **argv
 	return refuse_flag(flags, nr_flags, optopt ? letter : argv[optind - 1], err);
 }
 
-int flags_parse(int argc, char **argv, const struct flag *flags, size_t nr_flags,
-		const struct flag *operand, struct error *err)
+static int take_operand(const struct flag_table *table, const char *operand, struct error *err)
 {
+	if (table->echo)
+		strlist_addf(table->echo, "%s%s", operand[0] == '-' && operand[1] ? "./" : "",
+			     operand);
+	return table->operand.apply(&table->operand, operand, err);
+}
+
+static int take_flag(const struct flag_table *table, const struct flag *flag, const char *argument,
+		     struct error *err)
+{
+	if (table->echo && flag < table->flags + table->nr_echoed)
+		strlist_addf(table->echo, "--%s%s%s", flag->name, argument ? "=" : "",
+			     argument ? argument : "");
+	return flag->apply(flag, argument, err) < 0 ? error_prefix(err, "--%s", flag->name) : 0;
+}
+
+int flags_parse(int argc, char **argv, const struct flag_table *table, struct error *err)
+{
+	const struct flag *flags = table->flags;
+	size_t nr_flags = table->nr_flags;
 	ARRAY(struct option) longs = { 0 };
 	struct strbuf letters = { 0 };
 	int code, ret = 0;
@@ -151,14 +175,14 @@ int flags_parse(int argc, char **argv, const struct flag *flags, size_t nr_flags
 		const struct flag *flag = find_flag(flags, nr_flags, code);
 
 		if (code == OPERAND)
-			ret = operand->apply(operand, optarg, err);
+			ret = take_operand(table, optarg, err);
 		else if (!flag)
 			ret = explain_misuse(flags, nr_flags, argv, err);
-		else if (flag->apply(flag, optarg, err) < 0)
-			ret = error_prefix(err, "--%s", flag->name);
+		else
+			ret = take_flag(table, flag, optarg, err);
 	}
 	while (!ret && optind < argc)
-		ret = operand->apply(operand, argv[optind++], err);
+		ret = take_operand(table, argv[optind++], err);
 	strbuf_release(&letters);
 	array_release(&longs);
 	return ret;

@@ -3,6 +3,7 @@
 #define TOOLS_COMMON_FLAGS_H
 
 #include "util/base/error.h"
+#include "util/base/strlist.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,7 +22,18 @@ struct flag {
 	const char *help; /* NULL keeps it out of the help */
 };
 
+struct flag_table {
+	const struct flag *flags;
+	size_t nr_flags;
+	struct flag operand; /* takes each operand as its argument */
+
+	/* If set, gets the operands, and the uses of the first `nr_echoed` flags, spelled out. */
+	strlist *echo;
+	size_t nr_echoed;
+};
+
 flag_fn flag_set;    /* bool */
+flag_fn flag_clear;  /* bool */
 flag_fn flag_string; /* const char * */
 flag_fn flag_append; /* strlist: each use adds its argument */
 flag_fn flag_list;   /* strlist: each use adds its comma-separated items */
@@ -31,10 +43,8 @@ flag_fn flag_choice; /* int: the place of the argument in `flag->argument`, "one
 
 /*
  * Applies flags in order. They may come among the operands, and long ones may be shortened.
- * Each operand is passed to `operand` as if it were that flag's argument.
  */
-int flags_parse(int argc, char **argv, const struct flag *flags, size_t nr_flags,
-		const struct flag *operand, struct error *err);
+int flags_parse(int argc, char **argv, const struct flag_table *table, struct error *err);
 
 void flags_print_help(FILE *out, const struct flag *flags, size_t nr_flags);
 

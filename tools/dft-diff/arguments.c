@@ -13,7 +13,8 @@ static const char usage[] =
 	"\n"
 	"  dft-diff old/ new/                     totals, then the largest changes\n"
 	"  dft-diff -c wdiff -F old/ new/         perf diff's columns, with formulas\n"
-	"  dft-diff -s name,file --top 10 a/ b/   by operation and file\n";
+	"  dft-diff -s name,file --top 10 a/ b/   by operation and file\n"
+	"  dft-diff --tui                         browse perf.data, from a change to its cause\n";
 
 static int add_operand(const struct flag *flag, const char *argument, struct error *err)
 {
@@ -144,12 +145,20 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "keep the rows that changed this way" },
 		{ 'b', "baseline-only", NULL, flag_set, &args->baseline_only,
 		  "keep the rows found in the baseline and in a variant" },
+		{ 0, "grep", "REGEX", flag_string, &args->grep,
+		  "keep the rows whose key matches" },
+		{ 0, "zoom", "KEY=VALUE", flag_append, &args->zooms,
+		  "keep the rows with this value, after pairing, and leave its column out" },
+		{ 0, "sides", "N,M", flag_string, &args->sides,
+		  "show only side M against side N, counted from 0" },
 		{ 0, "top", "N", flag_count, &args->top,
 		  "keep the first N rows" },
 		{ 0, "tree", "callees|callers", flag_choice, &args->tree,
 		  "show these under each row" },
-		{ 0, "depth", "N", flag_count, &args->depth,
+		{ 0, "depth", "N", flag_index, &args->depth,
 		  "levels of --tree to show (default 1)" },
+		{ 0, "unfold", "LIST", flag_string, &args->unfold,
+		  "also unfold these lines of the tree, such as 1,4-6" },
 
 		{ .help = "Output" },
 		{ 0, "format", "table|json", flag_choice, &args->format,
@@ -164,7 +173,9 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "draw with ASCII only" },
 		{ 0, "no-pager", NULL, flag_set, &args->no_pager,
 		  "do not page on a terminal" },
-		{ 0, "stdio", NULL, flag_set, &args->stdio,
+		{ 0, "tui", NULL, flag_set, &args->tui,
+		  "browse the report in the terminal" },
+		{ 0, "stdio", NULL, flag_clear, &args->tui,
 		  "print the report (the default)" },
 		{ 'q', "quiet", NULL, flag_set, &args->quiet,
 		  "print rows only: no # lines, no warnings" },
@@ -176,10 +187,18 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "show the version" },
 	};
 	/* clang-format on */
-	const struct flag operand = { .apply = add_operand, .target = args };
+	struct flag_table table = {
+		.flags = flags,
+		.nr_flags = ARRAY_SIZE(flags),
+		.operand = { .apply = add_operand, .target = args },
+		.echo = &args->input_words,
+	};
 
+	/* The flags up to the first about columns say what is read, not how it is shown. */
+	while (flags[table.nr_echoed].target != &args->compute)
+		table.nr_echoed++;
 	if (argv)
-		return flags_parse(argc, argv, flags, ARRAY_SIZE(flags), &operand, err);
+		return flags_parse(argc, argv, &table, err);
 	flags_print_help(help, flags, ARRAY_SIZE(flags));
 	return 0;
 }
@@ -188,6 +207,7 @@ int arguments_parse(struct arguments *args, int argc, char **argv, struct error 
 {
 	*args = (struct arguments){
 		.order = NOT_GIVEN,
+		.depth = NOT_GIVEN,
 		.only = -1,
 		.tree = TREE_NONE,
 		.percentage = PERCENTAGE_UNSET,
@@ -207,7 +227,7 @@ void arguments_release(struct arguments *args)
 {
 	strlist *lists[] = { &args->labels,  &args->aliases, &args->columns, &args->definitions,
 			     &args->metrics, &args->dsos,    &args->comms,   &args->symbol_names,
-			     &args->pids,    &args->tids };
+			     &args->pids,    &args->tids,    &args->zooms,   &args->input_words };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		strlist_release(lists[i]);

@@ -43,6 +43,7 @@ struct operand {
 struct arguments {
 	ARRAY(struct operand) operands;
 	size_t nr_vs;
+	strlist input_words; /* the operands, and the flags that say how to read them */
 	bool report;
 	strlist labels;
 	const char *per;
@@ -75,12 +76,16 @@ struct arguments {
 	size_t top;
 	int tree;
 	size_t depth;
+	const char *unfold;
+	const char *grep;
+	strlist zooms;
+	const char *sides;
 
 	int format;
 	const char *separator;
 	size_t width;
 	int colour;
-	bool ascii, no_pager, stdio, quiet, verbose;
+	bool ascii, no_pager, tui, quiet, verbose;
 
 	bool help, version, list_columns;
 };

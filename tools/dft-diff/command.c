@@ -2,11 +2,13 @@
 
 #include "tools/common/message.h"
 #include "tools/common/output.h"
+#include "tools/dft-diff/browse.h"
 #include "tools/dft-diff/progress.h"
 #include "tools/dft-diff/question.h"
 #include "tools/dft-diff/session.h"
 #include "ui/export/json.h"
 #include "ui/stdio/report.h"
+#include "ui/tui/terminal.h"
 #include "util/base/text.h"
 #include "util/input/reader.h"
 
@@ -111,9 +113,13 @@ static int load(struct session *session, const struct view_options *options,
 		struct comparison *comparison, struct error *err)
 {
 	const struct arguments *args = session->args;
-	enum needs needs =
-		options_needs(options) | (args->format == FORMAT_JSON ? NEEDS_PERCENTILES : 0);
+	enum needs needs = options_needs(options);
 	struct progress_line progress = { 0 };
+
+	if (args->format == FORMAT_JSON)
+		needs |= NEEDS_PERCENTILES;
+	if (args->tui)
+		needs |= NEEDS_PERCENTILES | NEEDS_STACKS;
 
 	session->show_progress = args->quiet ? NULL : progress_show;
 	session->progress_context = &progress;
@@ -124,6 +130,20 @@ static int load(struct session *session, const struct view_options *options,
 	return ret;
 }
 
+static int check_browser(struct arguments *args, struct error *err)
+{
+	const char *obstacle = args->tui ? tui_obstacle() : NULL;
+
+	if (args->tui && args->format != FORMAT_TABLE)
+		return error_set(err, "--tui cannot go with --format");
+	if (obstacle) {
+		error_format(err, "%s, so --tui falls back to --stdio", obstacle);
+		report_warning(err->message);
+		args->tui = false;
+	}
+	return 0;
+}
+
 static int compare(struct arguments *args, struct registry *registry, struct error *err)
 {
 	struct session session = { 0 };
@@ -132,7 +152,7 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 	table_list tables = { 0 };
 	int ret = -1;
 
-	if (session_open(&session, args, err) < 0 ||
+	if (check_browser(args, err) < 0 || session_open(&session, args, err) < 0 ||
 	    question_parse(&options, args, registry, err) < 0 ||
 	    load(&session, &options, &comparison, err) < 0 ||
 	    question_resolve(&options, &tables, args, &comparison, err) < 0)
@@ -140,14 +160,17 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 	/* With stacks, the callers of what passed a filter have other values. */
 	if (!(options_needs(&options) & NEEDS_STACKS))
 		options.hidden_fields = session_constant_fields(&session);
-	if (!args->quiet)
+	if (!args->quiet && !args->tui)
 		array_for_each(warning, &comparison.warnings)
 			report_warning(*warning);
-	ret = write_report(args, &comparison, &tables, &options, err);
+	if (args->tui && tables.nr)
+		ret = browse(&session, tables.at[0], &options, wants_colour(args), err);
+	else
+		ret = write_report(args, &comparison, &tables, &options, err);
 done:
 	array_release(&tables);
 	comparison_release(&comparison);
-	question_release(&options);
+	options_release(&options);
 	session_release(&session);
 	return ret;
 }

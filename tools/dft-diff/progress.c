@@ -8,22 +8,28 @@
 #define QUIET_TICKS 4
 #define CLEAR_LINE "\r\033[K"
 
-void progress_show(void *context, const struct load_progress *progress)
+void progress_describe(const struct load_progress *progress, struct strbuf *out)
 {
 	const struct style readable = { 0 };
+
+	strbuf_addf(out, "Reading: %zu of %zu files", progress->files_done, progress->files);
+	if (progress->bytes_done) {
+		strbuf_addstr(out, ", ");
+		unit_format(out, unit_named("bytes"), progress->bytes_done, false, &readable);
+	}
+	if (progress->bytes && progress->bytes_done <= progress->bytes)
+		strbuf_addf(out, " (%ju%%)",
+			    (uintmax_t)(100 * progress->bytes_done / progress->bytes));
+}
+
+void progress_show(void *context, const struct load_progress *progress)
+{
 	struct progress_line *line = context;
 	struct strbuf text = { 0 };
 
 	if (line->ticks++ < QUIET_TICKS || !terminal_is_smart(STDERR_FILENO))
 		return;
-	strbuf_addf(&text, "Reading: %zu of %zu files", progress->files_done, progress->files);
-	if (progress->bytes_done) {
-		strbuf_addstr(&text, ", ");
-		unit_format(&text, unit_named("bytes"), progress->bytes_done, false, &readable);
-	}
-	if (progress->bytes && progress->bytes_done <= progress->bytes)
-		strbuf_addf(&text, " (%ju%%)",
-			    (uintmax_t)(100 * progress->bytes_done / progress->bytes));
+	progress_describe(progress, &text);
 	fprintf(stderr, CLEAR_LINE "%.*s", terminal_width(STDERR_FILENO) - 1, strbuf_str(&text));
 	line->shown = true;
 	strbuf_release(&text);

@@ -10,6 +10,8 @@ struct progress_line {
 	bool shown;
 };
 
+void progress_describe(const struct load_progress *progress, struct strbuf *out);
+
 /* A loader's show_progress, whose context is a progress_line. A quick load shows nothing. */
 void progress_show(void *context, const struct load_progress *progress);
 void progress_clear(struct progress_line *line);

@@ -52,12 +52,46 @@ static int parse_order(struct view_options *options, const struct arguments *arg
 		options->order = choice_of(&column_key);
 	else if (registry_choose(registry, args->order_by, &choices, err) < 0)
 		ret = -1;
-	else if (choices.nr != 1 || !strcmp(choices.at[0].type->name, FORMULA_COLUMN))
+	else if (choices.nr != 1 || column_type_is_formula(choices.at[0].type))
 		ret = error_set(err, "name one column that has a value, or one key");
 	else
 		options->order = choices.at[0];
 	array_release(&choices);
 	return ret < 0 ? error_prefix(err, "--order-by") : 0;
+}
+
+static bool parse_index(struct span text, size_t *out)
+{
+	number value;
+
+	if (!number_parse(span_trim(text), &value) || !number_is_whole(value) || value < 0)
+		return false;
+	*out = (size_t)value;
+	return true;
+}
+
+static int parse_tree(struct view_options *options, const struct arguments *args, struct error *err)
+{
+	struct span rest = span_of(args->unfold), item, start;
+	size_t first, last;
+
+	if (args->tree == TREE_NONE && (args->depth != NOT_GIVEN || args->unfold))
+		return error_set(err, "--depth and --unfold need --tree callees or --tree callers");
+	if (args->tree == TREE_NONE)
+		return 0;
+	if (args->separator)
+		return error_set(err, "--field-separator cannot show a tree; use --format json");
+	options->relation = args->tree == TREE_CALLEES ? RELATION_CALLEES : RELATION_CALLERS;
+	options->depth = args->depth == NOT_GIVEN ? 1 : args->depth;
+
+	while (span_next(&rest, ',', &item) && span_next(&item, '-', &start)) {
+		if (!parse_index(start, &first) || !first ||
+		    !parse_index(item.at ? item : start, &last) || last < first)
+			return error_set(err,
+					 "--unfold: expected lines counted from 1, such as 1,4-6");
+		array_push(&options->unfolded_lines, (struct line_range){ first - 1, last - 1 });
+	}
+	return 0;
 }
 
 int question_parse(struct view_options *options, const struct arguments *args,
@@ -66,7 +100,7 @@ int question_parse(struct view_options *options, const struct arguments *args,
 	*options = (struct view_options){
 		.registry = registry,
 		.style.perf = args->compute || args->separator,
-		.style.separated = args->separator,
+		.style.separated = args->separator && !args->tui,
 		.style.ascii = args->ascii,
 		.formula = args->formula,
 		.periods = args->period,
@@ -79,16 +113,9 @@ int question_parse(struct view_options *options, const struct arguments *args,
 	};
 	if (args->separator && isdigit((unsigned char)args->separator[0]))
 		return error_set(err, "--field-separator: it cannot start with a digit");
-	if (args->tree != TREE_NONE) {
-		options->relation =
-			args->tree == TREE_CALLEES ? RELATION_CALLEES : RELATION_CALLERS;
-		options->depth = MAX(args->depth, 1);
-	} else if (args->depth) {
-		return error_set(err, "--depth needs --tree callees or --tree callers");
-	}
-	if (args->tree != TREE_NONE && args->separator)
-		return error_set(err, "--field-separator cannot show a tree; use --format json");
-	if (parse_columns(options, args, registry, err) < 0)
+	if (args->grep && !(options->pattern = regex_compile(span_of(args->grep), err)))
+		return error_prefix(err, "--grep");
+	if (parse_tree(options, args, err) < 0 || parse_columns(options, args, registry, err) < 0)
 		return -1;
 	return parse_order(options, args, registry, err);
 }
@@ -127,17 +154,52 @@ static int choose_tables(table_list *tables, const struct arguments *args,
 	return 0;
 }
 
-static int resolve_order_key(struct view_options *options, const char *name,
-			     const struct key_layout *layout, struct error *err)
+/* The place in the key of the field with this name, or -1 with err set. */
+static int find_in_key(const struct key_layout *layout, struct span name, struct error *err)
 {
-	for (size_t i = 0; i < layout->nr; i++) {
-		if (!strcmp(layout->fields[i].name, name)) {
-			options->order_field = i;
-			return 0;
-		}
+	for (size_t i = 0; i < layout->nr; i++)
+		if (span_is(name, layout->fields[i].name))
+			return (int)i;
+	return error_set(err, "'%.*s' is not part of the key; add it with -s +%.*s",
+			 SPAN_ARGS(name), SPAN_ARGS(name));
+}
+
+static int resolve_fields(struct view_options *options, const struct arguments *args,
+			  const struct key_layout *layout, struct error *err)
+{
+	int place = options->order.type == &column_key
+			    ? find_in_key(layout, span_of(args->order_by), err)
+			    : 0;
+
+	if (place < 0)
+		return error_prefix(err, "--order-by");
+	options->order_field = (size_t)place;
+	array_for_each(zoom, &args->zooms) {
+		const char *equals = strchr(*zoom, '=');
+
+		if (!equals)
+			return error_set(err, "--zoom: '%s' is not of the form KEY=VALUE", *zoom);
+		place = find_in_key(layout, span_between(*zoom, equals), err);
+		if (place < 0)
+			return error_prefix(err, "--zoom");
+		options->zoom[layout->fields[place].id] = equals + 1;
 	}
-	return error_set(err, "--order-by: '%s' is not part of the key; add it with -s +%s", name,
-			 name);
+	return 0;
+}
+
+static int resolve_pair(struct view_options *options, const char *list, size_t nr_sides,
+			struct error *err)
+{
+	struct span rest = span_of(list), first;
+
+	options->pair.chosen = true;
+	if (!span_next(&rest, ',', &first) || !parse_index(first, &options->pair.base) ||
+	    !parse_index(rest, &options->pair.variant) ||
+	    options->pair.base == options->pair.variant ||
+	    MAX(options->pair.base, options->pair.variant) >= nr_sides)
+		return error_set(err, "--sides: expected two different sides from 0 to %zu",
+				 nr_sides - 1);
+	return 0;
 }
 
 /* With one side these would be silently ignored. */
@@ -170,20 +232,14 @@ int question_resolve(struct view_options *options, table_list *tables, const str
 	if (options->order_variant >= nr_sides)
 		return error_set(err, "--order: there is no variant %zu; choose from 0 to %zu",
 				 options->order_variant, nr_sides - 1);
-	if (options->order.type == &column_key &&
-	    resolve_order_key(options, args->order_by, &comparison->keys.layout, err) < 0)
+	if (args->sides && resolve_pair(options, args->sides, nr_sides, err) < 0)
 		return -1;
-	if (choose_tables(tables, args, comparison, err) < 0)
+	if (resolve_fields(options, args, &comparison->keys.layout, err) < 0 ||
+	    choose_tables(tables, args, comparison, err) < 0)
 		return -1;
 	if (args->tree != TREE_NONE && !stacks_size(&comparison->calls.stacks))
 		return error_set(err, "--tree: the inputs have no call stacks");
 	if (args->unit && tables->nr && tables->at[0]->metric.records != RECORD_STACK)
 		return error_set(err, "--unit: these inputs name their own units");
 	return 0;
-}
-
-void question_release(struct view_options *options)
-{
-	array_release(&options->columns);
-	array_release(&options->computed);
 }

@@ -18,6 +18,4 @@ int question_parse(struct view_options *options, const struct arguments *args,
 int question_resolve(struct view_options *options, table_list *tables, const struct arguments *args,
 		     const struct comparison *comparison, struct error *err);
 
-void question_release(struct view_options *options);
-
 #endif

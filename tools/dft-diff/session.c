@@ -42,6 +42,24 @@ static int parse_aliases(alias_list *aliases, const strlist *arguments, struct e
 	return ret < 0 ? error_prefix(err, "--alias") : 0;
 }
 
+/* The browser may read the runs again, so it needs a copy of what comes through a pipe. */
+static int open_input(struct session *session, const char *path, const struct reader *forced,
+		      struct error *err)
+{
+	struct input *input = array_add(&session->inputs);
+
+	if (!session->args->tui || !spool_is_needed(path))
+		return input_open(input, path, forced, err);
+	struct spool *spool = array_add(&session->spools);
+
+	if (spool_fill(spool, path, err) < 0)
+		return error_prefix(err, "cannot read '%s'", path);
+	int ret = input_open(input, spool->path, forced, err);
+
+	input->path = path;
+	return ret;
+}
+
 static int open_inputs(struct session *session, struct arguments *args, struct error *err)
 {
 	const struct reader *forced = NULL;
@@ -56,7 +74,7 @@ static int open_inputs(struct session *session, struct arguments *args, struct e
 	if (sides_check_operands(args, err) < 0)
 		return -1;
 	array_for_each(operand, &args->operands)
-		if (input_open(array_add(&session->inputs), operand->path, forced, err) < 0)
+		if (open_input(session, operand->path, forced, err) < 0)
 			return implied ? error_prefix(err, "no runs were named (see --help)") : -1;
 	return 0;
 }
@@ -216,5 +234,8 @@ void session_release(struct session *session)
 	array_release(&session->request.filters);
 	if (session->request.symbols)
 		symbol_store_free(session->request.symbols);
+	array_for_each(spool, &session->spools)
+		spool_release(spool);
+	array_release(&session->spools);
 	alias_list_release(&session->aliases);
 }

@@ -3,6 +3,7 @@
 #define TOOLS_DFT_DIFF_SESSION_H
 
 #include "tools/dft-diff/arguments.h"
+#include "tools/dft-diff/spool.h"
 #include "ui/column/column.h"
 #include "util/input/loader.h"
 
@@ -10,6 +11,7 @@
 struct session {
 	const struct arguments *args;
 	ARRAY(struct input) inputs; /* one for each operand */
+	ARRAY(struct spool) spools;
 	alias_list aliases;
 	struct request request; /* with the key that the command line asks for */
 	field_set offered;	/* by all inputs */

@@ -241,6 +241,7 @@ const struct column_type builtin_columns[] = {
 		.header = "Delta",
 		.help = "the change of share",
 		.json = "delta",
+		.perf_result = true,
 		SHARE_CHANGE,
 	},
 	{
@@ -255,6 +256,7 @@ const struct column_type builtin_columns[] = {
 		.header = "Ratio",
 		.help = "the variant over the baseline",
 		.json = "ratio",
+		.perf_result = true,
 		.unit = { UNIT_FACTOR },
 		.expr = "v / b",
 		.directional = true,
@@ -265,6 +267,7 @@ const struct column_type builtin_columns[] = {
 		.header = "Weighted diff",
 		.help = "the weighted difference; each weight defaults to 1",
 		.json = "wdiff",
+		.perf_result = true,
 		.expr = "(v * W2) - (b * W1)",
 		.parameters = { "W1", "W2" },
 		.finish = hide_zero_as_perf,

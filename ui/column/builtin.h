@@ -10,4 +10,9 @@ extern const struct column_type builtin_columns[];
 /* Stands for the formula of each computed column beside it. */
 #define FORMULA_COLUMN "formula"
 
+static inline bool column_type_is_formula(const struct column_type *type)
+{
+	return !strcmp(type->name, FORMULA_COLUMN);
+}
+
 #endif

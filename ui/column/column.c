@@ -19,10 +19,19 @@ static void finish_key(struct cell *cell, const struct column *column, const str
 
 const struct column_type column_key = {
 	.name = "key",
+	.help = "ascending",
 	.arity = FOR_BASELINE,
 	.finish = finish_key,
 	.left_aligned = true,
 };
+
+struct column_choice column_choice_of(const struct column *column)
+{
+	struct column_choice choice = { .type = column->type };
+
+	memcpy(choice.arguments, column->arguments, sizeof(choice.arguments));
+	return choice;
+}
 
 void column_prepare(struct column *column, const struct table *table)
 {

@@ -61,8 +61,9 @@ struct column_type {
 	bool over_runs;	   /* mean and stdev are over runs, where both sides have several */
 	bool needs_entry;  /* absent, not 0, where the side lacks the row */
 	bool left_aligned;
-	bool pictorial;	 /* it draws its value, and so has no formula */
-	bool names_side; /* its header gives way to a side's own name */
+	bool pictorial;	  /* it draws its value, and so has no formula */
+	bool names_side;  /* its header gives way to a side's own name */
+	bool perf_result; /* it is one of those that perf diff's -c chooses among */
 
 	/* The registry sets these. */
 	struct expr *compiled;
@@ -92,6 +93,8 @@ struct column {
 
 /* Shows one field of the key. */
 extern const struct column_type column_key;
+
+struct column_choice column_choice_of(const struct column *column);
 
 /* Call before the first cell, and column_release() after the last. */
 void column_prepare(struct column *column, const struct table *table);

@@ -2,23 +2,10 @@
 
 #include "ui/column/breakdown.h"
 #include "util/base/alloc.h"
-#include "util/base/text.h"
 
 #include <math.h>
 
 #define PART_GAP "   "
-
-/* Takes over `text`. */
-static void add_line(headline_list *out, const char *topic, struct strbuf *text, enum tone tone)
-{
-	struct strbuf safe_topic = { 0 }, safe_text = { 0 };
-
-	text_escape(&safe_topic, span_of(topic));
-	text_escape(&safe_text, strbuf_span(text));
-	array_push(out, (struct headline){ strbuf_detach(&safe_topic), strbuf_detach(&safe_text),
-					   tone });
-	strbuf_release(text);
-}
 
 static void describe_side(const struct view *view, size_t index, struct strbuf *out)
 {
@@ -95,23 +82,36 @@ static void add_change(struct strbuf *out, number before, number after)
 	strbuf_addch(out, ')');
 }
 
-/* Adds "1.2 s → 1.3 s (+8.3%)", with a further value for each further variant. */
+/* Adds one side's part of "1.2 s → 1.3 s (+8.3%), 1.1 s (-8.3%)". */
+static void add_value(struct strbuf *out, const struct view *view, size_t position, number before,
+		      number value, struct unit unit)
+{
+	const struct style readable = { .ascii = view->options->style.ascii };
+	struct cell cell = cell_number(value);
+
+	cell.unit = unit;
+	if (position)
+		strbuf_addstr(out, position > 1 ? ", " : glyph(&readable, " → ", " -> "));
+	cell_format(&cell, &readable, out);
+	if (position)
+		add_change(out, before, value);
+}
+
 static void add_quantity(struct strbuf *out, const struct view *view, const struct table *table,
 			 quantity_fn *quantity, struct unit unit)
 {
-	const struct style readable = { .ascii = view->options->style.ascii };
-	number before = quantity(table, view->sides.at[0]);
+	for (size_t i = 0; i < view->sides.nr; i++)
+		add_value(out, view, i, quantity(table, view->sides.at[0]),
+			  quantity(table, view->sides.at[i]), unit);
+}
 
-	for (size_t i = 0; i < view->sides.nr; i++) {
-		struct cell cell = cell_number(quantity(table, view->sides.at[i]));
-
-		cell.unit = unit;
-		if (i)
-			strbuf_addstr(out, i > 1 ? ", " : glyph(&readable, " → ", " -> "));
-		cell_format(&cell, &readable, out);
-		if (i)
-			add_change(out, before, cell.value);
-	}
+void headline_row_change(const struct view *view, const struct row *row, enum scope scope,
+			 struct strbuf *out)
+{
+	for (size_t i = 0; i < view->sides.nr; i++)
+		add_value(out, view, i, row_value(row, view->sides.at[0], scope),
+			  row_value(row, view->sides.at[i], scope),
+			  unit_named(row->table->metric.unit));
 }
 
 static bool any_side_has(const struct view *view, const struct table *table, quantity_fn *quantity)
@@ -165,7 +165,7 @@ static void add_total(const struct view *view, const struct table *table, headli
 	} else if (table->metric.records == RECORD_SAMPLE && table == view->table) {
 		breakdown_coverage(view, PART_GAP, &text);
 	}
-	add_line(out, table->metric.name, &text, tone_of(view, table, total_value));
+	headline_add(out, table->metric.name, &text, tone_of(view, table, total_value));
 
 	if (table->metric.kind != METRIC_OVERLAPPING || table->metric.records != RECORD_CALL)
 		return;
@@ -174,7 +174,7 @@ static void add_total(const struct view *view, const struct table *table, headli
 		strbuf_addstr(&text, PART_GAP "failed ");
 		add_quantity(&text, view, errors, nr_calls, count);
 	}
-	add_line(out, "all calls", &text, TONE_PLAIN);
+	headline_add(out, "all calls", &text, TONE_PLAIN);
 }
 
 /* Of the instructions that were counted as `cycles` were. */
@@ -213,7 +213,7 @@ static void add_instructions_per_cycle(const struct view *view, headline_list *o
 				add_total(view, counts[i], out);
 		add_quantity(&text, view, *cycles, instructions_per_cycle,
 			     (struct unit){ .kind = UNIT_SCORE });
-		add_line(out, "IPC", &text, TONE_PLAIN);
+		headline_add(out, "IPC", &text, TONE_PLAIN);
 	}
 }
 
@@ -226,8 +226,32 @@ void headline_facts(const struct side *side, headline_list *out)
 			continue;
 		strbuf_addf(&text, "%s: ", fact_types[id].name);
 		facts_list(&side->facts, id, &text);
-		add_line(out, "", &text, TONE_DIM);
+		headline_add(out, "", &text, TONE_DIM);
 	}
+}
+
+void headline_side_topic(const struct view *view, size_t position, struct strbuf *out)
+{
+	strbuf_addstr(out, view->sides.nr == 1 ? "run" : position ? "variant" : "baseline");
+	if (view->sides.nr > 2)
+		strbuf_addf(out, "/%zu", view->sides.at[position]);
+}
+
+/* The columns of these fields are left out, so their values belong here. */
+static void add_zoom(const struct view *view, headline_list *out)
+{
+	const struct key_layout *layout = &view->table->comparison->keys.layout;
+	struct strbuf text = { 0 };
+
+	for (const struct field *field = layout->fields; field < layout->fields + layout->nr;
+	     field++) {
+		if (!view->options->zoom[field->id])
+			continue;
+		strbuf_add_item(&text, field->name);
+		strbuf_addf(&text, " %s", view->options->zoom[field->id]);
+	}
+	if (text.len)
+		headline_add(out, "within", &text, TONE_PLAIN);
 }
 
 void headline_sides(const struct view *view, headline_list *out)
@@ -237,11 +261,9 @@ void headline_sides(const struct view *view, headline_list *out)
 
 	for (size_t i = 0; i < view->sides.nr; i++) {
 		strbuf_reset(&topic);
-		strbuf_addstr(&topic, view->sides.nr == 1 ? "run" : i ? "variant" : "baseline");
-		if (view->sides.nr > 2)
-			strbuf_addf(&topic, "/%zu", view->sides.at[i]);
+		headline_side_topic(view, i, &topic);
 		describe_side(view, view->sides.at[i], &text);
-		add_line(out, strbuf_str(&topic), &text, TONE_PLAIN);
+		headline_add(out, strbuf_str(&topic), &text, TONE_PLAIN);
 		if (view->options->verbose)
 			headline_facts(&comparison->sides.at[view->sides.at[i]], out);
 	}
@@ -250,8 +272,9 @@ void headline_sides(const struct view *view, headline_list *out)
 	array_for_each(note, &comparison->keys.notes)
 		strbuf_add_item(&text, *note);
 	if (text.len)
-		add_line(out, "paired", &text, TONE_PLAIN);
+		headline_add(out, "paired", &text, TONE_PLAIN);
 	add_instructions_per_cycle(view, out);
+	add_zoom(view, out);
 }
 
 void headline_totals(const struct view *view, headline_list *out)
@@ -262,39 +285,21 @@ void headline_totals(const struct view *view, headline_list *out)
 	if (table->metric.kind == METRIC_LEVEL) {
 		for (size_t i = 1; i < view->sides.nr; i++)
 			add_geometric_mean(view, view->sides.at[i], &text);
-		add_line(out, table->metric.name, &text, TONE_PLAIN);
+		headline_add(out, table->metric.name, &text, TONE_PLAIN);
 		return;
 	}
 	if (table->metric.kind == METRIC_OVERLAPPING && any_side_has(view, table, wall_time)) {
 		add_quantity(&text, view, table, wall_time, unit_named("ns"));
-		add_line(out, "wall time", &text, tone_of(view, table, wall_time));
+		headline_add(out, "wall time", &text, tone_of(view, table, wall_time));
 	}
 	add_total(view, table, out);
 	for (size_t i = 1; i < view->sides.nr; i++) {
 		breakdown_by_object(view, view->sides.at[i], &text);
 		if (text.len)
-			add_line(out, "by object", &text, TONE_PLAIN);
+			headline_add(out, "by object", &text, TONE_PLAIN);
 	}
 	array_for_each(other, &table->comparison->tables)
 		if ((*other)->metric.prominence == METRIC_SECONDARY &&
 		    table->metric.prominence == METRIC_PRIMARY)
 			add_total(view, *other, out);
-}
-
-int headline_topic_width(const headline_list *lines)
-{
-	int width = 0;
-
-	array_for_each(line, lines)
-		width = MAX(width, text_width(span_of(line->topic)));
-	return width;
-}
-
-void headline_list_release(headline_list *lines)
-{
-	array_for_each(line, lines) {
-		free(line->topic);
-		free(line->text);
-	}
-	array_release(lines);
 }

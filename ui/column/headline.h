@@ -13,6 +13,12 @@ struct headline {
 
 typedef ARRAY(struct headline) headline_list;
 
+/* Adds a line, with both parts escaped. Leaves `text` empty. */
+void headline_add(headline_list *out, const char *topic, struct strbuf *text, enum tone tone);
+
+/* Adds "baseline" or "variant" for the side at `position` in the view. */
+void headline_side_topic(const struct view *view, size_t position, struct strbuf *out);
+
 /* Adds a line for each side of the view, and those that hold for all tables. */
 void headline_sides(const struct view *view, headline_list *out);
 
@@ -22,8 +28,15 @@ void headline_facts(const struct side *side, headline_list *out);
 /* Adds the totals of the view's metric, and of those that go with it. */
 void headline_totals(const struct view *view, headline_list *out);
 
-/* The width that lines up the texts of all lines. */
-int headline_topic_width(const headline_list *lines);
+/* Adds "1.2 s → 1.3 s (+8.3%)" for one row. */
+void headline_row_change(const struct view *view, const struct row *row, enum scope scope,
+			 struct strbuf *out);
+
+/* Where the texts start, so that they line up. At most half of `width`, unless that is 0. */
+int headline_indent(const headline_list *lines, int width);
+
+/* Breaks the texts that would pass `width` onto further lines. */
+void headline_wrap(headline_list *lines, int width);
 
 void headline_list_release(headline_list *lines);
 

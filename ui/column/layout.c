@@ -15,7 +15,9 @@ static int apply_limit(struct slot *slots, size_t nr_slots, int name_limit)
 	int total = 0;
 
 	for (struct slot *slot = slots; slot < slots + nr_slots; slot++) {
-		slot->width = slot->is_name ? MIN(slot->natural, name_limit) : slot->natural;
+		int limit = slot->is_minor ? MAX(name_limit / 2, SHORTEST_NAME) : name_limit;
+
+		slot->width = slot->is_name ? MIN(slot->natural, limit) : slot->natural;
 		if (!slot->dropped)
 			total += COLUMN_GAP + slot->width;
 	}
@@ -68,8 +70,8 @@ int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitt
 		return apply_limit(slots, nr_slots, INT_MAX);
 
 	/* One limit for all names trims the longest first. Find the greatest that fits. */
-	int low = may_drop ? SHORTEST_NAME : MAX(MIN(READABLE_NAME, width / 3), SHORTEST_NAME);
-	int high = width;
+	int low = may_drop ? SHORTEST_NAME : MAX(width / 3, SHORTEST_NAME);
+	int high = width < INT_MAX / 2 ? 2 * width : INT_MAX;
 
 	if (apply_limit(slots, nr_slots, low) > width && may_drop)
 		return apply_limit(slots, nr_slots, READABLE_NAME); /* it will wrap in any case */

@@ -16,8 +16,9 @@ enum fitting {
 
 struct slot {
 	const struct column *column;
-	int natural;  /* the width of its widest cell or its header */
-	bool is_name; /* its text may be shortened; no other is ever cut */
+	int natural;   /* the width of its widest cell or its header */
+	bool is_name;  /* its text may be shortened; no other is ever cut */
+	bool is_minor; /* a name that gets half the room of the main one */
 	bool pinned;
 	int priority;
 	const void *group; /* slots of one group are dropped together */

@@ -139,12 +139,7 @@ static number spread(const struct operands *operands, size_t side, enum statisti
 
 	if (column->type->over_runs && table->sides[column->base].nr_runs > 1 &&
 	    table->sides[column->side].nr_runs > 1) {
-		for (size_t run = 0; run < table->sides[side].nr_runs; run++) {
-			number value = row_run_value(operands->row, side, column->scope, run);
-
-			if (!isnan(value))
-				accum_add(&runs, value, false);
-		}
+		row_add_runs(operands->row, side, column->scope, &runs, false);
 		values = &runs;
 	}
 	if (!values)

@@ -10,6 +10,13 @@ enum row_filter {
 	ONLY_FASTER,
 };
 
+/* As --only names it. */
+const char *row_filter_name(enum row_filter filter);
+
+struct line_range {
+	size_t first, last;
+};
+
 struct view_options {
 	const struct registry *registry;
 	struct style style;
@@ -29,12 +36,34 @@ struct view_options {
 	bool reverse;
 
 	enum scope scope;
+	struct {
+		bool chosen; /* or else all sides are shown */
+		size_t base, variant;
+	} pair;
 	enum row_filter only;
+	struct regex *pattern;		/* that a key must hold, or NULL */
+	const char *zoom[NR_FIELD_IDS]; /* the value that a field must have, or NULL */
 	bool paired_only;
 	size_t top; /* 0 for all rows */
 
-	enum relation relation; /* what lies below an entry */
-	size_t depth;		/* how many levels of that start unfolded */
+	enum relation relation;			 /* what lies below an entry */
+	size_t depth;				 /* how many levels of that start unfolded */
+	ARRAY(struct line_range) unfolded_lines; /* further ones that do, counted from 0 */
 };
+
+/* A copy with lists and a pattern of its own. The zoom's strings stay borrowed. */
+struct view_options options_copy(const struct view_options *options);
+void options_release(struct view_options *options);
+
+/* The type with the arguments that the user gave it, if any. */
+struct column_choice options_choice(const struct view_options *options,
+				    const struct column_type *type);
+
+/* Has this part of the key a column? */
+bool options_show_field(const struct view_options *options, const struct key_layout *layout,
+			size_t field);
+
+/* What readers must keep for any table to answer these options. */
+enum needs options_needs(const struct view_options *options);
 
 #endif

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-struct builder {
-	const struct selection *selection;
-	column_list order;
-};
-
 /* A row with its rank in each column of the order, worked out once. */
 struct ranked_row {
 	struct row *row;
@@ -48,6 +43,31 @@ static bool passes_filter(const struct view_options *options, const struct row *
 	return true;
 }
 
+bool outline_key_matches(const struct view_options *options, const struct row *row,
+			 struct regex *pattern)
+{
+	const struct key_layout *layout = &row->table->comparison->keys.layout;
+
+	for (size_t field = 0; row->key && field < layout->nr; field++)
+		if (options_show_field(options, layout, field) &&
+		    regex_search(pattern, span_of(row->key[field]), NULL))
+			return true;
+	return false;
+}
+
+static bool has_wanted_key(const struct view_options *options, const struct row *row)
+{
+	const struct key_layout *layout = &row->table->comparison->keys.layout;
+
+	for (size_t field = 0; field < layout->nr; field++) {
+		const char *wanted = options->zoom[layout->fields[field].id];
+
+		if (wanted && strcmp(wanted, row->key[field]) != 0)
+			return false;
+	}
+	return !options->pattern || outline_key_matches(options, row, options->pattern);
+}
+
 /* Filters choose entries. What lies below one is shown whole, so that it adds up. */
 static bool is_shown(const struct selection *selection, const struct row *row, bool is_entry)
 {
@@ -59,16 +79,16 @@ static bool is_shown(const struct selection *selection, const struct row *row, b
 		passes = passes ||
 			 (i && passes_filter(selection->options, row, sides->at[0], sides->at[i]));
 	}
-	return present && passes;
+	return present && passes && (!is_entry || has_wanted_key(selection->options, row));
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
 	const struct ranked_row *a = left, *b = right;
-	const struct builder *builder = context;
+	const struct outline *outline = context;
 
-	for (size_t i = 0; i < builder->order.nr; i++) {
-		const struct column *column = &builder->order.at[i];
+	for (size_t i = 0; i < outline->order.nr; i++) {
+		const struct column *column = &outline->order.at[i];
 		int order;
 
 		if (column->type == &column_key)
@@ -79,14 +99,14 @@ static int compare_rows(const void *left, const void *right, void *context)
 		else
 			order = COMPARE(b->ranks[i], a->ranks[i]);
 		if (order)
-			return builder->selection->options->reverse ? -order : order;
+			return outline->selection->options->reverse ? -order : order;
 	}
 	return 0;
 }
 
-static row_list sorted_rows(struct builder *builder, const row_list *rows, bool are_entries)
+static row_list sorted_rows(const struct outline *outline, const row_list *rows, bool are_entries)
 {
-	size_t nr_ranks = builder->order.nr;
+	size_t nr_ranks = outline->order.nr;
 	double *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks));
 	ARRAY(struct ranked_row) ranked = { 0 };
 	row_list sorted = { 0 };
@@ -94,14 +114,14 @@ static row_list sorted_rows(struct builder *builder, const row_list *rows, bool 
 	array_for_each(row, rows) {
 		double *own = ranks + ranked.nr * nr_ranks;
 
-		if (!is_shown(builder->selection, *row, are_entries))
+		if (!is_shown(outline->selection, *row, are_entries))
 			continue;
 		for (size_t i = 0; i < nr_ranks; i++)
-			if (builder->order.at[i].type != &column_key)
-				own[i] = (double)column_rank(&builder->order.at[i], *row);
+			if (outline->order.at[i].type != &column_key)
+				own[i] = (double)column_rank(&outline->order.at[i], *row);
 		array_push(&ranked, (struct ranked_row){ *row, own });
 	}
-	array_sort(&ranked, compare_rows, builder);
+	array_sort(&ranked, compare_rows, (void *)outline);
 	array_for_each(item, &ranked)
 		array_push(&sorted, item->row);
 	array_release(&ranked);
@@ -109,49 +129,101 @@ static row_list sorted_rows(struct builder *builder, const row_list *rows, bool 
 	return sorted;
 }
 
-/* Stacks the lines for `rows` so that the first comes off first. Returns how many it left out. */
-static size_t push_level(struct builder *builder, line_list *pending, const row_list *rows,
-			 uint32_t parent, uint32_t depth)
+row_list outline_children(const struct outline *outline, struct row *row, enum relation relation)
 {
-	size_t top = builder->selection->options->top;
-	row_list sorted = sorted_rows(builder, rows, !depth);
-	size_t count = top && !depth ? MIN(top, sorted.nr) : sorted.nr,
-	       left_out = sorted.nr - count;
-
-	for (size_t i = count; i--;)
-		array_push(pending,
-			   (struct line){ sorted.at[i], parent, depth, .is_last = i + 1 == count });
-	array_release(&sorted);
-	return left_out;
+	return sorted_rows(outline, row_children(row, relation), false);
 }
 
-void outline_build(struct outline *outline, const struct selection *selection)
+bool outline_can_unfold(const struct outline *outline, struct row *row, enum relation relation)
 {
-	const struct view_options *options = selection->options;
-	struct builder builder = { .selection = selection };
+	const row_list *children = row_children(row, relation);
+
+	array_for_each(child, children)
+		if (is_shown(outline->selection, *child, false))
+			return true;
+	return false;
+}
+
+void fold_set(fold_list *folds, const struct row *row, enum fold fold)
+{
+	array_extend(folds, (size_t)row->id + 1);
+	folds->at[row->id] = (uint8_t)fold;
+}
+
+/* For the line that is about to be added. */
+static bool is_unfolded(const struct outline *outline, const struct line *line)
+{
+	const struct view_options *options = outline->selection->options;
+	const fold_list *folds = outline->folds;
+
+	if (folds && line->row->id < folds->nr && folds->at[line->row->id] != FOLD_DEFAULT)
+		return folds->at[line->row->id] == FOLD_OPEN;
+	array_for_each(range, &options->unfolded_lines)
+		if (range->first <= outline->lines.nr && outline->lines.nr <= range->last)
+			return true;
+	return line->depth < options->depth;
+}
+
+/* Stacks the lines for `rows` so that the first comes off first. Uses up `rows`. */
+static void push_level(line_list *pending, row_list rows, uint32_t parent, uint32_t depth)
+{
+	for (size_t i = rows.nr; i--;)
+		array_push(pending,
+			   (struct line){ rows.at[i], parent, depth, .is_last = i + 1 == rows.nr });
+	array_release(&rows);
+}
+
+static void lay_out(struct outline *outline, row_list entries)
+{
+	enum relation relation = outline->selection->options->relation;
 	line_list pending = { 0 };
 
-	select_order(selection, &builder.order);
-	array_for_each(column, &builder.order)
-		column_prepare(column, selection->table);
-
-	outline->nr_left_out =
-		push_level(&builder, &pending, &selection->table->entries, NO_LINE, 0);
+	outline->lines.nr = 0;
+	push_level(&pending, entries, NO_LINE, 0);
 	while (pending.nr) {
 		struct line line = pending.at[--pending.nr];
+		size_t nr_pending = pending.nr;
 
-		line.unfolded = line.depth < options->depth;
-		if (line.unfolded)
-			push_level(&builder, &pending, row_children(line.row, options->relation),
+		if (is_unfolded(outline, &line))
+			push_level(&pending, outline_children(outline, line.row, relation),
 				   (uint32_t)outline->lines.nr, line.depth + 1);
+		line.unfolded = pending.nr > nr_pending;
 		array_push(&outline->lines, line);
 	}
 	array_release(&pending);
-	column_list_release(&builder.order);
+}
+
+void outline_init(struct outline *outline, const struct selection *selection,
+		  const fold_list *folds)
+{
+	size_t top = selection->options->top;
+
+	*outline = (struct outline){ .selection = selection, .folds = folds };
+	select_order(selection, &outline->order);
+	array_for_each(column, &outline->order)
+		column_prepare(column, selection->table);
+	row_list entries = sorted_rows(outline, &selection->table->entries, true);
+
+	if (top && entries.nr > top) {
+		outline->nr_left_out = entries.nr - top;
+		entries.nr = top;
+	}
+	lay_out(outline, entries);
+}
+
+void outline_refold(struct outline *outline)
+{
+	row_list entries = { 0 };
+
+	array_for_each(line, &outline->lines)
+		if (!line->depth)
+			array_push(&entries, line->row);
+	lay_out(outline, entries);
 }
 
 void outline_release(struct outline *outline)
 {
 	array_release(&outline->lines);
+	column_list_release(&outline->order);
 	*outline = (struct outline){ 0 };
 }

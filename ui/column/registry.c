@@ -147,6 +147,39 @@ static int take_arguments(struct column_choice *choice, struct span text, struct
 	return -1;
 }
 
+int choice_parse_arguments(struct column_choice *choice, struct span text, struct error *err)
+{
+	struct span first = { 0 };
+
+	span_next(&text, ',', &first);
+	if (take_arguments(choice, first, &text, err) < 0)
+		return -1;
+	return text.at ? error_set(err, "too many arguments for column '%s'", choice->type->name)
+		       : 0;
+}
+
+void choice_format(const struct column_choice *choice, struct strbuf *out)
+{
+	strbuf_addstr(out, choice->type->name);
+	for (int i = 0; i < MOST_ARGUMENTS && choice->type->parameters[i]; i++) {
+		strbuf_addch(out, i ? ',' : ':');
+		number_format_exact(out, choice->arguments[i]);
+	}
+}
+
+const struct column_type *registry_next_computation(const struct registry *registry,
+						    const struct column_type *current)
+{
+	bool passed = !current;
+
+	array_for_each(type, &registry->types) {
+		if (passed && (*type)->perf_result)
+			return *type;
+		passed |= *type == current;
+	}
+	return NULL;
+}
+
 int registry_choose(struct registry *registry, const char *list, choice_list *out,
 		    struct error *err)
 {

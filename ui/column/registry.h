@@ -26,6 +26,16 @@ const struct column_type *registry_find(const struct registry *registry, struct 
 /* A type with its default arguments. */
 struct column_choice choice_of(const struct column_type *type);
 
+/* Sets its arguments from text such as "2,3". */
+int choice_parse_arguments(struct column_choice *choice, struct span text, struct error *err);
+
+/* Adds it as registry_choose() reads it. */
+void choice_format(const struct column_choice *choice, struct strbuf *out);
+
+/* The next of perf diff's results after `current`, which may be NULL. NULL after the last. */
+const struct column_type *registry_next_computation(const struct registry *registry,
+						    const struct column_type *current);
+
 /*
  * Appends the columns in a list such as "diff,wdiff:2,3,p90". Naming a percentile registers it.
  * An unknown name is an error that lists the known ones.

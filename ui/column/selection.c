@@ -16,11 +16,6 @@ static struct column_choice builtin(const struct selection *selection, const cha
 	return choice_of(registry_find(selection->options->registry, span_of(name)));
 }
 
-static bool is_formula(struct column_choice choice)
-{
-	return !strcmp(choice.type->name, FORMULA_COLUMN);
-}
-
 static bool same_choice(struct column_choice a, struct column_choice b)
 {
 	for (int i = 0; i < MOST_ARGUMENTS; i++)
@@ -67,6 +62,8 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 		add_builtins(selection, picks, "share", false);
 	if (metric->records == RECORD_CALL)
 		add_builtins(selection, picks, "count,count-ratio,mean", false);
+	if (selection->options->relation != RELATION_MEMBERS && selection->table->calls)
+		add_builtins(selection, picks, "self,inclusive", false);
 }
 
 static void add_choices(pick_list *picks, const choice_list *choices)
@@ -116,7 +113,7 @@ static pick_list pick_columns(const struct selection *selection)
 		add_builtins(selection, &picks, FORMULA_COLUMN, true);
 
 	array_for_each(pick, &picks) {
-		if (is_formula(pick->choice))
+		if (column_type_is_formula(pick->choice.type))
 			add_formulas(selection, &picks, &expanded);
 		else
 			add_pick(&expanded, *pick);
@@ -172,13 +169,10 @@ static void add_key(const struct selection *selection, size_t field, column_list
 static void add_shown_keys(const struct selection *selection, column_list *out)
 {
 	const struct key_layout *layout = &selection->table->comparison->keys.layout;
-	size_t nr_before = out->nr;
 
 	for (size_t field = 0; field < layout->nr; field++)
-		if (!(selection->options->hidden_fields & FIELD_BIT(layout->fields[field].id)))
+		if (options_show_field(selection->options, layout, field))
 			add_key(selection, field, out);
-	if (out->nr == nr_before)
-		add_key(selection, layout->nr - 1, out);
 }
 
 static void mark_lookalikes(column_list *columns)
@@ -234,7 +228,7 @@ void select_order(const struct selection *selection, column_list *out)
 	struct column_choice result =
 		builtin(selection, options->style.perf ? "delta-abs" : "diff-abs");
 
-	if (options->computed.nr && !is_formula(options->computed.at[0]))
+	if (options->computed.nr && !column_type_is_formula(options->computed.at[0].type))
 		result = options->computed.at[0];
 
 	if (options->order.type == &column_key)
@@ -252,19 +246,6 @@ void select_order(const struct selection *selection, column_list *out)
 			add_order(selection, result, other, out);
 	for (size_t field = 0; field < selection->table->comparison->keys.layout.nr; field++)
 		add_key(selection, field, out);
-}
-
-enum needs options_needs(const struct view_options *options)
-{
-	enum needs needs = options->order.type ? options->order.type->needs : 0;
-
-	array_for_each(choice, &options->columns)
-		needs |= choice->type->needs;
-	array_for_each(choice, &options->computed)
-		needs |= choice->type->needs;
-	if (options->scope == SCOPE_INCLUSIVE || options->relation != RELATION_MEMBERS)
-		needs |= NEEDS_STACKS;
-	return needs;
 }
 
 void column_list_release(column_list *columns)

@@ -25,9 +25,6 @@ void select_shown(const struct selection *selection, column_list *out);
 /* Adds the columns that order the rows, the most important first. */
 void select_order(const struct selection *selection, column_list *out);
 
-/* What readers must keep for any table to answer these options. */
-enum needs options_needs(const struct view_options *options);
-
 void column_list_release(column_list *columns);
 
 #endif

@@ -1,17 +1,23 @@
 #include "ui/column/view.h"
 
+#include "ui/column/builtin.h"
 #include "ui/column/shorten.h"
 #include "util/base/text.h"
 
 #define BRANCH_WIDTH 2
 
-void view_init(struct view *view, struct table *table, const struct view_options *options)
+void view_init(struct view *view, struct table *table, const struct view_options *options,
+	       const fold_list *folds)
 {
 	*view = (struct view){ .table = table, .options = options };
-	for (size_t side = 0; side < table->nr_sides; side++)
+	for (size_t side = 0; side < table->nr_sides && !options->pair.chosen; side++)
 		array_push(&view->sides, side);
+	if (options->pair.chosen) {
+		array_push(&view->sides, options->pair.base);
+		array_push(&view->sides, options->pair.variant);
+	}
 	view->selection = (struct selection){ options, table, &view->sides };
-	outline_build(&view->outline, &view->selection);
+	outline_init(&view->outline, &view->selection, folds);
 	select_shown(&view->selection, &view->columns);
 	view->tree_column = &array_last(&view->columns);
 	array_for_each(column, &view->columns) {
@@ -20,6 +26,12 @@ void view_init(struct view *view, struct table *table, const struct view_options
 		    table->comparison->keys.layout.fields[column->field].id == FIELD_SYMBOL)
 			view->tree_column = column;
 	}
+}
+
+void view_refold(struct view *view)
+{
+	outline_refold(&view->outline);
+	view->slots.nr = 0;
 }
 
 static void release_shorteners(struct view *view)
@@ -33,11 +45,49 @@ void view_release(struct view *view)
 {
 	release_shorteners(view);
 	array_release(&view->slots);
+	array_release(&view->entry_widths);
 	column_list_release(&view->columns);
 	outline_release(&view->outline);
 	array_release(&view->sides);
 	strbuf_release(&view->cell_text);
 	strbuf_release(&view->name);
+}
+
+bool view_shows(const struct view *view, const struct column_type *type)
+{
+	array_for_each(column, &view->columns)
+		if (column->formula ? column_type_is_formula(type) : column->type == type)
+			return true;
+	return false;
+}
+
+void view_toggle_column(const struct view *view, const struct column_type *type,
+			struct view_options *options)
+{
+	bool adds = !view_shows(view, type);
+	choice_list chosen = { 0 };
+
+	options->formula =
+		view_shows(view, registry_find(options->registry, span_of(FORMULA_COLUMN))) !=
+		column_type_is_formula(type);
+	array_for_each(column, &view->columns) {
+		bool is_first = column->is_baseline || (column->type->arity == FOR_EACH_VARIANT &&
+							column->side == view->sides.at[1]);
+
+		if (is_first && !column->formula && column->type != &column_key &&
+		    column->type != type)
+			array_push(&chosen, column_choice_of(column));
+	}
+	if (adds && !column_type_is_formula(type))
+		array_push(&chosen, options_choice(options, type));
+	array_release(&options->columns);
+	options->columns = chosen;
+	options->replace_default = chosen.nr;
+	options->periods = false;
+	if (options->computed.nr && options->computed.at[0].type == type) {
+		options->computed.nr = 0;
+		options->style.perf = false;
+	}
 }
 
 /* Adds the whole text of a cell or a header. */
@@ -60,30 +110,43 @@ static int nr_branches(const struct view *view, const struct line *line, const s
 	return line && slot->column == view->tree_column ? (int)line->depth : 0;
 }
 
+static int cell_width(struct view *view, const struct line *line, const struct slot *slot)
+{
+	strbuf_reset(&view->name);
+	format_cell(view, line, slot->column, &view->name);
+	return text_width(strbuf_span(&view->name)) + BRANCH_WIDTH * nr_branches(view, line, slot);
+}
+
+/* The widest cell among the entries, or among the lines below them. */
+static int widest(struct view *view, const struct slot *slot, bool of_entries)
+{
+	int most = cell_width(view, NULL, slot);
+
+	array_for_each(line, &view->outline.lines) {
+		int width = !line->depth == of_entries ? cell_width(view, line, slot) : 0;
+
+		most = MAX(most, width);
+	}
+	return most;
+}
+
 static void measure(struct view *view)
 {
 	array_for_each(column, &view->columns) {
-		array_push(&view->slots,
-			   (struct slot){
-				   .column = column,
-				   .is_name = column->type == &column_key,
-				   .pinned = column->pinned,
-				   .priority = column->formula ? PRIORITY_LOW
-							       : (int)column->type->priority,
-				   .group = column->formula ? NULL : column->type,
-			   });
-	}
-	array_for_each(slot, &view->slots) {
-		for (size_t i = 0; i <= view->outline.lines.nr; i++) {
-			const struct line *line = i ? &view->outline.lines.at[i - 1] : NULL;
+		struct slot slot = {
+			.column = column,
+			.is_name = column->type == &column_key,
+			.is_minor = column != view->tree_column,
+			.pinned = column->pinned,
+			.priority = column->formula ? PRIORITY_LOW : (int)column->type->priority,
+			.group = column->formula ? NULL : column->type,
+		};
 
-			strbuf_reset(&view->name);
-			format_cell(view, line, slot->column, &view->name);
-			int width = text_width(strbuf_span(&view->name)) +
-				    BRANCH_WIDTH * nr_branches(view, line, slot);
-
-			slot->natural = MAX(slot->natural, width);
-		}
+		if (view->entry_widths.nr == view->slots.nr)
+			array_push(&view->entry_widths, widest(view, &slot, true));
+		slot.natural = widest(view, &slot, false);
+		slot.natural = MAX(slot.natural, view->entry_widths.at[view->slots.nr]);
+		array_push(&view->slots, slot);
 	}
 }
 

@@ -20,7 +20,8 @@ struct view {
 	column_list columns;
 	const struct column *tree_column; /* the symbol, or else the last */
 
-	slot_list slots;		    /* empty until the first layout */
+	slot_list slots;	 /* empty until the first layout */
+	ARRAY(int) entry_widths; /* by slot, measured once, since folding does not change them */
 	ARRAY(struct shortener) shorteners; /* by slot */
 	struct strbuf cell_text, name;
 };
@@ -31,14 +32,25 @@ struct placement {
 	int pad_left, pad_right;
 };
 
-/* The table and the options must outlive the view, which must not move. */
-void view_init(struct view *view, struct table *table, const struct view_options *options);
+/* The arguments must outlive the view, which must not move. `folds` may be NULL. */
+void view_init(struct view *view, struct table *table, const struct view_options *options,
+	       const fold_list *folds);
+
+/* Follows a change of the folds. The view then needs a new layout. */
+void view_refold(struct view *view);
+
 void view_release(struct view *view);
 
 static inline const line_list *view_lines(const struct view *view)
 {
 	return &view->outline.lines;
 }
+
+bool view_shows(const struct view *view, const struct column_type *type);
+
+/* Changes the view's options to name the columns that it shows, with `type` added or removed. */
+void view_toggle_column(const struct view *view, const struct column_type *type,
+			struct view_options *options);
 
 /* As layout_fit(). Widths cover every line, so they hold still while a browser scrolls. */
 const slot_list *view_layout(struct view *view, int width, enum fitting fitting);

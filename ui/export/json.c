@@ -48,19 +48,6 @@ static void write_side(struct json_writer *writer, const struct side *side)
 	strbuf_release(&values);
 }
 
-/* With the arguments that the user gave it, if any. */
-static struct column_choice choice_for(const struct view_options *options,
-				       const struct column_type *type)
-{
-	array_for_each(choice, &options->computed)
-		if (choice->type == type)
-			return *choice;
-	array_for_each(choice, &options->columns)
-		if (choice->type == type)
-			return *choice;
-	return options->order.type == type ? options->order : choice_of(type);
-}
-
 static struct item make_item(const struct view *view, size_t position, bool compares)
 {
 	struct item item = { 0 };
@@ -70,8 +57,8 @@ static struct item make_item(const struct view *view, size_t position, bool comp
 			continue;
 		column_list *list = (*type)->defined ? &item.defined : &item.registered;
 
-		array_push(list, selection_bind(&view->selection, choice_for(view->options, *type),
-						position));
+		array_push(list, selection_bind(&view->selection,
+						options_choice(view->options, *type), position));
 		column_prepare(&array_last(list), view->table);
 	}
 	return item;
@@ -174,7 +161,7 @@ static void write_table(struct exporter *exporter, struct table *table,
 	struct json_writer *writer = &exporter->writer;
 	struct view *view = &exporter->view;
 
-	view_init(view, table, options);
+	view_init(view, table, options, NULL);
 	for (size_t position = 0; position < view->sides.nr; position++) {
 		array_push(&exporter->values, make_item(view, position, false));
 		if (position)

@@ -47,27 +47,39 @@ static void begin_comment(struct printer *printer)
 	printer->owed = 1;
 }
 
-/* Prints a comment whose text, after the topic, wraps under itself. */
-static void print_comment(struct printer *printer, const char *topic, int indent, struct span text,
-			  enum tone tone)
+/* Uses up `lines`. */
+static void print_comments(struct printer *printer, headline_list *lines)
 {
-	int width = printer->options->width, room = width - (int)strlen(COMMENT);
+	int width = printer->options->width ? MAX(printer->options->width - (int)strlen(COMMENT), 2)
+					    : 0;
 
-	if (printer->options->quiet)
-		return;
-	if (width && indent > room / 2) {
-		print_comment(printer, "", 0, span_of(topic), TONE_PLAIN);
-		topic = "";
-		indent = 0;
-	}
-	do {
+	if (width)
+		headline_wrap(lines, width);
+	int indent = headline_indent(lines, width);
+
+	array_for_each(line, lines) {
 		begin_comment(printer);
-		put(printer, span_of(topic), TONE_PLAIN);
-		printer->owed += indent - text_width(span_of(topic));
-		put(printer, text_wrap(&text, width ? MAX(room - indent, 2) : INT_MAX), tone);
+		put(printer, span_of(line->topic), TONE_PLAIN);
+		printer->owed += indent - text_width(span_of(line->topic));
+		put(printer, span_of(line->text), line->tone);
 		end_line(printer);
-		topic = "";
-	} while (text.len);
+	}
+	headline_list_release(lines);
+}
+
+/* Leaves `text` empty. */
+static void print_remark(struct printer *printer, struct strbuf *text)
+{
+	headline_list lines = { 0 };
+
+	headline_add(&lines, "", text, TONE_DIM);
+	print_comments(printer, &lines);
+}
+
+static void print_empty_comment(struct printer *printer)
+{
+	begin_comment(printer);
+	end_line(printer);
 }
 
 static void print_headlines(struct printer *printer, const struct view *view, bool with_sides)
@@ -77,11 +89,7 @@ static void print_headlines(struct printer *printer, const struct view *view, bo
 	if (with_sides)
 		headline_sides(view, &lines);
 	headline_totals(view, &lines);
-	int indent = headline_topic_width(&lines) + COLUMN_GAP;
-
-	array_for_each(line, &lines)
-		print_comment(printer, line->topic, indent, span_of(line->text), line->tone);
-	headline_list_release(&lines);
+	print_comments(printer, &lines);
 }
 
 static void print_dropped(struct printer *printer, const slot_list *slots)
@@ -100,7 +108,7 @@ static void print_dropped(struct printer *printer, const slot_list *slots)
 	}
 	if (names.nr) {
 		strbuf_addstr(&text, "; see --width and --columns");
-		print_comment(printer, "", 0, strbuf_span(&text), TONE_DIM);
+		print_remark(printer, &text);
 	}
 	strbuf_release(&text);
 	strlist_release(&names);
@@ -165,7 +173,7 @@ static void print_rule(struct printer *printer, struct view *view, const slot_li
 		printer->owed += COLUMN_GAP;
 	}
 	end_line(printer);
-	print_comment(printer, "", 0, span_of(""), TONE_PLAIN);
+	print_empty_comment(printer);
 }
 
 static void print_footer(struct printer *printer, const struct view *view)
@@ -178,8 +186,8 @@ static void print_footer(struct printer *printer, const struct view *view)
 	} else if (!view_lines(view)->nr) {
 		strbuf_addstr(&text, "No row passes the filters");
 	}
-	if (text.len)
-		print_comment(printer, "", 0, strbuf_span(&text), TONE_DIM);
+	if (text.len && !printer->options->quiet)
+		print_remark(printer, &text);
 	strbuf_release(&text);
 }
 
@@ -194,7 +202,7 @@ static void print_table(struct printer *printer, struct view *view, bool is_firs
 	if (!options->quiet) {
 		print_headlines(printer, view, is_first);
 		print_dropped(printer, slots);
-		print_comment(printer, "", 0, span_of(""), TONE_PLAIN);
+		print_empty_comment(printer);
 		print_line(printer, view, NULL, slots);
 		if (view->options->style.perf && !options->separator)
 			print_rule(printer, view, slots);
@@ -212,7 +220,7 @@ void stdio_report(FILE *out, struct table *const *tables, size_t nr_tables,
 	for (size_t i = 0; i < nr_tables && !ferror(out); i++) {
 		struct view view;
 
-		view_init(&view, tables[i], view_options);
+		view_init(&view, tables[i], view_options, NULL);
 		print_table(&printer, &view, !i);
 		view_release(&view);
 	}

@@ -18,3 +18,8 @@ void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size
 	*nr = wanted;
 	return items;
 }
+
+void *array_clone(const void *items, size_t size)
+{
+	return size ? memcpy(must_calloc(size, 1), items, size) : NULL;
+}

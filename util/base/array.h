@@ -23,6 +23,9 @@ void *array_grow(void *items, size_t *cap, size_t wanted, size_t size)
 void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size)
 	__attribute__((returns_nonnull));
 
+/* NULL if `size` is 0. */
+void *array_clone(const void *items, size_t size);
+
 #define array_item_size(array) sizeof(typeof(*(array)->at))
 
 #define array_reserve(array, wanted)                                            \
@@ -45,6 +48,11 @@ void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size
 
 /* Adds one zeroed item and points at it. */
 #define array_add(array) (array_extend(array, (array)->nr + 1), &array_last(array))
+
+/* Gives a shallow copy of an array its own items. */
+#define array_duplicate(array)                                                         \
+	((array)->at = array_clone((array)->at, (array)->nr * array_item_size(array)), \
+	 (void)((array)->cap = (array)->nr))
 
 #define array_last(array) ((array)->at[(array)->nr - 1])
 

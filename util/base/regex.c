@@ -6,13 +6,24 @@
 #include <pcre2.h>
 
 struct regex {
+	char *source;
 	pcre2_code *code;
 	pcre2_match_data *match;
 };
 
-struct regex *regex_compile(struct span pattern, bool ignore_case, struct error *err)
+static struct regex *wrap(pcre2_code *code, struct span source)
 {
-	uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (ignore_case ? PCRE2_CASELESS : 0);
+	struct regex *regex = must_calloc(1, sizeof(*regex));
+
+	regex->source = must_strndup(source.at, source.len);
+	regex->code = code;
+	regex->match = must_alloc(pcre2_match_data_create(1, NULL));
+	return regex;
+}
+
+struct regex *regex_compile(struct span pattern, struct error *err)
+{
+	uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
 	PCRE2_SIZE offset;
 	int cause;
 	pcre2_code *code =
@@ -26,11 +37,17 @@ struct regex *regex_compile(struct span pattern, bool ignore_case, struct error 
 			     (const char *)message);
 		return NULL;
 	}
-	struct regex *regex = must_calloc(1, sizeof(*regex));
+	return wrap(code, pattern);
+}
 
-	regex->code = code;
-	regex->match = must_alloc(pcre2_match_data_create(1, NULL));
-	return regex;
+struct regex *regex_copy(const struct regex *regex)
+{
+	return wrap(must_alloc(pcre2_code_copy(regex->code)), span_of(regex->source));
+}
+
+const char *regex_source(const struct regex *regex)
+{
+	return regex->source;
 }
 
 bool regex_search(struct regex *regex, struct span text, struct span *found)
@@ -53,5 +70,6 @@ void regex_free(struct regex *regex)
 		return;
 	pcre2_match_data_free(regex->match);
 	pcre2_code_free(regex->code);
+	free(regex->source);
 	free(regex);
 }

@@ -8,7 +8,7 @@ int alias_list_add(alias_list *aliases, const char *rule, struct error *err)
 
 	if (!equals || equals == rule || !equals[1])
 		return error_set(err, "'%s' is not of the form REGEX=NAME", rule);
-	struct regex *pattern = regex_compile(span_between(rule, equals), false, err);
+	struct regex *pattern = regex_compile(span_between(rule, equals), err);
 
 	if (!pattern)
 		return -1;

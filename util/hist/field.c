@@ -106,6 +106,18 @@ int key_layout_find(const struct key_layout *layout, int id)
 	return -1;
 }
 
+const char *field_name(int id)
+{
+	return known_fields[id].name;
+}
+
+void key_layout_add_id(struct key_layout *layout, int id)
+{
+	struct error ignored;
+
+	key_layout_add(layout, field_name(id), FIELD_BIT(id), &ignored);
+}
+
 const char *field_header(const struct field *field)
 {
 	return field->id < FIELD_ARGS ? known_fields[field->id].header : field->name;

@@ -58,6 +58,12 @@ bool field_is_known(struct span name);
 /* The place of a field in the key, or -1. */
 int key_layout_find(const struct key_layout *layout, int id);
 
+/* Appends a field other than args.X, unless the key has it or is full. */
+void key_layout_add_id(struct key_layout *layout, int id);
+
+/* Of a field other than args.X. */
+const char *field_name(int id);
+
 /* A column title, and the one that perf gives it. */
 const char *field_header(const struct field *field);
 const char *field_perf_header(const struct field *field);

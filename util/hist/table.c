@@ -47,6 +47,17 @@ number row_run_value(const struct row *row, size_t side, enum scope scope, size_
 	return divide(measure->runs[run], row->table->sides[side].divisor);
 }
 
+void row_add_runs(const struct row *row, size_t side, enum scope scope, struct accum *out,
+		  bool sketched)
+{
+	for (size_t run = 0; run < row->table->sides[side].nr_runs; run++) {
+		number value = row_run_value(row, side, scope, run);
+
+		if (!isnan(value))
+			accum_add(out, value, sketched);
+	}
+}
+
 static struct row *find_entry(const struct table *table, uint32_t key_id)
 {
 	return key_id < table->by_key.nr ? table->by_key.at[key_id] : NULL;

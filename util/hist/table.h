@@ -69,6 +69,10 @@ number row_value(const struct row *row, size_t side, enum scope scope);
 /* As row_value(), for one of the side's runs. */
 number row_run_value(const struct row *row, size_t side, enum scope scope, size_t run);
 
+/* Adds each run's value, where it has one, to `out`. */
+void row_add_runs(const struct row *row, size_t side, enum scope scope, struct accum *out,
+		  bool sketched);
+
 /* The same entry in the table of another metric, or NULL. */
 const struct row *row_in_metric(const struct row *row, const char *metric);
 

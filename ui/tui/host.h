@@ -1,0 +1,27 @@
+/* What the browser asks of the program around it, since it reads and writes no files itself. */
+#ifndef UI_TUI_HOST_H
+#define UI_TUI_HOST_H
+
+#include "ui/column/view.h"
+
+/* Shows a line about a slow job. */
+struct progress_display {
+	void (*show)(void *context, const char *text);
+	void *context;
+};
+
+struct tui_host {
+	void *context;
+	field_set fields; /* that a key can have */
+
+	/* Reads the runs again into a zeroed comparison, which needs releasing even after an error.
+	 */
+	int (*load)(void *context, const struct key_layout *key, enum needs needs,
+		    const struct progress_display *progress, struct comparison *out,
+		    struct error *err);
+
+	/* Saves the view as a report, and adds the name of the file to `path`. */
+	int (*save)(void *context, const struct view *view, struct strbuf *path, struct error *err);
+};
+
+#endif

@@ -1,0 +1,60 @@
+/* What takes the keys for a while: a menu, a line of input, or a page of text. */
+#ifndef UI_TUI_OVERLAY_H
+#define UI_TUI_OVERLAY_H
+
+#include "ui/tui/canvas.h"
+#include "ui/tui/key.h"
+
+struct browser;
+
+enum overlay_kind {
+	OVERLAY_NONE,
+	OVERLAY_MENU,
+	OVERLAY_PROMPT,
+	OVERLAY_PAGE,
+};
+
+enum prompt_event {
+	PROMPT_CHANGED,
+	PROMPT_ACCEPTED,
+	PROMPT_CANCELLED,
+};
+
+/* A zeroed overlay is closed. */
+struct overlay {
+	enum overlay_kind kind;
+	const char *title;
+	const char *hints;
+
+	/* A page's text or a menu's items, and what each item stands for. */
+	headline_list lines;
+	ARRAY(size_t) values;
+	size_t cursor, first_line;
+
+	/* The menu is closed before this is called, so that it can open another. */
+	void (*choose)(struct browser *browser, size_t value);
+
+	/* `key` is one that the prompt itself has no use for, or 0. */
+	struct strbuf input;
+	void (*respond)(struct browser *browser, enum prompt_event event, int key);
+};
+
+void menu_open(struct browser *browser, const char *title,
+	       void (*choose)(struct browser *browser, size_t value));
+void menu_add(struct browser *browser, size_t value, const char *name, const char *help);
+void menu_select(struct browser *browser, size_t value);
+
+void prompt_open(struct browser *browser, const char *title, const char *hints,
+		 void (*respond)(struct browser *browser, enum prompt_event event, int key));
+
+/* Takes over `lines`, and wraps them. */
+void page_open(struct browser *browser, const char *title, headline_list lines);
+
+void overlay_handle(struct browser *browser, struct key_press press);
+
+/* Draws a menu or a page over all but the last two rows. */
+void overlay_draw(struct overlay *overlay, struct canvas *canvas);
+
+void overlay_close(struct overlay *overlay);
+
+#endif

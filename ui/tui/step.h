@@ -1,0 +1,45 @@
+/* A step is one question with the user's place in its answer. Drilling down adds one. */
+#ifndef UI_TUI_STEP_H
+#define UI_TUI_STEP_H
+
+#include "ui/column/headline.h"
+
+struct step {
+	struct comparison *comparison;
+	bool owns_comparison;
+	struct table *table;
+	struct view_options options;
+	fold_list folds;
+
+	struct view view;
+	headline_list header;
+	int laid_out_for; /* a width, or 0 */
+
+	size_t cursor, first_line;
+	size_t first_column; /* of those that scroll */
+};
+
+/* Takes over `options`. */
+struct step *step_new(struct table *table, struct view_options options);
+
+/* Follows a change of the table or the options. The cursor stays on its row, if that is shown. */
+void step_rebuild(struct step *step);
+
+/* Follows a change of the folds. The cursor stays on its row, or the nearest one above it. */
+void step_refold(struct step *step);
+
+/* The slots for a width. Asking again for the same width costs nothing. */
+const slot_list *step_layout(struct step *step, int width);
+
+/* NULL if there are no lines. */
+const struct line *step_line(const struct step *step);
+
+/* Moves the cursor to the entry with this key. False if it is not shown. */
+bool step_select_key(struct step *step, uint32_t key_id);
+
+/* What unfolding a row would show. */
+enum relation step_relation(const struct step *step);
+
+void step_free(struct step *step);
+
+#endif

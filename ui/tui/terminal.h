@@ -1,0 +1,17 @@
+/* Runs the browser on the terminal, with ncurses. */
+#ifndef UI_TUI_TERMINAL_H
+#define UI_TUI_TERMINAL_H
+
+#include "ui/tui/host.h"
+
+/* NULL if the browser can run; otherwise why not. */
+const char *tui_obstacle(void);
+
+/*
+ * Returns when the user leaves. Keys come from the terminal even if standard input is not one.
+ * The terminal is restored on return, on a fatal signal and on quick_exit().
+ */
+int tui_run(struct table *table, const struct view_options *options, const struct tui_host *host,
+	    bool colour, struct error *err);
+
+#endif
