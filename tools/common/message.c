@@ -36,6 +36,11 @@ void report_warning(const char *text)
 	print_message("warning: ", text);
 }
 
+void report_note(const char *text)
+{
+	print_message("", text);
+}
+
 bool use_utf8(void)
 {
 	bool is_users = setlocale(LC_CTYPE, "") && !strcmp(nl_langinfo(CODESET), "UTF-8");

@@ -8,6 +8,7 @@
 
 enum exit_status {
 	STATUS_DONE = 0,
+	STATUS_GATE_TRIPPED = 1,
 	STATUS_ERROR = 2,
 };
 
@@ -15,6 +16,7 @@ enum exit_status {
  */
 void report_error(const struct error *err);
 void report_warning(const char *text);
+void report_note(const char *text);
 
 /* Selects UTF-8 for all text. Returns whether the user's own locale is UTF-8 as well. */
 bool use_utf8(void);

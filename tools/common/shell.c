@@ -4,7 +4,7 @@
 
 #define UNQUOTED "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
 
-void shell_quote(struct strbuf *out, const char *word)
+static void quote(struct strbuf *out, const char *word, bool raw)
 {
 	struct span rest = span_of(word);
 
@@ -19,7 +19,8 @@ void shell_quote(struct strbuf *out, const char *word)
 
 		if (c == '\'') {
 			strbuf_addstr(out, "'\\''");
-		} else if (len && text_is_printable(c)) {
+		} else if (raw || (len && text_is_printable(c))) {
+			len = MAX(len, 1);
 			strbuf_add(out, (struct span){ rest.at, len });
 		} else {
 			strbuf_addf(out, "'$'\\x%02x''", (unsigned char)rest.at[0]);
@@ -28,6 +29,16 @@ void shell_quote(struct strbuf *out, const char *word)
 		rest = span_skip(rest, len);
 	}
 	strbuf_addch(out, '\'');
+}
+
+void shell_quote(struct strbuf *out, const char *word)
+{
+	quote(out, word, false);
+}
+
+void shell_quote_raw(struct strbuf *out, const char *word)
+{
+	quote(out, word, true);
 }
 
 void shell_join(struct strbuf *out, const strlist *words)

@@ -7,6 +7,10 @@
 
 /* Adds a word, quoted if it must be. The result is safe for a terminal, and is one line. */
 void shell_quote(struct strbuf *out, const char *word);
+
+/* As shell_quote(), but for /bin/sh itself: every byte stays as it is. */
+void shell_quote_raw(struct strbuf *out, const char *word);
+
 void shell_join(struct strbuf *out, const strlist *words);
 
 #endif

@@ -8,8 +8,8 @@ static const char usage[] =
 	"       dft-diff [options] OLD... --vs NEW...     several runs a side\n"
 	"       dft-diff [options] --report RUN...        one side alone\n"
 	"\n"
-	"Says what got slower, and by how much. A run is a file, a directory of files, or -\n"
-	"for standard input.\n"
+	"Says what got slower, by how much, and whether it is real. A run is a file, a\n"
+	"directory of files, or - for standard input.\n"
 	"\n"
 	"  dft-diff old/ new/                     totals, then the largest changes\n"
 	"  dft-diff -c wdiff -F old/ new/         perf diff's columns, with formulas\n"
@@ -47,6 +47,28 @@ static int add_names(const struct flag *flag, const char *argument, struct error
 		strlist_add(flag->target, span_trim(span_between(start, at)));
 		start = *at ? at + 1 : NULL;
 	}
+	return 0;
+}
+
+static int set_alpha(const struct flag *flag, const char *argument, struct error *err)
+{
+	number value;
+
+	if (!number_parse(span_of(argument), &value) || value <= 0 || value >= 1)
+		return error_set(err, "'%s' is not a number between 0 and 1", argument);
+	*(double *)flag->target = (double)value;
+	return 0;
+}
+
+static int set_percentage(const struct flag *flag, const char *argument, struct error *err)
+{
+	struct span text = span_of(argument);
+	number value;
+
+	text.len -= span_ends_with(text, "%");
+	if (!number_parse(text, &value) || value < 0)
+		return error_set(err, "'%s' is not a percentage of 0 or more", argument);
+	*(double *)flag->target = (double)value / 100;
 	return 0;
 }
 
@@ -116,6 +138,16 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		{ 0, "stream", NULL, refuse, NULL, NULL },
 		{ 'D', "dump-raw-trace", NULL, refuse, NULL, NULL },
 
+		{ .help = "Verdicts" },
+		{ 0, "fail-on", "LIST", flag_list, &args->fail_on,
+		  "exit with 1 if a row is 'worse' or 'changed', or the 'total' is worse" },
+		{ 0, "alpha", "P", set_alpha, &args->rules.alpha,
+		  "the level of the tests (default 0.05)" },
+		{ 0, "min-change", "PERCENT", set_percentage, &args->rules.min_change,
+		  "a smaller change is noise (default 5)" },
+		{ 0, "min-share", "PERCENT", set_percentage, &args->rules.min_share,
+		  "a row with less of the total is not tested (default 1)" },
+
 		{ .help = "Columns" },
 		{ 'c', "compute", "LIST", flag_string, &args->compute,
 		  "perf diff's table with these results: delta, delta-abs, ratio, wdiff[:W1,W2]..." },
@@ -141,7 +173,7 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "order by the figures of variant N (default 1); 0 is the baseline" },
 		{ 0, "reverse", NULL, flag_set, &args->reverse,
 		  "reverse the order" },
-		{ 0, "only", "slower|faster", flag_choice, &args->only,
+		{ 0, "only", "slower|faster|significant", flag_choice, &args->only,
 		  "keep the rows that changed this way" },
 		{ 'b', "baseline-only", NULL, flag_set, &args->baseline_only,
 		  "keep the rows found in the baseline and in a variant" },
@@ -206,6 +238,7 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err)
 {
 	*args = (struct arguments){
+		.rules = DEFAULT_VERDICT_RULES,
 		.order = NOT_GIVEN,
 		.depth = NOT_GIVEN,
 		.only = -1,
@@ -227,7 +260,8 @@ void arguments_release(struct arguments *args)
 {
 	strlist *lists[] = { &args->labels,  &args->aliases, &args->columns, &args->definitions,
 			     &args->metrics, &args->dsos,    &args->comms,   &args->symbol_names,
-			     &args->pids,    &args->tids,    &args->zooms,   &args->input_words };
+			     &args->pids,    &args->tids,    &args->zooms,   &args->input_words,
+			     &args->fail_on };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		strlist_release(lists[i]);

@@ -4,6 +4,7 @@
 
 #include "util/base/error.h"
 #include "util/base/strlist.h"
+#include "util/hist/verdict.h"
 #include "util/symbol/store.h"
 
 #include <stdint.h>
@@ -80,6 +81,9 @@ struct arguments {
 	const char *grep;
 	strlist zooms;
 	const char *sides;
+
+	struct verdict_rules rules;
+	strlist fail_on;
 
 	int format;
 	const char *separator;

@@ -3,6 +3,7 @@
 #include "tools/common/message.h"
 #include "tools/common/output.h"
 #include "tools/dft-diff/browse.h"
+#include "tools/dft-diff/gate.h"
 #include "tools/dft-diff/progress.h"
 #include "tools/dft-diff/question.h"
 #include "tools/dft-diff/session.h"
@@ -144,18 +145,38 @@ static int check_browser(struct arguments *args, struct error *err)
 	return 0;
 }
 
+/* It judges the same tables in every output format. */
+static int run_gate(const struct gate *gate, const struct arguments *args, enum scope scope,
+		    const struct comparison *comparison, strlist *trips, struct error *err)
+{
+	table_list tables = { 0 };
+	int ret = question_tables(&tables, args, false, comparison, err);
+
+	for (size_t i = 0; i < tables.nr && !ret; i++) {
+		ret = gate_check_runs(gate, tables.at[i], err);
+		gate_judge(gate, tables.at[i], scope, trips);
+	}
+	array_release(&tables);
+	return ret;
+}
+
+/* Returns an exit status, or -1 with err set. */
 static int compare(struct arguments *args, struct registry *registry, struct error *err)
 {
 	struct session session = { 0 };
 	struct view_options options = { 0 };
 	struct comparison comparison = { 0 };
 	table_list tables = { 0 };
+	strlist trips = { 0 };
+	struct gate gate;
 	int ret = -1;
 
-	if (check_browser(args, err) < 0 || session_open(&session, args, err) < 0 ||
+	if (gate_parse(&gate, &args->fail_on, err) < 0 || check_browser(args, err) < 0 ||
+	    session_open(&session, args, err) < 0 ||
 	    question_parse(&options, args, registry, err) < 0 ||
 	    load(&session, &options, &comparison, err) < 0 ||
-	    question_resolve(&options, &tables, args, &comparison, err) < 0)
+	    question_resolve(&options, &tables, args, &comparison, err) < 0 ||
+	    run_gate(&gate, args, options.scope, &comparison, &trips, err) < 0)
 		goto done;
 	/* With stacks, the callers of what passed a filter have other values. */
 	if (!(options_needs(&options) & NEEDS_STACKS))
@@ -167,7 +188,12 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 		ret = browse(&session, tables.at[0], &options, wants_colour(args), err);
 	else
 		ret = write_report(args, &comparison, &tables, &options, err);
+	array_for_each(trip, &trips)
+		report_note(*trip);
+	if (!ret && trips.nr)
+		ret = STATUS_GATE_TRIPPED;
 done:
+	strlist_release(&trips);
 	array_release(&tables);
 	comparison_release(&comparison);
 	options_release(&options);
@@ -194,5 +220,19 @@ done:
 	if (ret < 0)
 		report_error(&err);
 	arguments_release(&args);
-	return ret < 0 ? STATUS_ERROR : STATUS_DONE;
+	return ret < 0 ? STATUS_ERROR : ret;
+}
+
+int dft_diff_main(int argc, char **argv)
+{
+	struct registry registry;
+	struct error err;
+	int status = STATUS_ERROR;
+
+	if (registry_init(&registry, &err) < 0)
+		report_error(&err);
+	else
+		status = dft_diff(argc, argv, &registry);
+	registry_release(&registry);
+	return status;
 }

@@ -7,4 +7,7 @@
 /* Runs it with the columns in `registry`, to which it may add. Returns the exit status. */
 int dft_diff(int argc, char **argv, struct registry *registry);
 
+/* Runs it with the built-in columns. */
+int dft_diff_main(int argc, char **argv);
+
 #endif

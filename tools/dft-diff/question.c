@@ -132,11 +132,10 @@ static int refuse_metric(const struct comparison *comparison, const char *name, 
 	return -1;
 }
 
-static int choose_tables(table_list *tables, const struct arguments *args,
-			 const struct comparison *comparison, struct error *err)
+int question_tables(table_list *tables, const struct arguments *args, bool all_by_default,
+		    const struct comparison *comparison, struct error *err)
 {
-	bool all = strlist_has(&args->metrics, span_of("all")) ||
-		   (!args->metrics.nr && args->format == FORMAT_JSON);
+	bool all = args->metrics.nr ? strlist_has(&args->metrics, span_of("all")) : all_by_default;
 
 	if (all || !args->metrics.nr) {
 		array_for_each(table, &comparison->tables)
@@ -235,7 +234,7 @@ int question_resolve(struct view_options *options, table_list *tables, const str
 	if (args->sides && resolve_pair(options, args->sides, nr_sides, err) < 0)
 		return -1;
 	if (resolve_fields(options, args, &comparison->keys.layout, err) < 0 ||
-	    choose_tables(tables, args, comparison, err) < 0)
+	    question_tables(tables, args, args->format == FORMAT_JSON, comparison, err) < 0)
 		return -1;
 	if (args->tree != TREE_NONE && !stacks_size(&comparison->calls.stacks))
 		return error_set(err, "--tree: the inputs have no call stacks");

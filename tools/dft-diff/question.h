@@ -14,6 +14,10 @@ int question_define(const struct arguments *args, struct registry *registry, str
 int question_parse(struct view_options *options, const struct arguments *args,
 		   struct registry *registry, struct error *err);
 
+/* Adds the tables that --metric names, or else the usual ones. */
+int question_tables(table_list *tables, const struct arguments *args, bool all_by_default,
+		    const struct comparison *comparison, struct error *err);
+
 /* Does the rest, once the keys, sides and metrics are known. */
 int question_resolve(struct view_options *options, table_list *tables, const struct arguments *args,
 		     const struct comparison *comparison, struct error *err);

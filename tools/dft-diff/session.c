@@ -195,11 +195,15 @@ int session_load(struct session *session, const struct key_layout *key, enum nee
 	};
 	struct comparison_options comparing = {
 		.pairing = { .aliases = &session->aliases, .exact_names = args->exact_names },
+		.rules = args->rules,
 		.per_total = sides_scale_to_total(args),
 		.relative = args->percentage == PERCENTAGE_RELATIVE,
 	};
 	int ret = -1;
 
+	/* Whoever names a symbol wants it tested, however small it is. */
+	if (args->symbol_names.nr)
+		comparing.rules.min_share = 0;
 	request.key = comparison->keys.layout = *key;
 	request.stacks = needs & NEEDS_STACKS;
 	request.percentiles = needs & NEEDS_PERCENTILES;

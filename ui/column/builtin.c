@@ -1,5 +1,6 @@
 #include "ui/column/builtin.h"
 
+#include "ui/column/verdicts.h"
 #include "util/base/alloc.h"
 
 #include <math.h>
@@ -213,7 +214,7 @@ const struct column_type builtin_columns[] = {
 		.directional = true,
 		.by_magnitude = true,
 		.left_aligned = true,
-		.pictorial = true,
+		.no_formula = true,
 	},
 	{
 		.name = "period",
@@ -284,6 +285,44 @@ const struct column_type builtin_columns[] = {
 		DIFFERENCE,
 		.over_runs = true,
 		.left_aligned = true,
+	},
+	{
+		.name = "verdict",
+		.header = "Verdict",
+		.help = "worse, better, changed, suspect, noise or untested",
+		.json = "verdict",
+		.priority = PRIORITY_HIGH,
+		.finish = finish_verdict,
+		.left_aligned = true,
+	},
+	{
+		.name = "ci",
+		.header = "95% interval",
+		.help = "the confidence interval of change",
+		.json = "ci",
+		.unit = { UNIT_PERCENT },
+		.expr = "100 * (v - b) / b",
+		.finish = finish_interval,
+		.sign = true,
+		.no_formula = true,
+	},
+	{
+		.name = "p",
+		.header = "P-value",
+		.help = "the p-value behind the verdict, before correction",
+		.json = "p",
+		.unit = { UNIT_PROBABILITY },
+		.finish = finish_p,
+		.ascending = true,
+	},
+	{
+		.name = "u-test",
+		.header = "U-test",
+		.help = "the Mann-Whitney p-value over the runs, as benchstat gives it",
+		.json = "u_test",
+		.unit = { UNIT_PROBABILITY },
+		.finish = finish_u_test,
+		.ascending = true,
 	},
 	{
 		.name = "count-ratio",

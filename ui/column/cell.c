@@ -44,8 +44,11 @@ static void format_bar(const struct cell *cell, const struct style *style, struc
 
 static void format_range(const struct cell *cell, const struct style *style, struct strbuf *out)
 {
-	unit_format(out, cell->unit, cell->value, cell->sign, style);
-	strbuf_addstr(out, " [");
+	if (cell->kind == CELL_RANGE) {
+		unit_format(out, cell->unit, cell->value, cell->sign, style);
+		strbuf_addch(out, ' ');
+	}
+	strbuf_addch(out, '[');
 	unit_format(out, cell->unit, cell->low, cell->sign, style);
 	strbuf_addch(out, ';');
 	unit_format(out, cell->unit, cell->high, cell->sign, style);
@@ -71,6 +74,7 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 			strbuf_addf(out, " %s", cell->text);
 		break;
 	case CELL_RANGE:
+	case CELL_INTERVAL:
 		format_range(cell, style, out);
 		break;
 	case CELL_SUMMARY:
@@ -82,6 +86,8 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 		if (cell->mark)
 			strbuf_addf(out, "[%c] ", cell->mark);
 		text_escape(out, span_of(cell->text));
+		if (cell->footnote)
+			strbuf_addstr(out, cell->footnote->sign);
 		break;
 	case CELL_BAR:
 		format_bar(cell, style, out);

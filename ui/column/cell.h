@@ -9,9 +9,15 @@ enum cell_kind {
 	CELL_UNDEFINED, /* `text` gives the reason */
 	CELL_NUMBER,	/* `text`, if set, is a word that qualifies it */
 	CELL_RANGE,	/* `value` within `low` and `high` */
+	CELL_INTERVAL,	/* from `low` to `high`, around a `value` that is not shown */
 	CELL_SUMMARY,	/* the sum `value` of parts whose mean is `low` */
 	CELL_TEXT,
 	CELL_BAR, /* `value` on a scale from `low` to `high`, which includes 0 */
+};
+
+struct footnote {
+	const char *sign;
+	const char *meaning;
 };
 
 struct cell {
@@ -22,8 +28,9 @@ struct cell {
 	struct unit unit;
 	bool sign;
 	const char *text;
-	char mark;	     /* shown in brackets before text */
-	const char *instead; /* a word to show in place of the number or the reason */
+	char mark;			 /* shown in brackets before text */
+	const struct footnote *footnote; /* for text; may be NULL */
+	const char *instead;		 /* a word to show in place of the number or the reason */
 };
 
 /* A number, or absent if `value` is NAN. */

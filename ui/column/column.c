@@ -76,8 +76,17 @@ static struct cell value_cell(const struct column *column, const struct row *row
 	cell.sign = type->sign;
 	if (type->finish)
 		type->finish(&cell, column, row);
-	if (type->directional)
-		cell.tone = tone_of_change(&row->table->metric, cell.value - type->neutral);
+	return cell;
+}
+
+static struct cell coloured(struct cell cell, const struct column *column, const struct row *row)
+{
+	if (!column->type->directional)
+		return cell;
+	cell.tone =
+		row_judgement(row, column_sides(column)).verdict == VERDICT_NOISE
+			? TONE_DIM
+			: tone_of_change(&row->table->metric, cell.value - column->type->neutral);
 	return cell;
 }
 
@@ -86,7 +95,7 @@ struct cell column_cell(const struct column *column, const struct row *row, stru
 	struct operands operands = { column, row };
 
 	if (!column->formula)
-		return value_cell(column, row);
+		return coloured(value_cell(column, row), column, row);
 	strbuf_reset(scratch);
 	if (!expr_explain(column->type->compiled, operand_lookup, &operands, scratch))
 		return cell_number(NAN);
@@ -97,7 +106,9 @@ number column_rank(const struct column *column, const struct row *row)
 {
 	number value = value_cell(column, row).value;
 
-	return column->type->by_magnitude ? fabsl(value) : value;
+	if (column->type->by_magnitude)
+		return fabsl(value);
+	return column->type->ascending ? -value : value;
 }
 
 /* Adds "Base calls" for "Calls", but keeps the case of "P95" and "IPC". */
@@ -172,5 +183,5 @@ void column_header(const struct column *column, const struct table *table, size_
 
 bool column_type_is_computed(const struct column_type *type)
 {
-	return type->compiled && expr_has_arithmetic(type->compiled) && !type->pictorial;
+	return type->compiled && expr_has_arithmetic(type->compiled) && !type->no_formula;
 }

@@ -58,10 +58,11 @@ struct column_type {
 	bool directional; /* above `neutral` means more of the metric, and is coloured so */
 	double neutral;
 	bool by_magnitude; /* it sorts without its sign */
+	bool ascending;	   /* it sorts smallest first */
 	bool over_runs;	   /* mean and stdev are over runs, where both sides have several */
 	bool needs_entry;  /* absent, not 0, where the side lacks the row */
 	bool left_aligned;
-	bool pictorial;	  /* it draws its value, and so has no formula */
+	bool no_formula;  /* what it shows is not the result of `expr` */
 	bool names_side;  /* its header gives way to a side's own name */
 	bool perf_result; /* it is one of those that perf diff's -c chooses among */
 
@@ -93,6 +94,11 @@ struct column {
 
 /* Shows one field of the key. */
 extern const struct column_type column_key;
+
+static inline struct side_pair column_sides(const struct column *column)
+{
+	return (struct side_pair){ column->base, column->side, column->scope };
+}
 
 struct column_choice column_choice_of(const struct column *column);
 

@@ -133,16 +133,15 @@ static void add_column(struct detail *detail, const struct column_type *type)
 	strbuf_reset(&detail->text);
 }
 
-/* The comparisons that are shown or have a formula, and the costs with and without callees. */
+/* The comparisons, and the costs with and without callees. */
 static bool belongs(const struct view *view, const struct column_type *type)
 {
 	if (type->arity == FOR_EACH_SIDE)
 		return view->table->calls &&
 		       (!strcmp(type->name, "self") || (type->needs & NEEDS_STACKS));
-	if (type->arity == FOR_BASELINE || type->pictorial || type->names_side)
+	if (type->arity == FOR_BASELINE || type->names_side)
 		return false;
-	return (view_shows(view, type) && (type->compiled || type->finish)) ||
-	       (type->json && column_type_is_computed(type));
+	return type->json || (view_shows(view, type) && column_type_is_computed(type));
 }
 
 void detail_lines(struct view *view, const struct row *row, enum scope scope, int width,

@@ -10,8 +10,8 @@ void headline_add(headline_list *out, const char *topic, struct strbuf *text, en
 
 	text_escape(&safe_topic, span_of(topic));
 	text_escape(&safe_text, strbuf_span(text));
-	array_push(out, (struct headline){ strbuf_detach(&safe_topic), strbuf_detach(&safe_text),
-					   tone });
+	array_push(out, (struct headline){ topic ? strbuf_detach(&safe_topic) : NULL,
+					   strbuf_detach(&safe_text), tone });
 	strbuf_release(text);
 }
 
@@ -20,24 +20,26 @@ int headline_indent(const headline_list *lines, int width)
 	int indent = 0;
 
 	array_for_each(line, lines)
-		if (*line->topic)
+		if (line->topic && *line->topic)
 			indent = MAX(indent, text_width(span_of(line->topic)) + COLUMN_GAP);
 	return width ? MIN(indent, width / 2) : indent;
 }
 
 static void add_piece(headline_list *out, struct span topic, struct span text, enum tone tone)
 {
-	array_push(out, (struct headline){ must_asprintf("%.*s", SPAN_ARGS(topic)),
-					   must_asprintf("%.*s", SPAN_ARGS(text)), tone });
+	array_push(out,
+		   (struct headline){ topic.at ? must_asprintf("%.*s", SPAN_ARGS(topic)) : NULL,
+				      must_asprintf("%.*s", SPAN_ARGS(text)), tone });
 }
 
 void headline_wrap(headline_list *lines, int width)
 {
-	int indent = headline_indent(lines, width), room = MAX(width - indent, 2);
+	int indent = headline_indent(lines, width);
 	headline_list wrapped = { 0 };
 
 	array_for_each(line, lines) {
 		struct span topic = span_of(line->topic), text = span_of(line->text);
+		int room = MAX(width - (line->topic ? indent : 0), 2);
 
 		/* A topic that leaves no room beside it gets lines of its own. */
 		if (text_width(topic) >= indent)

@@ -1,6 +1,7 @@
 #include "ui/column/headline.h"
 
 #include "ui/column/breakdown.h"
+#include "ui/column/verdicts.h"
 #include "util/base/alloc.h"
 
 #include <math.h>
@@ -157,6 +158,9 @@ static void add_total(const struct view *view, const struct table *table, headli
 	struct strbuf text = { 0 };
 
 	add_quantity(&text, view, table, total_value, unit_named(table->metric.unit));
+	enum tone tone =
+		describe_total_verdicts(view, table, tone_of(view, table, total_value), &text);
+
 	if (table->metric.kind == METRIC_OVERLAPPING) {
 		strbuf_addstr(&text, PART_GAP "summed; nested time counts twice");
 	} else if (table->metric.records == RECORD_CALL) {
@@ -165,7 +169,7 @@ static void add_total(const struct view *view, const struct table *table, headli
 	} else if (table->metric.records == RECORD_SAMPLE && table == view->table) {
 		breakdown_coverage(view, PART_GAP, &text);
 	}
-	headline_add(out, table->metric.name, &text, tone_of(view, table, total_value));
+	headline_add(out, table->metric.name, &text, tone);
 
 	if (table->metric.kind != METRIC_OVERLAPPING || table->metric.records != RECORD_CALL)
 		return;
@@ -277,7 +281,7 @@ void headline_sides(const struct view *view, headline_list *out)
 	add_zoom(view, out);
 }
 
-void headline_totals(const struct view *view, headline_list *out)
+static void add_totals(const struct view *view, headline_list *out)
 {
 	const struct table *table = view->table;
 	struct strbuf text = { 0 };
@@ -285,7 +289,8 @@ void headline_totals(const struct view *view, headline_list *out)
 	if (table->metric.kind == METRIC_LEVEL) {
 		for (size_t i = 1; i < view->sides.nr; i++)
 			add_geometric_mean(view, view->sides.at[i], &text);
-		headline_add(out, table->metric.name, &text, TONE_PLAIN);
+		headline_add(out, table->metric.name, &text,
+			     describe_total_verdicts(view, table, TONE_PLAIN, &text));
 		return;
 	}
 	if (table->metric.kind == METRIC_OVERLAPPING && any_side_has(view, table, wall_time)) {
@@ -302,4 +307,10 @@ void headline_totals(const struct view *view, headline_list *out)
 		if ((*other)->metric.prominence == METRIC_SECONDARY &&
 		    table->metric.prominence == METRIC_PRIMARY)
 			add_total(view, *other, out);
+}
+
+void headline_totals(const struct view *view, headline_list *out)
+{
+	add_totals(view, out);
+	headline_verdict_advice(view, out);
 }

@@ -6,7 +6,7 @@
 
 /* The text is safe for a terminal. */
 struct headline {
-	char *topic;
+	char *topic; /* NULL for a remark, whose text starts at the margin */
 	char *text;
 	enum tone tone;
 };

@@ -2,7 +2,7 @@
 
 const char *row_filter_name(enum row_filter filter)
 {
-	static const char *const names[] = { "all", "slower", "faster" };
+	static const char *const names[] = { "all", "slower", "faster", "significant" };
 
 	return names[filter];
 }

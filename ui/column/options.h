@@ -8,6 +8,7 @@ enum row_filter {
 	ONLY_ALL,
 	ONLY_SLOWER,
 	ONLY_FASTER,
+	ONLY_SIGNIFICANT,
 };
 
 /* As --only names it. */

@@ -37,6 +37,10 @@ static bool passes_filter(const struct view_options *options, const struct row *
 		return growth > 0;
 	case ONLY_FASTER:
 		return growth < 0;
+	case ONLY_SIGNIFICANT:
+		return verdict_is_significant(
+			row_judgement(row, (struct side_pair){ base, side, options->scope })
+				.verdict);
 	case ONLY_ALL:
 		break;
 	}

@@ -54,8 +54,8 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 	const struct metric *metric = &selection->table->metric;
 	bool alone = selection->sides->nr == 1;
 
-	add_builtins(selection, picks, alone ? "baseline" : "baseline,variant,diff,change,bar",
-		     false);
+	add_builtins(selection, picks,
+		     alone ? "baseline" : "baseline,variant,diff,change,bar,verdict", false);
 	if (metric->kind == METRIC_LEVEL)
 		add_builtins(selection, picks, "extents", false);
 	else if (alone)

@@ -91,6 +91,9 @@ static void format_readable(struct strbuf *out, struct unit unit, number value)
 	case UNIT_SCORE:
 		strbuf_addf(out, "%.2f", (double)value);
 		break;
+	case UNIT_PROBABILITY:
+		strbuf_addf(out, "%s%.3f", value < 0.001 ? "<" : "", fmax((double)value, 0.001));
+		break;
 	case UNIT_RAW:
 		number_format_exact(out, value);
 		break;

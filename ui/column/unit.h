@@ -15,6 +15,7 @@ enum unit_kind {
 	UNIT_SHARE, /* a percentage of a total */
 	UNIT_FACTOR,
 	UNIT_SCORE,
+	UNIT_PROBABILITY,
 	UNIT_RAW, /* every digit, in the metric's base unit */
 };
 

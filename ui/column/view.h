@@ -46,6 +46,13 @@ static inline const line_list *view_lines(const struct view *view)
 	return &view->outline.lines;
 }
 
+/* The baseline and the variant at `position` among the sides shown. */
+static inline struct side_pair view_pair(const struct view *view, size_t position)
+{
+	return (struct side_pair){ view->sides.at[0], view->sides.at[position],
+				   view->options->scope };
+}
+
 bool view_shows(const struct view *view, const struct column_type *type);
 
 /* Changes the view's options to name the columns that it shows, with `type` added or removed. */

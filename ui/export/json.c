@@ -81,7 +81,9 @@ static void write_cells(struct exporter *exporter, const column_list *columns,
 
 		if (cell.kind == CELL_TEXT) {
 			json_write_string(writer, name, cell.text);
-		} else if (cell.kind == CELL_RANGE) {
+			if (cell.footnote)
+				json_write_string(writer, "note", cell.footnote->meaning);
+		} else if (cell.kind == CELL_RANGE || cell.kind == CELL_INTERVAL) {
 			json_begin(writer, name, '[');
 			json_write_number(writer, NULL, cell.low);
 			json_write_number(writer, NULL, cell.high);
@@ -175,6 +177,12 @@ static void write_table(struct exporter *exporter, struct table *table,
 	json_begin(writer, "totals", '[');
 	array_for_each(side, &view->sides)
 		json_write_number(writer, NULL, row_value(table->total, *side, SCOPE_SELF));
+	json_end(writer, ']');
+	json_begin(writer, "verdicts", '[');
+	for (size_t i = 1; i < view->sides.nr; i++)
+		json_write_string(
+			writer, NULL,
+			verdict_name(row_judgement(table->total, view_pair(view, i)).verdict));
 	json_end(writer, ']');
 	write_rows(exporter);
 	json_end(writer, '}');

@@ -60,7 +60,8 @@ static void print_comments(struct printer *printer, headline_list *lines)
 	array_for_each(line, lines) {
 		begin_comment(printer);
 		put(printer, span_of(line->topic), TONE_PLAIN);
-		printer->owed += indent - text_width(span_of(line->topic));
+		if (line->topic)
+			printer->owed += indent - text_width(span_of(line->topic));
 		put(printer, span_of(line->text), line->tone);
 		end_line(printer);
 	}
@@ -72,7 +73,7 @@ static void print_remark(struct printer *printer, struct strbuf *text)
 {
 	headline_list lines = { 0 };
 
-	headline_add(&lines, "", text, TONE_DIM);
+	headline_add(&lines, NULL, text, TONE_DIM);
 	print_comments(printer, &lines);
 }
 

@@ -37,14 +37,14 @@ void canvas_put_lines(struct canvas *canvas, int y, const headline_list *lines, 
 	for (size_t i = first; i < lines->nr && count-- > 0; i++, y++) {
 		const struct headline *line = &lines->at[i];
 		struct span text = span_of(line->text);
+		int x = line->topic ? indent : 0;
 
-		if (text_width(text) > canvas->width - indent)
-			text = text_wrap(&text, MAX(canvas->width - indent, 2));
-		canvas_put(
-			canvas, y, 0,
-			text_head(span_of(line->topic), *line->text ? indent - 1 : canvas->width),
-			LOOK_TITLE);
-		canvas_put(canvas, y, indent, text, (int)line->tone);
+		canvas_put(canvas, y, 0,
+			   text_head(span_of(line->topic), text.len ? x - 1 : canvas->width),
+			   LOOK_TITLE);
+		if (text_width(text) > canvas->width - x)
+			text = text_wrap(&text, MAX(canvas->width - x, 2));
+		canvas_put(canvas, y, x, text, (int)line->tone);
 	}
 }
 

@@ -121,6 +121,7 @@ static const struct binding bindings[] = {
 	{ { 'S' }, "S", ANYWHERE, ask_swap, "swap the sides" },
 	{ { '2' }, "2", ANYWHERE, ask_sides, "choose two of many sides" },
 	{ { ']', '[' }, "] [", IN_TABLE, ask_only, "only slower, or only faster rows" },
+	{ { '!' }, "!", IN_TABLE, ask_only, "only significant rows" },
 
 	{ .help = "Flame graph" },
 	{ { K_UP, K_DOWN, 'k', 'j' }, "Up Down k j", IN_FLAME, flame_move, "to the frame above or below" },
@@ -147,7 +148,7 @@ static void show_help(struct browser *browser, struct key_press press)
 			headline_add(&lines, at->label, &text, TONE_PLAIN);
 		} else {
 			strbuf_addf(&text, "-- %s --", at->help);
-			headline_add(&lines, "", &text, TONE_DIM);
+			headline_add(&lines, NULL, &text, TONE_DIM);
 		}
 	}
 	page_open(browser, "Keys", lines);

@@ -328,7 +328,9 @@ void ask_sides(struct browser *browser, struct key_press press)
 void ask_only(struct browser *browser, struct key_press press)
 {
 	struct view_options *options = options_of(browser);
-	enum row_filter only = press.key == ']' ? ONLY_SLOWER : ONLY_FASTER;
+	enum row_filter only = press.key == '!'	  ? ONLY_SIGNIFICANT
+			       : press.key == ']' ? ONLY_SLOWER
+						  : ONLY_FASTER;
 
 	if (!can_compare(browser))
 		return;

@@ -1,15 +1,7 @@
 #include "util/hist/comparison.h"
 
 #include "util/base/alloc.h"
-
-static size_t runs_with_metric(const struct side *side, const struct metric *metric)
-{
-	size_t count = 0;
-
-	array_for_each(run, &side->runs)
-		count += hist_find_series(run, metric) != NULL;
-	return count;
-}
+#include "util/hist/doubts.h"
 
 /* Gathers each metric of some sides once, as the series of an otherwise empty hist. */
 static void gather_metrics(struct hist *metrics, const struct side *sides, size_t nr_sides)
@@ -38,7 +30,7 @@ static int check_shared_metric(const struct side *baseline, const struct side *v
 
 	array_for_each(run, &baseline->runs)
 		array_for_each(series, &run->series)
-			if (runs_with_metric(variant, &series->metric))
+			if (side_runs_with(variant, &series->metric))
 				return 0;
 	list_metrics(baseline, &lists);
 	strbuf_addstr(&lists, "; ");
@@ -48,68 +40,15 @@ static int check_shared_metric(const struct side *baseline, const struct side *v
 	return -1;
 }
 
-static void warn_of_facts(struct comparison *comparison, const struct side *variant)
-{
-	const struct side *baseline = &comparison->sides.at[0];
-
-	for (enum fact_id id = 0; id < NR_FACTS; id++) {
-		struct strbuf text = { 0 };
-
-		if (!fact_types[id].must_agree ||
-		    facts_agree(&baseline->facts, &variant->facts, id))
-			continue;
-		strbuf_addf(&text, "the sides may not be comparable: '%s' has ", baseline->label);
-		facts_describe(&baseline->facts, id, &text);
-		strbuf_addf(&text, ", '%s' has ", variant->label);
-		facts_describe(&variant->facts, id, &text);
-		array_push(&comparison->warnings, strbuf_detach(&text));
-	}
-}
-
-static void warn_of_gaps(struct comparison *comparison, const struct metric *metric)
-{
-	struct strbuf lacking = { 0 };
-
-	array_for_each(side, &comparison->sides) {
-		size_t nr_lacking = side->nr_runs - runs_with_metric(side, metric);
-
-		if (!nr_lacking)
-			continue;
-		strbuf_add_item(&lacking, "");
-		if (nr_lacking < side->nr_runs)
-			strbuf_addf(&lacking, "%zu of the %zu runs of ", nr_lacking, side->nr_runs);
-		strbuf_addf(&lacking, "'%s'", side->label);
-	}
-	if (lacking.len && metric->prominence != METRIC_AUXILIARY)
-		strlist_addf(&comparison->warnings, "%s was not recorded in %s", metric->name,
-			     lacking.at);
-	strbuf_release(&lacking);
-}
-
 /* A table needs the baseline and, if there are variants, one of them. */
 static bool is_comparable(const side_list *sides, const struct metric *metric)
 {
 	size_t nr_having = 0;
 
 	array_for_each(side, sides)
-		nr_having += runs_with_metric(side, metric) > 0;
+		nr_having += side_runs_with(side, metric) > 0;
 	return metric->prominence == METRIC_AUXILIARY ||
-	       (runs_with_metric(&sides->at[0], metric) && nr_having >= MIN(sides->nr, 2));
-}
-
-static void warn_of_empty_fields(struct comparison *comparison)
-{
-	const struct key_set *keys = &comparison->keys;
-
-	for (size_t field = 0; field < keys->layout.nr; field++) {
-		size_t key = 0;
-
-		while (key < keys->keys.nr && !*keys->keys.at[key].values[field])
-			key++;
-		if (key && key == keys->keys.nr)
-			strlist_addf(&comparison->warnings, "no record has the key '%s'",
-				     keys->layout.fields[field].name);
-	}
+	       (side_runs_with(&sides->at[0], metric) && nr_having >= MIN(sides->nr, 2));
 }
 
 static struct table *new_table(struct comparison *comparison, const struct metric *metric)
@@ -125,7 +64,7 @@ static struct table *new_table(struct comparison *comparison, const struct metri
 		const struct side *side = &comparison->sides.at[i];
 
 		table->sides[i] = (struct table_side){
-			.nr_runs = runs_with_metric(side, metric),
+			.nr_runs = side_runs_with(side, metric),
 			.first_run = table->nr_runs,
 			.divisor = side->work > 0 ? side->work : 1,
 		};
@@ -224,6 +163,7 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 			return -1;
 		warn_of_facts(comparison, &sides->at[side]);
 	}
+	comparison->rules = options->rules;
 	pair_keys(&comparison->keys, &maps.keys, sides, &options->pairing, &comparison->warnings);
 	warn_of_empty_fields(comparison);
 	merge_stacks(comparison, &maps);
@@ -238,6 +178,7 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 		fill_table(table, &maps, options->relative);
 		if (options->per_total)
 			scale_to_baseline(table);
+		warn_of_runs(comparison, table);
 		array_push(&comparison->tables, table);
 	}
 	array_for_each(side, sides)

@@ -4,6 +4,7 @@
 
 #include "util/hist/calltree.h"
 #include "util/hist/pairing.h"
+#include "util/hist/verdict.h"
 
 /* A zeroed comparison is empty. Its tables point back at it, so it must not move once built. */
 struct comparison {
@@ -11,11 +12,13 @@ struct comparison {
 	struct key_set keys;
 	struct call_tree calls;
 	ARRAY(struct table *) tables;
+	struct verdict_rules rules;
 	strlist warnings;
 };
 
 struct comparison_options {
 	struct pairing_options pairing;
+	struct verdict_rules rules;
 	bool per_total; /* scale each variant to the baseline's total */
 	bool relative;	/* leave what filters rejected out of the totals */
 };

@@ -28,3 +28,12 @@ void side_list_release(side_list *sides)
 	}
 	array_release(sides);
 }
+
+size_t side_runs_with(const struct side *side, const struct metric *metric)
+{
+	size_t count = 0;
+
+	array_for_each(run, &side->runs)
+		count += hist_find_series(run, metric) != NULL;
+	return count;
+}

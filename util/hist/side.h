@@ -24,6 +24,9 @@ typedef ARRAY(struct side) side_list;
 /* Takes over `run`, and leaves it empty. */
 void side_add_run(struct side *side, struct hist *run);
 
+/* How many of the runs that it still holds have the metric. */
+size_t side_runs_with(const struct side *side, const struct metric *metric);
+
 void side_release_runs(struct side *side);
 void side_list_release(side_list *sides);
 

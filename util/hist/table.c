@@ -38,24 +38,29 @@ number row_value(const struct row *row, size_t side, enum scope scope)
 	return divide(measure->pooled.sum, nr_runs * table->sides[side].divisor);
 }
 
-number row_run_value(const struct row *row, size_t side, enum scope scope, size_t run)
+run_values row_runs(const struct row *row, size_t side, enum scope scope)
 {
 	const struct measure *measure = row_measure(row, side, scope);
+	const struct table_side *own = &row->table->sides[side];
+	run_values values = { 0 };
 
-	if (!measure)
-		return missing_value(row->table, side);
-	return divide(measure->runs[run], row->table->sides[side].divisor);
+	for (size_t run = 0; run < own->nr_runs; run++) {
+		number value = measure ? measure->runs[run] : missing_value(row->table, side);
+
+		if (!isnan(value))
+			array_push(&values, (double)(value / own->divisor));
+	}
+	return values;
 }
 
 void row_add_runs(const struct row *row, size_t side, enum scope scope, struct accum *out,
 		  bool sketched)
 {
-	for (size_t run = 0; run < row->table->sides[side].nr_runs; run++) {
-		number value = row_run_value(row, side, scope, run);
+	run_values values = row_runs(row, side, scope);
 
-		if (!isnan(value))
-			accum_add(out, value, sketched);
-	}
+	array_for_each(value, &values)
+		accum_add(out, *value, sketched);
+	array_release(&values);
 }
 
 static struct row *find_entry(const struct table *table, uint32_t key_id)
@@ -141,6 +146,7 @@ void table_free(struct table *table)
 		branches_free((*row)->branches);
 	}
 	call_costs_free(table->calls);
+	trial_free(table->trials);
 	array_release(&table->entries);
 	array_release(&table->by_key);
 	array_release(&table->all_rows);

@@ -57,6 +57,7 @@ struct table {
 	row_list all_rows; /* by id */
 
 	struct call_costs *calls; /* NULL without call stacks */
+	struct trial *trials;	  /* the verdicts worked out so far */
 	struct arena storage;
 };
 
@@ -66,10 +67,12 @@ const struct measure *row_measure(const struct row *row, size_t side, enum scope
 /* The mean over the side's runs, for each unit of work. NAN if absent. */
 number row_value(const struct row *row, size_t side, enum scope scope);
 
-/* As row_value(), for one of the side's runs. */
-number row_run_value(const struct row *row, size_t side, enum scope scope, size_t run);
+typedef ARRAY(double) run_values;
 
-/* Adds each run's value, where it has one, to `out`. */
+/* Its value in each of the side's runs that has one. The caller releases the list. */
+run_values row_runs(const struct row *row, size_t side, enum scope scope);
+
+/* Adds those values to `out`. */
 void row_add_runs(const struct row *row, size_t side, enum scope scope, struct accum *out,
 		  bool sketched);
 

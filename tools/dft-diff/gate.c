@@ -1,0 +1,85 @@
+#include "tools/dft-diff/gate.h"
+
+#include "ui/column/unit.h"
+
+#include <math.h>
+
+int gate_parse(struct gate *gate, const strlist *conditions, struct error *err)
+{
+	*gate = (struct gate){ 0 };
+	array_for_each(condition, conditions) {
+		if (!strcmp(*condition, "worse"))
+			gate->worse = true;
+		else if (!strcmp(*condition, "changed"))
+			gate->changed = true;
+		else if (!strcmp(*condition, "total"))
+			gate->total = true;
+		else
+			return error_set(err,
+					 "--fail-on: unknown condition '%s'; choose from: worse, "
+					 "changed, total",
+					 *condition);
+	}
+	return 0;
+}
+
+int gate_check_runs(const struct gate *gate, const struct table *table, struct error *err)
+{
+	if (!gate->worse && !gate->changed && !gate->total)
+		return 0;
+	if (table->nr_sides == 1)
+		return error_set(err, "--fail-on compares two sides, and --report has one");
+	for (size_t side = 0; side < table->nr_sides; side++)
+		if (table->sides[side].nr_runs < RUNS_FOR_A_VERDICT)
+			return error_set(err,
+					 "--fail-on needs %d runs a side, and '%s' has %zu with "
+					 "%s; give them "
+					 "as OLD... --vs NEW..., or use dft-record",
+					 RUNS_FOR_A_VERDICT,
+					 table->comparison->sides.at[side].label,
+					 table->sides[side].nr_runs, table->metric.name);
+	return 0;
+}
+
+static void add_trip(strlist *trips, const struct row *row, struct side_pair pair,
+		     enum verdict verdict)
+{
+	const struct table *table = row->table;
+	const struct style readable = { 0 };
+	number before = row_value(row, pair.base, pair.scope),
+	       after = row_value(row, pair.variant, pair.scope);
+	struct strbuf text = { 0 };
+
+	strbuf_addf(&text, "%s: %s%s", verdict_name(verdict), row->key ? "" : "total ",
+		    table->metric.name);
+	for (size_t field = 0; row->key && field < table->comparison->keys.layout.nr; field++)
+		strbuf_addf(&text, "%s%s", field ? " " : " of ", row->key[field]);
+	if (!isnan(before) && !isnan(after)) {
+		strbuf_addstr(&text, ", from ");
+		unit_format(&text, unit_named(table->metric.unit), before, false, &readable);
+		strbuf_addstr(&text, " to ");
+		unit_format(&text, unit_named(table->metric.unit), after, false, &readable);
+	}
+	if (table->nr_sides > 2)
+		strbuf_addf(&text, " in '%s'", table->comparison->sides.at[pair.variant].label);
+	array_push(trips, strbuf_detach(&text));
+}
+
+void gate_judge(const struct gate *gate, const struct table *table, enum scope scope,
+		strlist *trips)
+{
+	for (struct side_pair pair = { 0, 1, scope }; pair.variant < table->nr_sides;
+	     pair.variant++) {
+		if (gate->total && row_judgement(table->total, pair).verdict == VERDICT_WORSE)
+			add_trip(trips, table->total, pair, VERDICT_WORSE);
+		if (!gate->worse && !gate->changed)
+			continue;
+		array_for_each(row, &table->entries) {
+			enum verdict verdict = row_judgement(*row, pair).verdict;
+
+			if ((gate->worse && verdict == VERDICT_WORSE) ||
+			    (gate->changed && verdict == VERDICT_CHANGED))
+				add_trip(trips, *row, pair, verdict);
+		}
+	}
+}

@@ -1,0 +1,125 @@
+#include "tools/dft-record/folder.h"
+
+#include "tools/dft-record/plan.h"
+#include "util/base/alloc.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_empty_folder(const char *path)
+{
+	DIR *folder = opendir(path);
+	int nr_entries = 0;
+
+	while (folder && readdir(folder))
+		nr_entries++;
+	if (folder)
+		closedir(folder);
+	errno = EEXIST;
+	return nr_entries == 2; /* . and .. */
+}
+
+static char *make_folder(const char *path, bool may_exist)
+{
+	if (mkdir(path, 0777) == 0 || (may_exist && errno == EEXIST && is_empty_folder(path)))
+		return must_strdup(path);
+	return NULL;
+}
+
+char *folder_create(const char *wanted, struct error *err)
+{
+	struct strbuf path = { 0 };
+	char *folder = NULL;
+
+	errno = EEXIST;
+	for (unsigned count = 0; !wanted && !folder && errno == EEXIST; count++) {
+		strbuf_reset(&path);
+		strbuf_addf(&path, "dft-record.%u", count);
+		folder = make_folder(path.at, false);
+	}
+	if (wanted) {
+		strbuf_addf(&path, "%s%s", wanted[0] == '-' ? "./" : "", wanted);
+		while (path.len > 1 && path.at[path.len - 1] == '/')
+			strbuf_truncate(&path, path.len - 1);
+		folder = make_folder(path.at, true);
+	}
+	for (int side = 0; side < NR_SIDES && folder; side++) {
+		strbuf_reset(&path);
+		strbuf_addf(&path, "%s/%s", folder, side_name(side));
+		if (mkdir(path.at, 0777) < 0) {
+			free(folder);
+			folder = NULL;
+		}
+	}
+	if (!folder && errno == EEXIST)
+		error_format(err, "'%s' already holds something; name a new folder with -o",
+			     wanted);
+	else if (!folder)
+		error_format(err, "cannot create '%s': %s", strbuf_str(&path), strerror(errno));
+	strbuf_release(&path);
+	return folder;
+}
+
+/* Visits a folder after its contents, and follows no links. Stops at the first negative result. */
+static int walk(const char *path, int (*visit)(const FTSENT *entry))
+{
+	char *roots[] = { (char *)path, NULL };
+	FTS *tree = must_alloc(fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
+	FTSENT *entry;
+	int ret = 0;
+
+	while (ret >= 0 && (entry = fts_read(tree)))
+		if (entry->fts_info != FTS_D)
+			ret = visit(entry);
+	int cause = errno;
+
+	fts_close(tree);
+	errno = cause;
+	return ret;
+}
+
+static int remove_entry(const FTSENT *entry)
+{
+	return remove(entry->fts_path);
+}
+
+void folder_remove(const char *path)
+{
+	walk(path, remove_entry);
+}
+
+static int copy_if_linked(const FTSENT *entry)
+{
+	if (entry->fts_info != FTS_F || entry->fts_statp->st_nlink == 1)
+		return 0;
+	char *copy = must_asprintf("%s.copy", entry->fts_path);
+	int from = open(entry->fts_path, O_RDONLY | O_CLOEXEC);
+	int to = open(copy, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	ssize_t len = -1;
+
+	while (from >= 0 && to >= 0 && (len = sendfile(to, from, NULL, INT_MAX)) > 0)
+		;
+	int ret = len < 0 ? -1 : rename(copy, entry->fts_path), cause = errno;
+
+	close(from);
+	close(to);
+	free(copy);
+	errno = cause;
+	return ret;
+}
+
+int folder_own_binaries(const char *folder, struct error *err)
+{
+	char *cache = must_asprintf("%s/" BINARIES_FOLDER, folder);
+	int ret = walk(cache, copy_if_linked);
+
+	if (ret < 0)
+		error_format(err, "cannot copy the binaries in '%s': %s", cache, strerror(errno));
+	free(cache);
+	return ret;
+}

@@ -1,0 +1,19 @@
+/* The folder that keeps the recordings, their logs, and the binaries that they need. */
+#ifndef TOOLS_DFT_RECORD_FOLDER_H
+#define TOOLS_DFT_RECORD_FOLDER_H
+
+#include "util/base/error.h"
+
+/* Makes `wanted`, which may exist only if empty, or else the first free dft-record.N. */
+char *folder_create(const char *wanted, struct error *err);
+
+/* Removes a file, or a folder with all in it. */
+void folder_remove(const char *path);
+
+/*
+ * perf caches a binary as a hard link, which a build that writes over the original would change.
+ * Replaces each such link by a copy.
+ */
+int folder_own_binaries(const char *folder, struct error *err);
+
+#endif

@@ -1,0 +1,279 @@
+#include "tools/common/message.h"
+#include "tools/common/output.h"
+#include "tools/common/shell.h"
+#include "tools/dft-record/folder.h"
+#include "tools/dft-record/plan.h"
+#include "tools/dft-record/process.h"
+#include "util/base/alloc.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define PARANOID_FILE "/proc/sys/kernel/perf_event_paranoid"
+#define HIGHEST_USABLE_PARANOIA 2
+
+struct recording {
+	struct plan plan;
+	size_t nr_done[NR_SIDES];
+	double seconds[NR_SIDES]; /* of each command's latest run; 0 before the first */
+};
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void clear_progress(void)
+{
+	if (terminal_is_smart(STDERR_FILENO))
+		fputs("\r\033[K", stderr);
+}
+
+/* One line that rewrites itself on a terminal, and a line a run in a log. */
+static void show_progress(const struct recording *recording, int side, bool warming_up)
+{
+	size_t nr_runs = recording->plan.nr_runs;
+	double left = 0;
+
+	clear_progress();
+	if (warming_up)
+		fprintf(stderr, "Warming up: %s", side_name(side));
+	else
+		fprintf(stderr, "Run %zu of %zu: %s",
+			recording->nr_done[0] + recording->nr_done[1] + 1, NR_SIDES * nr_runs,
+			side_name(side));
+	for (int i = 0; i < NR_SIDES; i++)
+		left += (double)(nr_runs - recording->nr_done[i]) *
+			(recording->seconds[i] > 0 ? recording->seconds[i]
+						   : recording->seconds[!i]);
+	if (left > 0 && !warming_up)
+		fprintf(stderr, ", about %.0f %s left", ceil(left < 120 ? left : left / 60),
+			left < 120 ? "s" : "min");
+	if (!terminal_is_smart(STDERR_FILENO))
+		putc('\n', stderr);
+}
+
+static int run_timed(struct recording *recording, int side, const char *command, const char *log,
+		     struct error *err)
+{
+	double start = now();
+	int ret = process_run_shell(command, log, err);
+
+	recording->seconds[side] = now() - start;
+	return ret;
+}
+
+static bool perf_is_forbidden(long *level)
+{
+	FILE *file = fopen(PARANOID_FILE, "re");
+	char text[16] = "0";
+
+	if (file) {
+		*level = strtol(fgets(text, sizeof(text), file) ? text : "0", NULL, 10);
+		fclose(file);
+	}
+	return file && *level > HIGHEST_USABLE_PARANOIA && geteuid() != 0;
+}
+
+/* Records a program that does nothing, to tell perf's troubles from the command's. */
+static int check_perf(const struct plan *plan, struct error *err)
+{
+	char *path = must_asprintf("%s/check.data", plan->folder),
+	     *log = must_asprintf("%s/check.log", plan->folder);
+	struct strbuf command = { 0 };
+	long level;
+	int ret = 0;
+
+	plan_recording(plan, "true", path, &command);
+	if (process_run_shell("command -v perf", log, err) < 0)
+		ret = error_set(err,
+				"perf is not installed; install it (Debian: linux-perf; Ubuntu: "
+				"linux-tools-generic), or name another recorder with --recorder");
+	else if (process_run_shell(command.at, log, err) == 0)
+		unlink(log);
+	else if (perf_is_forbidden(&level))
+		ret = error_set(err,
+				"kernel.perf_event_paranoid is %ld, which forbids perf record; "
+				"run: sudo sysctl kernel.perf_event_paranoid=%d",
+				level, HIGHEST_USABLE_PARANOIA);
+	else
+		ret = error_prefix(
+			err,
+			"perf record does not work (if it lacks permission, lower "
+			"kernel.perf_event_paranoid with sysctl, or give a container CAP_PERFMON)");
+	unlink(path);
+	strbuf_release(&command);
+	free(path);
+	free(log);
+	return ret;
+}
+
+static int warm_up(struct recording *recording, int side, struct error *err)
+{
+	const struct plan *plan = &recording->plan;
+	char *log = must_asprintf("%s/%s/warmup.log", plan->folder, side_name(side));
+
+	show_progress(recording, side, true);
+	int ret = run_timed(recording, side, plan->commands.at[side], log, err);
+
+	free(log);
+	return ret < 0 ? error_prefix(err,
+				      "the %s command must succeed (add '|| true' if it need not)",
+				      side_name(side))
+		       : 0;
+}
+
+/* Reads a side's first run, so that broken stacks or a wrong format show before the long wait. */
+static int check_run(const struct plan *plan, const char *path, struct error *err)
+{
+	strlist words = { 0 };
+
+	strlist_split(&words,
+		      plan->wants_stacks ? "dft-diff --report --children" : "dft-diff --report",
+		      ' ');
+	plan_reading(plan, &words);
+	strlist_add(&words, span_of(path));
+	clear_progress();
+	int status = process_run_diff(&words, false);
+
+	strlist_release(&words);
+	return status ? error_set(err, "the recorder left nothing to compare; does the command run "
+				       "long enough?")
+		      : 0;
+}
+
+static int record_run(struct recording *recording, int side, struct error *err)
+{
+	const struct plan *plan = &recording->plan;
+	char *path = plan_run_path(plan, side, recording->nr_done[side] + 1);
+	char *log = must_asprintf("%s.log", path);
+	struct strbuf command = { 0 };
+	int ret;
+
+	show_progress(recording, side, false);
+	plan_recording(plan, plan->commands.at[side], path, &command);
+	if (plan->recorder && mkdir(path, 0777) < 0)
+		ret = error_set(err, "cannot create '%s': %s", path, strerror(errno));
+	else if ((ret = run_timed(recording, side, command.at, log, err)) < 0)
+		error_prepend(err, "recording the %s command failed", side_name(side));
+	if (ret < 0)
+		folder_remove(path);
+	else if ((ret = folder_own_binaries(plan->folder, err)) == 0 && !recording->nr_done[side]++)
+		ret = check_run(plan, path, err);
+	strbuf_release(&command);
+	free(path);
+	free(log);
+	return ret;
+}
+
+/* Each round has both commands in a random order, so a slow spell of the machine hits both. */
+static int record_all(struct recording *recording, struct error *err)
+{
+	const struct plan *plan = &recording->plan;
+	unsigned char coin = 0;
+
+	if (!plan->recorder && check_perf(plan, err) < 0)
+		return -1;
+	for (size_t i = 0; i < NR_SIDES * plan->nr_warmups; i++)
+		if (warm_up(recording, (int)(i % NR_SIDES), err) < 0)
+			return -1;
+	for (size_t round = 0; round < plan->nr_runs; round++) {
+		if (getentropy(&coin, sizeof(coin)) < 0)
+			return error_set(err, "cannot shuffle the runs: %s", strerror(errno));
+		if (record_run(recording, coin & 1, err) < 0 ||
+		    record_run(recording, !(coin & 1), err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* The dft-diff command for the finished runs: its words, and its text with patterns for paths. */
+static void comparing_command(const struct recording *recording, strlist *words,
+			      struct strbuf *text)
+{
+	const struct plan *plan = &recording->plan;
+
+	strlist_add(words, span_of("dft-diff"));
+	plan_reading(plan, words);
+	array_for_each(option, &plan->diff_options)
+		strlist_add(words, span_of(*option));
+	shell_join(text, words);
+	for (int side = 0; side < NR_SIDES; side++) {
+		if (side)
+			strlist_add(words, span_of("--vs"));
+		for (size_t run = 1; run <= recording->nr_done[side]; run++)
+			array_push(words, plan_run_path(plan, side, run));
+		strbuf_addstr(text, side ? " --vs " : " ");
+		shell_quote(text, plan->folder);
+		strbuf_addf(text, "/%s/%s", side_name(side), plan->recorder ? "*/" : "*.data");
+	}
+}
+
+static int record_and_compare(struct recording *recording)
+{
+	struct strbuf command = { 0 };
+	strlist words = { 0 };
+	struct error err;
+	int status = STATUS_ERROR;
+
+	process_catch_interrupts();
+	bool complete = record_all(recording, &err) == 0;
+
+	clear_progress();
+	comparing_command(recording, &words, &command);
+	if (!complete && !process_interrupt())
+		report_error(&err);
+	if (!complete && recording->nr_done[0] && recording->nr_done[1])
+		fprintf(stderr, "Stopped after %zu old and %zu new runs. To compare those:\n  %s\n",
+			recording->nr_done[0], recording->nr_done[1], command.at);
+	process_release_interrupts();
+	if (complete) {
+		status = process_run_diff(&words, true);
+		fprintf(stderr, "To see this report again:\n  %s\n", command.at);
+	}
+	strlist_release(&words);
+	strbuf_release(&command);
+	return status;
+}
+
+static int print_information(const struct plan *plan, struct error *err)
+{
+	struct output output;
+
+	output_open(&output, false);
+	if (plan->help)
+		plan_print_help(output.stream);
+	else
+		fputs("dft-record " VERSION "\n", output.stream);
+	return output_close(&output, err);
+}
+
+int main(int argc, char **argv)
+{
+	struct recording recording = { 0 };
+	struct plan *plan = &recording.plan;
+	char *folder = NULL;
+	struct error err;
+
+	use_utf8();
+	int status = plan_parse(plan, argc, argv, &err);
+
+	if (!status && (plan->help || plan->version))
+		status = print_information(plan, &err);
+	else if (!status && (plan->folder = folder = folder_create(plan->folder, &err)))
+		status = record_and_compare(&recording);
+	else
+		status = -1;
+	if (status < 0)
+		report_error(&err);
+	plan_release(plan);
+	free(folder);
+	return status < 0 ? STATUS_ERROR : status;
+}

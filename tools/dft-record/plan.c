@@ -1,0 +1,227 @@
+#include "tools/dft-record/plan.h"
+
+#include "tools/common/flags.h"
+#include "tools/common/shell.h"
+#include "tools/dft-diff/gate.h"
+#include "tools/dft-diff/question.h"
+#include "util/base/alloc.h"
+
+#define OUTPUT_MARK "{}"
+#define COMMAND_MARK "{cmd}"
+
+static const char usage[] =
+	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n"
+	"\n"
+	"Records both commands several times, in shuffled order, and compares them.\n"
+	"\n"
+	"  dft-record './app-old input' './app-new input'\n"
+	"  dft-record -n 8 ./old ./new -- --fail-on worse\n"
+	"  dft-record --recorder 'py-spy record -f raw -o {} --' 'python a.py' 'python b.py'\n";
+
+/* Parses the command line or, if there is none, prints the help. */
+static int use_flags(struct plan *plan, int argc, char **argv, FILE *help, struct error *err)
+{
+	/* clang-format off */
+	const struct flag flags[] = {
+		{ .help = "Runs" },
+		{ 'n', "runs", "N", flag_count, &plan->nr_runs,
+		  "record each command N times (default 5)" },
+		{ 'w', "warmup", "N", flag_index, &plan->nr_warmups,
+		  "first run each command N times unrecorded (default 1)" },
+		{ 'o', "output", "DIR", flag_string, &plan->folder,
+		  "keep everything in this new or empty folder (default dft-record.N)" },
+		{ 0, "recorder", "TEMPLATE", flag_string, &plan->recorder,
+		  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
+		  "the command goes at " COMMAND_MARK ", or at the end" },
+
+		{ .help = "For perf record" },
+		{ 'e', "event", "LIST", flag_string, &plan->event,
+		  "the events to sample" },
+		{ 'F', "freq", "HZ", flag_string, &plan->frequency,
+		  "samples a second" },
+		{ 'g', "stacks", NULL, flag_set, &plan->frame_pointers,
+		  "record call stacks by frame pointers" },
+		{ 0, "call-graph", "MODE", flag_string, &plan->call_graph,
+		  "record call stacks by fp, dwarf or lbr" },
+
+		{ .help = "Other" },
+		{ 'h', "help", NULL, flag_set, &plan->help, "show this help" },
+		{ 0, "version", NULL, flag_set, &plan->version, "show the version" },
+	};
+	/* clang-format on */
+	const struct flag_table table = {
+		.flags = flags,
+		.nr_flags = ARRAY_SIZE(flags),
+		.operand = { .apply = flag_append, .target = &plan->commands },
+	};
+
+	if (argv)
+		return flags_parse(argc, argv, &table, err);
+	flags_print_help(help, flags, ARRAY_SIZE(flags));
+	return 0;
+}
+
+void plan_print_help(FILE *out)
+{
+	struct plan unused;
+
+	fputs(usage, out);
+	use_flags(&unused, 0, NULL, out, NULL);
+}
+
+/* `argv[0]` is the "--". */
+static int check_diff_options(struct plan *plan, int argc, char **argv, struct error *err)
+{
+	struct view_options options = { 0 };
+	struct registry registry = { 0 };
+	struct arguments args;
+	struct gate gate;
+	int ret = -1;
+
+	if (arguments_parse(&args, argc, argv, err) < 0 || registry_init(&registry, err) < 0 ||
+	    question_define(&args, &registry, err) < 0 ||
+	    question_parse(&options, &args, &registry, err) < 0 ||
+	    gate_parse(&gate, &args.fail_on, err) < 0)
+		goto done;
+	plan->wants_stacks = (options_needs(&options) & NEEDS_STACKS) ||
+			     (args.sort && strstr(args.sort, "parent"));
+	if (args.operands.nr || args.nr_vs || args.report)
+		error_format(err, "only options for dft-diff go after --; quote each command as "
+				  "one word before it");
+	else if (args.fail_on.nr && plan->nr_runs < RUNS_FOR_A_VERDICT)
+		error_format(err, "--fail-on needs -n %d or more", RUNS_FOR_A_VERDICT);
+	else
+		ret = 0;
+done:
+	options_release(&options);
+	registry_release(&registry);
+	arguments_release(&args);
+	return ret;
+}
+
+int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
+{
+	int own = 1;
+
+	*plan = (struct plan){ .nr_runs = 5, .nr_warmups = 1 };
+	while (own < argc && strcmp(argv[own], "--") != 0)
+		own++;
+	for (int i = own + 1; i < argc; i++)
+		strlist_add(&plan->diff_options, span_of(argv[i]));
+	if (use_flags(plan, own, argv, NULL, err) < 0 ||
+	    (own < argc && check_diff_options(plan, argc - own, argv + own, err) < 0))
+		return -1;
+	if (plan->help || plan->version)
+		return 0;
+
+	if (plan->commands.nr != NR_SIDES || !*plan->commands.at[0] || !*plan->commands.at[1])
+		return error_set(err, "name the old command and the new one, each quoted as one "
+				      "word; see --help");
+	if (plan->recorder && !strstr(plan->recorder, OUTPUT_MARK))
+		return error_set(err, "--recorder: put " OUTPUT_MARK " where the output path goes");
+	if (plan->recorder &&
+	    (plan->event || plan->frequency || plan->call_graph || plan->frame_pointers))
+		return error_set(err, "-e, -F, -g and --call-graph are for perf; put such options "
+				      "in the --recorder");
+	if (!plan->call_graph && (plan->frame_pointers || plan->wants_stacks))
+		plan->call_graph = "fp";
+	plan->wants_stacks = plan->call_graph;
+	return 0;
+}
+
+void plan_release(struct plan *plan)
+{
+	strlist_release(&plan->commands);
+	strlist_release(&plan->diff_options);
+}
+
+const char *side_name(int side)
+{
+	return side ? "new" : "old";
+}
+
+char *plan_run_path(const struct plan *plan, int side, size_t run)
+{
+	return must_asprintf("%s/%s/%0*zu%s", plan->folder, side_name(side),
+			     plan->nr_runs > 99 ? 6 : 2, run, plan->recorder ? "" : ".data");
+}
+
+/* A plain program goes without a shell of its own, which would be recorded with it. */
+static void add_command(struct strbuf *out, const char *command)
+{
+	if (!strpbrk(command, ";&|<>()`\n") && !memchr(command, '=', strcspn(command, " \t"))) {
+		strbuf_addstr(out, command);
+		return;
+	}
+	strbuf_addstr(out, "sh -c ");
+	shell_quote_raw(out, command);
+}
+
+static void add_option(struct strbuf *out, const char *name, const char *value)
+{
+	if (!value)
+		return;
+	strbuf_addf(out, " %s ", name);
+	shell_quote_raw(out, value);
+}
+
+static void fill_template(const char *template, const char *command, const char *path,
+			  struct strbuf *out)
+{
+	/*
+	 * Recorders add to the name, or write several files, so each run has a folder. Its path is
+	 * absolute, because the command may change its directory.
+	 */
+	char *here = must_alloc(get_current_dir_name());
+	char *folder = path[0] == '/' ? must_strdup(path) : must_asprintf("%s/%s", here, path);
+	char *file = must_asprintf("%s/run", folder);
+
+	for (struct span rest = span_of(template); rest.len;) {
+		size_t len = 1;
+
+		if (span_starts_with(rest, OUTPUT_MARK)) {
+			len = strlen(OUTPUT_MARK);
+			shell_quote_raw(out, rest.at[len] == '/' ? folder : file);
+		} else if (span_starts_with(rest, COMMAND_MARK)) {
+			len = strlen(COMMAND_MARK);
+			add_command(out, command);
+		} else {
+			strbuf_addch(out, rest.at[0]);
+		}
+		rest = span_skip(rest, len);
+	}
+	if (!strstr(template, COMMAND_MARK)) {
+		strbuf_addch(out, ' ');
+		add_command(out, command);
+	}
+	free(file);
+	free(folder);
+	free(here);
+}
+
+void plan_recording(const struct plan *plan, const char *command, const char *path,
+		    struct strbuf *out)
+{
+	if (plan->recorder) {
+		fill_template(plan->recorder, command, path, out);
+		return;
+	}
+	char *cache = must_asprintf("%s/" BINARIES_FOLDER, plan->folder);
+
+	strbuf_addstr(out, "exec perf");
+	add_option(out, "--buildid-dir", cache);
+	strbuf_addstr(out, " record");
+	add_option(out, "-o", path);
+	add_option(out, "-e", plan->event);
+	add_option(out, "-F", plan->frequency);
+	add_option(out, "--call-graph", plan->call_graph);
+	strbuf_addstr(out, " -- ");
+	add_command(out, command);
+	free(cache);
+}
+
+void plan_reading(const struct plan *plan, strlist *words)
+{
+	if (!plan->recorder)
+		strlist_addf(words, "--buildid-dir=%s/" BINARIES_FOLDER, plan->folder);
+}

@@ -1,0 +1,46 @@
+/* What dft-record was asked to do, and the paths and command lines that follow from it. */
+#ifndef TOOLS_DFT_RECORD_PLAN_H
+#define TOOLS_DFT_RECORD_PLAN_H
+
+#include "util/base/error.h"
+#include "util/base/strbuf.h"
+#include "util/base/strlist.h"
+
+#include <stdio.h>
+
+#define NR_SIDES 2
+
+/* Within the output folder, perf's cache of the binaries that the recordings need. */
+#define BINARIES_FOLDER "binaries"
+
+struct plan {
+	strlist commands; /* the old one and the new one */
+	size_t nr_runs, nr_warmups;
+	const char *folder;
+	const char *recorder; /* a template; NULL for perf */
+	const char *event, *frequency, *call_graph;
+	bool frame_pointers;
+	strlist diff_options;
+	bool wants_stacks;
+	bool help, version;
+};
+
+/* Also checks the options for dft-diff, so that a typing error does not waste a recording. */
+int plan_parse(struct plan *plan, int argc, char **argv, struct error *err);
+void plan_print_help(FILE *out);
+void plan_release(struct plan *plan);
+
+/* "old" or "new". */
+const char *side_name(int side);
+
+/* The file or folder that holds a run, counted from 1. The caller frees it. */
+char *plan_run_path(const struct plan *plan, int side, size_t run);
+
+/* Adds the shell command that records `command` at `path`. */
+void plan_recording(const struct plan *plan, const char *command, const char *path,
+		    struct strbuf *out);
+
+/* Adds the dft-diff options that reading these recordings needs. */
+void plan_reading(const struct plan *plan, strlist *words);
+
+#endif

@@ -1,0 +1,156 @@
+#include "tools/dft-record/process.h"
+
+#include "tools/common/message.h"
+#include "tools/dft-diff/command.h"
+#include "util/input/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	QUOTED_LINES = 6,
+	QUOTED_WIDTH = 200,
+};
+
+static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
+static volatile sig_atomic_t caught, child;
+
+static void pass_on(int signal_number)
+{
+	caught = signal_number;
+	if (child > 0)
+		kill(-child, signal_number);
+}
+
+static void handle_interrupts(void (*handler)(int))
+{
+	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART };
+
+	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
+		sigaction(interrupts[i], &action, NULL);
+}
+
+void process_catch_interrupts(void)
+{
+	handle_interrupts(pass_on);
+}
+
+int process_interrupt(void)
+{
+	return caught;
+}
+
+void process_release_interrupts(void)
+{
+	handle_interrupts(SIG_DFL);
+	if (caught)
+		raise(caught);
+}
+
+static void quote_log(const char *log, struct strbuf *out)
+{
+	struct strbuf last[QUOTED_LINES] = { 0 };
+	struct source source;
+	struct error ignored;
+	struct span line;
+	size_t count = 0;
+
+	if (source_open(&source, log, &ignored) == 0) {
+		while (source_line(&source, &line, &ignored) > 0) {
+			if (!span_trim(line).len)
+				continue;
+			strbuf_reset(&last[count % QUOTED_LINES]);
+			strbuf_add(&last[count++ % QUOTED_LINES],
+				   (struct span){ line.at, MIN(line.len, QUOTED_WIDTH) });
+		}
+	}
+	source_close(&source);
+	if (count)
+		strbuf_addf(out, "; %s ends:", log);
+	for (size_t i = count - MIN(count, QUOTED_LINES); i < count; i++) {
+		strbuf_addf(out, "\n  %s", strbuf_str(&last[i % QUOTED_LINES]));
+		strbuf_release(&last[i % QUOTED_LINES]);
+	}
+}
+
+/* In a process group of its own, so that an interrupt reaches all that it starts. */
+static int spawn_shell(pid_t *pid, const char *command, const char *log)
+{
+	char *argv[] = { (char *)"sh", (char *)"-c", (char *)command, NULL };
+	posix_spawn_file_actions_t files;
+	posix_spawnattr_t attributes;
+
+	posix_spawn_file_actions_init(&files);
+	posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
+					 0666);
+	posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+	int cause = posix_spawn(pid, "/bin/sh", &files, &attributes, argv, environ);
+
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&files);
+	return cause;
+}
+
+int process_run_shell(const char *command, const char *log, struct error *err)
+{
+	struct strbuf text = { 0 };
+	int status = 0;
+	pid_t pid;
+	int cause = spawn_shell(&pid, command, log);
+
+	if (cause)
+		return error_set(err, "cannot start it with its output in '%s': %s", log,
+				 strerror(cause));
+	child = pid;
+	if (caught)
+		pass_on(caught);
+	waitpid(pid, &status, 0);
+	child = 0;
+	if (!status && !caught)
+		return 0;
+	if (WIFSIGNALED(status))
+		strbuf_addf(&text, "it was ended by SIG%s", sigabbrev_np(WTERMSIG(status)));
+	else
+		strbuf_addf(&text, "it exited with status %d", WEXITSTATUS(status));
+	quote_log(log, &text);
+	error_format(err, "%s", strbuf_str(&text));
+	strbuf_release(&text);
+	return -1;
+}
+
+static int run_diff_here(const strlist *words)
+{
+	strlist argv = *words;
+
+	array_duplicate(&argv);
+	int status = dft_diff_main((int)argv.nr, argv.at);
+
+	array_release(&argv);
+	return status;
+}
+
+int process_run_diff(const strlist *words, bool show_report)
+{
+	int status = 0;
+
+	if (show_report)
+		return run_diff_here(words);
+	fflush(NULL);
+	pid_t pid = fork();
+
+	if (!pid) {
+		handle_interrupts(SIG_DFL);
+		_exit(freopen("/dev/null", "w", stdout) ? run_diff_here(words) : STATUS_ERROR);
+	}
+	if (pid < 0 || waitpid(pid, &status, 0) < 0 || !WIFEXITED(status))
+		return STATUS_ERROR;
+	return WEXITSTATUS(status);
+}
