@@ -2,7 +2,10 @@
 #ifndef UTIL_SYMBOL_STORE_H
 #define UTIL_SYMBOL_STORE_H
 
-#include <stdbool.h>
+#include "util/base/error.h"
+#include "util/symbol/binary.h"
+
+#include <time.h>
 
 struct symbol_options {
 	const char *symfs;    /* a prefix for the path of every binary; may be NULL */
@@ -10,10 +13,29 @@ struct symbol_options {
 	bool force; /* trust a binary with no recorded build-id that is newer than the recording */
 };
 
+/* What a recording says about a binary. Unknown strings are empty. */
+struct recorded_binary {
+	enum binary_kind kind;
+	const char *path;
+	const char *build_id;
+	const char *kernel_release;
+	struct timespec written; /* when the recording was; zero if unknown */
+};
+
 struct symbol_store;
 
 /* The options' strings must outlive it. */
 struct symbol_store *symbol_store_new(const struct symbol_options *options);
 void symbol_store_free(struct symbol_store *store);
+
+/* Fails if a path in the options leads nowhere. */
+int symbol_store_check(const struct symbol_store *store, struct error *err);
+
+/*
+ * Loads the binary, unless that was done before; the store owns it. Returns NULL if it cannot be
+ * trusted. Either way, adds to `warning` what the user should hear.
+ */
+struct binary *symbol_store_find(struct symbol_store *store, const struct recorded_binary *recorded,
+				 struct strbuf *warning);
 
 #endif

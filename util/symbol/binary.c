@@ -1,0 +1,231 @@
+#include "util/symbol/binary.h"
+
+#include "util/base/alloc.h"
+#include "util/symbol/elf-symbols.h"
+#include "util/symbol/host.h"
+#include "util/symbol/symbol-lists.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+struct binary {
+	struct symtab symbols, plt;
+	struct module_symbols modules;
+	uint64_t text, stext;
+	ARRAY(GElf_Phdr) segments;
+	struct strbuf problem;
+
+	/* A system-wide recording has more binaries than a process may hold open. */
+	char *code_path, *symbols_path, *build_id;
+	bool has_separate_frames;
+	int vdso_fd;
+
+	pthread_mutex_t lock; /* for what is opened on first use: */
+	struct line_table *lines;
+	struct located code;
+};
+
+static void finish_symbols(struct binary *binary, enum binary_kind kind)
+{
+	if (kind == BINARY_KERNEL) {
+		binary->text = symtab_address_of(&binary->symbols, "_text");
+		binary->stext = symtab_address_of(&binary->symbols, "_stext");
+	}
+	symtab_finish(&binary->symbols);
+}
+
+static void read_elf(struct binary *binary, const struct binary_source *source,
+		     const struct search_path *search, const struct located *code)
+{
+	struct located symbols = { 0 };
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(code->file.elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD)
+			array_push(&binary->segments, segment);
+	binary->code_path = must_strdup(code->path);
+	binary->build_id = must_strdup(strbuf_str(&code->file.build_id));
+
+	locate_symbols(&symbols, search, source->path, code);
+	if (symbols.path) {
+		binary->symbols_path = must_strdup(symbols.path);
+		binary->has_separate_frames = elf_file_has(&symbols.file, ".debug_frame") &&
+					      !elf_file_has(&code->file, ".debug_frame");
+		elf_add_symbols(&binary->symbols, &symbols.file, ".symtab");
+	}
+	located_release(&symbols);
+	elf_add_symbols(&binary->symbols, &code->file, ".dynsym");
+	finish_symbols(binary, source->kind);
+	elf_add_plt(&binary->plt, &code->file, &binary->symbols);
+	symtab_finish(&binary->plt);
+}
+
+static void load_elf(struct binary *binary, const struct binary_source *source,
+		     const struct search_path *search)
+{
+	struct located code = { 0 };
+
+	locate_code(&code, search, source->path, source->build_id, &binary->problem);
+	if (!code.path && source->kind == BINARY_VDSO &&
+	    (*source->build_id || source->is_from_host)) {
+		binary->vdso_fd = host_copy_vdso();
+		locate_at(&code, must_asprintf("/proc/self/fd/%d", binary->vdso_fd),
+			  source->build_id);
+	}
+	if (code.path)
+		read_elf(binary, source, search, &code);
+	located_release(&code);
+}
+
+/* Frees `path`, which may be NULL. */
+static bool load_kallsyms(struct binary *binary, char *path)
+{
+	bool loaded = path && kallsyms_read(path, &binary->symbols, &binary->modules);
+
+	if (loaded)
+		finish_symbols(binary, BINARY_KERNEL);
+	free(path);
+	return loaded;
+}
+
+static void load_kernel(struct binary *binary, const struct binary_source *source,
+			const struct search_path *search)
+{
+	const char *id = source->build_id;
+
+	if (source->kallsyms) {
+		if (!load_kallsyms(binary, must_strdup(source->kallsyms)))
+			strbuf_addf(
+				&binary->problem,
+				"'%s' lists no kernel symbol with an address; copy /proc/kallsyms "
+				"as root",
+				source->kallsyms);
+		return;
+	}
+	if (load_kallsyms(binary, search_path_cached(search, id, "/kallsyms")))
+		return;
+	if ((*id ? host_kernel_has_build_id(id) : source->is_from_host) &&
+	    load_kallsyms(binary, must_strdup("/proc/kallsyms")))
+		return;
+	if (*id)
+		load_elf(binary, source, search);
+}
+
+static void load_jit_map(struct binary *binary, const char *path, const struct search_path *search)
+{
+	char *copy = search_path_file(search, path);
+
+	if (jit_map_read(copy, &binary->symbols) || jit_map_read(path, &binary->symbols))
+		finish_symbols(binary, BINARY_JIT);
+	free(copy);
+}
+
+struct binary *binary_load(const struct binary_source *source, const struct search_path *search)
+{
+	struct binary *binary = must_calloc(1, sizeof(*binary));
+
+	binary->vdso_fd = -1;
+	pthread_mutex_init(&binary->lock, NULL);
+	if (source->kind == BINARY_KERNEL)
+		load_kernel(binary, source, search);
+	else if (source->kind == BINARY_JIT)
+		load_jit_map(binary, source->path, search);
+	else
+		load_elf(binary, source, search);
+	return binary;
+}
+
+void binary_free(struct binary *binary)
+{
+	if (!binary)
+		return;
+	line_table_free(binary->lines);
+	located_release(&binary->code);
+	if (binary->vdso_fd >= 0)
+		close(binary->vdso_fd);
+	symtab_release(&binary->symbols);
+	symtab_release(&binary->plt);
+	module_symbols_release(&binary->modules);
+	array_release(&binary->segments);
+	strbuf_release(&binary->problem);
+	free(binary->code_path);
+	free(binary->symbols_path);
+	free(binary->build_id);
+	pthread_mutex_destroy(&binary->lock);
+	free(binary);
+}
+
+const char *binary_problem(const struct binary *binary)
+{
+	return strbuf_str(&binary->problem);
+}
+
+bool binary_address(const struct binary *binary, uint64_t file_offset, uint64_t *address)
+{
+	array_for_each(segment, &binary->segments) {
+		if (file_offset - segment->p_offset < segment->p_filesz) {
+			*address = file_offset - segment->p_offset + segment->p_vaddr;
+			return true;
+		}
+	}
+	return false;
+}
+
+uint64_t binary_anchor(const struct binary *binary, const char *name)
+{
+	if (!strcmp(name, "_text"))
+		return binary->text;
+	return strcmp(name, "_stext") ? 0 : binary->stext;
+}
+
+const struct symtab *binary_module(const struct binary *binary, const char *name)
+{
+	uint32_t id = dict_find(&binary->modules.names, span_of(name));
+
+	return id != NO_ID && binary->modules.tables.at[id].symbols.nr
+		       ? &binary->modules.tables.at[id]
+		       : NULL;
+}
+
+const struct symbol *binary_symbol(const struct binary *binary, uint64_t address)
+{
+	const struct symbol *entry = symtab_find(&binary->plt, address);
+
+	return entry ? entry : symtab_find(&binary->symbols, address);
+}
+
+bool binary_line(struct binary *binary, uint64_t address, struct source_line *out)
+{
+	if (!binary->symbols_path)
+		return false;
+	pthread_mutex_lock(&binary->lock);
+	if (!binary->lines) {
+		struct located debug = { 0 };
+
+		locate_at(&debug, must_strdup(binary->symbols_path), binary->build_id);
+		binary->lines = line_table_new(&debug.file);
+		located_release(&debug);
+	}
+	bool found = line_table_find(binary->lines, address, out);
+
+	pthread_mutex_unlock(&binary->lock);
+	return found;
+}
+
+bool binary_image(struct binary *binary, struct binary_image *out)
+{
+	if (!binary->segments.nr)
+		return false;
+	const GElf_Phdr *first = binary->segments.at, *last = &array_last(&binary->segments);
+
+	pthread_mutex_lock(&binary->lock);
+	locate_at(&binary->code, must_strdup(binary->code_path), binary->build_id);
+	*out = (struct binary_image){
+		.start = first->p_vaddr & -first->p_align,
+		.end = last->p_vaddr + last->p_memsz,
+		.fd = binary->code.path ? binary->code.file.fd : -1,
+		.frames = binary->has_separate_frames ? binary->symbols_path : NULL,
+	};
+	pthread_mutex_unlock(&binary->lock);
+	return out->fd >= 0;
+}

@@ -1,0 +1,57 @@
+/*
+ * A binary is one build of a program, a library, a kernel or a process's JIT code, with whatever
+ * symbols could be found for it. Once it is loaded, threads may share it.
+ */
+#ifndef UTIL_SYMBOL_BINARY_H
+#define UTIL_SYMBOL_BINARY_H
+
+#include "util/symbol/lines.h"
+#include "util/symbol/locate.h"
+#include "util/symbol/symtab.h"
+
+enum binary_kind {
+	BINARY_FILE,
+	BINARY_VDSO,
+	BINARY_JIT, /* its path is that of the map file */
+	BINARY_KERNEL,
+};
+
+struct binary_source {
+	enum binary_kind kind;
+	const char *path;
+	const char *build_id; /* in hex; empty if none was recorded */
+	const char *kallsyms; /* the user's choice, or NULL */
+	bool is_from_host;    /* without a build-id, take it to be of the running kernel */
+};
+
+struct binary;
+
+/* The binary has no symbols if none can be found and trusted. */
+struct binary *binary_load(const struct binary_source *source, const struct search_path *search);
+void binary_free(struct binary *binary);
+
+/* What the user should hear about why it has no symbols; usually empty. */
+const char *binary_problem(const struct binary *binary);
+
+/* The rest use link-time addresses. This gives that of a place in the file. */
+bool binary_address(const struct binary *binary, uint64_t file_offset, uint64_t *address);
+
+/* The address of a kernel's "_text" or "_stext", against which KASLR is measured; else 0. */
+uint64_t binary_anchor(const struct binary *binary, const char *name);
+
+/* The code symbols of a kernel's module, named like "[ext4]"; or NULL. */
+const struct symtab *binary_module(const struct binary *binary, const char *name);
+
+const struct symbol *binary_symbol(const struct binary *binary, uint64_t address);
+bool binary_line(struct binary *binary, uint64_t address, struct source_line *out);
+
+/* What an unwinder needs. */
+struct binary_image {
+	uint64_t start, end; /* of its segments */
+	int fd;		     /* the binary owns it; use pread() only */
+	const char *frames;  /* a separate file with .debug_frame, or NULL */
+};
+
+bool binary_image(struct binary *binary, struct binary_image *out);
+
+#endif

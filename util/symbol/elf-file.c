@@ -1,0 +1,130 @@
+#include "util/symbol/elf-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int open_regular_file(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return -1;
+	if (!S_ISREG(status.st_mode)) {
+		errno = ENOEXEC;
+		return -1;
+	}
+	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+void build_id_format(struct strbuf *out, struct span bytes)
+{
+	for (size_t i = 0; i < bytes.len; i++)
+		strbuf_addf(out, "%02x", (unsigned char)bytes.at[i]);
+}
+
+bool build_id_matches(const char *recorded, const char *actual)
+{
+	size_t len = strlen(actual), common = MIN(len, strlen(recorded));
+	const size_t most_recorded = 40;
+
+	if (!len || strncmp(recorded, actual, common) != 0)
+		return false;
+	if (common < len)
+		return common == most_recorded;
+	return !recorded[len + strspn(recorded + len, "0")];
+}
+
+void build_id_from_notes(struct strbuf *out, struct span notes)
+{
+	GElf_Nhdr note;
+
+	while (notes.len >= sizeof(note)) {
+		memcpy(&note, notes.at, sizeof(note));
+		uint64_t content = sizeof(note) + roundup((uint64_t)note.n_namesz, 4);
+		uint64_t end = content + note.n_descsz;
+
+		if (end > notes.len)
+			return;
+		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
+		    !memcmp(notes.at + sizeof(note), ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU))) {
+			build_id_format(out, (struct span){ notes.at + content, note.n_descsz });
+			return;
+		}
+		notes = span_skip(notes, MIN(roundup(end, 4), notes.len));
+	}
+}
+
+static void add_build_id(struct elf_file *file, const Elf_Data *notes)
+{
+	if (notes && notes->d_buf && !file->build_id.len)
+		build_id_from_notes(&file->build_id, (struct span){ notes->d_buf, notes->d_size });
+}
+
+/* A debug file has reliable sections only, and a fully stripped program has segments only. */
+static void read_build_id(struct elf_file *file)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	GElf_Phdr segment;
+
+	while ((section = elf_nextscn(file->elf, section)))
+		if (gelf_getshdr(section, &header) && header.sh_type == SHT_NOTE)
+			add_build_id(file, elf_getdata(section, NULL));
+	for (int i = 0; !file->build_id.len && gelf_getphdr(file->elf, i, &segment); i++)
+		if (segment.p_type == PT_NOTE)
+			add_build_id(file,
+				     elf_getdata_rawchunk(file->elf, (int64_t)segment.p_offset,
+							  segment.p_filesz, ELF_T_NHDR));
+}
+
+bool elf_file_open(struct elf_file *file, const char *path)
+{
+	*file = (struct elf_file){ .fd = open_regular_file(path) };
+	if (file->fd < 0)
+		return false;
+	file->elf = elf_begin(file->fd, ELF_C_READ, NULL);
+	if (elf_kind(file->elf) != ELF_K_ELF) {
+		elf_end(file->elf);
+		close(file->fd);
+		file->elf = NULL;
+		errno = ENOEXEC;
+		return false;
+	}
+	read_build_id(file);
+	return true;
+}
+
+Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header)
+{
+	Elf_Scn *section = NULL;
+	size_t names;
+
+	if (elf_getshdrstrndx(file->elf, &names) < 0)
+		return NULL;
+	while ((section = elf_nextscn(file->elf, section)) && gelf_getshdr(section, header)) {
+		const char *found = elf_strptr(file->elf, names, header->sh_name);
+
+		if (found && header->sh_type != SHT_NOBITS && !strcmp(found, name))
+			return section;
+	}
+	return NULL;
+}
+
+bool elf_file_has(const struct elf_file *file, const char *section)
+{
+	GElf_Shdr header;
+
+	return elf_file_section(file, section, &header);
+}
+
+void elf_file_close(struct elf_file *file)
+{
+	if (file->elf) {
+		elf_end(file->elf);
+		close(file->fd);
+	}
+	strbuf_release(&file->build_id);
+	file->elf = NULL;
+}

@@ -1,0 +1,14 @@
+/* Reads an ELF file's symbols, at the addresses that it was linked for. */
+#ifndef UTIL_SYMBOL_ELF_SYMBOLS_H
+#define UTIL_SYMBOL_ELF_SYMBOLS_H
+
+#include "util/symbol/elf-file.h"
+#include "util/symbol/symtab.h"
+
+/* Adds the code and data symbols of ".symtab" or ".dynsym". */
+void elf_add_symbols(struct symtab *table, const struct elf_file *file, const char *section);
+
+/* Adds NAME@plt for each PLT entry. The finished table `known` names the indirect functions. */
+void elf_add_plt(struct symtab *table, const struct elf_file *file, const struct symtab *known);
+
+#endif

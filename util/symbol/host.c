@@ -1,0 +1,50 @@
+#include "util/symbol/host.h"
+
+#include "util/symbol/elf-file.h"
+
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+bool host_kernel_has_build_id(const char *build_id)
+{
+	int fd = open_regular_file("/sys/kernel/notes");
+	struct strbuf own = { 0 };
+	char notes[4096];
+
+	if (fd < 0)
+		return false;
+	ssize_t len = read(fd, notes, sizeof(notes));
+
+	close(fd);
+	build_id_from_notes(&own, (struct span){ notes, (size_t)MAX(len, 0) });
+	bool matches = build_id_matches(build_id, strbuf_str(&own));
+
+	strbuf_release(&own);
+	return matches;
+}
+
+bool host_kernel_has_release(const char *release)
+{
+	struct utsname names;
+
+	return uname(&names) == 0 && !strcmp(names.release, release);
+}
+
+int host_copy_vdso(void)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number */
+	const ElfW(Ehdr) *image = (const void *)getauxval(AT_SYSINFO_EHDR);
+	int fd = image ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+
+	if (fd < 0)
+		return -1;
+	size_t size = image->e_shoff + (size_t)image->e_shnum * image->e_shentsize;
+
+	if (write(fd, image, size) == (ssize_t)size)
+		return fd;
+	close(fd);
+	return -1;
+}

@@ -1,0 +1,85 @@
+#include "util/symbol/lines.h"
+
+#include "util/base/alloc.h"
+#include "util/base/array.h"
+#include "util/base/search.h"
+
+#include <elfutils/libdw.h>
+
+struct unit_range {
+	Dwarf_Addr start, end;
+	Dwarf_Die unit;
+};
+
+struct line_table {
+	struct elf_file file;
+	Dwarf *dwarf;
+	ARRAY(struct unit_range) ranges;
+};
+
+static int compare_ranges(const void *left, const void *right, void *context)
+{
+	const struct unit_range *a = left, *b = right;
+
+	(void)context;
+	return COMPARE(a->start, b->start);
+}
+
+/* libdw's own lookup needs .debug_aranges, which clang leaves out. */
+static void index_units(struct line_table *table)
+{
+	struct unit_range range;
+	Dwarf_CU *unit = NULL;
+	Dwarf_Addr base;
+
+	while (!dwarf_get_units(table->dwarf, unit, &unit, NULL, NULL, &range.unit, NULL)) {
+		ptrdiff_t next = 0;
+
+		/* The linker leaves discarded functions at address 0. */
+		while ((next = dwarf_ranges(&range.unit, next, &base, &range.start, &range.end)) >
+		       0)
+			if (range.start && range.start < range.end)
+				array_push(&table->ranges, range);
+	}
+	array_sort(&table->ranges, compare_ranges, NULL);
+}
+
+struct line_table *line_table_new(struct elf_file *file)
+{
+	struct line_table *table = must_calloc(1, sizeof(*table));
+
+	table->file = *file;
+	*file = (struct elf_file){ 0 };
+	if (table->file.elf)
+		table->dwarf = dwarf_begin_elf(table->file.elf, DWARF_C_READ, NULL);
+	if (table->dwarf)
+		index_units(table);
+	else
+		elf_file_close(&table->file);
+	return table;
+}
+
+bool line_table_find(struct line_table *table, uint64_t address, struct source_line *out)
+{
+	size_t after = array_upper_bound(&table->ranges, start, address);
+
+	if (!after || address >= table->ranges.at[after - 1].end)
+		return false;
+	Dwarf_Line *line = dwarf_getsrc_die(&table->ranges.at[after - 1].unit, address);
+	const char *path = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
+
+	if (!path || dwarf_lineno(line, &out->line) < 0)
+		return false;
+	out->file = basename(path);
+	return true;
+}
+
+void line_table_free(struct line_table *table)
+{
+	if (!table)
+		return;
+	dwarf_end(table->dwarf);
+	elf_file_close(&table->file);
+	array_release(&table->ranges);
+	free(table);
+}

@@ -1,0 +1,20 @@
+/* The source lines in an ELF file's DWARF. Use a table from one thread at a time. */
+#ifndef UTIL_SYMBOL_LINES_H
+#define UTIL_SYMBOL_LINES_H
+
+#include "util/symbol/elf-file.h"
+
+struct source_line {
+	const char *file; /* the base name; it lasts as long as the table */
+	int line;
+};
+
+struct line_table;
+
+/* Takes over `file`. The table is empty if that is closed or has no DWARF. */
+struct line_table *line_table_new(struct elf_file *file);
+
+bool line_table_find(struct line_table *table, uint64_t address, struct source_line *out);
+void line_table_free(struct line_table *table);
+
+#endif

@@ -1,0 +1,111 @@
+#include "util/symbol/symtab.h"
+
+#include "util/base/alloc.h"
+#include "util/base/search.h"
+
+#include <libiberty/demangle.h>
+
+#define PAGE 4096
+
+void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum binding binding,
+		struct span name)
+{
+	array_push(&table->symbols, (struct symbol){
+					    .start = start,
+					    .end = start + MIN(size, UINT64_MAX - start),
+					    .name = arena_copy(&table->names, name),
+					    .link = (uint32_t)table->symbols.nr,
+					    .binding = binding,
+				    });
+}
+
+uint64_t symtab_address_of(const struct symtab *table, const char *name)
+{
+	array_for_each(symbol, &table->symbols)
+		if (!strcmp(symbol->name, name))
+			return symbol->start;
+	return 0;
+}
+
+static int compare_symbols(const void *left, const void *right, void *context)
+{
+	const struct symbol *a = left, *b = right;
+
+	(void)context;
+	return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->link, b->link);
+}
+
+static bool is_better_alias(const struct symbol *a, const struct symbol *b)
+{
+	int order = COMPARE(a->end > a->start, b->end > b->start);
+
+	if (!order)
+		order = COMPARE(a->binding, b->binding);
+	if (!order)
+		order = COMPARE(strspn(b->name, "_"), strspn(a->name, "_"));
+	return order ? order > 0 : strlen(a->name) > strlen(b->name);
+}
+
+/* Searches outwards from the symbol at `index`, which starts no later than `address`. */
+static uint32_t find_covering(const struct symbol *symbols, uint32_t index, uint64_t address)
+{
+	while (index != NO_ID && symbols[index].end <= address)
+		index = symbols[index].link;
+	return index;
+}
+
+void symtab_finish(struct symtab *table)
+{
+	struct symbol *symbols = table->symbols.at;
+	size_t count = table->symbols.nr;
+	uint32_t kept = 0;
+
+	array_sort(&table->symbols, compare_symbols, NULL);
+	for (size_t i = 0; i < count; i++) {
+		struct symbol symbol = symbols[i];
+
+		if (symbol.end == symbol.start)
+			symbol.end = i + 1 < count ? symbols[i + 1].start
+						   : roundup(symbol.start, PAGE) + PAGE;
+		if (!kept || symbols[kept - 1].start != symbol.start)
+			symbols[kept++] = symbol;
+		else if (table->latest_wins || is_better_alias(&symbol, &symbols[kept - 1]))
+			symbols[kept - 1] = symbol;
+	}
+	table->symbols.nr = kept;
+	for (uint32_t i = 0; i < kept; i++)
+		symbols[i].link = i ? find_covering(symbols, i - 1, symbols[i].start) : NO_ID;
+}
+
+const struct symbol *symtab_find(const struct symtab *table, uint64_t address)
+{
+	const struct symbol *symbols = table->symbols.at;
+	size_t after = array_upper_bound(&table->symbols, start, address);
+	uint32_t found = after ? find_covering(symbols, (uint32_t)after - 1, address) : NO_ID;
+
+	return found == NO_ID ? NULL : &symbols[found];
+}
+
+void symtab_release(struct symtab *table)
+{
+	array_release(&table->symbols);
+	arena_release(&table->names);
+}
+
+void symbol_demangle(struct strbuf *out, const char *name)
+{
+	size_t len = strcspn(name, "@");
+	char *demangled = NULL;
+
+	if (name[0] == '_' && (name[1] == 'Z' || name[1] == 'R')) {
+		char *mangled = must_strndup(name, len);
+
+		demangled = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+		free(mangled);
+	}
+	if (demangled)
+		strbuf_addf(out, "%s%s", demangled, name + len);
+	else
+		strbuf_addstr(out, name);
+	free(demangled);
+}

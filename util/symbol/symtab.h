@@ -1,0 +1,46 @@
+/* Named address ranges. Add them all, finish, then look up. A zeroed table is empty. */
+#ifndef UTIL_SYMBOL_SYMTAB_H
+#define UTIL_SYMBOL_SYMTAB_H
+
+#include "util/base/dict.h"
+#include "util/base/strbuf.h"
+
+/* In rising order of preference among aliases. */
+enum binding {
+	BINDING_WEAK,
+	BINDING_LOCAL,
+	BINDING_GLOBAL,
+};
+
+struct symbol {
+	uint64_t start, end;
+	const char *name;
+	uint32_t link; /* until finished, its order of arrival; then the symbol around it */
+	enum binding binding;
+};
+
+struct symtab {
+	ARRAY(struct symbol) symbols;
+	struct arena names;
+	bool latest_wins; /* code was replaced in place, so the symbols at one address are no
+			     aliases */
+};
+
+void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum binding binding,
+		struct span name);
+
+/* 0 if there is no such name. Finishing drops aliases, so ask before. */
+uint64_t symtab_address_of(const struct symtab *table, const char *name);
+
+/* Grows each symbol without a size up to the next, and keeps the alias that perf would. */
+void symtab_finish(struct symtab *table);
+
+/* The innermost symbol that covers the address, or NULL. */
+const struct symbol *symtab_find(const struct symtab *table, uint64_t address);
+
+void symtab_release(struct symtab *table);
+
+/* Adds a C++ or Rust name demangled, with its parameters and suffixes, and any other as it is. */
+void symbol_demangle(struct strbuf *out, const char *name);
+
+#endif
