@@ -5,9 +5,13 @@
 const struct fact_type fact_types[NR_FACTS] = {
 	[FACT_PROCESS] = { "processes", "process", "", .counted = true, .must_agree = true },
 	[FACT_PROGRAM] = { "program", "program", "" },
+	[FACT_SYSTEM] = { "system", "kernel", "" },
 	[FACT_RECORDER] = { "recorder", "recorder", NULL },
 	[FACT_HOST] = { "host", "host", "host " },
 	[FACT_COMMAND] = { "command", "command", NULL },
+	[FACT_CPU_MODEL] = { "cpu", "CPU model", NULL, .must_agree = true },
+	[FACT_SAMPLING_RATE] = { "sampling_rate", "sampling rate", NULL, .must_agree = true },
+	[FACT_SAMPLED_RANGE] = { "sampled_range", "sampled range", NULL, .must_agree = true },
 };
 
 void facts_add(struct facts *facts, enum fact_id id, struct span value)

@@ -6,6 +6,7 @@
 #include <fts.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct candidate {
 	struct input_file file;
@@ -58,15 +59,15 @@ static int open_file(struct input *input, const struct stat *status, struct erro
 	return 0;
 }
 
-static int add_candidate(candidate_list *found, const FTSENT *entry, const struct reader *forced,
-			 struct error *err)
+static int add_candidate(candidate_list *found, const char *path, const struct stat *status,
+			 const struct reader *forced, struct error *err)
 {
-	struct candidate candidate = { .file.size = (uint64_t)entry->fts_statp->st_size };
+	struct candidate candidate = { .file.size = (uint64_t)status->st_size };
 	struct source source;
-	int ret = source_open(&source, entry->fts_path, err);
+	int ret = source_open(&source, path, err);
 
 	if (ret == 0) {
-		candidate.file.path = must_strdup(entry->fts_path);
+		candidate.file.path = must_strdup(path);
 		candidate.file.unusable = why_unrecognised(&source);
 		candidate.reader = reader_detect(source.window, &candidate.match);
 		if (forced) {
@@ -76,7 +77,38 @@ static int add_candidate(candidate_list *found, const FTSENT *entry, const struc
 		array_push(found, candidate);
 	}
 	source_close(&source);
-	return ret < 0 ? error_prefix(err, "%s", entry->fts_path) : 0;
+	return ret < 0 ? error_prefix(err, "%s", path) : 0;
+}
+
+static bool has_entry(const char *folder, const char *name)
+{
+	char *path = must_asprintf("%s/%s", folder, name);
+	bool exists = access(path, F_OK) == 0;
+
+	free(path);
+	return exists;
+}
+
+/* `perf record --threads` and `--kcore` write a directory, which is read through its file "data".
+ */
+static int add_perf_directory(candidate_list *found, FTS *walk, FTSENT *folder,
+			      const struct reader *forced, struct error *err)
+{
+	const char *name = folder->fts_path;
+
+	if (!has_entry(name, "data.0") && !has_entry(name, "kcore_dir"))
+		return 0;
+	char *path = must_asprintf("%s%sdata", name, span_ends_with(span_of(name), "/") ? "" : "/");
+	struct stat status;
+	int ret = 0;
+
+	if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+		ret = add_candidate(found, path, &status, forced, err);
+		if (ret == 0 && array_last(found).reader == &reader_perf_data)
+			fts_set(walk, folder, FTS_SKIP);
+	}
+	free(path);
+	return ret;
 }
 
 static int compare_names(const FTSENT **a, const FTSENT **b)
@@ -109,8 +141,11 @@ static int find_candidates(candidate_list *found, const struct input *input, str
 			ret = error_set(err, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
 		else if (kind == FTS_D && !is_first_visit(&visited, entry->fts_statp))
 			fts_set(walk, entry, FTS_SKIP);
+		else if (kind == FTS_D)
+			ret = add_perf_directory(found, walk, entry, input->reader, err);
 		else if (kind == FTS_F && is_first_visit(&visited, entry->fts_statp))
-			ret = add_candidate(found, entry, input->reader, err);
+			ret = add_candidate(found, entry->fts_path, entry->fts_statp, input->reader,
+					    err);
 	}
 	dict_release(&visited);
 	fts_close(walk);
@@ -227,6 +262,35 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 	return 0;
 }
 
+/* Is `path` the file `whole`, or a file in that directory? */
+static bool is_part_of(const char *path, struct span whole)
+{
+	struct span name = without_gz(path);
+
+	return name.len >= whole.len && !memcmp(path, whole.at, whole.len) &&
+	       (name.len == whole.len || path[whole.len] == '/');
+}
+
+/* perf record keeps the run before as NAME.old, and adding the two up would mean nothing. */
+static int refuse_earlier_run(const struct input *input, struct error *err)
+{
+	array_for_each(file, &input->files) {
+		struct span name = without_gz(file->path);
+
+		if (span_ends_with(name, ".old/data"))
+			name.len -= strlen("/data");
+		if (!strip_extension(&name, span_of("old")))
+			continue;
+		array_for_each(other, &input->files)
+			if (is_part_of(other->path, name))
+				return error_set(err,
+						 "it holds two runs, '%.*s.old' and '%.*s'; name "
+						 "one of them",
+						 SPAN_ARGS(name), SPAN_ARGS(name));
+	}
+	return 0;
+}
+
 static int open_directory(struct input *input, struct error *err)
 {
 	candidate_list found = { 0 };
@@ -234,6 +298,8 @@ static int open_directory(struct input *input, struct error *err)
 
 	if (ret == 0)
 		ret = choose_files(input, &found, err);
+	if (ret == 0 && input->reader == &reader_perf_data)
+		ret = refuse_earlier_run(input, err);
 	array_for_each(candidate, &found)
 		free(candidate->file.path);
 	array_release(&found);

@@ -2,7 +2,9 @@
 
 /* Among equal matches the earlier wins. */
 static const struct reader *const readers[] = {
+	&reader_perf_data,
 	&reader_dftracer,
+	&reader_perf_script,
 	&reader_folded,
 };
 

@@ -34,6 +34,8 @@ struct reader {
 
 extern const struct reader reader_dftracer;
 extern const struct reader reader_folded;
+extern const struct reader reader_perf_data;
+extern const struct reader reader_perf_script;
 
 /* Returns NULL, with the choices in err, for an unknown name. */
 const struct reader *reader_find(const char *name, struct error *err);

@@ -90,7 +90,7 @@ int source_open(struct source *source, const char *path, struct error *err)
 	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC)
 				   : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
 
-	*source = (struct source){ .path = path };
+	*source = (struct source){ .path = path, .fd = fd };
 	if (fd < 0)
 		return error_set(err, "%s", strerror(errno));
 	source->file = must_alloc(gzdopen(fd, "rb"));
@@ -122,6 +122,32 @@ int source_rewind(struct source *source, struct error *err)
 	source->damage = NULL;
 	source->line = 0;
 	return read_start(source, err);
+}
+
+bool source_is_file(const struct source *source, struct stat *status)
+{
+	return fstat(source->fd, status) == 0 && S_ISREG(status->st_mode);
+}
+
+uint64_t source_offset(const struct source *source)
+{
+	return (uint64_t)gztell(source->file) - source->window.len;
+}
+
+int source_seek(struct source *source, uint64_t offset, struct error *err)
+{
+	uint64_t end = (uint64_t)gztell(source->file);
+	size_t buffered = (size_t)(source->window.at - source->buffer) + source->window.len;
+
+	if (offset <= end && end - offset <= buffered) {
+		source->window =
+			(struct span){ source->buffer + buffered - (end - offset), end - offset };
+		return 0;
+	}
+	source->window = (struct span){ source->buffer, 0 };
+	gzclearerr(source->file);
+	source->at_end = offset > INT64_MAX || gzseek(source->file, (z_off_t)offset, SEEK_SET) < 0;
+	return source_need(source, 1, err);
 }
 
 void source_close(struct source *source)

@@ -10,6 +10,7 @@
 
 #include <stdatomic.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 /* The longest line or record. Real ones reach a few hundred KiB. */
 #define SOURCE_WINDOW_LIMIT ((size_t)16 << 20)
@@ -25,6 +26,7 @@ struct source {
 	atomic_uint_fast64_t *progress;
 
 	struct gzFile_s *file;
+	int fd;
 	char *buffer;
 	size_t capacity;
 	uint64_t reported;
@@ -35,6 +37,15 @@ int source_open(struct source *source, const char *path, struct error *err);
 
 /* Extends the window, which may move. Returns 1, or 0 at the end, or -1 with err set. */
 int source_more(struct source *source, struct error *err);
+
+/* Extends the window to `len` bytes, or to the end. Returns 0, or -1 with err set. */
+static inline int source_need(struct source *source, size_t len, struct error *err)
+{
+	while (source->window.len < len && !source->at_end)
+		if (source_more(source, err) < 0)
+			return -1;
+	return 0;
+}
 
 static inline void source_consume(struct source *source, size_t len)
 {
@@ -49,6 +60,15 @@ int source_line(struct source *source, struct span *line, struct error *err);
 
 /* Starts again. This fails on a pipe. */
 int source_rewind(struct source *source, struct error *err);
+
+/* Is it a regular file, in which one can seek? */
+bool source_is_file(const struct source *source, struct stat *status);
+
+/* Where the window starts. */
+uint64_t source_offset(const struct source *source);
+
+/* Moves the window within a file, and leaves it empty past the end. With gzip this is slow. */
+int source_seek(struct source *source, uint64_t offset, struct error *err);
 
 void source_close(struct source *source);
 
