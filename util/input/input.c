@@ -104,7 +104,7 @@ static int add_perf_directory(candidate_list *found, FTS *walk, FTSENT *folder,
 
 	if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
 		ret = add_candidate(found, path, &status, forced, err);
-		if (ret == 0 && array_last(found).reader == &reader_perf_data)
+		if (ret == 0 && found->at && array_last(found).reader == &reader_perf_data)
 			fts_set(walk, folder, FTS_SKIP);
 	}
 	free(path);
@@ -277,9 +277,8 @@ static int refuse_earlier_run(const struct input *input, struct error *err)
 	array_for_each(file, &input->files) {
 		struct span name = without_gz(file->path);
 
-		if (span_ends_with(name, ".old/data"))
-			name.len -= strlen("/data");
-		if (!strip_extension(&name, span_of("old")))
+		if (!strip_extension(&name, span_of("old")) &&
+		    !strip_extension(&name, span_of("old/data")))
 			continue;
 		array_for_each(other, &input->files)
 			if (is_part_of(other->path, name))

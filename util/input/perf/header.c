@@ -83,7 +83,7 @@ static int read_events(struct source *source, const struct file_header *header,
 static int read_features(struct source *source, const struct file_header *header,
 			 struct setup *setup, struct error *err)
 {
-	struct section sections[NR_KNOWN_FEATURES], *next = sections;
+	struct section sections[NR_KNOWN_FEATURES] = { 0 }, *next = sections;
 	uint64_t present = header->features[0];
 	struct section table = { header->data.offset + header->data.size,
 				 sizeof(table) * (size_t)__builtin_popcountll(present) };

@@ -4,6 +4,7 @@
 #include "util/input/perf/sampled.h"
 #include "util/input/perf/script-line.h"
 #include "util/input/reader.h"
+#include "util/symbol/symtab.h"
 
 enum {
 	PROBED_LINES = 50,
@@ -34,9 +35,10 @@ struct script {
 	struct sample_counts counts;
 	struct task_fields fields;
 
-	struct dict events, paths, strings;
+	struct dict events, paths, printed_symbols, strings;
 	ARRAY(size_t) metrics;		     /* by id in `events` */
 	ARRAY(struct script_object) objects; /* by id in `paths` */
+	ARRAY(struct span) symbols;	     /* by id in `printed_symbols` */
 
 	/* The sample being read. Its header points into `line`. */
 	bool in_sample;
@@ -110,15 +112,27 @@ static uint32_t object_of(struct script *script, struct span path)
 	return id;
 }
 
+static struct span symbol_of(struct script *script, struct span printed)
+{
+	uint32_t id = dict_intern(&script->printed_symbols, printed);
+	struct strbuf name = { 0 };
+
+	if (id == script->symbols.nr) {
+		symbol_demangle(&name, dict_key(&script->printed_symbols, id).at);
+		array_push(&script->symbols,
+			   span_of(dict_string(&script->strings, strbuf_span(&name))));
+		strbuf_release(&name);
+	}
+	return script->symbols.at[id];
+}
+
 /* Inlined frames come before the function that holds them, at the same address. It takes over. */
 static void add_step(struct script *script, const struct script_frame *frame)
 {
 	bool inlined = span_is(frame->dso, "inlined");
 	bool resolved = frame->symbol.len && !span_is(frame->symbol, OBJECT_UNKNOWN);
-	uint32_t symbol =
-		dict_intern(&script->strings, resolved ? frame->symbol : span_of(UNRESOLVED));
 	struct step step = {
-		.symbol = dict_key(&script->strings, symbol),
+		.symbol = resolved ? symbol_of(script, frame->symbol) : span_of(UNRESOLVED),
 		.address = frame->address,
 		.object = object_of(script, inlined || !frame->dso.len ? span_of(OBJECT_UNKNOWN)
 								       : frame->dso),
@@ -268,6 +282,8 @@ static int read_line(struct script *script, const struct source *source, struct 
 		end_sample(script);
 	} else if (memchr(text.at, '\0', text.len)) {
 		sink_skip_line(script->sink, source->line, "the line is not text");
+	} else if (memchr(text.at, '\r', text.len)) {
+		sink_skip_line(script->sink, source->line, "lines must end in LF, not in CR alone");
 	} else if (line.at[0] == '#') {
 		read_comment(script->sink, text);
 	} else if (unterminated && !span_ends_with(text, ")")) {
@@ -347,7 +363,9 @@ static int read_perf_script(struct source *source, struct sink *sink, struct err
 	task_fields_release(&script.fields);
 	dict_release(&script.events);
 	dict_release(&script.paths);
+	dict_release(&script.printed_symbols);
 	dict_release(&script.strings);
+	array_release(&script.symbols);
 	array_release(&script.metrics);
 	array_release(&script.objects);
 	array_release(&script.steps);

@@ -89,6 +89,8 @@ bool script_parse_header(struct span line, struct script_header *out)
 static bool parse_hex(struct span text, uint64_t *value)
 {
 	*value = 0;
+	if (!text.at || !text.len || text.len > 2 * sizeof(*value))
+		return false;
 	for (size_t i = 0; i < text.len; i++) {
 		int digit = tolower((unsigned char)text.at[i]);
 
@@ -96,7 +98,7 @@ static bool parse_hex(struct span text, uint64_t *value)
 			return false;
 		*value = *value << 4 | (uint64_t)(isdigit(digit) ? digit - '0' : digit - 'a' + 10);
 	}
-	return text.len && text.len <= 2 * sizeof(*value);
+	return true;
 }
 
 /* Symbols and paths may both hold parentheses, but those of a path are balanced. */
