@@ -7,7 +7,7 @@ import signal
 import time
 
 import pytest
-from product import DFT_DIFF, EXAMPLES, IOWORK, call, run, trace, write
+from product import DATA, DFT_DIFF, EXAMPLES, IOWORK, call, run, trace, write
 from terminal import PROMPT, Terminal
 
 STACKS = {"old": "main;load;parse 100\nmain;check;parse 100\nmain;Render 300\nmain;old;tidy 50\n",
@@ -32,7 +32,7 @@ def in_order(*names):
 @pytest.mark.parametrize("flags, width", [
     ([*IOWORK], 160), (["-c", "wdiff:2,3", "-F", "-p", *IOWORK], 160),
     (["-s", "name,file", "--columns", "diff,cohen", "--top", "15", *IOWORK], 56),
-    (["--tree", "callers", "--top", "4", *sorted((EXAMPLES / "folded").iterdir())], 150)])
+    (["--tree", "callers", "--top", "4", *sorted((EXAMPLES / "folded").iterdir())], 170)])
 def test_cells_equal_those_of_stdio(terminal, flags, width):
     lines = run("--width", str(width), *flags).stdout.splitlines()
     printed = [lines[lines.index("#") + 1], *(line for line in lines if line[0] != "#")]
@@ -194,7 +194,7 @@ def test_a_parent_of_opposite_changes_does_not_look_unchanged(terminal, tmp_path
     write(tmp_path / "b", "p;x 90\np;y 10\nq;z 100\n")
     terminal.browse("a", "b")
     terminal.press("f", "^±p +▏q")
-    terminal.mouse(0, 70, 4)
+    terminal.mouse(0, 70, 5)
     terminal.wait(r"\(same\)  q ")
 
 
@@ -297,3 +297,21 @@ def test_without_a_terminal_it_prints():
     result = run("--tui", *IOWORK)
     assert result.stdout == run(*IOWORK).stdout
     assert "there is no terminal, so --tui falls back to --stdio" in result.stderr
+
+
+def test_significant_rows_and_the_plot_of_runs(terminal):
+    noise = EXAMPLES / "noise"
+    terminal.browse(*sorted(noise.glob("old/*")), "--vs", *sorted(noise.glob("new/*")))
+    terminal.press("!", "of 1 .*only significant", "worse .* checksum")
+    terminal.press("v", "^baseline runs .*█", "^variant runs .*█", "^p +")
+
+
+def test_a_perf_recording(terminal):
+    recordings = DATA / "perf"
+    terminal.browse("--symfs", f"{recordings},flat", "--force", *[recordings / "chains.data"] * 2)
+    terminal.press("Enter", r"^\+ .* app +[├└] \w+$")
+    terminal.press("Escape m", "^srcline")
+    terminal.press("Enter", "within +dso app, symbol", r"(\.c:\d+|\+0x\w+)$")
+    terminal.press("Escape t", "Command$", "Enter zoom in")
+    terminal.press("Enter", "within +comm ", "Object +Symbol$")
+    terminal.press("Escape Escape o", "Object$")

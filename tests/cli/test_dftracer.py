@@ -105,6 +105,7 @@ def test_untidy_folder(tmp_path):
     write(folder / "node 1" / "RANK0.PFW", gzip.decompress(first.read_bytes()))
     write(folder / "node 2" / "deeper" / ".rank1.pfw.gz", second.read_bytes())
     write(folder / "README.txt", "run 3\nblock size 256\n")
+    write(folder / "._RANK0.PFW", b"\0\5\26\7Mac OS X")
     write(folder / "cpu.folded", "main;work 5\n")
     write(folder / "RANK0.pfw.gz.zindex", b"SQLite format 3\0\1\2")
     write(folder / ".dftindex" / "LOCK", "")
@@ -233,3 +234,10 @@ def test_aggregates_of_mixed_item_sizes_give_a_lower_bound(tmp_path):
         "name": "fread", "cat": "STDIO", "ph": 3, "args": args}))
     assert values(document, "bytes") == {"STDIO/fread": 1001}
     assert "lower bound" in document["warnings"][0]
+
+
+def test_what_follows_a_gzip_member_is_read_or_reported(tmp_path):
+    member = gzip.compress(json.dumps(call("read", 1)).encode() + b"\n")
+    padded = report("--report", write(tmp_path / "a", member + bytes(70000) + member + bytes(3)))
+    assert (table(padded)["totals"], padded["warnings"]) == ([2000], [])
+    assert "corrupt" in run("--report", write(tmp_path / "b", member + b"junk" + member)).stderr

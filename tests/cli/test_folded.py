@@ -127,3 +127,12 @@ def test_a_lone_file_is_differential_or_refused(tmp_path):
     assert table(damaged)["totals"] == [0, 7]
     assert "d:3: the line lacks its second count" in damaged["warnings"][0]
     assert "it is one run" in error(PAIR[0])
+
+
+def test_notes_are_not_stacks(tmp_path):
+    write(tmp_path / "notes.txt", "ran on host 7\nthreads 8\n")
+    assert "holds no file in a format" in error("--report", tmp_path)
+    write(tmp_path / "steps.txt", "make; make install took 12\n")
+    write(tmp_path / "flat.folded", "a 1\n")
+    write(tmp_path / "nested.folded", "a;b 2\n")
+    assert values(report("--report", tmp_path)) == {"b": 2, "a": 1}

@@ -1,7 +1,6 @@
 """The manual says what the program does."""
 
 import re
-import shlex
 import subprocess
 
 import pytest
@@ -13,19 +12,25 @@ SCREENS = re.findall(r"```console\n\$ dft-diff (.*)\n([^`]*)```", PAGES)
 COMMANDS = re.findall(r"^    dft-diff (.*(?:iowork|fio|folded|noise)/.*)$", PAGES, re.MULTILINE)
 
 
+def in_shell(command):
+    return run("-c", f'"$0" {command}', BUILD / "dft-diff", program="sh", cwd=EXAMPLES).stdout
+
+
 @pytest.mark.parametrize("command, screen", SCREENS, ids=[command for command, _ in SCREENS])
 def test_screens_are_current(command, screen):
-    assert run(*shlex.split(command), cwd=EXAMPLES).stdout == screen
+    assert in_shell(command) == screen
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_commands_run(command):
-    assert run(*shlex.split(command), cwd=EXAMPLES).stdout
+    assert in_shell(command)
 
 
-def test_the_man_page_has_every_flag():
-    helped = re.findall(r"^  (?:-\w, |    )(--[\w-]+)", run("--help").stdout, re.MULTILINE)
-    page = (DOCUMENTATION / "dft-diff.1").read_text().replace("\\-", "-")
+@pytest.mark.parametrize("program", ["dft-diff", "dft-record"])
+def test_the_man_page_has_every_flag(program):
+    usage = run("--help", program=BUILD / program).stdout
+    helped = re.findall(r"^  (?:-\w, |    )(--[\w-]+)", usage, re.MULTILINE)
+    page = (DOCUMENTATION / f"{program}.1").read_text().replace("\\-", "-")
     assert helped == re.findall(r"^\.TP\n.*?(--[\w-]+)", page, re.MULTILINE)
 
 

@@ -70,7 +70,8 @@ def both_functions(binary, **options):
 
 
 def symbols(path, *options, key="symbol", home="/nonexistent"):
-    return values(report("--report", "-s", key, *options, path, env={"HOME": str(home)}))
+    return values(report("--report", "--exact-names", "-s", key, *options, path,
+                         env={"HOME": str(home)}))
 
 
 RESOLVED, DYNAMIC_ONLY = {"exported": 1, "hidden": 2}, {"exported": 1, "[unresolved]": 2}

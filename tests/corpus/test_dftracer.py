@@ -41,7 +41,7 @@ def test_totals(row):
     assert sum(values(document, field="count").values()) == calls
     assert table(document)["totals"] == [microseconds * 1000]
     assert sum(t["totals"][0] for t in document["tables"] if t["metric"] == "bytes") == moved
-    assert sum(values(document, field="errors").values()) == failed
+    assert sum(filter(None, values(document, field="errors").values())) == failed
     assert re.findall(r"(\d+) unusable", " ".join(document["warnings"])) == [str(bad)] * (bad > 0)
     assert bool(document["warnings"]) == (bad > 0 or "killed" in row[0])
 

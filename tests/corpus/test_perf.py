@@ -11,6 +11,7 @@ from product import CORPUS, report, run, table, values, write
 RECORDINGS = """arm64-branch-hwidx arm64-zstd armv7-6events branch callgraph fixed-period forkexit
     group hybrid i686-6events lost-samples pipe-group pipe-old pipe-zstd2-dwarf
     raw-callgraph-branch remmap""".split()
+EXACT = "--strict", "--exact-names"
 SCRIPTS = CORPUS / "perf-script"
 COLLAPSED = """cpp-stacks-std-function go-stacks perf-cycles-instructions-01 perf-dd-stacks-01
     perf-java-stacks-02 perf-js-stacks-01 perf-rust-Yamakaky-dcpu two-events-header""".split()
@@ -74,8 +75,8 @@ def test_losses_and_a_wider_range_are_warned_of():
 @pytest.mark.parametrize("name", ["base.txt", "variant.txt"])
 def test_script_costs(name):
     expected = json.loads((SCRIPTS / "expected.json").read_text())[name]
-    own = report("--report", "--strict", "-s", "symbol", SCRIPTS / name)
-    inclusive = report("--report", "--children", "-s", "symbol", SCRIPTS / name)
+    own = report("--report", *EXACT, "-s", "symbol", SCRIPTS / name)
+    inclusive = report("--report", *EXACT, "--children", "-s", "symbol", SCRIPTS / name)
     assert table(own)["totals"] == [expected["total"]]
     assert sum(values(own, field="count").values()) == expected["records"]
     assert dict(expected["top_self"]).items() <= values(own).items()
@@ -100,7 +101,7 @@ def test_script_agrees_with_stackcollapse(name):
         expected[frames[0], as_collapsed(frames[-1])] += int(weight)
     # stackcollapse-perf.pl loses a last sample that has no blank line after it.
     text = (SCRIPTS / f"{name}.txt").read_bytes().rpartition(b"\n\n")[0] + b"\n"
-    document = report("--report", "--strict", "-s", "comm,symbol", "-", stdin=text)
+    document = report("--report", *EXACT, "-s", "comm,symbol", "-", stdin=text)
     for row in table(document)["rows"]:
         key = row["key"]["comm"].replace(" ", "_"), as_collapsed(row["key"]["symbol"])
         actual[key] += row["values"][0]["value"]
@@ -112,5 +113,5 @@ def test_script_without_call_chains():
     for line in (SCRIPTS / "no-callchain.txt").read_text().splitlines():
         words = line.split()
         expected[words[6].split("+")[0]] += int(words[3])
-    document = report("--report", "--strict", "-s", "symbol", SCRIPTS / "no-callchain.txt")
+    document = report("--report", *EXACT, "-s", "symbol", SCRIPTS / "no-callchain.txt")
     assert values(document) == expected

@@ -212,7 +212,7 @@ static void comparing_command(const struct recording *recording, strlist *words,
 			array_push(words, plan_run_path(plan, side, run));
 		strbuf_addstr(text, side ? " --vs " : " ");
 		shell_quote(text, plan->folder);
-		strbuf_addf(text, "/%s/%s", side_name(side), plan->recorder ? "*/" : "*.data");
+		strbuf_addf(text, "/%s/%s", side_name(side), plan->recorder ? "*[0-9]" : "*.data");
 	}
 }
 

@@ -125,7 +125,7 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 				      "in the --recorder");
 	if (!plan->call_graph && (plan->frame_pointers || plan->wants_stacks))
 		plan->call_graph = "fp";
-	plan->wants_stacks = plan->call_graph;
+	plan->wants_stacks = plan->call_graph != NULL;
 	return 0;
 }
 
@@ -165,6 +165,15 @@ static void add_option(struct strbuf *out, const char *name, const char *value)
 	shell_quote_raw(out, value);
 }
 
+static char *absolute(const char *path)
+{
+	char *here = must_alloc(get_current_dir_name());
+	char *whole = path[0] == '/' ? must_strdup(path) : must_asprintf("%s/%s", here, path);
+
+	free(here);
+	return whole;
+}
+
 static void fill_template(const char *template, const char *command, const char *path,
 			  struct strbuf *out)
 {
@@ -172,8 +181,7 @@ static void fill_template(const char *template, const char *command, const char 
 	 * Recorders add to the name, or write several files, so each run has a folder. Its path is
 	 * absolute, because the command may change its directory.
 	 */
-	char *here = must_alloc(get_current_dir_name());
-	char *folder = path[0] == '/' ? must_strdup(path) : must_asprintf("%s/%s", here, path);
+	char *folder = absolute(path);
 	char *file = must_asprintf("%s/run", folder);
 
 	for (struct span rest = span_of(template); rest.len;) {
@@ -196,7 +204,6 @@ static void fill_template(const char *template, const char *command, const char 
 	}
 	free(file);
 	free(folder);
-	free(here);
 }
 
 void plan_recording(const struct plan *plan, const char *command, const char *path,
@@ -206,7 +213,9 @@ void plan_recording(const struct plan *plan, const char *command, const char *pa
 		fill_template(plan->recorder, command, path, out);
 		return;
 	}
-	char *cache = must_asprintf("%s/" BINARIES_FOLDER, plan->folder);
+	/* perf silently caches nothing in a folder with a relative path. */
+	char *folder = absolute(plan->folder),
+	     *cache = must_asprintf("%s/" BINARIES_FOLDER, folder);
 
 	strbuf_addstr(out, "exec perf");
 	add_option(out, "--buildid-dir", cache);
@@ -218,6 +227,7 @@ void plan_recording(const struct plan *plan, const char *command, const char *pa
 	strbuf_addstr(out, " -- ");
 	add_command(out, command);
 	free(cache);
+	free(folder);
 }
 
 void plan_reading(const struct plan *plan, strlist *words)

@@ -18,8 +18,9 @@ static void list_metrics(const struct side *side, struct strbuf *out)
 
 	gather_metrics(&metrics, side, 1);
 	strbuf_addf(out, "'%s' has ", side->label);
-	for (size_t i = 0; i < metrics.series.nr; i++)
-		strbuf_addf(out, "%s%s", i ? ", " : "", metrics.series.at[i].metric.name);
+	array_for_each(series, &metrics.series)
+		strbuf_addf(out, "%s%s (%s)", series == metrics.series.at ? "" : ", ",
+			    metric_meaning(&series->metric), series->metric.unit);
 	hist_release(&metrics);
 }
 

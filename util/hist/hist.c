@@ -2,6 +2,15 @@
 
 #include "util/base/alloc.h"
 
+struct span hist_key_field(struct span key, size_t place)
+{
+	struct span value = { 0 };
+
+	while (span_next(&key, '\0', &value) && place)
+		place--;
+	return value;
+}
+
 const struct series *hist_find_series(const struct hist *hist, const struct metric *metric)
 {
 	array_for_each(series, &hist->series)

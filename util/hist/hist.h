@@ -42,6 +42,9 @@ struct hist {
 	struct arena names;
 };
 
+/* One of the values in a key. */
+struct span hist_key_field(struct span key, size_t place);
+
 /* The index in `series` of the metric with this name, which is added if it is new. */
 size_t hist_add_metric(struct hist *hist, const struct metric *metric);
 

@@ -17,6 +17,7 @@ struct pairer {
 	struct strbuf stable;
 
 	int object_field, symbol_field; /* or -1 */
+	bool drops_jit_pids;
 	location_list locations;
 	struct dict location_ids;
 
@@ -47,7 +48,7 @@ static struct span choose_name(struct pairer *pairer, int field, struct span nam
 	strbuf_reset(stable);
 	if (!options->exact_names && is_function(field))
 		symbol_stable_name(stable, name);
-	else if (!options->exact_names && field == FIELD_DSO && span_starts_with(name, JIT_OBJECT))
+	else if (pairer->drops_jit_pids && field == FIELD_DSO && span_starts_with(name, JIT_OBJECT))
 		strbuf_addstr(stable, JIT_OBJECT);
 	else
 		strbuf_add(stable, name);
@@ -156,6 +157,34 @@ static uint32_t *map_run(struct pairer *pairer, size_t side, const struct hist *
 	return map;
 }
 
+/* Pids tell processes apart within a run, so they stay unless they differ between runs. */
+static bool jit_pids_differ(const side_list *sides, int object_field)
+{
+	struct dict all = { 0 };
+	uint32_t fewest = UINT32_MAX;
+
+	array_for_each(side, sides) {
+		array_for_each(run, &side->runs) {
+			struct dict own = { 0 };
+
+			array_for_each(key, &run->keys.keys) {
+				struct span object = hist_key_field(*key, (size_t)object_field);
+
+				if (span_starts_with(object, JIT_OBJECT)) {
+					dict_intern(&own, object);
+					dict_intern(&all, object);
+				}
+			}
+			fewest = MIN(fewest, dict_size(&own));
+			dict_release(&own);
+		}
+	}
+	bool differ = fewest < dict_size(&all);
+
+	dict_release(&all);
+	return differ;
+}
+
 static void pairer_release(struct pairer *pairer)
 {
 	for (size_t i = 0; i < MOST_KEY_FIELDS; i++) {
@@ -180,6 +209,7 @@ void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
 	};
 
 	if (!options->exact_names && pairer.object_field >= 0) {
+		pairer.drops_jit_pids = jit_pids_differ(sides, pairer.object_field);
 		for (size_t side = 0; side < sides->nr; side++)
 			array_for_each(run, &sides->at[side].runs)
 				gather_locations(&pairer, side, run);

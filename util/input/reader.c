@@ -14,6 +14,16 @@ void reader_list(struct strbuf *out)
 		strbuf_addf(out, "%s%s", i ? ", " : "", readers[i]->name);
 }
 
+int reader_refuse(const char *problem, struct error *err)
+{
+	struct strbuf names = { 0 };
+
+	reader_list(&names);
+	error_format(err, "%s a format that dft-diff reads (%s)", problem, strbuf_str(&names));
+	strbuf_release(&names);
+	return -1;
+}
+
 const struct reader *reader_find(const char *name, struct error *err)
 {
 	struct strbuf names = { 0 };

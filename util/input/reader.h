@@ -43,6 +43,9 @@ const struct reader *reader_find(const char *name, struct error *err);
 /* The reader that matches best, and how well; NULL if none does. */
 const struct reader *reader_detect(struct span head, enum match *match);
 
+/* Sets err to "PROBLEM a format that dft-diff reads", with their names. Returns -1. */
+int reader_refuse(const char *problem, struct error *err);
+
 /* Adds the names of all formats. */
 void reader_list(struct strbuf *out);
 

@@ -1,18 +1,14 @@
 #include "util/input/source.h"
 
 #include "util/base/alloc.h"
+#include "util/input/gunzip.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <zlib.h>
 
-enum {
-	FIRST_CAPACITY = 256 << 10,
-	ZLIB_BUFFER = 32 << 10,
-};
-
+#define FIRST_CAPACITY (256 << 10)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static int make_room(struct source *source, struct error *err)
@@ -35,29 +31,10 @@ static int make_room(struct source *source, struct error *err)
 
 static void report_progress(struct source *source)
 {
-	z_off_t offset = source->progress ? gzoffset(source->file) : -1;
-
-	if (offset > 0 && (uint64_t)offset > source->reported) {
-		atomic_fetch_add(source->progress, (uint64_t)offset - source->reported);
-		source->reported = (uint64_t)offset;
-	}
-}
-
-/* Says why zlib gave less than was asked for. */
-static int note_end(struct source *source, struct error *err)
-{
-	int cause = errno, code;
-
-	gzerror(source->file, &code);
-	source->at_end = true;
-	if (code == Z_ERRNO)
-		return error_set(err, "%s", strerror(cause));
-	if (code == Z_MEM_ERROR)
-		out_of_memory();
-	if (code != Z_OK)
-		source->damage = code == Z_BUF_ERROR ? "the gzip data is cut short"
-						     : "the gzip data is corrupt";
-	return 0;
+	if (!source->progress)
+		return;
+	atomic_fetch_add(source->progress, source->file->stored - source->reported);
+	source->reported = source->file->stored;
 }
 
 int source_more(struct source *source, struct error *err)
@@ -67,11 +44,13 @@ int source_more(struct source *source, struct error *err)
 	if (make_room(source, err) < 0)
 		return -1;
 	size_t room = source->capacity - source->window.len;
-	size_t got = gzfread(source->buffer + source->window.len, 1, room, source->file);
+	ssize_t got = gunzip_read(source->file, source->buffer + source->window.len, room, err);
 
-	source->window.len += got;
-	if (got < room && note_end(source, err) < 0)
+	if (got < 0)
 		return -1;
+	source->window.len += (size_t)got;
+	source->at_end = (size_t)got < room;
+	source->damage = source->file->damage;
 	report_progress(source);
 	return got > 0;
 }
@@ -90,12 +69,22 @@ int source_open(struct source *source, const char *path, struct error *err)
 	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC)
 				   : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
 
-	*source = (struct source){ .path = path, .fd = fd };
+	*source = (struct source){ .path = path };
 	if (fd < 0)
 		return error_set(err, "%s", strerror(errno));
-	source->file = must_alloc(gzdopen(fd, "rb"));
-	gzbuffer(source->file, ZLIB_BUFFER);
+	source->file = gunzip_open(fd);
 	return read_start(source, err);
+}
+
+const char *source_why_unusable(const struct source *source)
+{
+	struct span head = source->window;
+
+	if (!span_trim(head).len)
+		return source->damage ? source->damage : "it is empty";
+	if (span_starts_with(head, "\xff\xfe") || span_starts_with(head, "\xfe\xff"))
+		return "it is UTF-16 text; save it as UTF-8";
+	return NULL;
 }
 
 int source_line(struct source *source, struct span *line, struct error *err)
@@ -115,8 +104,8 @@ int source_line(struct source *source, struct span *line, struct error *err)
 
 int source_rewind(struct source *source, struct error *err)
 {
-	if (gzrewind(source->file) < 0)
-		return error_set(err, "a pipe cannot be read twice; save it to a file");
+	if (gunzip_seek(source->file, 0, err) < 0)
+		return -1;
 	source->window.len = 0;
 	source->at_end = false;
 	source->damage = NULL;
@@ -126,17 +115,17 @@ int source_rewind(struct source *source, struct error *err)
 
 bool source_is_file(const struct source *source, struct stat *status)
 {
-	return fstat(source->fd, status) == 0 && S_ISREG(status->st_mode);
+	return fstat(source->file->fd, status) == 0 && S_ISREG(status->st_mode);
 }
 
 uint64_t source_offset(const struct source *source)
 {
-	return (uint64_t)gztell(source->file) - source->window.len;
+	return source->file->offset - source->window.len;
 }
 
 int source_seek(struct source *source, uint64_t offset, struct error *err)
 {
-	uint64_t end = (uint64_t)gztell(source->file);
+	uint64_t end = source->file->offset;
 	size_t buffered = (size_t)(source->window.at - source->buffer) + source->window.len;
 
 	if (offset <= end && end - offset <= buffered) {
@@ -145,15 +134,14 @@ int source_seek(struct source *source, uint64_t offset, struct error *err)
 		return 0;
 	}
 	source->window = (struct span){ source->buffer, 0 };
-	gzclearerr(source->file);
-	source->at_end = offset > INT64_MAX || gzseek(source->file, (z_off_t)offset, SEEK_SET) < 0;
-	return source_need(source, 1, err);
+	source->at_end = false;
+	return gunzip_seek(source->file, offset, err) < 0 ? -1 : source_need(source, 1, err);
 }
 
 void source_close(struct source *source)
 {
 	if (source->file)
-		gzclose(source->file);
+		gunzip_close(source->file);
 	free(source->buffer);
 	*source = (struct source){ 0 };
 }

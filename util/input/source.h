@@ -25,8 +25,7 @@ struct source {
 	/* If set, grows by the bytes taken from the file, so that another thread can watch. */
 	atomic_uint_fast64_t *progress;
 
-	struct gzFile_s *file;
-	int fd;
+	struct gunzip *file;
 	char *buffer;
 	size_t capacity;
 	uint64_t reported;
@@ -34,6 +33,9 @@ struct source {
 
 /* "-" is standard input. `path` must outlive the source. The first bytes are in the window. */
 int source_open(struct source *source, const char *path, struct error *err);
+
+/* For a source that was just opened: why no reader could use it, or NULL. */
+const char *source_why_unusable(const struct source *source);
 
 /* Extends the window, which may move. Returns 1, or 0 at the end, or -1 with err set. */
 int source_more(struct source *source, struct error *err);

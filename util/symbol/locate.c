@@ -9,7 +9,7 @@
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
-void search_path_init(struct search_path *search, const char *symfs)
+void search_path_init(struct search_path *search, const char *symfs, const char *cache)
 {
 	struct span root = span_of(symfs ? symfs : "");
 	const char *home = getenv("HOME");
@@ -18,7 +18,9 @@ void search_path_init(struct search_path *search, const char *symfs)
 	if (search->flat || span_ends_with(root, ",hierarchy"))
 		root = span_between(root.at, memrchr(root.at, ',', root.len));
 	search->root = must_strndup(root.at, root.len);
-	if (symfs || home)
+	if (cache)
+		search->cache = must_strdup(cache);
+	else if (symfs || home)
 		search->cache = must_asprintf("%s/.debug", symfs ? search->root : home);
 }
 

@@ -11,7 +11,7 @@ struct search_path {
 };
 
 /* `symfs` is NULL, "DIR", "DIR,hierarchy" or "DIR,flat". */
-void search_path_init(struct search_path *search, const char *symfs);
+void search_path_init(struct search_path *search, const char *symfs, const char *cache);
 void search_path_release(struct search_path *search);
 
 /* Where the file recorded as `path` should be. The caller frees these two. */

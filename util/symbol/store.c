@@ -28,7 +28,7 @@ struct symbol_store *symbol_store_new(const struct symbol_options *options)
 
 	elf_version(EV_CURRENT);
 	store->options = *options;
-	search_path_init(&store->search, options->symfs);
+	search_path_init(&store->search, options->symfs, options->cache);
 	pthread_mutex_init(&store->lock, NULL);
 	return store;
 }

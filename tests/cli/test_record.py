@@ -1,0 +1,126 @@
+"""dft-record, with perf and with recorders of our own."""
+
+import shutil
+import signal
+import subprocess
+
+import pytest
+from product import BUILD, environment, run, write
+from recording import compile_program, require_perf
+
+DFT_RECORD = BUILD / "dft-record"
+
+# Notes the command's name, and writes a profile in which `work` costs what the command prints.
+RECORDER = """#!/bin/sh
+out=$1; shift
+echo "$*" >> order
+echo "main;work $("$@")" > "$out.folded"
+"""
+
+
+def record(tmp_path, *arguments, **options):
+    env = {"HOME": str(tmp_path), **options.pop("env", {})}
+    return run(*arguments, program=DFT_RECORD, cwd=tmp_path, env=env, **options)
+
+
+@pytest.fixture
+def recorder(tmp_path):
+    write(tmp_path / "recorder", RECORDER).chmod(0o755)
+    return "--recorder", "./recorder {}"
+
+
+def repeat(tmp_path, stderr):
+    command = stderr.splitlines()[-1].replace("dft-diff", str(BUILD / "dft-diff"), 1)
+    return subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True,
+                          env=environment())
+
+
+def test_a_planted_regression_trips_the_gate(tmp_path):
+    require_perf()
+    source = """#include <time.h>
+    #define BUSY(name, ms) __attribute__((noinline)) void name(void) { \\
+        for (clock_t end = clock() + (ms) * 1000; clock() < end;) \\
+            for (volatile int i = 0; i < 100000; i++); }
+    BUSY(steady, 40) BUSY(planted, MS)
+    int main(void) { steady(); planted(); }"""
+    compile_program(tmp_path / "old", source, "-DMS=30")
+    compile_program(tmp_path / "new", source, "-DMS=120")
+    result = record(tmp_path, "-n4", "-g", "-e", "cpu-clock:u", "./old", "./new", "--",
+                    "--fail-on", "worse", status=1)
+    assert "worse: cpu-clock:u of old planted" in result.stderr
+    assert "warning" not in result.stderr.replace("warning: run ", "")
+
+    # The folder has its own copies, which a build that writes in place cannot change.
+    shutil.copyfile(tmp_path / "old", tmp_path / "new")
+    (tmp_path / "old").unlink()
+    again = repeat(tmp_path, result.stderr)
+    assert again.stdout == result.stdout and again.returncode == 1
+
+
+def test_runs_are_interleaved_and_shuffled(tmp_path, recorder):
+    result = record(tmp_path, *recorder, "-n", "30", "-o", "my runs", "echo 100", "echo 150")
+    order = (tmp_path / "order").read_text().splitlines()
+    rounds = [tuple(order[i:i + 2]) for i in range(0, 60, 2)]
+    assert set(rounds) == {("echo 100", "echo 150"), ("echo 150", "echo 100")}
+    assert "Run 60 of 60" in result.stderr and " s left" in result.stderr
+    assert "30 runs" in result.stdout and "worse" in result.stdout
+    assert repeat(tmp_path, result.stderr).stdout == result.stdout
+
+
+def test_templates(tmp_path):
+    result = record(tmp_path, "-n1", "--recorder", "{cmd} > {}/out.folded",
+                    "cd / && echo 'a;b 1'", "X=2 printenv X | sed 's/^/a;b /'")
+    assert "+100.0%" in result.stdout
+
+
+def test_an_earlier_folder_is_kept(tmp_path, recorder):
+    kept = write(tmp_path / "dft-record.0" / "old" / "01", "kept")
+    assert "dft-record.1/old" in record(tmp_path, *recorder, "-n1", "echo 1", "echo 2").stderr
+    assert "already holds something" in record(
+        tmp_path, *recorder, "-o", "dft-record.0", "echo 1", "echo 2", status=2).stderr
+    assert kept.read_text() == "kept"
+
+
+def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
+    slow = "if [ -d out/new/03 ]; then echo > stuck; sleep 100; fi; echo 2"
+    subprocess.run(["mkfifo", tmp_path / "stuck"], check=True)
+    with subprocess.Popen([DFT_RECORD, *recorder, "-o", "out", "echo 1", slow], cwd=tmp_path,
+                          stderr=subprocess.PIPE, text=True, env=environment()) as process:
+        (tmp_path / "stuck").read_text()
+        process.send_signal(signal.SIGINT)
+        stderr = process.stderr.read()
+    assert process.returncode == -signal.SIGINT and "and 2 new runs" in stderr
+    assert sorted(path.name for path in (tmp_path / "out" / "new").glob("*/")
+                  if path.is_dir()) == ["01", "02"]
+    assert "+100.0%" in repeat(tmp_path, stderr).stdout
+
+
+@pytest.mark.parametrize("arguments, words", [
+    (["echo 1", "echo oh no; exit 3"], ["the new command must succeed", "status 3", "  oh no"]),
+    (["echo 1", "no-such-program"], ["status 127", "not found"]),
+    (["true", "true"], ["left nothing to compare"]),
+    (["echo 1"], ["name the old command and the new one"]),
+    (["-g", "a", "b"], ["are for perf"]),
+    (["a", "b", "--", "--columns", "nope"], ["unknown column 'nope'"]),
+    (["-n2", "a", "b", "--", "--fail-on", "worse"], ["needs -n 3"]),
+    (["--recorder", "x", "a", "b"], ["put {} where"]),
+])
+def test_failures_name_the_remedy(tmp_path, recorder, arguments, words):
+    stderr = record(tmp_path, *recorder, *arguments, status=2).stderr
+    assert all(word in stderr for word in words), stderr
+
+
+def test_perf_is_missing_or_forbidden(tmp_path):
+    tools = {"PATH": str(tmp_path / "bin")}
+    assert "perf is not installed; install it" in record(
+        tmp_path, "true", "true", env=tools, status=2).stderr
+    write(tmp_path / "bin" / "perf", "#!/bin/sh\necho No permission; exit 255\n").chmod(0o755)
+    stderr = record(tmp_path, "true", "true", env=tools, status=2).stderr
+    assert "kernel.perf_event_paranoid" in stderr and "sysctl" in stderr
+
+
+def test_missing_stacks_show_at_the_first_run(tmp_path):
+    script = "echo 'app 1 1.0: 5 cycles: 400 f (/app)'"
+    stderr = record(tmp_path, "-n3", "--recorder", "{cmd} > {}", script, script, "--",
+                    "--children").stderr
+    assert stderr.index("without call stacks") < stderr.index("Run 2 of")

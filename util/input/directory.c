@@ -1,0 +1,266 @@
+#include "util/input/directory.h"
+
+#include "util/base/alloc.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct candidate {
+	struct input_file file;
+	const struct reader *reader;
+	enum match match;
+	bool readable;
+};
+
+typedef ARRAY(struct candidate) candidate_list;
+
+/* One that cannot be read matches nothing, and is an error later if it proves to be of the run. */
+static void add_candidate(candidate_list *found, const char *path, const struct stat *status,
+			  const struct reader *forced)
+{
+	struct candidate candidate = { .file = { must_strdup(path), (uint64_t)status->st_size } };
+	struct source source;
+	struct error ignored;
+
+	candidate.readable = source_open(&source, path, &ignored) == 0;
+	if (candidate.readable) {
+		candidate.file.unusable = source_why_unusable(&source);
+		candidate.reader = reader_detect(source.window, &candidate.match);
+	}
+	if (candidate.readable && forced) {
+		candidate.match = forced->probe(source.window);
+		candidate.reader = candidate.match ? forced : NULL;
+	}
+	array_push(found, candidate);
+	source_close(&source);
+}
+
+static bool has_entry(const char *folder, const char *name)
+{
+	char *path = must_asprintf("%s/%s", folder, name);
+	bool exists = access(path, F_OK) == 0;
+
+	free(path);
+	return exists;
+}
+
+/* `perf record --threads` and `--kcore` write a directory, read through its file "data". */
+static void add_perf_directory(candidate_list *found, FTS *walk, FTSENT *folder,
+			       const struct reader *forced)
+{
+	const char *name = folder->fts_path;
+
+	if (!has_entry(name, "data.0") && !has_entry(name, "kcore_dir"))
+		return;
+	char *path = must_asprintf("%s%sdata", name, span_ends_with(span_of(name), "/") ? "" : "/");
+	struct stat status;
+
+	if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+		add_candidate(found, path, &status, forced);
+		if (array_last(found).reader == &reader_perf_data)
+			fts_set(walk, folder, FTS_SKIP);
+	}
+	free(path);
+}
+
+/* macOS puts a file's attributes in ._NAME when it copies to another file system. */
+static bool is_attribute_file(const FTSENT *entry)
+{
+	return span_starts_with(span_of(entry->fts_name), "._");
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Links can lead to one file or directory by many paths. */
+static bool is_first_visit(struct dict *visited, const struct stat *status)
+{
+	uint64_t identity[] = { status->st_dev, status->st_ino };
+	uint32_t nr_before = dict_size(visited);
+
+	return dict_intern(visited, BYTES_OF(identity)) == nr_before;
+}
+
+static int find_candidates(candidate_list *found, const struct input *input, struct error *err)
+{
+	char *roots[] = { must_strdup(input->path), NULL };
+	FTS *walk = must_alloc(fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_names));
+	struct dict visited = { 0 };
+	FTSENT *entry;
+	int ret = 0;
+
+	while (ret == 0 && (entry = fts_read(walk))) {
+		int kind = entry->fts_info;
+
+		if (kind == FTS_DNR || kind == FTS_ERR ||
+		    (kind == FTS_NS && entry->fts_errno != ELOOP))
+			ret = error_set(err, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
+		else if (kind == FTS_D && !is_first_visit(&visited, entry->fts_statp))
+			fts_set(walk, entry, FTS_SKIP);
+		else if (kind == FTS_D)
+			add_perf_directory(found, walk, entry, input->reader);
+		else if (kind == FTS_F && !is_attribute_file(entry) &&
+			 is_first_visit(&visited, entry->fts_statp))
+			add_candidate(found, entry->fts_path, entry->fts_statp, input->reader);
+	}
+	dict_release(&visited);
+	fts_close(walk);
+	free(roots[0]);
+	return ret;
+}
+
+/* Takes ".EXTENSION", in either case, off `path`. */
+static bool strip_extension(struct span *path, struct span extension)
+{
+	if (path->len <= extension.len || path->at[path->len - extension.len - 1] != '.' ||
+	    strncasecmp(path->at + path->len - extension.len, extension.at, extension.len) != 0)
+		return false;
+	path->len -= extension.len + 1;
+	return true;
+}
+
+static struct span without_gz(const char *path)
+{
+	struct span rest = span_of(path);
+
+	strip_extension(&rest, span_of("gz"));
+	return rest;
+}
+
+static struct span stem_of(const char *path, const struct reader *reader)
+{
+	struct span stem = without_gz(path), extensions = span_of(reader->extensions), extension;
+
+	while (span_next(&extensions, ',', &extension))
+		if (strip_extension(&stem, extension))
+			break;
+	return stem;
+}
+
+static bool has_own_extension(const struct candidate *candidate)
+{
+	return stem_of(candidate->file.path, candidate->reader).len <
+	       without_gz(candidate->file.path).len;
+}
+
+static bool is_named_like(const char *path, const char *model)
+{
+	struct span name = without_gz(basename(model)), other = without_gz(path);
+	const char *dot = memrchr(name.at, '.', name.len);
+
+	if (!dot)
+		return !strchr(basename(path), '.');
+	return strip_extension(&other, span_between(dot + 1, name.at + name.len));
+}
+
+/*
+ * A match that is not certain is a stray, such as a README, unless it is named like the best. A
+ * file so named that matches nothing is a lost part of the run, which the user must hear of.
+ */
+static bool belongs(struct candidate *candidate, const struct candidate *best)
+{
+	if (candidate->reader == best->reader && candidate->match == MATCH_CERTAIN)
+		return true;
+	if (candidate->reader == best->reader && has_own_extension(candidate))
+		return true;
+	if (!is_named_like(candidate->file.path, best->file.path))
+		return false;
+	if (candidate->reader != best->reader && candidate->readable && !candidate->file.unusable)
+		candidate->file.unusable = "it is not in the format of the files beside it";
+	return true;
+}
+
+/* Content decides; between equals, a usual extension of the format does. */
+static int strength(const struct candidate *candidate)
+{
+	return candidate && candidate->reader
+		       ? 2 * (int)candidate->match + has_own_extension(candidate)
+		       : 0;
+}
+
+static int choose_files(struct input *input, candidate_list *found, struct error *err)
+{
+	const struct candidate *best = NULL;
+	struct dict stems = { 0 };
+
+	array_for_each(candidate, found)
+		if (strength(candidate) > strength(best))
+			best = candidate;
+	if (!best || (best->match == MATCH_WEAK && !has_own_extension(best) && !input->reader))
+		return reader_refuse("it holds no file in", err);
+	array_for_each(other, found)
+		if (other->match == MATCH_CERTAIN && other->reader != best->reader)
+			return error_set(
+				err,
+				"it holds both %s (%s) and %s (%s); choose one with --input-format",
+				best->reader->name, best->file.path, other->reader->name,
+				other->file.path);
+	input->reader = best->reader;
+
+	array_for_each(candidate, found) {
+		struct input_file *file = &candidate->file;
+
+		if (!belongs(candidate, best))
+			continue;
+		uint32_t stem = dict_intern(&stems, stem_of(file->path, input->reader));
+
+		array_extend(&input->files, (size_t)stem + 1);
+		struct input_file *chosen = &input->files.at[stem];
+
+		if (!chosen->path || (chosen->unusable && !file->unusable)) {
+			free(chosen->path);
+			*chosen = (struct input_file){ must_strdup(file->path), file->size,
+						       file->unusable };
+		}
+	}
+	dict_release(&stems);
+	return 0;
+}
+
+/* Is `path` the file `whole`, or a file in that directory? */
+static bool is_part_of(const char *path, struct span whole)
+{
+	struct span name = without_gz(path);
+
+	return name.len >= whole.len && !memcmp(path, whole.at, whole.len) &&
+	       (name.len == whole.len || path[whole.len] == '/');
+}
+
+/* perf record keeps the run before as NAME.old, and adding the two up would mean nothing. */
+static int refuse_earlier_run(const struct input *input, struct error *err)
+{
+	array_for_each(file, &input->files) {
+		struct span name = without_gz(file->path);
+
+		if (!strip_extension(&name, span_of("old")) &&
+		    !strip_extension(&name, span_of("old/data")))
+			continue;
+		array_for_each(other, &input->files)
+			if (is_part_of(other->path, name))
+				return error_set(err,
+						 "it holds two runs, '%.*s.old' and '%.*s'; name "
+						 "one of them",
+						 SPAN_ARGS(name), SPAN_ARGS(name));
+	}
+	return 0;
+}
+
+int directory_open(struct input *input, struct error *err)
+{
+	candidate_list found = { 0 };
+	int ret = find_candidates(&found, input, err);
+
+	if (ret == 0)
+		ret = choose_files(input, &found, err);
+	if (ret == 0 && input->reader == &reader_perf_data)
+		ret = refuse_earlier_run(input, err);
+	array_for_each(candidate, &found)
+		free(candidate->file.path);
+	array_release(&found);
+	return ret;
+}
