@@ -11,7 +11,7 @@ PKG_CONFIG ?= pkg-config
 # The distribution's Python, which is the one that sees the packages of scripts/setup.
 PYTHON ?= /usr/bin/python3
 
-PACKAGES = ncursesw zlib libpcre2-8 libxxhash libzstd libelf libdw
+PACKAGES = ncursesw zlib libpcre2-8 libxxhash libzstd libelf libdw libcjson yaml-0.1
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	   -Wold-style-definition -Wpointer-arith -Wundef -Wvla -Wwrite-strings \
 	   -Wno-missing-field-initializers $(if $(WERROR),-Werror)

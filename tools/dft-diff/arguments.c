@@ -60,6 +60,16 @@ static int set_alpha(const struct flag *flag, const char *argument, struct error
 	return 0;
 }
 
+static int set_distance(const struct flag *flag, const char *argument, struct error *err)
+{
+	number value;
+
+	if (!number_parse(span_of(argument), &value) || value < 0)
+		return error_set(err, "'%s' is not a number of 0 or more", argument);
+	*(double *)flag->target = (double)value;
+	return 0;
+}
+
 static int set_percentage(const struct flag *flag, const char *argument, struct error *err)
 {
 	struct span text = span_of(argument);
@@ -139,6 +149,14 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		{ 0, "cycles-hist", NULL, refuse, NULL, NULL },
 		{ 0, "stream", NULL, refuse, NULL, NULL },
 		{ 'D', "dump-raw-trace", NULL, refuse, NULL, NULL },
+
+		{ .help = "llvm-exegesis, with -s cluster" },
+		{ 0, "clustering", "dbscan|naive", flag_choice, &args->naive_clusters,
+		  "how to group the points (default dbscan)" },
+		{ 0, "cluster-epsilon", "DISTANCE", set_distance, &args->cluster_epsilon,
+		  "how near a point's neighbours are (default 0.1)" },
+		{ 0, "cluster-min-points", "N", flag_count, &args->cluster_points,
+		  "the fewest points that start a cluster (default 3)" },
 
 		{ .help = "Verdicts" },
 		{ 0, "fail-on", "LIST", flag_list, &args->fail_on,
@@ -241,6 +259,8 @@ int arguments_parse(struct arguments *args, int argc, char **argv, struct error 
 {
 	*args = (struct arguments){
 		.rules = DEFAULT_VERDICT_RULES,
+		.cluster_epsilon = 0.1,
+		.cluster_points = 3,
 		.order = NOT_GIVEN,
 		.depth = NOT_GIVEN,
 		.only = -1,

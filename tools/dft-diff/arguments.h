@@ -60,6 +60,9 @@ struct arguments {
 	strlist dsos, comms, symbol_names, pids, tids;
 	int percentage;
 	bool exact_names;
+	int naive_clusters;
+	double cluster_epsilon;
+	size_t cluster_points;
 	bool modules; /* accepted for perf diff's sake: their symbols are always loaded */
 
 	const char *compute;

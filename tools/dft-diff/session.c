@@ -165,6 +165,7 @@ int session_open(struct session *session, struct arguments *args, struct error *
 	session->request = (struct request){
 		.alone = args->operands.nr == 1 && !args->report,
 		.unit = args->unit,
+		.clustering = { args->naive_clusters, args->cluster_epsilon, args->cluster_points },
 		.cpus = args->cpus,
 		.times = args->times,
 		.nr_inputs = args->operands.nr,
@@ -206,6 +207,9 @@ int session_load(struct session *session, const struct key_layout *key, enum nee
 		comparing.rules.min_share = 0;
 	request.key = comparison->keys.layout = *key;
 	request.stacks = needs & NEEDS_STACKS;
+	request.nesting = (needs & (NEEDS_STACKS | NEEDS_NESTING)) ||
+			  strlist_has(&args->metrics, span_of(METRIC_SELF)) ||
+			  strlist_has(&args->metrics, span_of("all"));
 	request.percentiles = needs & NEEDS_PERCENTILES;
 	if (load_inputs(session->inputs.at, session->inputs.nr, &reading, err) < 0 ||
 	    sides_assemble(&comparison->sides, session->inputs.at, args, err) < 0)

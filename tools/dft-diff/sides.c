@@ -45,17 +45,26 @@ static char *label_for(const strlist *paths)
 	return must_asprintf("%.*s*%s", (int)prefix, first.at, first.at + first.len - suffix);
 }
 
-static void take_runs(side_list *sides, struct input *input, size_t index)
+/* The side with this name, which is added if it is new. */
+static size_t named_side(side_list *sides, const char *name)
+{
+	for (size_t i = 0; i < sides->nr; i++)
+		if (span_is(span_of(sides->at[i].label), name))
+			return i;
+	array_add(sides)->label = must_strdup(name);
+	return sides->nr - 1;
+}
+
+static void take_runs(side_list *sides, struct input *input, size_t usual_side)
 {
 	array_for_each(part, &input->profile.parts) {
-		if ((*part)->side)
-			index = sides->nr;
+		size_t index = (*part)->side ? named_side(sides, (*part)->side) : usual_side;
+
 		array_extend(sides, index + 1);
 		struct side *side = &sides->at[index];
 
-		if ((*part)->side)
-			side->label = must_strdup((*part)->side);
-		strlist_add(&side->paths, span_of(input->path));
+		if (!(*part)->run || !side->paths.nr)
+			strlist_add(&side->paths, span_of(input->path));
 		side_add_run(side, &(*part)->hist);
 	}
 }

@@ -1,5 +1,6 @@
 #include "ui/column/builtin.h"
 
+#include "ui/column/summary.h"
 #include "ui/column/verdicts.h"
 #include "util/base/alloc.h"
 
@@ -48,19 +49,6 @@ static void add_extents(struct cell *cell, const struct column *column, const st
 	cell->kind = CELL_RANGE;
 	cell->low = accum_min(&measure->pooled);
 	cell->high = accum_max(&measure->pooled);
-}
-
-/* An entry in words, as rapidsmpf's formatters put it: the total, and the mean of several. */
-static void summarise(struct cell *cell, const struct column *column, const struct row *row)
-{
-	const struct measure *measure = row_measure(row, column->side, column->scope);
-
-	if (cell->kind != CELL_NUMBER || !measure || measure->pooled.count < 2 ||
-	    row->table->metric.kind == METRIC_LEVEL)
-		return;
-	cell->low = accum_mean(&measure->pooled);
-	if (!isnan(cell->low))
-		cell->kind = CELL_SUMMARY;
 }
 
 struct bar_scale {
@@ -411,7 +399,7 @@ const struct column_type builtin_columns[] = {
 		.help = "the value, and the mean of a call",
 		.arity = FOR_EACH_SIDE,
 		.expr = "v",
-		.finish = summarise,
+		.finish = finish_summary,
 		.needs_entry = true,
 	},
 	{

@@ -30,6 +30,7 @@ enum priority {
 enum needs {
 	NEEDS_PERCENTILES = 1,
 	NEEDS_STACKS = 2,
+	NEEDS_NESTING = 4, /* of a trace's spans, which stacks need too */
 };
 
 struct column;

@@ -137,8 +137,7 @@ static void add_column(struct detail *detail, const struct column_type *type)
 static bool belongs(const struct view *view, const struct column_type *type)
 {
 	if (type->arity == FOR_EACH_SIDE)
-		return view->table->calls &&
-		       (!strcmp(type->name, "self") || (type->needs & NEEDS_STACKS));
+		return view->table->calls && (type->needs & (NEEDS_NESTING | NEEDS_STACKS));
 	if (type->arity == FOR_BASELINE || type->names_side)
 		return false;
 	return type->json || (view_shows(view, type) && column_type_is_computed(type));

@@ -98,6 +98,8 @@ enum needs operand_needs(const struct expr_variable *variable)
 		return 0;
 	if (variable->member == STAT_PERCENTILE)
 		return NEEDS_PERCENTILES;
+	if (variable->member == STAT_SELF)
+		return NEEDS_NESTING;
 	return variable->member == STAT_INCLUSIVE ? NEEDS_STACKS : 0;
 }
 
@@ -163,7 +165,8 @@ static number side_statistic(const struct operands *operands, size_t side,
 	case STAT_TOTAL:
 		return row_value(row->table->total, side, SCOPE_SELF);
 	case STAT_SELF:
-		return overlaps ? NAN : row_value(row, side, SCOPE_SELF);
+		row = overlaps ? row_in_metric(row, METRIC_SELF) : row;
+		return row ? row_value(row, side, SCOPE_SELF) : NAN;
 	case STAT_INCLUSIVE:
 		return overlaps || row->table->calls ? row_value(row, side, SCOPE_INCLUSIVE) : NAN;
 	case STAT_COUNT:

@@ -21,6 +21,11 @@ static const struct {
 	[FIELD_SRCLINE] = { "srcline", "Line", "Source:Line" },
 	[FIELD_SRCFILE] = { "srcfile", "Source", "Source File" },
 	[FIELD_PARENT] = { "parent", "Caller", "Parent symbol" },
+	[FIELD_RANK] = { "rank", "Rank", NULL },
+	[FIELD_MODE] = { "mode", "Mode", NULL },
+	[FIELD_CONFIG] = { "config", "Config", NULL },
+	[FIELD_CLUSTER] = { "cluster", "Cluster", NULL },
+	[FIELD_PKG] = { "pkg", "Package", NULL },
 	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL, NULL },
 };
 

@@ -24,6 +24,11 @@ enum field_id {
 	FIELD_SRCLINE,
 	FIELD_SRCFILE,
 	FIELD_PARENT,
+	FIELD_RANK,
+	FIELD_MODE,
+	FIELD_CONFIG,
+	FIELD_CLUSTER,
+	FIELD_PKG,
 	FIELD_ARGS, /* args.X: the first takes this id, the next one more, and so on */
 	NR_FIELD_IDS = FIELD_ARGS + MOST_KEY_FIELDS,
 };

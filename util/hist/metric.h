@@ -43,6 +43,7 @@ struct metric {
 /* The names by which columns find the time, bytes and failures of one entry. */
 #define METRIC_DURATION "duration"
 #define METRIC_BYTES "bytes"
+#define METRIC_SELF "self" /* duration less that of nested calls; it has a trace's stacks */
 #define METRIC_ERRORS "errors"
 
 /* The meanings of the events behind instructions per cycle, before any ":MODIFIERS". */

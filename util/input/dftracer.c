@@ -464,25 +464,35 @@ static int read_dftracer(struct source *source, struct sink *sink, struct error 
 	return ret <= 0 ? ret : error_set(err, "it declares more than one time unit");
 }
 
+/* A Chrome trace has the same members, but commas between its records and other categories. */
 static enum match probe(struct span head)
 {
 	struct trace_event event;
 	struct span line;
+	bool has_commas = false, has_events = false;
 
 	for (int i = 0; i < PROBED_RECORDS && head.at; i++) {
-		while (head.len && head.at[0] && strchr("\n\r\t ,[", head.at[0]))
+		while (head.len && head.at[0] && strchr("\n\r\t ,[", head.at[0])) {
+			has_commas |= head.at[0] == ',';
 			head = span_skip(head, 1);
+		}
 		struct json json = json_scan(head);
 
 		trace_event_parse(&json, &event);
-		if (json.state == JSON_OK && event.ph.type && event.cat.type)
-			return MATCH_CERTAIN;
-		if (json.state == JSON_OK)
-			head = span_between(json.at, json.end);
-		else
+		if (json.state != JSON_OK) {
+			if (span_contains(head, "\"traceEvents\""))
+				return MATCH_NONE;
 			span_next(&head, '\n', &line);
+			continue;
+		}
+		head = span_between(json.at, json.end);
+		if (!event.ph.type || !event.cat.type)
+			continue;
+		if (span_is(event.cat.text, BOOKKEEPING) || transfer_of(&event))
+			return MATCH_CERTAIN;
+		has_events = true;
 	}
-	return MATCH_NONE;
+	return !has_events ? MATCH_NONE : has_commas ? MATCH_WEAK : MATCH_CERTAIN;
 }
 
 const struct reader reader_dftracer = {

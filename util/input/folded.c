@@ -138,7 +138,7 @@ static void expect_two_sides(struct folded *folded)
 
 	profile_remove(profile, folded->sink->hist);
 	for (int side = 0; side < 2; side++) {
-		folded->sides[side] = profile_hist(profile, side ? "variant" : "baseline");
+		folded->sides[side] = profile_hist(profile, side ? "variant" : "baseline", 0);
 		hist_add_metric(folded->sides[side], &folded->metric);
 	}
 	folded->sink->hist = folded->sides[0];

@@ -43,6 +43,8 @@ int input_open(struct input *input, const char *path, const struct reader *force
 		ret = directory_open(input, err);
 	else
 		ret = open_file(input, &status, err);
+	if (ret == 0 && input->reader->refusal)
+		ret = error_set(err, "%s", input->reader->refusal);
 	return ret < 0 ? error_prefix(err, "cannot read '%s'", path) : 0;
 }
 

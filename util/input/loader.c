@@ -121,6 +121,22 @@ static int check_input(struct input *input, bool strict, struct error *err)
 	return strict ? -1 : 0;
 }
 
+/* Readers that share a `finish` get one call of it. */
+static int finish_formats(struct input *inputs, size_t nr_inputs, const struct request *request,
+			  struct error *err)
+{
+	for (size_t i = 0; i < nr_inputs; i++) {
+		size_t first = 0;
+
+		while (inputs[first].reader->finish != inputs[i].reader->finish)
+			first++;
+		if (first == i && inputs[i].reader->finish &&
+		    inputs[i].reader->finish(inputs, nr_inputs, request, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
 		struct error *err)
 {
@@ -144,6 +160,8 @@ int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_option
 
 	for (size_t i = 0; i < nr_inputs && ret == 0; i++)
 		ret = check_input(&inputs[i], options->strict, err);
+	if (ret == 0)
+		ret = finish_formats(inputs, nr_inputs, options->request, err);
 	array_for_each(job, &loader.jobs) {
 		profile_release(&job->profile);
 		free(job->failure);

@@ -2,14 +2,15 @@
 
 #include "util/base/alloc.h"
 
-struct hist *profile_hist(struct profile *profile, const char *side)
+struct hist *profile_hist(struct profile *profile, const char *side, size_t run)
 {
 	array_for_each(part, &profile->parts)
-		if (span_equal(span_of((*part)->side), span_of(side)))
+		if ((*part)->run == run && span_equal(span_of((*part)->side), span_of(side)))
 			return &(*part)->hist;
 	struct profile_part *part = must_calloc(1, sizeof(*part));
 
 	part->side = side ? must_strdup(side) : NULL;
+	part->run = run;
 	array_push(&profile->parts, part);
 	return &part->hist;
 }
@@ -44,7 +45,7 @@ void profile_absorb(struct profile *into, struct profile *from)
 {
 	array_for_each(part, &from->parts) {
 		size_t nr_before = into->parts.nr;
-		struct hist *hist = profile_hist(into, (*part)->side);
+		struct hist *hist = profile_hist(into, (*part)->side, (*part)->run);
 
 		if (into->parts.nr == nr_before) {
 			hist_merge(hist, &(*part)->hist);

@@ -8,6 +8,7 @@
 
 struct profile_part {
 	char *side; /* NULL unless the input itself holds several sides */
+	size_t run; /* 0 unless it holds repetitions */
 	struct hist hist;
 };
 
@@ -25,8 +26,8 @@ struct profile {
 	strlist warnings;
 };
 
-/* The hist for a side, which is added if it is new. It never moves. */
-struct hist *profile_hist(struct profile *profile, const char *side);
+/* The hist for a run of a side, which is added if it is new. It never moves. */
+struct hist *profile_hist(struct profile *profile, const char *side, size_t run);
 
 void profile_remove(struct profile *profile, const struct hist *hist);
 

@@ -2,16 +2,19 @@
 
 /* Among equal matches the earlier wins. */
 static const struct reader *const readers[] = {
-	&reader_perf_data,
-	&reader_dftracer,
-	&reader_perf_script,
-	&reader_folded,
+	&reader_perf_data,	  &reader_dftracer,	    &reader_chrome,
+	&reader_rapidsmpf_json,	  &reader_google_benchmark, &reader_hyperfine,
+	&reader_perf_stat_json,	  &reader_rapidsmpf_binary, &reader_pprof,
+	&reader_legacy_pprof,	  &reader_exegesis,	    &reader_go_bench,
+	&reader_rapidsmpf_report, &reader_perf_script,	    &reader_perf_stat_csv,
+	&reader_perf_stat_human,  &reader_folded,
 };
 
 void reader_list(struct strbuf *out)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
-		strbuf_addf(out, "%s%s", i ? ", " : "", readers[i]->name);
+		if (readers[i]->read)
+			strbuf_addf(out, "%s%s", i ? ", " : "", readers[i]->name);
 }
 
 int reader_refuse(const char *problem, struct error *err)
@@ -29,7 +32,7 @@ const struct reader *reader_find(const char *name, struct error *err)
 	struct strbuf names = { 0 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
-		if (!strcmp(readers[i]->name, name))
+		if (readers[i]->read && !strcmp(readers[i]->name, name))
 			return readers[i];
 	reader_list(&names);
 	error_format(err, "unknown input format '%s'; choose from: %s", name, strbuf_str(&names));

@@ -15,6 +15,8 @@ enum match {
 	MATCH_CERTAIN,
 };
 
+struct input;
+
 struct reader {
 	const char *name; /* for --input-format */
 	const char *default_key;
@@ -30,9 +32,30 @@ struct reader {
 
 	/* Damage goes to the sink. Returns -1, with err set, only if reading cannot go on. */
 	int (*read)(struct source *source, struct sink *sink, struct error *err);
+
+	/* If set, checks or regroups the profiles once all inputs, of any format, have been read.
+	 */
+	int (*finish)(struct input *inputs, size_t nr_inputs, const struct request *request,
+		      struct error *err);
+
+	/* Set in place of `read` for a format that is only recognised: what to do instead. */
+	const char *refusal;
 };
 
 extern const struct reader reader_dftracer;
+extern const struct reader reader_rapidsmpf_json;
+extern const struct reader reader_rapidsmpf_binary;
+extern const struct reader reader_rapidsmpf_report;
+extern const struct reader reader_exegesis;
+extern const struct reader reader_pprof;
+extern const struct reader reader_legacy_pprof;
+extern const struct reader reader_chrome;
+extern const struct reader reader_google_benchmark;
+extern const struct reader reader_hyperfine;
+extern const struct reader reader_go_bench;
+extern const struct reader reader_perf_stat_csv;
+extern const struct reader reader_perf_stat_json;
+extern const struct reader reader_perf_stat_human;
 extern const struct reader reader_folded;
 extern const struct reader reader_perf_data;
 extern const struct reader reader_perf_script;

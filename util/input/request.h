@@ -17,6 +17,7 @@ struct request {
 	struct key_layout key;
 	ARRAY(struct name_filter) filters; /* a record must pass them all */
 	bool stacks;
+	bool nesting; /* a trace's self metric; set whenever `stacks` is */
 	bool percentiles;
 	bool alone;	  /* the only path given, so it may supply both sides */
 	const char *unit; /* of weights whose format names none; may be NULL */
@@ -26,6 +27,13 @@ struct request {
 	const char *times;
 	size_t nr_inputs;
 	struct symbol_store *symbols;
+
+	/* For -s cluster. */
+	struct clustering {
+		bool naive;
+		double epsilon;
+		size_t min_points;
+	} clustering;
 };
 
 #endif

@@ -10,7 +10,7 @@
 void sink_init(struct sink *sink, const struct request *request, const char *path, size_t input)
 {
 	*sink = (struct sink){ .request = request, .path = path, .input = input };
-	sink->hist = profile_hist(&sink->profile, NULL);
+	sink->hist = profile_hist(&sink->profile, NULL, 0);
 	for (size_t i = 0; i < request->key.nr; i++)
 		sink->wanted |= FIELD_BIT(request->key.fields[i].id);
 	array_for_each(filter, &request->filters)

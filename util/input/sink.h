@@ -14,7 +14,7 @@ struct sink {
 	size_t input; /* which of the user's paths the file belongs to, from 0 */
 	struct profile profile;
 
-	/* Where records go. A file with several sides points it at profile_hist() of each in turn.
+	/* Where records go. A file with several sides or runs points it at profile_hist() of each.
 	 */
 	struct hist *hist;
 
