@@ -1,5 +1,6 @@
 #include "ui/column/cell.h"
 
+#include "ui/column/summary.h"
 #include "util/base/text.h"
 
 #include <math.h>
@@ -42,6 +43,16 @@ static void format_bar(const struct cell *cell, const struct style *style, struc
 	strbuf_repeat(out, "▌", right % 2);
 }
 
+/* An input may give a mean and a maximum, but no minimum. */
+static void format_bound(const struct cell *cell, number bound, const struct style *style,
+			 struct strbuf *out)
+{
+	if (isnan(bound))
+		strbuf_addch(out, '-');
+	else
+		unit_format(out, cell->unit, bound, cell->sign, style);
+}
+
 static void format_range(const struct cell *cell, const struct style *style, struct strbuf *out)
 {
 	if (cell->kind == CELL_RANGE) {
@@ -49,10 +60,21 @@ static void format_range(const struct cell *cell, const struct style *style, str
 		strbuf_addch(out, ' ');
 	}
 	strbuf_addch(out, '[');
-	unit_format(out, cell->unit, cell->low, cell->sign, style);
+	format_bound(cell, cell->low, style, out);
 	strbuf_addch(out, ';');
-	unit_format(out, cell->unit, cell->high, cell->sign, style);
+	format_bound(cell, cell->high, style, out);
 	strbuf_addch(out, ']');
+}
+
+static void format_summary(const struct cell *cell, const struct style *style, struct strbuf *out)
+{
+	if (cell->row) {
+		summary_format_entry(cell, out);
+		return;
+	}
+	unit_format(out, cell->unit, cell->value, false, style);
+	strbuf_addstr(out, " | avg ");
+	unit_format(out, cell->unit, cell->low, false, style);
 }
 
 void cell_format(const struct cell *cell, const struct style *style, struct strbuf *out)
@@ -78,9 +100,7 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 		format_range(cell, style, out);
 		break;
 	case CELL_SUMMARY:
-		unit_format(out, cell->unit, cell->value, false, style);
-		strbuf_addstr(out, " | avg ");
-		unit_format(out, cell->unit, cell->low, false, style);
+		format_summary(cell, style, out);
 		break;
 	case CELL_TEXT:
 		if (cell->mark)

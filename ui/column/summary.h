@@ -6,4 +6,7 @@
 
 void finish_summary(struct cell *cell, const struct column *column, const struct row *row);
 
+/* Adds the words of a summary cell that has a `row`, as rapidsmpf's report has them. */
+void summary_format_entry(const struct cell *cell, struct strbuf *out);
+
 #endif
