@@ -63,6 +63,12 @@ static const char *read_measurements(yaml_document_t *yaml, const yaml_node_t *l
 	return NULL;
 }
 
+static bool is_mode(const char *name)
+{
+	return !strcmp(name, "latency") || !strcmp(name, "inverse_throughput") ||
+	       !strcmp(name, "uops");
+}
+
 static struct metric metric_for(const char *mode, const char *name, size_t nr_measurements)
 {
 	bool in_cycles = strcmp(mode, "uops") != 0;
@@ -119,8 +125,10 @@ static const char *read_point(yaml_document_t *yaml, const struct document *docu
 					      *text_of(error) ? text_of(error) : "no measurements");
 		return NULL;
 	}
-	if (!*point.mode || !opcode_len || !list)
-		return "the point lacks its mode, instructions or measurements";
+	if (!is_mode(point.mode))
+		return "the point's mode is not latency, inverse_throughput or uops";
+	if (!opcode_len || !list)
+		return "the point lacks its instructions or measurements";
 	if (sink->hist->series.nr >= MOST_METRICS)
 		return "the file names over 256 kinds of measurement";
 	const char *problem = read_measurements(yaml, list, measurements, &count);

@@ -158,7 +158,9 @@ uint32_t ledger_find(const struct hist *hist, struct span rank, struct span name
 
 static struct span next_part(struct span part)
 {
-	return span_of(part.at + part.len + 1);
+	const char *next = part.at + part.len + 1;
+
+	return (struct span){ next, strlen(next) };
 }
 
 struct span ledger_rank(const struct hist *hist, uint32_t key)

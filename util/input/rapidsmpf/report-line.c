@@ -234,7 +234,7 @@ static struct span take_tags(struct span text, struct report_line *line)
 	static const char opening[] = "[(\x1b", closing[] = "])m";
 
 	for (text = span_trim(text); text.len;) {
-		const char *kind = memchr(opening, text.at[0], strlen(opening));
+		const char *kind = memchr(opening, text.at[0], sizeof(opening) - 1);
 		const char *end = kind ? memchr(text.at, closing[kind - opening], text.len) : NULL;
 
 		if (!end)

@@ -24,7 +24,7 @@ static number member(struct json_value object, const char *name)
 
 static bool has_member(struct json_value object, const char *name)
 {
-	return json_find(object, span_of(name)).type == JSON_WORD;
+	return json_find(object, span_of(name)).type != JSON_MISSING;
 }
 
 static bool is_stat(struct json_value record)
