@@ -1,0 +1,56 @@
+/*
+ * All that a pprof profile's samples refer to: strings, mappings, functions and locations. These
+ * may come in any order, so the profile is held whole, and the catalog points into it.
+ *
+ * A bad reference reads as empty and sets `flaw`, so a caller need only check that at the end.
+ */
+#ifndef UTIL_INPUT_PPROF_CATALOG_H
+#define UTIL_INPUT_PPROF_CATALOG_H
+
+#include "util/input/pprof/protobuf.h"
+#include "util/input/pprof/schema.h"
+#include "util/input/sink.h"
+
+#define MOST_PPROF_FRAMES 100000
+
+struct mapping {
+	struct span path, build_id;
+};
+
+struct catalog {
+	uint64_t header[NR_PROFILE_TAGS]; /* the profile's own varints */
+	ARRAY(struct mapping) mappings;	  /* the first is the program */
+	const char *flaw;		  /* the first thing found wrong, or NULL */
+
+	const struct sink *sink;
+	ARRAY(struct span) strings;
+	ARRAY(struct function) functions;
+	ARRAY(struct location) locations;
+	ARRAY(struct source_frame) frames;
+	struct dict mapping_ids, function_ids, location_ids; /* these number the arrays' items */
+	struct dict texts;
+	struct strbuf scratch;
+	struct regex *drop, *keep;
+};
+
+typedef ARRAY(struct frame) frame_list;
+
+/* The frames get the fields that the sink wants. The catalog needs releasing either way. */
+void catalog_read(struct catalog *catalog, struct span profile, struct sink *sink);
+
+/* Notes a flaw unless `holds`, which it returns. */
+bool catalog_expect(struct catalog *catalog, bool holds, const char *flaw);
+
+/* As proto_varints(), noting a flaw. */
+void catalog_varints(struct catalog *catalog, struct span message, uint64_t *by_tag,
+		     size_t nr_tags);
+
+/* It holds no NUL. */
+struct span catalog_string(struct catalog *catalog, uint64_t index);
+
+/* Gives one or more frames, innermost first, without those that the profile says to drop. */
+void catalog_stack(struct catalog *catalog, const varint_list *locations, frame_list *stack);
+
+void catalog_release(struct catalog *catalog);
+
+#endif
