@@ -1,5 +1,21 @@
 #include "util/input/trace-event.h"
 
+const struct metric trace_duration_metric = {
+	.name = METRIC_DURATION,
+	.unit = "ns",
+	.kind = METRIC_OVERLAPPING,
+	.records = RECORD_CALL,
+};
+
+const struct metric trace_bytes_metric = {
+	.name = METRIC_BYTES,
+	.unit = "bytes",
+	.kind = METRIC_ADDITIVE,
+	.direction = NO_DIRECTION,
+	.records = RECORD_CALL,
+	.prominence = METRIC_SECONDARY,
+};
+
 /* Or NULL, for a member that no reader needs at once. */
 static struct json_value *top_level_member(struct trace_event *event, struct span name)
 {
@@ -15,7 +31,13 @@ static struct json_value *top_level_member(struct trace_event *event, struct spa
 		return &event->ts;
 	if (span_is(name, "dur"))
 		return &event->dur;
-	return span_is(name, "ph") ? &event->ph : NULL;
+	if (span_is(name, "ph"))
+		return &event->ph;
+	if (span_is(name, "id"))
+		return &event->id;
+	if (span_is(name, "id2"))
+		return &event->id2;
+	return span_is(name, "scope") ? &event->scope : NULL;
 }
 
 static struct json_value *args_member(struct trace_event *event, struct span name)
@@ -41,7 +63,7 @@ void trace_event_parse(struct json *json, struct trace_event *event)
 {
 	struct span name;
 
-	*event = (struct trace_event){ 0 };
+	*event = (struct trace_event){ .text.at = json->at };
 	if (!json_enter_object(json) && json->state == JSON_OK)
 		json->state = JSON_MALFORMED;
 	while (json_next_member(json, &name)) {
@@ -56,6 +78,7 @@ void trace_event_parse(struct json *json, struct trace_event *event)
 			read_into(json, top_level_member(event, name));
 		}
 	}
+	event->text = span_between(event->text.at, json->at);
 }
 
 /* Leaves the window at the next record. Returns as source_more() does. */

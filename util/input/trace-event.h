@@ -6,13 +6,26 @@
 #include "util/input/sink.h"
 #include "util/input/source.h"
 
+/* What all traces share, so that one format compares with another. */
+#define TRACE_DEFAULT_KEY "cat,name"
+#define TRACE_FIELDS                                                            \
+	(FIELD_BIT(FIELD_CAT) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_FILE) | \
+	 FIELD_BIT(FIELD_HOST) | FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_TID) |  \
+	 FIELD_BIT(FIELD_ARGS))
+#define TRACE_BOOKKEEPING "dftracer" /* the category of records that are never rows */
+
+extern const struct metric trace_duration_metric;
+extern const struct metric trace_bytes_metric;
+
 /* The values point into the source's window. One that the record lacks is JSON_MISSING. */
 struct trace_event {
 	struct json_value ph, name, cat, pid, tid, ts, dur, args;
+	struct json_value id, id2, scope; /* these pair asynchronous events */
 
 	/* Members of args that nearly every record has, found in the same pass. */
 	struct json_value ret, size, fhash, hhash;
 
+	struct span text; /* all of it, perhaps after white space */
 	uint64_t line;
 };
 

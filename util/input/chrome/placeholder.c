@@ -1,9 +1,0 @@
-#include "util/input/reader.h"
-
-static enum match probe(struct span head)
-{
-	(void)head;
-	return MATCH_NONE;
-}
-
-const struct reader reader_chrome = { .name = "chrome", .probe = probe };
