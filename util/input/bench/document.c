@@ -1,0 +1,137 @@
+#include "util/input/bench/document.h"
+
+/* Passes over any of `characters`, and gives the next one; 0 at the end. */
+static char skip_over(struct json *json, const char *characters)
+{
+	for (; json->at < json->end; json->at++) {
+		if (!*json->at || !strchr(characters, *json->at))
+			return *json->at;
+		json->newlines += *json->at == '\n';
+	}
+	return 0;
+}
+
+static bool has_item(struct json *json)
+{
+	if (json->state != JSON_OK)
+		return false;
+	if (skip_over(json, " \t\r\n,") != ']')
+		return true;
+	json->at++;
+	return false;
+}
+
+struct json document_items(struct json_value list)
+{
+	return json_scan(list.type == JSON_ARRAY ? span_skip(list.text, 1) : span_of("]"));
+}
+
+bool document_next_item(struct json *items, struct json_value *item)
+{
+	*item = has_item(items) ? json_read_value(items) : (struct json_value){ 0 };
+	return item->type != JSON_MISSING;
+}
+
+struct json_value document_member(struct json_value object, const char *name)
+{
+	return json_find(object, span_of(name));
+}
+
+/* Steps into the next object that starts a line, whatever went wrong before it. */
+static bool enter_next_object(struct json *json)
+{
+	json->state = JSON_OK;
+	while (skip_over(json, " \t\r\n") != '{') {
+		const char *newline = memchr(json->at, '\n', (size_t)(json->end - json->at));
+
+		if (!newline)
+			return false;
+		json->at = newline;
+	}
+	return json_enter_object(json);
+}
+
+/* Reads members up to the array called `list` and steps into it, or else to the object's end. */
+static bool enter_list(struct json *json, const char *list, struct json_value *context)
+{
+	struct span name;
+
+	while (json_next_member(json, &name)) {
+		if (span_is(name, list) && skip_over(json, " \t\r\n") == '[') {
+			json->at++;
+			return true;
+		}
+		struct json_value value = json_read_value(json);
+
+		if (span_is(name, "context"))
+			*context = value;
+	}
+	return false;
+}
+
+struct span document_probe(struct span head, const char *list)
+{
+	struct json json = json_scan(head);
+	struct json_value context;
+
+	if (span_contains(head, list))
+		while (enter_next_object(&json))
+			if (enter_list(&json, list, &context))
+				return span_between(json.at, json.end);
+	return (struct span){ 0 };
+}
+
+static void take_items(struct document *document, struct json *json)
+{
+	while (has_item(json)) {
+		struct document_item item = { .line = json->newlines + 1 };
+
+		item.value = json_read_value(json);
+		if (json->state == JSON_OK)
+			array_push(&document->items, item);
+	}
+}
+
+static void scan(struct document *document, const char *list, struct sink *sink)
+{
+	struct json json = json_scan(strbuf_span(&document->text));
+	bool started = false;
+
+	while (enter_next_object(&json)) {
+		while (enter_list(&json, list, &document->context)) {
+			started = true;
+			take_items(document, &json);
+		}
+		if (!started || json.state == JSON_OK)
+			continue;
+		if (json.state == JSON_INCOMPLETE)
+			sink_damage(sink, "the JSON is cut short");
+		else
+			sink_skip_line(sink, json.newlines + 1,
+				       "the JSON is malformed, and was read no further");
+		return;
+	}
+}
+
+int document_load(struct document *document, const char *list, struct source *source,
+		  struct sink *sink, struct error *err)
+{
+	int ret;
+
+	do {
+		if (document->text.len + source->window.len > DOCUMENT_LIMIT)
+			return error_set(err, "it is larger than the limit of %zu MiB",
+					 DOCUMENT_LIMIT >> 20);
+		strbuf_add(&document->text, source->window);
+		source_consume(source, source->window.len);
+	} while ((ret = source_more(source, err)) > 0);
+	if (ret == 0)
+		scan(document, list, sink);
+	return ret;
+}
+
+void document_release(struct document *document)
+{
+	strbuf_release(&document->text);
+	array_release(&document->items);
+}

@@ -1,0 +1,245 @@
+/* hyperfine's --export-json: for each command, the wall-clock time of every run. */
+#include "util/input/bench/bench.h"
+#include "util/input/bench/document.h"
+#include "util/input/input.h"
+
+#define LIST "results"
+#define SHARED_NAME "command" /* of the row in which different commands meet */
+
+static const struct quantity wall_time = { "time", "ns", 1e9, LOWER_IS_BETTER };
+static const struct quantity memory = { "memory", "bytes", 1, LOWER_IS_BETTER };
+static const struct quantity mean_times[] = {
+	{ "user", "ns", 1e9, LOWER_IS_BETTER },
+	{ "system", "ns", 1e9, LOWER_IS_BETTER },
+};
+
+struct hyperfine {
+	struct bench bench;
+	const struct document_item *result;
+	bool has_sides;
+};
+
+static enum match probe(struct span head)
+{
+	struct span results = document_probe(head, LIST);
+
+	if (!span_contains(results, "\"times\"") && !span_contains(results, "\"exit_codes\""))
+		return MATCH_NONE;
+	return span_contains(results, "\"command\"") ? MATCH_CERTAIN : MATCH_WEAK;
+}
+
+static struct json_value member(const struct hyperfine *hyperfine, const char *name)
+{
+	return document_member(hyperfine->result->value, name);
+}
+
+static struct span find_parameter(void *context, struct span name)
+{
+	struct hyperfine *hyperfine = context;
+
+	return bench_text(&hyperfine->bench, json_find(member(hyperfine, "parameters"), name));
+}
+
+static void add_runs(struct hyperfine *hyperfine, const char *list, const struct quantity *quantity)
+{
+	struct json items = document_items(member(hyperfine, list));
+	struct bench *bench = &hyperfine->bench;
+	struct json_value item;
+	number value;
+
+	for (bench->run = 0; document_next_item(&items, &item); bench->run++) {
+		if (json_number(item, &value))
+			bench_add(bench, quantity, value);
+		else
+			sink_skip_line(bench->sink, hyperfine->result->line,
+				       "a run of this command is not a number");
+	}
+}
+
+/* Only their means are recorded, so they count as one run. */
+static void add_cpu_times(struct hyperfine *hyperfine)
+{
+	number value;
+
+	hyperfine->bench.run = 0;
+	for (size_t i = 0; i < ARRAY_SIZE(mean_times); i++)
+		if (json_number(member(hyperfine, mean_times[i].name), &value))
+			bench_add(&hyperfine->bench, &mean_times[i], value);
+}
+
+static void warn_of_failures(const struct hyperfine *hyperfine, struct span command)
+{
+	struct json codes = document_items(member(hyperfine, "exit_codes"));
+	size_t nr_runs = 0, nr_failed = 0;
+	struct json_value code;
+	number status;
+
+	for (; document_next_item(&codes, &code); nr_runs++)
+		nr_failed += !json_number(code, &status) || status != 0;
+	if (nr_failed)
+		sink_warn(hyperfine->bench.sink,
+			  "'%s' failed in %zu of its %zu runs in '%s'; their times are included",
+			  command.at, nr_failed, nr_runs, hyperfine->bench.sink->path);
+}
+
+/* A command that is timed twice, to see the noise, becomes "COMMAND #2". */
+static struct span unique_name(struct bench *bench, struct span command)
+{
+	struct strbuf name = { 0 };
+
+	bench_repeat(bench, command);
+	if (!bench->run)
+		return command;
+	strbuf_addf(&name, "%s #%zu", command.at, bench->run + 1);
+	command = bench_keep(bench, strbuf_span(&name));
+	strbuf_release(&name);
+	return command;
+}
+
+static void add_result(struct hyperfine *hyperfine)
+{
+	struct bench *bench = &hyperfine->bench;
+	struct span command = bench_text(bench, member(hyperfine, "command"));
+
+	if (!command.len || member(hyperfine, "times").type != JSON_ARRAY) {
+		sink_skip_line(bench->sink, hyperfine->result->line,
+			       "the result lacks its command or its times");
+		return;
+	}
+	command = unique_name(bench, command);
+	bench->side = hyperfine->has_sides ? command.at : NULL;
+	bench->sink->fields[FIELD_NAME] = command;
+	bench_set_args(bench, find_parameter, hyperfine);
+	add_runs(hyperfine, "times", &wall_time);
+	add_cpu_times(hyperfine);
+	add_runs(hyperfine, "memory_usage_byte", &memory);
+	warn_of_failures(hyperfine, command);
+}
+
+static int read_hyperfine(struct source *source, struct sink *sink, struct error *err)
+{
+	struct hyperfine hyperfine = { .bench.sink = sink };
+	struct document document = { 0 };
+	int ret = document_load(&document, LIST, source, sink, err);
+
+	hyperfine.has_sides = sink->request->alone && document.items.nr > 1;
+	if (hyperfine.has_sides)
+		profile_remove(&sink->profile, sink->hist);
+	array_for_each(item, &document.items) {
+		hyperfine.result = item;
+		add_result(&hyperfine);
+	}
+	document_release(&document);
+	return bench_end(&hyperfine.bench, ret, err);
+}
+
+/* Each run must hold one command, so that its keys stay apart and keep their ids. */
+static void share_name(struct input *input, const struct key_layout *layout)
+{
+	struct strbuf text = { 0 };
+
+	array_for_each(part, &input->profile.parts) {
+		struct dict renamed = { 0 };
+		struct span name;
+
+		array_for_each(key, &(*part)->hist.keys.keys) {
+			if (!bench_key_field(*key, layout, FIELD_NAME, &name))
+				return;
+			strbuf_reset(&text);
+			strbuf_add(&text, span_between(key->at, name.at));
+			strbuf_addstr(&text, SHARED_NAME);
+			strbuf_add(&text, span_between(name.at + name.len, key->at + key->len));
+			dict_intern(&renamed, strbuf_span(&text));
+		}
+		dict_release(&(*part)->hist.keys);
+		(*part)->hist.keys = renamed;
+	}
+	strbuf_release(&text);
+}
+
+/* Empty unless the input has exactly one. */
+static struct span only_command(const struct input *input, const struct key_layout *layout)
+{
+	struct span only = { 0 }, name;
+
+	array_for_each(part, &input->profile.parts) {
+		array_for_each(key, &(*part)->hist.keys.keys) {
+			if (!bench_key_field(*key, layout, FIELD_NAME, &name) ||
+			    (only.len && !span_equal(only, name)))
+				return (struct span){ 0 };
+			only = name;
+		}
+	}
+	return only;
+}
+
+/*
+ * Lists the commands if each input has one, and the inputs of each command are together. A
+ * command that comes back after another is on two sides, and pairs by its name.
+ */
+static bool list_lone_commands(const struct input *inputs, size_t nr_inputs,
+			       const struct key_layout *layout, strlist *commands)
+{
+	for (size_t i = 0; i < nr_inputs; i++) {
+		struct span command = only_command(&inputs[i], layout);
+
+		if (inputs[i].reader != &reader_hyperfine || !command.len)
+			return false;
+		if (!strlist_has(commands, command))
+			strlist_add(commands, command);
+		else if (!span_is(command, array_last(commands)))
+			return false;
+	}
+	return commands->nr > 1;
+}
+
+static void pair_lone_commands(struct input *inputs, size_t nr_inputs,
+			       const struct key_layout *layout)
+{
+	struct strbuf list = { 0 };
+	strlist commands = { 0 };
+
+	if (list_lone_commands(inputs, nr_inputs, layout, &commands)) {
+		for (size_t i = 0; i < nr_inputs; i++)
+			share_name(&inputs[i], layout);
+		array_for_each(command, &commands)
+			strbuf_addf(&list, "%s'%s'", list.len ? ", " : "", *command);
+		strlist_addf(&inputs->profile.warnings,
+			     "the row '" SHARED_NAME "' pairs different commands: %s", list.at);
+	}
+	strbuf_release(&list);
+	strlist_release(&commands);
+}
+
+static int finish(struct input *inputs, size_t nr_inputs, const struct request *request,
+		  struct error *err)
+{
+	size_t nr_named = 0;
+
+	for (size_t i = 0; i < nr_inputs; i++)
+		if (inputs[i].reader == &reader_hyperfine)
+			bench_warn_of_merging(&inputs[i], request, "give each its own name");
+	if (!request->alone) {
+		pair_lone_commands(inputs, nr_inputs, &request->key);
+		return 0;
+	}
+	array_for_each(part, &inputs->profile.parts)
+		nr_named += (*part)->side != NULL;
+	if (nr_named && nr_named < inputs->profile.parts.nr)
+		return error_set(err,
+				 "'%s' mixes files of one command and of several; name the files",
+				 inputs->path);
+	if (nr_named)
+		share_name(inputs, &request->key);
+	return 0;
+}
+
+const struct reader reader_hyperfine = {
+	.name = "hyperfine",
+	.default_key = BENCH_KEY,
+	.fields = FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_ARGS),
+	.extensions = "json",
+	.probe = probe,
+	.read = read_hyperfine,
+	.finish = finish,
+};
