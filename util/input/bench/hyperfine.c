@@ -180,6 +180,8 @@ static struct span only_command(const struct input *input, const struct key_layo
 static bool list_lone_commands(const struct input *inputs, size_t nr_inputs,
 			       const struct key_layout *layout, strlist *commands)
 {
+	struct span previous = { 0 };
+
 	for (size_t i = 0; i < nr_inputs; i++) {
 		struct span command = only_command(&inputs[i], layout);
 
@@ -187,8 +189,9 @@ static bool list_lone_commands(const struct input *inputs, size_t nr_inputs,
 			return false;
 		if (!strlist_has(commands, command))
 			strlist_add(commands, command);
-		else if (!span_is(command, array_last(commands)))
+		else if (!span_equal(command, previous))
 			return false;
+		previous = command;
 	}
 	return commands->nr > 1;
 }

@@ -1,0 +1,265 @@
+"""Google Benchmark, hyperfine, Go benchmarks and perf stat."""
+
+import json
+import subprocess
+
+import pytest
+from product import DFT_DIFF, environment, error, report, rows, run, table, values, write
+from pytest import approx
+
+
+def repetition(name, time, unit="ns", **more):
+    return {"name": name, "run_name": name, "run_type": "iteration", "iterations": 9,
+            "real_time": time, "cpu_time": time, "time_unit": unit, **more}
+
+
+def aggregate(name, kind, time):
+    return repetition(name, time, run_type="aggregate", aggregate_name=kind)
+
+
+def google(*benchmarks):
+    return json.dumps({"context": {"host_name": "lab"}, "benchmarks": benchmarks}, indent=1) + "\n"
+
+
+def result(command, *times, **more):
+    return {"command": command, "user": 0.5, "system": 0.25, "times": times,
+            "exit_codes": [0] * len(times), **more}
+
+
+def hyperfine(*results):
+    return json.dumps({"results": results}, indent=1) + "\n"
+
+
+def counter(value, event, unit="", **more):
+    return json.dumps({**more, "counter-value": value, "unit": unit, "event": event,
+                       "pcnt-running": 100.0}) + "\n"
+
+
+STARTED = "# started on Mon Jan  5 10:00:00 2026\n\n"
+# Each holds two runs, of 2 ms and 4 ms.
+TEXTS = {
+    "google": google(repetition("a", 2, "ms"), repetition("a", 4000, "us")),
+    "hyperfine": hyperfine(result("a", 0.002, 0.004)),
+    "go": "pkg: p\nBenchmarkA-2 \t5\t2000000 ns/op\t8 B/op\nBenchmarkA-2 5 4e6 ns/op 8 B/op\n",
+    "csv": "".join(f"{STARTED}{n}.00,msec,task-clock,{n}000000,100.00,0.5,CPUs\n" for n in (2, 4)),
+    "json": "".join(STARTED + counter(f"{n}.0", "task-clock", "msec") for n in (2, 4)),
+}
+WAYS = {
+    "clean": lambda text: text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "no final newline": str.rstrip,
+    "blank lines": lambda text: text.replace("\n", "\n\n"),
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "in a log": lambda text: f'+ make bench\n{{"level": "info"}}\n{{ odd\n{text}done\n',
+}
+
+
+@pytest.fixture
+def save(tmp_path):
+    return lambda text, name="results": write(tmp_path / name, text)
+
+
+def warnings(document):
+    return "\n".join(document["warnings"])
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("kind", TEXTS)
+def test_saved_another_way(save, kind, way):
+    document = report("--report", save(WAYS[way](TEXTS[kind])))
+    [side] = [row["values"][0] for row in table(document)["rows"]]
+    assert [side[field] for field in ("count", "min", "max")] == [2, 2e6, 4e6]
+    assert (table(document)["unit"], document["warnings"]) == ("ns", [])
+
+
+@pytest.mark.parametrize("kind", ["google", "hyperfine"])
+def test_minified_in_another_order(save, kind):
+    text = json.dumps(json.loads(TEXTS[kind]), sort_keys=True, separators=(",", ":"))
+    assert values(report("--report", "-", stdin=text.encode())) == {"a": 3e6}
+
+
+@pytest.mark.parametrize("kind", TEXTS)
+def test_cut_anywhere(kind):
+    text = TEXTS[kind].encode()
+    for length in range(1, len(text), 3):
+        done = subprocess.run([DFT_DIFF, "--report", "--format", "json", "-"], input=text[:length],
+                              capture_output=True, env=environment(), timeout=60)
+        assert done.returncode in (0, 2), done.stderr
+        document = json.loads(done.stdout or "{}")
+        if document and table(document)["metric"] != "weight":
+            assert list(values(document).values()) in ([2e6], [3e6]), length
+
+
+def test_directions_and_one_sided_rows(save):
+    def side(name, factor):
+        return save(google(repetition(name, 1), *(
+            repetition("both", n * factor, bytes_per_second=n * factor, hits=n * factor)
+            for n in (100, 101, 102, 103))), name)
+
+    paths = side("old", 1), side("new", 2)
+    document = report(*paths)
+    assert {t["metric"]: (t["unit"], rows(document, t["metric"])["both"]["vs"][0]["verdict"])
+            for t in document["tables"]} == {
+        "real_time": ("ns", "worse"), "cpu_time": ("ns", "worse"),
+        "bytes_per_second": ("bytes/s", "better"), "hits": ("count", "changed")}
+    assert rows(document)["old"]["values"][1] is None is rows(document)["new"]["values"][0]
+    assert rows(document)["both"]["vs"][0]["u_test"] == approx(2 / 70)
+    assert "geometric mean of 1 paired row (" in run(*paths).stdout
+
+
+def test_google_aggregates_stand_in_only_for_missing_repetitions(save):
+    document = report("--report", save(google(
+        aggregate("a", "mean", 99), repetition("a", 1), repetition("a", 3),
+        aggregate("b", "mean", 7), aggregate("b", "stddev", 1),
+        *({"name": name, "real_time": time, "cpu_time": time, "time_unit": "ns"}
+          for name, time in (("c", 5), ("c_mean", 6), ("c_stddev", 0))))))
+    assert values(document) == {"a": 2, "b": 7, "c": 5}
+    assert "means without their repetitions" in warnings(document)
+
+
+def test_google_failures_are_not_times(save):
+    document = report("--report", save(google(
+        repetition("a", 1, rate=float("nan")), repetition("a", 1, rate=4), repetition("a", 1),
+        repetition("b", 0, error_occurred=True, error_message="no disk"),
+        repetition("c", 0, skipped=True, skip_message="no GPU"), repetition("d", 1, "weeks"))))
+    assert (values(document), values(document, "rate")) == ({"a": 1}, {"a": 4})
+    for part in "b (no disk)", "c (no GPU)", "rate is not a finite number", "known time_unit":
+        assert part in warnings(document)
+    assert "was not recorded" not in warnings(document)
+
+
+def test_google_killed_halfway_or_appended(save):
+    cut = save(TEXTS["google"][:-30])
+    assert values(report("--report", cut)) == {"a": 2e6}
+    assert "cut short" in error("--report", "--strict", cut)
+    assert values(report("--report", save(TEXTS["google"] * 2)), field="count") == {"a": 4}
+
+
+def test_google_keys(save):
+    path = save(google(repetition("a/size:8", 1, label="x")))
+    assert values(report("--report", "-s", "host,args.size,args.label", path)) == {"lab/8/x": 1}
+
+
+def test_hyperfine_alone_supplies_the_sides(save):
+    path = save(hyperfine(result("old", 1, 3), result("new", 4), result("old", 5)))
+    document = report(path)
+    assert [side["label"] for side in document["sides"]] == ["old", "new", "old #2"]
+    assert [side["value"] for side in rows(document)["command"]["values"]] == [2e9, 4e9, 5e9]
+    assert values(report("--report", path)) == {"old": 2e9, "new": 4e9, "old #2": 5e9}
+    assert "it is one run" in error(save(TEXTS["hyperfine"]))
+
+
+def test_hyperfine_files_of_one_command_pair(save):
+    old, new = (save(hyperfine(result(name, time)), name) for name, time in (("x", 1), ("y", 2)))
+    for arguments in (old, new), (old, old, "--vs", new, new):
+        document = report(*arguments)
+        assert rows(document)["command"]["vs"][0]["ratio"] == 2
+        assert "pairs different commands: 'x', 'y'" in warnings(document)
+    assert list(rows(report(old, old))) == ["x"]
+    assert set(rows(report(old, new, "--vs", old, new))) == {"x", "y"}
+
+
+def test_hyperfine_metrics_parameters_and_failures(save):
+    document = report("--report", "-s", "args.n", save(hyperfine(result(
+        "a", 1, 2, exit_codes=[0, None], memory_usage_byte=[10, 30], parameters={"n": "4"}))))
+    assert {t["metric"]: values(document, t["metric"])["4"] for t in document["tables"]} == {
+        "time": 1.5e9, "user": 5e8, "system": 2.5e8, "memory": 20}
+    assert "failed in 1 of its 2 runs" in warnings(document)
+
+
+def test_go_units(save):
+    def side(name, factor):
+        return save("".join(
+            f"BenchmarkA 1 {n} ns/op {n} MB/s {n} p99-ms {n} text-bytes {n} hits {n} x\n"
+            for n in (100 * factor, 101 * factor, 102 * factor)) + "Unit hits better=higher\n",
+            name)
+
+    document = report(side("old", 1), side("new", 2))
+    assert [(t["unit"], t["rows"][0]["values"][0]["value"], t["rows"][0]["vs"][0]["verdict"])
+            for t in document["tables"]] == [
+        ("ns", 101, "worse"), ("bytes/s", 101e6, "better"), ("ns", 101e6, "changed"),
+        ("bytes", 101, "changed"), ("hits", 101, "better"), ("x", 101, "changed")]
+    assert table(report(save("BenchmarkA 1 2 sec/op"), save("BenchmarkA 1 4e9 ns/op", "b"))
+                 )["rows"][0]["vs"][0]["ratio"] == 2
+
+
+def test_go_one_name_in_two_packages(save, tmp_path):
+    parts = [f"pkg: {pkg}\nBenchmarkA 1 {time} ns/op\n" for pkg, time in (("p", 1), ("q", 9))]
+    for i, part in enumerate(parts):
+        save(part, f"folder/{i}.txt")
+    for path in save("".join(parts)), tmp_path / "folder":
+        assert "-s +pkg" in warnings(report("--report", path))
+        apart = report("--report", "-s", "+pkg", path)
+        assert (values(apart), apart["warnings"]) == ({"BenchmarkA/p": 1, "BenchmarkA/q": 9}, [])
+
+
+def test_go_configuration(save):
+    path = save("note: a\nBenchmarkA/n=3-8 1 1 ns/op\nnote: b\nBenchmarkA/n=3-8 1 9 ns/op\n")
+    assert "-s +args.note" in warnings(report("--report", path))
+    apart = report("--report", "-s", "args.note,args.n,args.gomaxprocs", path)
+    assert (values(apart), apart["warnings"]) == ({"a/3/8": 1, "b/3/8": 9}, [])
+    machines = (save(f"cpu: {cpu}\nBenchmarkA 1 1 ns/op\n", cpu) for cpu in "xy")
+    assert "may not be comparable" in warnings(report(*machines))
+
+
+def test_go_damage(save):
+    document = report("--report", save(
+        "Benchmarks follow\nBenchmarkA\nBenchmarkA 1 5 ns/op NaN x\nBenchmarkB-2 \thello\n"
+        "--- FAIL: BenchmarkC (0.1s)\nBenchmarkD 1 5\nBenchmarkA 1 7 ns/o"))
+    assert [t["metric"] for t in document["tables"]] == ["ns/op"]
+    assert values(document) == {"BenchmarkA": 5}
+    for part in "3 unusable lines", "BenchmarkA (NaN x)", "BenchmarkC (failed)":
+        assert part in warnings(document)
+
+
+def test_limits(save):
+    assert "limit of 20000 repetitions" in error(
+        "--report", save(hyperfine(result("a", *[1] * 20001))))
+    assert "limit of 256 metrics" in error(
+        "--report", save("BenchmarkA 1" + "".join(f" 1 u{i}" for i in range(257))))
+
+
+@pytest.mark.parametrize("separator", ",;\t|:")
+def test_perf_stat_columns(save, separator):
+    lines = ["1.0 S0 2 5 _ cpu/a=1,b=2/u 9 100.00 _ _", "1.0 S1 2 6 _ cpu/a=1,b=2/u 9 100.00 _ _",
+             "1.0 S1 2 _ _ _ _ _ 0.02 stalls", "1.0 S0 2 3 _ cs:u 9 100.00 _ _",
+             "2.0 S0 2 7 _ cpu/a=1,b=2/u 9 100.00 _ _", "summary S0 2 3 _ cs:u 9 100.00 _ _"]
+    path = save("\n".join(lines).replace(" ", separator).replace("_", ""))
+    assert values(report("--strict", "--report", path)) == {
+        "cpu/a=1,b=2/u": 18, "context-switches:u": 3}
+    assert values(report("--report", "-s", "cpu", path)) == {"S0": 15, "S1": 6}
+
+
+def test_perf_stat_threads_and_cgroups(save):
+    path = save("my-app-12,5,,cycles,web,1.50%,9,50.00,,\n")
+    document = report("--report", "-s", "+comm,tid,args.cgroup", path)
+    assert values(document) == {"cycles/my-app/12/web": 5}
+    assert "extrapolated" in warnings(document) and "perf stat -r" in warnings(document)
+
+
+def test_perf_stat_runs_without_headers(save):
+    lines = "".join(f"{n},,cycles,9,100.00,,\n<not counted>,,faults,0,0.00,,\n" for n in (1, 2, 6))
+    document = report("--report", save(lines))
+    assert (values(document), document["sides"][0]["runs"]) == ({"cycles": 3}, 3)
+    assert "faults (not counted)" in warnings(document)
+    once = report("--report", save(STARTED + lines))
+    assert values(once) == {"cycles": 1}
+    assert "counts cycles twice" in warnings(once)
+
+
+def test_perf_stat_csv_compares_with_json(save):
+    document = report(save("CPU0,4,,cpu-cycles,9,100.00,,\nCPU1,1,,cpu-cycles,9,100.00,,\n", "a"),
+                      save(counter("7.0", "cycles", interval=1) + counter("3", "cycles", interval=2)
+                           + counter("10", "cycles"), "b"))
+    assert rows(document)["cycles"]["vs"][0]["ratio"] == 2
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("\n Performance counter stats for 'ls':\n\n   1.2 msec task-clock\n", "perf stat -x,"),
+    ("#           time             counts unit events\n  0.1   1   cs\n", "perf stat -x,"),
+    ("2,50,msec,task-clock,2500000,100,00,0,543,CPUs utilized\n", "LC_ALL=C"),
+    ("<not supported>,,cycles,0,100.00,,\n", "cycles (not supported)"),
+    ('{\n "counter-value": "1",\n "event": "cs"\n}\n', "not one whole JSON object"),
+])
+def test_perf_stat_refusals(save, text, cause):
+    assert cause in error("--report", save(text))
