@@ -2,6 +2,7 @@
  * DFTracer traces: one JSON record a line, one file a process. Versions differ in framing, in
  * quoting and in how they name files and hosts, so each value is taken as it comes.
  */
+#include "util/input/nesting.h"
 #include "util/input/reader.h"
 #include "util/input/trace-event.h"
 
@@ -48,6 +49,7 @@ struct trace {
 		errors; /* metrics; the last two are NO_ID until a call has a result */
 	struct hash_names files, hosts, strings;
 	struct dict texts;
+	struct nesting nesting;
 
 	number time_unit;	       /* in nanoseconds */
 	bool has_calls;		       /* that were scaled by time_unit */
@@ -200,6 +202,19 @@ static void add_failures(struct trace *trace, uint32_t key, uint64_t count)
 	accum_add_weight(hist_entry(trace->sink->hist, trace->errors, key), count, count);
 }
 
+/* Follows begin_call(), which leaves the host and pid in `process`. */
+static void nest_call(struct trace *trace, const struct trace_event *event, uint32_t key,
+		      number duration)
+{
+	number start = NAN;
+
+	json_number(event->ts, &start);
+	strbuf_addch(&trace->process, ':');
+	strbuf_add(&trace->process, event->tid.text);
+	nesting_add(&trace->nesting, trace->sink, strbuf_span(&trace->process), key,
+		    start * trace->time_unit, duration);
+}
+
 static void add_timed_call(struct trace *trace, const struct trace_event *event)
 {
 	number duration, moved, item_size = 1;
@@ -213,6 +228,8 @@ static void add_timed_call(struct trace *trace, const struct trace_event *event)
 	enum transfer transfer = transfer_of(event);
 
 	sink_add_value(trace->sink, trace->duration, key, duration);
+	if (trace->sink->request->nesting)
+		nest_call(trace, event, key, duration);
 	if (!transfer || !json_number(event->ret, &moved))
 		return;
 	expect_results(trace);
@@ -438,6 +455,7 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 	if (trace.nr_started > trace.nr_ended)
 		sink_damage(sink, "a process has no end record, so it was cut short");
 	*time_unit = trace.time_unit;
+	nesting_finish(&trace.nesting, sink);
 
 	hash_names_release(&trace.files);
 	hash_names_release(&trace.hosts);
