@@ -25,7 +25,7 @@ def run(*arguments, status=0, stdin=b"", env=None, cwd=None, program=DFT_DIFF):
     result = subprocess.run([program, *map(os.fspath, arguments)], input=stdin, cwd=cwd,
                             capture_output=True, env=environment(**(env or {})), timeout=120)
     result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
-    assert result.returncode == status, result.stderr
+    assert result.returncode in ([0, 2] if status is None else [status]), result.stderr
     return result
 
 

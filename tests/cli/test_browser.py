@@ -73,9 +73,9 @@ def test_order(terminal):
     terminal.wait(in_order("parse", "Render", "tidy", "log"))
     terminal.press("R", in_order("log", "tidy", "Render", "parse"), "reversed")
     terminal.press("s", "Sort by")
-    terminal.press("Down Enter", in_order("Render", "parse", "tidy", "log"), "by baseline")
+    terminal.press("Home Down Enter", in_order("Render", "parse", "tidy", "log"), "by baseline")
     terminal.press("> > >", in_order("log", "parse", "Render", "tidy"), "by change")
-    terminal.press("<", in_order("parse", "log", "tidy", "Render"), "by diff$")
+    terminal.press("<", in_order("parse", "log", "tidy", "Render"), "by diff( |$)")
 
 
 def test_columns(terminal):
@@ -108,7 +108,9 @@ def test_scope_sides_and_filters(terminal):
 def test_next_metric(terminal):
     terminal.browse(*IOWORK)
     terminal.press("Tab", r"64\.0 MiB .* write", "of 3  bytes")
+    terminal.press("Tab", "of 9  self")
     terminal.press("Tab", "of 9  duration")
+    terminal.press("f", "Showing self, which has the call stacks", r"\+fsync")
 
 
 def test_search(terminal):
@@ -119,7 +121,7 @@ def test_search(terminal):
     terminal.press("C-t", "no match", "same case")
     terminal.press("C-t C-u p s e", "no match")
     terminal.press("C-f", "match 1 of 1", "fuzzy")
-    terminal.press("C-f C-u ^ [ l t ] Enter", "match 1 of 2", r"\? help")
+    terminal.press("C-f C-u ^ l o g | ^ t Enter", "match 1 of 2", r"\? help")
     terminal.press("n", "match 2 of 2")
     terminal.press("N N N", "match 1 of 2")
     terminal.press("Escape", "row 3 of 4", colour=True, without=PURPLE)
@@ -133,6 +135,7 @@ def test_search_unfolds_to_a_caller(terminal):
 def test_filter(terminal):
     terminal.browse("old", "new")
     terminal.press("& d Enter", in_order("Render", "tidy"), "of 2 .*filtered", without="parse")
+    terminal.press("& z Escape", "of 2 .*filtered")
     terminal.press("Escape", "of 4")
     terminal.press("& ( Enter", "No row passes")
     terminal.press("Enter v m + e c E d f f P", "Saved as")
@@ -157,7 +160,7 @@ def test_two_keys_reach_the_file(terminal, tmp_path):
     assert "Enter break down" in terminal.browse("a", "b")
     terminal.press("Enter Enter", "within +cat POSIX, name read", in_order("/slow", "/fast"))
     terminal.press("Escape", "POSIX  read", without="within")
-    terminal.press("d", "within +cat POSIX$", "of 1")
+    terminal.press("d", "within +cat POSIX  ", "of 1")
     terminal.press("d o", in_order("POSIX", "app"), "Enter zoom in")
     terminal.press("j Enter", "within +cat app", " step$")
 
@@ -185,8 +188,8 @@ def test_flame_graph(terminal):
     terminal.press("- / t i d Enter", "match 1 of 1")
     terminal.wait(PURPLE + "tid", colour=True)
     terminal.press("r", r"^\+all\n-Render .*\+parse", "inverted")
-    terminal.press("j f", "row . of .*inclusive")
-    terminal.press("v", "row +old$")
+    terminal.press("j f", "costs are now inclusive")
+    terminal.press("v", "row +old$", "row . of .*inclusive")
 
 
 def test_a_parent_of_opposite_changes_does_not_look_unchanged(terminal, tmp_path):
@@ -311,7 +314,7 @@ def test_a_perf_recording(terminal):
     terminal.browse("--symfs", f"{recordings},flat", "--force", *[recordings / "chains.data"] * 2)
     terminal.press("Enter", r"^\+ .* app +[├└] \w+$")
     terminal.press("Escape m", "^srcline")
-    terminal.press("Enter", "within +dso app, symbol", r"(\.c:\d+|\+0x\w+)$")
+    terminal.press("Enter", "within +dso app, symbol .* →", r"(\.c:\d+|\+0x\w+)$")
     terminal.press("Escape t", "Command$", "Enter zoom in")
     terminal.press("Enter", "within +comm ", "Object +Symbol$")
     terminal.press("Escape Escape o", "Object$")

@@ -27,11 +27,11 @@ def random_trace(path, seed):
 
 def test_default_columns_lead_with_the_largest_change(pair):
     assert cells("--ascii", *pair) == [
-        ["14", "58", "+44", "+314.3%", "|#####", "untested", "grows"],
-        ["-", "20", "+20", "new", "|##", "untested", "born"],
-        ["21", "7", "-14", "-66.7%", "##|", "untested", "shrinks"],
-        ["10", "-", "-10", "gone", "#|", "untested", "gone"],
-        ["15", "15", "0", "0.0%", "|", "untested", "same"]]
+        ["14", "58", "+44", "+314.3%", "untested", "|#####", "grows"],
+        ["-", "20", "+20", "new", "untested", "|##", "born"],
+        ["21", "7", "-14", "-66.7%", "untested", "##|", "shrinks"],
+        ["10", "-", "-10", "gone", "untested", "#|", "gone"],
+        ["15", "15", "0", "0.0%", "untested", "|", "same"]]
 
 
 def test_perf_table(pair):

@@ -66,7 +66,7 @@ def test_unreadable_file(tmp_path):
     ("-o 2", "there is no variant 2"),
     ("--vs", "--vs needs a run before it and a run after it"),
     ("--report -c ratio", "--report has one"),
-    ("--tree callers", "no call stacks"),
+    ("--depth 2", "need --tree"),
     ("--unit ms", "name their own units"),
     ("-c cycles", "only perf diff does"),
     ("--stream", "--stream: this flag of perf diff is not supported"),

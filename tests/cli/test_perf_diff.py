@@ -159,3 +159,15 @@ def test_a_symbol_moves_only_to_its_one_namesake(tmp_path):
 
 def test_jit_code_pairs_without_its_pid(tmp_path):
     assert keys(tmp_path, ["f in tmp/perf-11.map"], ["f in tmp/perf-22.map"]) == {"[JIT]/f": BOTH}
+
+
+def test_filters_take_the_names_on_screen_and_warn_if_one_side_lacks_them(tmp_path):
+    old = profile(tmp_path / "old", "a 1/1 __memcpy_avx_unaligned /a 5",
+                  "a | 1/1 | long ns::g<long, int>(long) | /a | 1", "a | 1/1 | f(int) | /a | 2",
+                  "a | 1/1 | f(char) const & | /a | 3")
+    assert values(report("--report", "-S", "memmove,ns::g<long, int>", old)) == {
+        "a/memmove": 5, "a/long ns::g<long, int>(long)": 1}
+    assert [row[-1] for row in cells("--report", "-S", "f", old)] == ["f(char) const &", "f(int)"]
+    new = profile(tmp_path / "new", "a 1/1 [unknown] /b 5")
+    assert "the filters keep nothing of" in run("-d", "a", old, new).stderr
+    assert "100% of" in run("-s", "sym", old, new).stderr

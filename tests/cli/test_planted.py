@@ -133,3 +133,28 @@ def test_a_binary_rebuilt_in_place(tmp_path, compare):
     uncached = report(tmp_path / "old.data", tmp_path / "new.data")
     assert first(uncached)[0] == "app/[unresolved]" and is_paired(uncached, "app/[unresolved]")
     assert any("build-id" in warning and "/app" in warning for warning in uncached["warnings"])
+
+
+def test_a_wrapper_is_not_the_program(tmp_path, compare):
+    for name in "old", "new":
+        program = compile_program(tmp_path / name, PRELUDE + two_functions(20, 20))
+        record(tmp_path / f"{name}.data", ["timeout", "60", program])
+    assert is_paired(compare("-s", "dso"), "old")
+
+
+def test_stacks_beyond_the_copy_are_reported(build, compare):
+    source = ("KEEP void deep(void) { volatile char room[%d]; room[0] = 0; BURN(20); }"
+              "int main(void) { deep(); }")
+    for side, size in ("old", 10), ("new", 9000):
+        build(side, source % size, recording=["--call-graph", "dwarf,4096"])
+    cut = [warning for warning in compare("--children")["warnings"] if "cut off" in warning]
+    assert len(cut) == 1 and "new.data" in cut[0]
+
+
+def test_an_older_binary_moved_into_place(tmp_path):
+    other = compile_program(tmp_path / "other", PRELUDE + two_functions(1, 1))
+    program = compile_program(tmp_path / "app", PRELUDE + two_functions(20, 20))
+    recording = record(tmp_path / "perf.data", program, "-B")
+    tool("sleep", "0.02")
+    other.rename(program)
+    assert "app' is newer than a recording" in run("--report", recording).stderr

@@ -131,3 +131,16 @@ def test_one_profile_a_side(tmp_path):
     assert verdicts(profile("x", 1000, **five), profile(
         "y", 1000, **{**dict.fromkeys(five, 560), "e": 900})) == {
             **{f"app/{symbol}": "noise" for symbol in "abcd"}, "app/e": "suspect"}
+
+
+def test_the_gate_judges_the_sides_shown_and_needs_a_tested_row(tmp_path):
+    slower = sides(tmp_path, a=([100, 101, 99], [130, 131, 129]))
+    assert run("--fail-on", "worse", "--sides", "1,0", *slower).stderr == ""
+    assert "no row was tested" in error("--fail-on", "worse", "-S", "typo", *slower)
+
+
+def test_callers_do_not_outvote_a_regression(tmp_path):
+    def profile(name, count):
+        stack = "".join(f"\t400 f{depth} (/app)\n" for depth in range(7))
+        return write(tmp_path / name, f"app 1 1.0: 5 cycles:\n{stack}\n" * count)
+    assert verdicts("--children", profile("a", 100), profile("b", 400))["app/f0"] == "suspect"

@@ -48,7 +48,7 @@ static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
 		strbuf_add_item(&line, strbuf_str(&cell));
 	}
 	assert_string_equal(strbuf_str(&line),
-			    "100 ns, 144 ns, +44 ns, +44.0%, │█████, untested, "
+			    "100 ns, 144 ns, +44 ns, +44.0%, untested, │█████, "
 			    "100 ns [90 ns;110 ns], 144 ns [144 ns;144 ns], parse");
 	assert_string_equal(view_lines(&view)->at[2].row->key[0], "old");
 	assert_true(isnan(row_value(view_lines(&view)->at[2].row, 1, SCOPE_SELF)));

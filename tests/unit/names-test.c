@@ -49,6 +49,7 @@ static void symbols_keep_what_tells_them_apart(void **state)
 		{ "f<int, 3>(double) const" },
 		{ "__memcpy_chk" },
 		{ "__dct_avx2" },
+		{ "__stream_generic_read" },
 		{ "main::{lambda()#2}::operator()()" },
 		{ "app::h0123" },
 		{ "f() [clone .other]" },

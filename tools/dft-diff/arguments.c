@@ -1,11 +1,12 @@
 #include "tools/dft-diff/arguments.h"
 
-#include "tools/common/flags.h"
+#include "tools/dft-diff/values.h"
 
 static const char usage[] =
 	"usage: dft-diff [options]                        perf.data against perf.data.old\n"
 	"       dft-diff [options] BASELINE VARIANT...    each variant against the baseline\n"
 	"       dft-diff [options] OLD... --vs NEW...     several runs a side\n"
+	"       dft-diff [options] --split host RUN       a side for each host of one run\n"
 	"       dft-diff [options] --report RUN...        one side alone\n"
 	"\n"
 	"Says what got slower, by how much, and whether it is real. A run is a file, a\n"
@@ -16,88 +17,18 @@ static const char usage[] =
 	"  dft-diff -s name,file --top 10 a/ b/   by operation and file\n"
 	"  dft-diff --tui                         browse perf.data, from a change to its cause\n";
 
-static int add_operand(const struct flag *flag, const char *argument, struct error *err)
-{
-	struct arguments *args = flag->target;
-
-	(void)err;
-	array_push(&args->operands, (struct operand){ argument, args->nr_vs });
-	return 0;
-}
-
-static int start_side(const struct flag *flag, const char *argument, struct error *err)
-{
-	(void)argument, (void)err;
-	++*(size_t *)flag->target;
-	return 0;
-}
-
-/* A comma within brackets is part of a C++ name. */
-static int add_names(const struct flag *flag, const char *argument, struct error *err)
-{
-	const char *start = argument;
-	int depth = 0;
-
-	for (const char *at = argument; start; at++) {
-		depth += (*at == '(' || *at == '<') - (depth && (*at == ')' || *at == '>'));
-		if (*at && (*at != ',' || depth))
-			continue;
-		if (!span_trim(span_between(start, at)).len)
-			return error_set(err, "its list has an empty name");
-		strlist_add(flag->target, span_trim(span_between(start, at)));
-		start = *at ? at + 1 : NULL;
-	}
-	return 0;
-}
-
-static int set_alpha(const struct flag *flag, const char *argument, struct error *err)
-{
-	number value;
-
-	if (!number_parse(span_of(argument), &value) || value <= 0 || value >= 1)
-		return error_set(err, "'%s' is not a number between 0 and 1", argument);
-	*(double *)flag->target = (double)value;
-	return 0;
-}
-
-static int set_distance(const struct flag *flag, const char *argument, struct error *err)
-{
-	number value;
-
-	if (!number_parse(span_of(argument), &value) || value < 0)
-		return error_set(err, "'%s' is not a number of 0 or more", argument);
-	*(double *)flag->target = (double)value;
-	return 0;
-}
-
-static int set_percentage(const struct flag *flag, const char *argument, struct error *err)
-{
-	struct span text = span_of(argument);
-	number value;
-
-	text.len -= span_ends_with(text, "%");
-	if (!number_parse(text, &value) || value < 0)
-		return error_set(err, "'%s' is not a percentage of 0 or more", argument);
-	*(double *)flag->target = (double)value / 100;
-	return 0;
-}
-
-static int refuse(const struct flag *flag, const char *argument, struct error *err)
-{
-	(void)flag, (void)argument;
-	return error_set(err, "this flag of perf diff is not supported; use perf diff for it");
-}
-
 /* Parses the command line or, if there is none, prints the help. */
 static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, struct error *err)
 {
 	/* clang-format off */
 	const struct flag flags[] = {
 		{ .help = "Sides" },
-		{ 0, "vs", NULL, start_side, &args->nr_vs,
+		{ 0, "vs", NULL, take_vs, &args->nr_vs,
 		  "the runs after it are the next side" },
 		{ 0, "report", NULL, flag_set, &args->report,
 		  "show the runs as one side, with no comparison" },
+		{ 0, "split", "KEY", flag_string, &args->split,
+		  "make a side of each value of KEY in the runs, such as host or pid" },
 		{ 0, "label", "LIST", flag_list, &args->labels,
 		  "name the sides" },
 		{ 0, "per", "N,M|total", flag_string, &args->per,
@@ -106,6 +37,8 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		{ .help = "Reading" },
 		{ 's', "sort", "KEYS", flag_string, &args->sort,
 		  "the fields that make a row; +KEYS adds to the format's own" },
+		{ 0, "query", "QUERY", flag_string, &args->query,
+		  "keep the records that match, such as \"cat == 'POSIX' and dur > 100\"" },
 		{ 0, "alias", "REGEX=NAME", flag_append, &args->aliases,
 		  "sum the matching names into one row; file://PATH reads one rule a line" },
 		{ 0, "exact-names", NULL, flag_set, &args->exact_names,
@@ -120,11 +53,11 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "read N files at once (default: one a CPU)" },
 
 		{ .help = "perf recordings" },
-		{ 'd', "dsos", "LIST", add_names, &args->dsos,
+		{ 'd', "dsos", "LIST", take_names, &args->dsos,
 		  "keep the samples in these objects; file://PATH reads one name a line" },
-		{ 'C', "comms", "LIST", add_names, &args->comms,
+		{ 'C', "comms", "LIST", take_names, &args->comms,
 		  "keep the samples of these commands" },
-		{ 'S', "symbols", "LIST", add_names, &args->symbol_names,
+		{ 'S', "symbols", "LIST", take_names, &args->symbol_names,
 		  "keep the samples in these symbols" },
 		{ 0, "pid", "LIST", flag_list, &args->pids,
 		  "keep the samples or calls of these processes" },
@@ -146,26 +79,53 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "trust a binary that is newer than a recording without its build-id" },
 		{ 'm', "modules", NULL, flag_set, &args->modules,
 		  "no effect: module symbols are always loaded" },
-		{ 0, "cycles-hist", NULL, refuse, NULL, NULL },
-		{ 0, "stream", NULL, refuse, NULL, NULL },
-		{ 'D', "dump-raw-trace", NULL, refuse, NULL, NULL },
+		{ 0, "cycles-hist", NULL, refuse_perf_flag, NULL, NULL },
+		{ 0, "stream", NULL, refuse_perf_flag, NULL, NULL },
+		{ 'D', "dump-raw-trace", NULL, refuse_perf_flag, NULL, NULL },
 
 		{ .help = "llvm-exegesis, with -s cluster" },
 		{ 0, "clustering", "dbscan|naive", flag_choice, &args->naive_clusters,
 		  "how to group the points (default dbscan)" },
-		{ 0, "cluster-epsilon", "DISTANCE", set_distance, &args->cluster_epsilon,
+		{ 0, "cluster-epsilon", "DISTANCE", take_distance, &args->cluster_epsilon,
 		  "how near a point's neighbours are (default 0.1)" },
 		{ 0, "cluster-min-points", "N", flag_count, &args->cluster_points,
 		  "the fewest points that start a cluster (default 3)" },
 
+		{ .help = "The comparison tree of dftracer_comparator" },
+		{ 0, "baseline", "PATH", flag_string, &args->comparator.baseline,
+		  "the baseline of a tree" },
+		{ 0, "variant", "PATH", flag_string, &args->comparator.variant,
+		  "its variant" },
+		{ 0, "config", "FILE", flag_string, &args->comparator.config,
+		  "take the nodes from a JSON config" },
+		{ 0, "preset", "dlio", flag_string, &args->comparator.preset,
+		  "use the nodes for the DLIO benchmark" },
+		{ 0, "group-by", "KEYS", flag_string, &args->comparator.group_by,
+		  "the levels within a node (default cat,name)" },
+		{ 0, "threshold", "PERCENT", take_percentage, &args->comparator.threshold,
+		  "leave out operations whose figures all changed by less" },
+		{ 0, "time-interval", "TIME", take_interval, &args->comparator.interval,
+		  "add peak figures over windows of this length, in ms or with a unit; also -t TIME" },
+		{ 0, "compact", NULL, flag_set, &args->comparator.compact,
+		  "fold what did not change" },
+		{ 0, "duql", "QUERY", flag_string, &args->query, NULL },
+		{ 0, "duql-path", "PATH", refuse_macros, NULL, NULL },
+		{ 0, "no-color", NULL, take_no_colour, &args->colour, NULL },
+		{ 0, "executor-threads", "N", flag_index, &args->jobs, NULL },
+		{ 0, "io-threads", "N", ignore_flag, NULL, NULL },
+		{ 0, "time-profiling", NULL, ignore_flag, NULL, NULL },
+		{ 0, "baseline-index-dir", "DIR", ignore_flag, NULL, NULL },
+		{ 0, "variant-index-dir", "DIR", ignore_flag, NULL, NULL },
+		{ 0, "checkpoint-size", "BYTES", ignore_flag, NULL, NULL },
+
 		{ .help = "Verdicts" },
 		{ 0, "fail-on", "LIST", flag_list, &args->fail_on,
 		  "exit with 1 if a row is 'worse' or 'changed', or the 'total' is worse" },
-		{ 0, "alpha", "P", set_alpha, &args->rules.alpha,
+		{ 0, "alpha", "P", take_alpha, &args->rules.alpha,
 		  "the level of the tests (default 0.05)" },
-		{ 0, "min-change", "PERCENT", set_percentage, &args->rules.min_change,
+		{ 0, "min-change", "PERCENT", take_percentage, &args->rules.min_change,
 		  "a smaller change is noise (default 5)" },
-		{ 0, "min-share", "PERCENT", set_percentage, &args->rules.min_share,
+		{ 0, "min-share", "PERCENT", take_percentage, &args->rules.min_share,
 		  "a row with less of the total is not tested (default 1)" },
 
 		{ .help = "Columns" },
@@ -213,9 +173,9 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "also unfold these lines of the tree, such as 1,4-6" },
 
 		{ .help = "Output" },
-		{ 0, "format", "table|json", flag_choice, &args->format,
+		{ 0, "format", "table|json|arrow", flag_choice, &args->format,
 		  "what to write (default table)" },
-		{ 't', "field-separator", "SEP", flag_string, &args->separator,
+		{ 't', "field-separator", "SEP", take_separator, args,
 		  "perf diff's table, with cells joined by SEP" },
 		{ 0, "width", "N", flag_count, &args->width,
 		  "fit the table to N cells (default: the terminal's; unlimited in a pipe)" },
@@ -242,7 +202,7 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 	struct flag_table table = {
 		.flags = flags,
 		.nr_flags = ARRAY_SIZE(flags),
-		.operand = { .apply = add_operand, .target = args },
+		.operand = { .apply = take_operand, .target = args },
 		.echo = &args->input_words,
 	};
 
@@ -270,6 +230,11 @@ int arguments_parse(struct arguments *args, int argc, char **argv, struct error 
 	return use_flags(args, argc, argv, NULL, err);
 }
 
+bool arguments_want(const struct arguments *args, enum output_format format)
+{
+	return args->format == (int)format;
+}
+
 void arguments_print_help(FILE *out)
 {
 	struct arguments unused;
@@ -280,10 +245,13 @@ void arguments_print_help(FILE *out)
 
 void arguments_release(struct arguments *args)
 {
-	strlist *lists[] = { &args->labels,  &args->aliases, &args->columns, &args->definitions,
-			     &args->metrics, &args->dsos,    &args->comms,   &args->symbol_names,
-			     &args->pids,    &args->tids,    &args->zooms,   &args->input_words,
-			     &args->fail_on };
+	strlist *lists[] = { &args->labels,  &args->aliases,
+			     &args->columns, &args->definitions,
+			     &args->metrics, &args->dsos,
+			     &args->comms,   &args->symbol_names,
+			     &args->pids,    &args->tids,
+			     &args->zooms,   &args->input_words,
+			     &args->fail_on, &args->configured_caches };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		strlist_release(lists[i]);

@@ -16,6 +16,7 @@
 enum output_format {
 	FORMAT_TABLE,
 	FORMAT_JSON,
+	FORMAT_ARROW,
 };
 
 enum colour_mode {
@@ -41,6 +42,13 @@ struct operand {
 	size_t group; /* how many times --vs came before it */
 };
 
+struct comparator_flags {
+	const char *baseline, *variant, *config, *preset, *group_by;
+	double threshold; /* a fraction */
+	double interval;  /* in nanoseconds */
+	bool compact;
+};
+
 struct arguments {
 	ARRAY(struct operand) operands;
 	size_t nr_vs;
@@ -48,6 +56,9 @@ struct arguments {
 	bool report;
 	strlist labels;
 	const char *per;
+	const char *split;
+	const char *query;
+	struct comparator_flags comparator;
 
 	const char *input_format;
 	const char *unit;
@@ -56,6 +67,7 @@ struct arguments {
 	size_t jobs;
 	bool strict;
 	struct symbol_options symbols;
+	strlist configured_caches;
 	const char *cpus, *times;
 	strlist dsos, comms, symbol_names, pids, tids;
 	int percentage;
@@ -99,6 +111,7 @@ struct arguments {
 
 /* The result needs releasing even after an error. */
 int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err);
+bool arguments_want(const struct arguments *args, enum output_format format);
 void arguments_print_help(FILE *out);
 void arguments_release(struct arguments *args);
 

@@ -7,6 +7,7 @@
 #include "tools/dft-diff/progress.h"
 #include "tools/dft-diff/question.h"
 #include "tools/dft-diff/session.h"
+#include "ui/export/arrow.h"
 #include "ui/export/json.h"
 #include "ui/stdio/report.h"
 #include "ui/tui/terminal.h"
@@ -102,8 +103,12 @@ static int write_report(const struct arguments *args, const struct comparison *c
 		stdio.width = terminal_width(STDERR_FILENO);
 		stdio.whole_names = true;
 	}
+	if (args->format == FORMAT_ARROW && isatty(STDOUT_FILENO))
+		return error_set(err, "--format arrow is binary; send it to a file");
 	output_open(&output, !args->no_pager);
-	if (args->format == FORMAT_JSON)
+	if (args->format == FORMAT_ARROW)
+		export_arrow(output.stream, comparison->tables.at[0]->tree);
+	else if (args->format == FORMAT_JSON)
 		export_json(output.stream, comparison, tables->at, tables->nr, options);
 	else
 		stdio_report(output.stream, tables->at, tables->nr, options, &stdio);
@@ -124,7 +129,7 @@ static int load(struct session *session, const struct view_options *options,
 
 	session->show_progress = args->quiet ? NULL : progress_show;
 	session->progress_context = &progress;
-	int ret = session_load(session, &session->request.key, needs, comparison, err);
+	int ret = session_load(session, NULL, needs, comparison, err);
 
 	progress_clear(&progress);
 	session->progress_context = NULL;
@@ -146,18 +151,18 @@ static int check_browser(struct arguments *args, struct error *err)
 }
 
 /* It judges the same tables in every output format. */
-static int run_gate(const struct gate *gate, const struct arguments *args, enum scope scope,
-		    const struct comparison *comparison, strlist *trips, struct error *err)
+static int run_gate(struct gate *gate, const struct arguments *args,
+		    const struct view_options *options, const struct comparison *comparison,
+		    strlist *trips, struct error *err)
 {
 	table_list tables = { 0 };
 	int ret = question_tables(&tables, args, false, comparison, err);
 
-	for (size_t i = 0; i < tables.nr && !ret; i++) {
-		ret = gate_check_runs(gate, tables.at[i], err);
-		gate_judge(gate, tables.at[i], scope, trips);
-	}
+	/* A comparison tree has no verdicts, but the table behind its total does. */
+	for (size_t i = 0; i < tables.nr && !ret; i++)
+		ret = gate_judge(gate, tables.at[i]->total->table, options, trips, err);
 	array_release(&tables);
-	return ret;
+	return ret < 0 ? -1 : gate_conclude(gate, err);
 }
 
 /* Returns an exit status, or -1 with err set. */
@@ -176,15 +181,13 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 	    question_parse(&options, args, registry, err) < 0 ||
 	    load(&session, &options, &comparison, err) < 0 ||
 	    question_resolve(&options, &tables, args, &comparison, err) < 0 ||
-	    run_gate(&gate, args, options.scope, &comparison, &trips, err) < 0)
+	    run_gate(&gate, args, &options, &comparison, &trips, err) < 0)
 		goto done;
-	/* With stacks, the callers of what passed a filter have other values. */
-	if (!(options_needs(&options) & NEEDS_STACKS))
-		options.hidden_fields = session_constant_fields(&session);
+	options.hidden_fields = session_constant_fields(&session, &comparison.keys);
 	if (!args->quiet && !args->tui)
 		array_for_each(warning, &comparison.warnings)
 			report_warning(*warning);
-	if (args->tui && tables.nr)
+	if (args->tui)
 		ret = browse(&session, tables.at[0], &options, wants_colour(args), err);
 	else
 		ret = write_report(args, &comparison, &tables, &options, err);

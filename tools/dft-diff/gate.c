@@ -23,22 +23,15 @@ int gate_parse(struct gate *gate, const strlist *conditions, struct error *err)
 	return 0;
 }
 
-int gate_check_runs(const struct gate *gate, const struct table *table, struct error *err)
+static int check_runs(const struct table *table, size_t side, struct error *err)
 {
-	if (!gate->worse && !gate->changed && !gate->total)
+	if (table->sides[side].nr_runs >= RUNS_FOR_A_VERDICT)
 		return 0;
-	if (table->nr_sides == 1)
-		return error_set(err, "--fail-on compares two sides, and --report has one");
-	for (size_t side = 0; side < table->nr_sides; side++)
-		if (table->sides[side].nr_runs < RUNS_FOR_A_VERDICT)
-			return error_set(err,
-					 "--fail-on needs %d runs a side, and '%s' has %zu with "
-					 "%s; give them "
-					 "as OLD... --vs NEW..., or use dft-record",
-					 RUNS_FOR_A_VERDICT,
-					 table->comparison->sides.at[side].label,
-					 table->sides[side].nr_runs, table->metric.name);
-	return 0;
+	return error_set(err,
+			 "--fail-on needs %d runs a side, and '%s' has %zu with %s; give them "
+			 "as OLD... --vs NEW..., or use dft-record",
+			 RUNS_FOR_A_VERDICT, table->comparison->sides.at[side].label,
+			 table->sides[side].nr_runs, table->metric.name);
 }
 
 static void add_trip(strlist *trips, const struct row *row, struct side_pair pair,
@@ -52,7 +45,7 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 
 	strbuf_addf(&text, "%s: %s%s", verdict_name(verdict), row->key ? "" : "total ",
 		    table->metric.name);
-	for (size_t field = 0; row->key && field < table->comparison->keys.layout.nr; field++)
+	for (size_t field = 0; row->key && field < table->keys->layout.nr; field++)
 		strbuf_addf(&text, "%s%s", field ? " " : " of ", row->key[field]);
 	if (!isnan(before) && !isnan(after)) {
 		strbuf_addstr(&text, ", from ");
@@ -65,21 +58,47 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 	array_push(trips, strbuf_detach(&text));
 }
 
-void gate_judge(const struct gate *gate, const struct table *table, enum scope scope,
-		strlist *trips)
+static int judge_pair(struct gate *gate, const struct table *table, struct side_pair pair,
+		      strlist *trips, struct error *err)
 {
-	for (struct side_pair pair = { 0, 1, scope }; pair.variant < table->nr_sides;
-	     pair.variant++) {
-		if (gate->total && row_judgement(table->total, pair).verdict == VERDICT_WORSE)
-			add_trip(trips, table->total, pair, VERDICT_WORSE);
-		if (!gate->worse && !gate->changed)
-			continue;
-		array_for_each(row, &table->entries) {
-			enum verdict verdict = row_judgement(*row, pair).verdict;
+	if (check_runs(table, pair.base, err) < 0 || check_runs(table, pair.variant, err) < 0)
+		return -1;
+	if (gate->total && row_judgement(table->total, pair).verdict == VERDICT_WORSE)
+		add_trip(trips, table->total, pair, VERDICT_WORSE);
+	array_for_each(row, &table->entries) {
+		enum verdict verdict = row_judgement(*row, pair).verdict;
 
-			if ((gate->worse && verdict == VERDICT_WORSE) ||
-			    (gate->changed && verdict == VERDICT_CHANGED))
-				add_trip(trips, *row, pair, verdict);
-		}
+		gate->nr_tested += verdict != VERDICT_UNTESTED;
+		if ((gate->worse && verdict == VERDICT_WORSE) ||
+		    (gate->changed && verdict == VERDICT_CHANGED))
+			add_trip(trips, *row, pair, verdict);
 	}
+	return 0;
+}
+
+int gate_judge(struct gate *gate, const struct table *table, const struct view_options *options,
+	       strlist *trips, struct error *err)
+{
+	if (!gate->worse && !gate->changed && !gate->total)
+		return 0;
+	if (table->nr_sides == 1)
+		return error_set(err, "--fail-on compares two sides, and --report has one");
+	if (options->pair.chosen)
+		return judge_pair(gate, table,
+				  (struct side_pair){ options->pair.base, options->pair.variant,
+						      options->scope },
+				  trips, err);
+	for (struct side_pair pair = { 0, 1, options->scope }; pair.variant < table->nr_sides;
+	     pair.variant++)
+		if (judge_pair(gate, table, pair, trips, err) < 0)
+			return -1;
+	return 0;
+}
+
+int gate_conclude(const struct gate *gate, struct error *err)
+{
+	if ((gate->worse || gate->changed) && !gate->nr_tested)
+		return error_set(err, "--fail-on: no row was tested, so the gate could not trip; "
+				      "check the filters and --min-share");
+	return 0;
 }

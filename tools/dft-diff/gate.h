@@ -3,20 +3,24 @@
 #define TOOLS_DFT_DIFF_GATE_H
 
 #include "tools/dft-diff/arguments.h"
-#include "util/hist/comparison.h"
+#include "ui/column/options.h"
 
 /* A zeroed gate never trips. */
 struct gate {
 	bool worse, changed, total;
+	size_t nr_tested;
 };
 
 int gate_parse(struct gate *gate, const strlist *conditions, struct error *err);
 
-/* An error if a side has too few runs for a verdict, since the gate could then never trip. */
-int gate_check_runs(const struct gate *gate, const struct table *table, struct error *err);
+/*
+ * Adds a line for each row or total that trips the gate, among the sides that `options` compare.
+ * It is an error if the gate could not trip, for lack of runs.
+ */
+int gate_judge(struct gate *gate, const struct table *table, const struct view_options *options,
+	       strlist *trips, struct error *err);
 
-/* Adds a line for each row or total of the table that trips the gate. */
-void gate_judge(const struct gate *gate, const struct table *table, enum scope scope,
-		strlist *trips);
+/* After the last table: an error if no row was tested. */
+int gate_conclude(const struct gate *gate, struct error *err);
 
 #endif

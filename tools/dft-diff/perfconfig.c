@@ -11,6 +11,7 @@ struct settings {
 	const char *compute;
 	size_t order;
 	int percentage;
+	strlist *cache; /* gets each buildid.dir */
 };
 
 static struct span unquoted(struct span value)
@@ -41,6 +42,8 @@ static int apply_setting(struct settings *settings, const char *name, struct spa
 			return error_set(err, "%s must be a whole number", name);
 		settings->order = (size_t)order;
 	}
+	if (!strcasecmp(name, "buildid.dir"))
+		strlist_add(settings->cache, value);
 	if (!strcasecmp(name, "hist.percentage"))
 		settings->percentage =
 			span_is(value, "relative") ? PERCENTAGE_RELATIVE : PERCENTAGE_ABSOLUTE;
@@ -80,7 +83,9 @@ int perfconfig_apply(struct arguments *args, size_t nr_sides, struct error *err)
 {
 	const char *named = getenv("PERF_CONFIG"), *home = getenv("HOME");
 	char *path = named ? must_strdup(named) : must_asprintf("%s/.perfconfig", home ? home : "");
-	struct settings settings = { .order = NOT_GIVEN, .percentage = args->percentage };
+	struct settings settings = { .order = NOT_GIVEN,
+				     .percentage = args->percentage,
+				     .cache = &args->configured_caches };
 	struct source source = { 0 };
 	int ret = 0;
 
@@ -94,6 +99,8 @@ int perfconfig_apply(struct arguments *args, size_t nr_sides, struct error *err)
 		args->compute = settings.compute;
 	if (args->order == NOT_GIVEN && settings.order < nr_sides)
 		args->order = settings.order;
+	if (!args->symbols.cache && !args->symbols.symfs && settings.cache->nr)
+		args->symbols.cache = array_last(settings.cache);
 	if (args->percentage == PERCENTAGE_UNSET)
 		args->percentage = settings.percentage;
 	return ret;

@@ -5,8 +5,8 @@
 #include "tools/dft-diff/arguments.h"
 
 /*
- * Applies diff.compute, diff.order and hist.percentage from $PERF_CONFIG or ~/.perfconfig, where
- * the command line says nothing else. The file need not exist.
+ * Applies diff.compute, diff.order, hist.percentage and buildid.dir from $PERF_CONFIG or
+ * ~/.perfconfig, where the command line says nothing else. The file need not exist.
  */
 int perfconfig_apply(struct arguments *args, size_t nr_sides, struct error *err);
 

@@ -1,8 +1,8 @@
 #include "tools/dft-diff/question.h"
 
+#include "tools/dft-diff/comparator.h"
+#include "tools/dft-diff/split.h"
 #include "ui/column/builtin.h"
-
-#include <ctype.h>
 
 int question_define(const struct arguments *args, struct registry *registry, struct error *err)
 {
@@ -47,7 +47,7 @@ static int parse_order(struct view_options *options, const struct arguments *arg
 	if (!args->order_by)
 		return 0;
 
-	if (field_is_known(span_of(args->order_by)) &&
+	if (field_named(span_of(args->order_by)) >= 0 &&
 	    !registry_find(registry, span_of(args->order_by)))
 		options->order = choice_of(&column_key);
 	else if (registry_choose(registry, args->order_by, &choices, err) < 0)
@@ -75,14 +75,22 @@ static int parse_tree(struct view_options *options, const struct arguments *args
 	struct span rest = span_of(args->unfold), item, start;
 	size_t first, last;
 
-	if (args->tree == TREE_NONE && (args->depth != NOT_GIVEN || args->unfold))
+	bool is_tree = args->tree != TREE_NONE || comparator_wants_tree(args);
+
+	if (!is_tree && (args->depth != NOT_GIVEN || args->unfold))
 		return error_set(err, "--depth and --unfold need --tree callees or --tree callers");
-	if (args->tree == TREE_NONE)
+	if (!is_tree)
 		return 0;
 	if (args->separator)
 		return error_set(err, "--field-separator cannot show a tree; use --format json");
-	options->relation = args->tree == TREE_CALLEES ? RELATION_CALLEES : RELATION_CALLERS;
-	options->depth = args->depth == NOT_GIVEN ? 1 : args->depth;
+	if (args->tree != TREE_NONE && comparator_wants_tree(args))
+		return error_set(err, "--tree cannot go with a comparison tree");
+	if (args->tree != TREE_NONE)
+		options->relation =
+			args->tree == TREE_CALLEES ? RELATION_CALLEES : RELATION_CALLERS;
+	options->depth = args->depth != NOT_GIVEN  ? args->depth
+			 : args->tree != TREE_NONE ? 1
+						   : SIZE_MAX;
 
 	while (span_next(&rest, ',', &item) && span_next(&item, '-', &start)) {
 		if (!parse_index(start, &first) || !first ||
@@ -111,8 +119,6 @@ int question_parse(struct view_options *options, const struct arguments *args,
 		.paired_only = args->baseline_only,
 		.top = args->top,
 	};
-	if (args->separator && isdigit((unsigned char)args->separator[0]))
-		return error_set(err, "--field-separator: it cannot start with a digit");
 	if (args->grep && !(options->pattern = regex_compile(span_of(args->grep), err)))
 		return error_prefix(err, "--grep");
 	if (parse_tree(options, args, err) < 0 || parse_columns(options, args, registry, err) < 0)
@@ -137,6 +143,16 @@ int question_tables(table_list *tables, const struct arguments *args, bool all_b
 {
 	bool all = args->metrics.nr ? strlist_has(&args->metrics, span_of("all")) : all_by_default;
 
+	struct table *usual = comparison->tables.nr ? comparison->tables.at[0] : NULL;
+
+	/* A trace's stacks are in a metric of their own. */
+	if (usual && !usual->calls && (args->tree != TREE_NONE || args->children))
+		usual = comparison_table_with_stacks(comparison);
+	if (!args->metrics.nr && usual &&
+	    (usual != comparison->tables.at[0] || (usual->tree && !all))) {
+		array_push(tables, usual);
+		return 0;
+	}
 	if (all || !args->metrics.nr) {
 		array_for_each(table, &comparison->tables)
 			if ((*table)->metric.prominence <=
@@ -156,11 +172,12 @@ int question_tables(table_list *tables, const struct arguments *args, bool all_b
 /* The place in the key of the field with this name, or -1 with err set. */
 static int find_in_key(const struct key_layout *layout, struct span name, struct error *err)
 {
-	for (size_t i = 0; i < layout->nr; i++)
-		if (span_is(name, layout->fields[i].name))
-			return (int)i;
-	return error_set(err, "'%.*s' is not part of the key; add it with -s +%.*s",
-			 SPAN_ARGS(name), SPAN_ARGS(name));
+	int place = key_layout_find_name(layout, name);
+
+	if (place < 0)
+		error_format(err, "'%.*s' is not part of the key; add it with -s +%.*s",
+			     SPAN_ARGS(name), SPAN_ARGS(name));
+	return place;
 }
 
 static int resolve_fields(struct view_options *options, const struct arguments *args,
@@ -233,12 +250,17 @@ int question_resolve(struct view_options *options, table_list *tables, const str
 				 options->order_variant, nr_sides - 1);
 	if (args->sides && resolve_pair(options, args->sides, nr_sides, err) < 0)
 		return -1;
-	if (resolve_fields(options, args, &comparison->keys.layout, err) < 0 ||
-	    question_tables(tables, args, args->format == FORMAT_JSON, comparison, err) < 0)
+	if (question_tables(tables, args, args->format == FORMAT_JSON, comparison, err) < 0)
 		return -1;
-	if (args->tree != TREE_NONE && !stacks_size(&comparison->calls.stacks))
+	if (!tables->at)
+		return error_set(err, "the sides have no metric to compare");
+	if (resolve_fields(options, args, &tables->at[0]->keys->layout, err) < 0)
+		return -1;
+	if (args->split && args->format == FORMAT_TABLE)
+		split_lead_with_outliers(tables->at[0], args->split, options);
+	if (args->tree != TREE_NONE && !comparison_table_with_stacks(comparison))
 		return error_set(err, "--tree: the inputs have no call stacks");
-	if (args->unit && tables->nr && tables->at[0]->metric.records != RECORD_STACK)
+	if (args->unit && tables->at[0]->metric.records != RECORD_STACK)
 		return error_set(err, "--unit: these inputs name their own units");
 	return 0;
 }

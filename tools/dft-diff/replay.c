@@ -87,14 +87,14 @@ static void add_rows(strlist *words, const struct key_layout *key,
 		strlist_addf(words, "--top=%zu", options->top);
 }
 
-static void add_tree(strlist *words, const struct view_options *options)
+static void add_tree(strlist *words, const struct table *table, const struct view_options *options)
 {
 	struct strbuf list = { 0 };
 
-	if (options->relation == RELATION_MEMBERS)
+	if (options->relation != RELATION_MEMBERS)
+		strlist_addf(words, "--tree=%s", relation_name(options->relation));
+	else if (!table->tree)
 		return;
-	strlist_addf(words, "--tree=%s",
-		     options->relation == RELATION_CALLEES ? "callees" : "callers");
 	add_flag(words, true, "--depth=0");
 	array_for_each(range, &options->unfolded_lines) {
 		strbuf_addf(&list, "%s%zu", list.len ? "," : "", range->first + 1);
@@ -109,7 +109,7 @@ static void add_tree(strlist *words, const struct view_options *options)
 void replay_command(const struct arguments *args, const struct table *table,
 		    const struct view_options *options, struct strbuf *out)
 {
-	const struct key_layout *key = &table->comparison->keys.layout;
+	const struct key_layout *key = &table->keys->layout;
 	strlist words = { 0 };
 
 	add_flag(&words, true, "dft-diff");
@@ -118,10 +118,13 @@ void replay_command(const struct arguments *args, const struct table *table,
 	array_for_each(definition, &args->definitions)
 		strlist_addf(&words, "--define=%s", *definition);
 	strlist_addf(&words, "--metric=%s", table->metric.name);
-	add_key(&words, key, options);
+	if (args->comparator.interval > 0)
+		strlist_addf(&words, "--time-interval=%.0fns", args->comparator.interval);
+	if (!table->tree)
+		add_key(&words, key, options);
 	add_columns(&words, options);
 	add_rows(&words, key, options);
-	add_tree(&words, options);
+	add_tree(&words, table, options);
 	shell_join(out, &words);
 	strlist_release(&words);
 }

@@ -1,5 +1,6 @@
 #include "tools/dft-diff/session.h"
 
+#include "tools/dft-diff/comparator.h"
 #include "tools/dft-diff/perfconfig.h"
 #include "tools/dft-diff/sides.h"
 
@@ -67,7 +68,7 @@ static int open_inputs(struct session *session, struct arguments *args, struct e
 
 	if (args->input_format && !(forced = reader_find(args->input_format, err)))
 		return error_prefix(err, "--input-format");
-	if (implied && !args->report)
+	if (implied && !sides_are_one(args))
 		array_push(&args->operands, (struct operand){ .path = PERF_OLD });
 	if (implied)
 		array_push(&args->operands, (struct operand){ .path = PERF_NEW });
@@ -149,21 +150,65 @@ static int add_filters(struct session *session, struct error *err)
 	return add_filter(session, "--tid", FIELD_TID, &args->tids, err);
 }
 
+/* A trace's records can have any member. For other inputs an unknown name is a mistake. */
+static int note_queried_fields(struct session *session, const struct query *query, bool of_traces,
+			       struct error *err)
+{
+	struct span name;
+
+	for (size_t i = 0; query && (name = query_field(query, i)).len; i++) {
+		int id = queried_field(name);
+		bool offered = id >= 0 && id != FIELD_ARGS && (session->offered & FIELD_BIT(id));
+
+		if (offered)
+			session->request.queried |= FIELD_BIT(id);
+		if (offered || of_traces || key_layout_find_name(&session->request.key, name) >= 0)
+			continue;
+		if (id == FIELD_ARGS && (session->offered & FIELD_BIT(id)))
+			return error_set(err, "--query: add '%.*s' to the key, with -s +%.*s",
+					 SPAN_ARGS(name), SPAN_ARGS(name));
+		refuse_field(name, "unknown", session->offered, err);
+		return error_prefix(err, "--query");
+	}
+	return 0;
+}
+
+static int check_queries(struct session *session, struct error *err)
+{
+	const struct tree_plan *plan = &session->config.plan;
+	bool of_traces = true;
+
+	array_for_each(input, &session->inputs) {
+		of_traces &= input->reader->is_trace;
+		if (plan->nodes.nr && !of_traces)
+			return error_set(err, "a comparison tree needs traces, and '%s' is %s",
+					 input->path, input->reader->name);
+	}
+	array_for_each(node, &plan->nodes)
+		note_queried_fields(session, node->query, true, err);
+	return note_queried_fields(session, session->request.query, of_traces, err);
+}
+
 int session_open(struct session *session, struct arguments *args, struct error *err)
 {
 	*session = (struct session){ .args = args };
-	if (parse_aliases(&session->aliases, &args->aliases, err) < 0 ||
+	if (args->query && !(session->query = query_compile(args->query, err)))
+		return error_prefix(err, "--query");
+	if (comparator_prepare(&session->config, args, err) < 0 ||
+	    parse_aliases(&session->aliases, &args->aliases, err) < 0 ||
 	    open_inputs(session, args, err) < 0)
 		return -1;
 	if (session->inputs.at[0].reader->samples_in_time) {
-		if (args->operands.nr == 1 && !args->report &&
+		if (args->operands.nr == 1 && !sides_are_one(args) &&
 		    add_implied_baseline(session, args, err) < 0)
 			return -1;
 		if (perfconfig_apply(args, sides_expected(args), err) < 0)
 			return -1;
 	}
 	session->request = (struct request){
-		.alone = args->operands.nr == 1 && !args->report,
+		.alone = args->operands.nr == 1 && !sides_are_one(args),
+		.pairs_loosely = !sides_are_one(args) && !args->exact_names,
+		.query = args->query ? session->query : NULL,
 		.unit = args->unit,
 		.clustering = { args->naive_clusters, args->cluster_epsilon, args->cluster_points },
 		.cpus = args->cpus,
@@ -171,64 +216,27 @@ int session_open(struct session *session, struct arguments *args, struct error *
 		.nr_inputs = args->operands.nr,
 		.symbols = symbol_store_new(&args->symbols),
 	};
-	return choose_key(session, err) < 0 ? -1 : add_filters(session, err);
+	if (choose_key(session, err) < 0 || add_filters(session, err) < 0 ||
+	    check_queries(session, err) < 0)
+		return -1;
+	if (args->split && key_layout_add(&session->split, args->split, session->offered, err) < 0)
+		return error_prefix(err, "--split");
+	return session->split.nr > 1 ? error_set(err, "--split takes one key") : 0;
 }
 
-static void gather_warnings(struct session *session, strlist *warnings)
-{
-	array_for_each(input, &session->inputs)
-		array_for_each(warning, &input->profile.warnings)
-			if (!strlist_has(warnings, span_of(*warning)))
-				strlist_add(warnings, span_of(*warning));
-}
-
-int session_load(struct session *session, const struct key_layout *key, enum needs needs,
-		 struct comparison *comparison, struct error *err)
-{
-	const struct arguments *args = session->args;
-	struct request request = session->request;
-	struct load_options reading = {
-		.request = &request,
-		.nr_threads = args->jobs,
-		.strict = args->strict,
-		.show_progress = session->show_progress,
-		.context = session->progress_context,
-	};
-	struct comparison_options comparing = {
-		.pairing = { .aliases = &session->aliases, .exact_names = args->exact_names },
-		.rules = args->rules,
-		.per_total = sides_scale_to_total(args),
-		.relative = args->percentage == PERCENTAGE_RELATIVE,
-	};
-	int ret = -1;
-
-	/* Whoever names a symbol wants it tested, however small it is. */
-	if (args->symbol_names.nr)
-		comparing.rules.min_share = 0;
-	request.key = comparison->keys.layout = *key;
-	request.stacks = needs & NEEDS_STACKS;
-	request.nesting = (needs & (NEEDS_STACKS | NEEDS_NESTING)) ||
-			  strlist_has(&args->metrics, span_of(METRIC_SELF)) ||
-			  strlist_has(&args->metrics, span_of("all"));
-	request.percentiles = needs & NEEDS_PERCENTILES;
-	if (load_inputs(session->inputs.at, session->inputs.nr, &reading, err) < 0 ||
-	    sides_assemble(&comparison->sides, session->inputs.at, args, err) < 0)
-		goto done;
-	gather_warnings(session, &comparison->warnings);
-	ret = comparison_build(comparison, &comparing, err);
-done:
-	array_for_each(input, &session->inputs)
-		profile_release(&input->profile);
-	return ret;
-}
-
-field_set session_constant_fields(const struct session *session)
+field_set session_constant_fields(const struct session *session, const struct key_set *keys)
 {
 	field_set constant = 0;
 
-	array_for_each(filter, &session->request.filters)
-		if (filter->names.nr == 1 && filter->field != FIELD_TID)
-			constant |= FIELD_BIT(filter->field);
+	array_for_each(filter, &session->request.filters) {
+		int place = key_layout_find(&keys->layout, filter->field);
+		bool is_constant = place >= 0 && filter->names.nr == 1;
+
+		array_for_each(key, &keys->keys)
+			is_constant =
+				is_constant && key->values[place] == keys->keys.at[0].values[place];
+		constant |= is_constant ? FIELD_BIT(filter->field) : 0;
+	}
 	return constant;
 }
 
@@ -246,4 +254,6 @@ void session_release(struct session *session)
 		spool_release(spool);
 	array_release(&session->spools);
 	alias_list_release(&session->aliases);
+	config_release(&session->config);
+	query_free(session->query);
 }

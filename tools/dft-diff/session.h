@@ -5,6 +5,7 @@
 #include "tools/dft-diff/arguments.h"
 #include "tools/dft-diff/spool.h"
 #include "ui/column/column.h"
+#include "util/input/config.h"
 #include "util/input/loader.h"
 
 /* A zeroed session is closed. */
@@ -13,8 +14,11 @@ struct session {
 	ARRAY(struct input) inputs; /* one for each operand */
 	ARRAY(struct spool) spools;
 	alias_list aliases;
-	struct request request; /* with the key that the command line asks for */
-	field_set offered;	/* by all inputs */
+	struct config config;
+	struct query *query;
+	struct key_layout split; /* its one field, or none */
+	struct request request;	 /* with the key that the command line asks for */
+	field_set offered;	 /* by all inputs */
 
 	/* Reports how a load is going; see struct load_options. */
 	void (*show_progress)(void *context, const struct load_progress *progress);
@@ -27,12 +31,15 @@ struct session {
  */
 int session_open(struct session *session, struct arguments *args, struct error *err);
 
-/* Reads and pairs the runs into a zeroed comparison, which needs releasing even after an error. */
+/*
+ * Reads and pairs the runs into a zeroed comparison, which needs releasing even after an error.
+ * With a NULL `key` it makes what the command line asks for, a comparison tree included.
+ */
 int session_load(struct session *session, const struct key_layout *key, enum needs needs,
 		 struct comparison *comparison, struct error *err);
 
 /* The fields that a filter has narrowed to one value. */
-field_set session_constant_fields(const struct session *session);
+field_set session_constant_fields(const struct session *session, const struct key_set *keys);
 
 void session_release(struct session *session);
 

@@ -1,13 +1,20 @@
 #include "tools/dft-diff/sides.h"
 
 #include "util/base/alloc.h"
+#include "util/hist/project.h"
+
+bool sides_are_one(const struct arguments *args)
+{
+	return args->report || args->split;
+}
 
 int sides_check_operands(const struct arguments *args, struct error *err)
 {
 	size_t nr_groups = 0, nr_stdin = 0;
 
-	if (args->report && args->nr_vs)
-		return error_set(err, "--report shows one side, so it cannot go with --vs");
+	if ((args->nr_vs > 0) + args->report + (args->split != NULL) > 1)
+		return error_set(err,
+				 "--vs, --report and --split each decide the sides; choose one");
 	array_for_each(operand, &args->operands) {
 		nr_groups += operand->group == nr_groups;
 		nr_stdin += !strcmp(operand->path, "-");
@@ -21,7 +28,7 @@ int sides_check_operands(const struct arguments *args, struct error *err)
 
 size_t sides_expected(const struct arguments *args)
 {
-	return args->nr_vs || args->report ? args->nr_vs + 1 : args->operands.nr;
+	return args->nr_vs || sides_are_one(args) ? args->nr_vs + 1 : args->operands.nr;
 }
 
 /* Several paths are called what a shell would match them by: "old/run*.data". */
@@ -108,13 +115,31 @@ static int apply_work(side_list *sides, const char *list, struct error *err)
 	return 0;
 }
 
-int sides_assemble(side_list *sides, struct input *inputs, const struct arguments *args,
-		   struct error *err)
+static int split(side_list *sides, const char *field, size_t place, struct error *err)
 {
-	bool grouped = args->nr_vs || args->report;
+	side_list whole = *sides;
+
+	*sides = (side_list){ 0 };
+	array_for_each(side, &whole)
+		split_side(sides, side, place);
+	side_list_release(&whole);
+	if (sides->nr < 2)
+		return error_set(
+			err,
+			"--split: '%s' has fewer than two values, so there is nothing to compare",
+			field);
+	return 0;
+}
+
+int sides_assemble(side_list *sides, struct input *inputs, const struct arguments *args,
+		   size_t split_place, struct error *err)
+{
+	bool grouped = args->nr_vs || sides_are_one(args);
 
 	for (size_t i = 0; i < args->operands.nr; i++)
 		take_runs(sides, &inputs[i], grouped ? args->operands.at[i].group : i);
+	if (args->split && split(sides, args->split, split_place, err) < 0)
+		return -1;
 	if (sides->nr == 1 && !args->report)
 		return error_set(err, "cannot compare '%s': " ONE_RUN_ADVICE, inputs[0].path);
 	if (apply_labels(sides, &args->labels, err) < 0)

@@ -5,12 +5,12 @@
 #include "tools/dft-record/plan.h"
 #include "tools/dft-record/process.h"
 #include "util/base/alloc.h"
+#include "util/base/clock.h"
 
 #include <errno.h>
 #include <math.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #define PARANOID_FILE "/proc/sys/kernel/perf_event_paranoid"
@@ -21,14 +21,6 @@ struct recording {
 	size_t nr_done[NR_SIDES];
 	double seconds[NR_SIDES]; /* of each command's latest run; 0 before the first */
 };
-
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static void clear_progress(void)
 {
@@ -63,10 +55,10 @@ static void show_progress(const struct recording *recording, int side, bool warm
 static int run_timed(struct recording *recording, int side, const char *command, const char *log,
 		     struct error *err)
 {
-	double start = now();
+	double start = clock_seconds();
 	int ret = process_run_shell(command, log, err);
 
-	recording->seconds[side] = now() - start;
+	recording->seconds[side] = clock_seconds() - start;
 	return ret;
 }
 
@@ -104,10 +96,10 @@ static int check_perf(const struct plan *plan, struct error *err)
 				"run: sudo sysctl kernel.perf_event_paranoid=%d",
 				level, HIGHEST_USABLE_PARANOIA);
 	else
-		ret = error_prefix(
-			err,
-			"perf record does not work (if it lacks permission, lower "
-			"kernel.perf_event_paranoid with sysctl, or give a container CAP_PERFMON)");
+		ret = error_prefix(err,
+				   "perf record fails even on 'true'; check -e, -F and "
+				   "--call-graph, and its permission (sysctl "
+				   "kernel.perf_event_paranoid, or CAP_PERFMON in a container)");
 	unlink(path);
 	strbuf_release(&command);
 	free(path);
@@ -124,10 +116,7 @@ static int warm_up(struct recording *recording, int side, struct error *err)
 	int ret = run_timed(recording, side, plan->commands.at[side], log, err);
 
 	free(log);
-	return ret < 0 ? error_prefix(err,
-				      "the %s command must succeed (add '|| true' if it need not)",
-				      side_name(side))
-		       : 0;
+	return ret < 0 ? error_prefix(err, "the %s command must succeed", side_name(side)) : 0;
 }
 
 /* Reads a side's first run, so that broken stacks or a wrong format show before the long wait. */
@@ -139,6 +128,8 @@ static int check_run(const struct plan *plan, const char *path, struct error *er
 		      plan->wants_stacks ? "dft-diff --report --children" : "dft-diff --report",
 		      ' ');
 	plan_reading(plan, &words);
+	array_for_each(option, &plan->key_options)
+		strlist_add(&words, span_of(*option));
 	strlist_add(&words, span_of(path));
 	clear_progress();
 	int status = process_run_diff(&words, false);
@@ -233,10 +224,15 @@ static int record_and_compare(struct recording *recording)
 	if (!complete && recording->nr_done[0] && recording->nr_done[1])
 		fprintf(stderr, "Stopped after %zu old and %zu new runs. To compare those:\n  %s\n",
 			recording->nr_done[0], recording->nr_done[1], command.at);
+	else if (process_interrupt())
+		fprintf(stderr, "Stopped; what was recorded is in %s\n", recording->plan.folder);
 	process_release_interrupts();
 	if (complete) {
 		status = process_run_diff(&words, true);
-		fprintf(stderr, "To see this report again:\n  %s\n", command.at);
+		fprintf(stderr, "%s:\n  %s\n",
+			status == STATUS_ERROR ? "The runs are kept; this failed"
+					       : "To see this report again",
+			command.at);
 	}
 	strlist_release(&words);
 	strbuf_release(&command);

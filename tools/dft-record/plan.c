@@ -15,7 +15,7 @@ static const char usage[] =
 	"Records both commands several times, in shuffled order, and compares them.\n"
 	"\n"
 	"  dft-record './app-old input' './app-new input'\n"
-	"  dft-record -n 8 ./old ./new -- --fail-on worse\n"
+	"  dft-record -n 8 ./old ./new -- --fail-on worse,total\n"
 	"  dft-record --recorder 'py-spy record -f raw -o {} --' 'python a.py' 'python b.py'\n";
 
 /* Parses the command line or, if there is none, prints the help. */
@@ -85,9 +85,18 @@ static int check_diff_options(struct plan *plan, int argc, char **argv, struct e
 		goto done;
 	plan->wants_stacks = (options_needs(&options) & NEEDS_STACKS) ||
 			     (args.sort && strstr(args.sort, "parent"));
-	if (args.operands.nr || args.nr_vs || args.report)
-		error_format(err, "only options for dft-diff go after --; quote each command as "
-				  "one word before it");
+	if (args.sort)
+		strlist_addf(&plan->key_options, "--sort=%s", args.sort);
+	if (args.query)
+		strlist_addf(&plan->key_options, "--query=%s", args.query);
+	array_for_each(metric, &args.metrics)
+		strlist_addf(&plan->key_options, "--metric=%s", *metric);
+	if (args.operands.nr || args.nr_vs || args.report || args.split || args.help ||
+	    args.version || args.list_columns)
+		error_format(
+			err,
+			"only options for dft-diff's report go after --; quote each command as "
+			"one word before it");
 	else if (args.fail_on.nr && plan->nr_runs < RUNS_FOR_A_VERDICT)
 		error_format(err, "--fail-on needs -n %d or more", RUNS_FOR_A_VERDICT);
 	else
@@ -120,6 +129,10 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 	if (plan->recorder && !strstr(plan->recorder, OUTPUT_MARK))
 		return error_set(err, "--recorder: put " OUTPUT_MARK " where the output path goes");
 	if (plan->recorder &&
+	    (strstr(plan->recorder, "\"" OUTPUT_MARK) || strstr(plan->recorder, "'" OUTPUT_MARK)))
+		return error_set(err, "--recorder: leave " OUTPUT_MARK
+				      " without quotes; it gets its own");
+	if (plan->recorder &&
 	    (plan->event || plan->frequency || plan->call_graph || plan->frame_pointers))
 		return error_set(err, "-e, -F, -g and --call-graph are for perf; put such options "
 				      "in the --recorder");
@@ -133,6 +146,7 @@ void plan_release(struct plan *plan)
 {
 	strlist_release(&plan->commands);
 	strlist_release(&plan->diff_options);
+	strlist_release(&plan->key_options);
 }
 
 const char *side_name(int side)

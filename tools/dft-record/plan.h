@@ -21,6 +21,7 @@ struct plan {
 	const char *event, *frequency, *call_graph;
 	bool frame_pointers;
 	strlist diff_options;
+	strlist key_options; /* those of them that one run is enough to check */
 	bool wants_stacks;
 	bool help, version;
 };

@@ -23,16 +23,20 @@ static volatile sig_atomic_t caught, child;
 static void pass_on(int signal_number)
 {
 	caught = signal_number;
-	if (child > 0)
+	if (child > 0) {
 		kill(-child, signal_number);
+		kill(-child, SIGCONT);
+	}
 }
 
 static void handle_interrupts(void (*handler)(int))
 {
-	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART };
+	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART }, old;
 
+	/* One that is ignored, as under nohup, stays so. */
 	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
-		sigaction(interrupts[i], &action, NULL);
+		if (!sigaction(interrupts[i], NULL, &old) && old.sa_handler != SIG_IGN)
+			sigaction(interrupts[i], &action, NULL);
 }
 
 void process_catch_interrupts(void)
@@ -78,7 +82,7 @@ static void quote_log(const char *log, struct strbuf *out)
 	}
 }
 
-/* In a process group of its own, so that an interrupt reaches all that it starts. */
+/* In a session of its own: an interrupt reaches all that it starts, and it has no terminal. */
 static int spawn_shell(pid_t *pid, const char *command, const char *log)
 {
 	char *argv[] = { (char *)"sh", (char *)"-c", (char *)command, NULL };
@@ -91,7 +95,7 @@ static int spawn_shell(pid_t *pid, const char *command, const char *log)
 					 0666);
 	posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
 	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 	int cause = posix_spawn(pid, "/bin/sh", &files, &attributes, argv, environ);
 
 	posix_spawnattr_destroy(&attributes);

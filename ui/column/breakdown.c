@@ -8,7 +8,7 @@
 
 void breakdown_coverage(const struct view *view, const char *lead, struct strbuf *out)
 {
-	int symbol = key_layout_find(&view->table->comparison->keys.layout, FIELD_SYMBOL);
+	int symbol = key_layout_find(&view->table->keys->layout, FIELD_SYMBOL);
 	number paired = 0, one_sided = 0, unresolved = 0;
 
 	array_for_each(row, &view->table->entries) {
@@ -56,7 +56,7 @@ static int by_size(const void *left, const void *right, void *context)
 
 void breakdown_by_object(const struct view *view, size_t side, struct strbuf *out)
 {
-	const struct key_layout *layout = &view->table->comparison->keys.layout;
+	const struct key_layout *layout = &view->table->keys->layout;
 	const struct style readable = { 0 };
 	int field = key_layout_find(layout, FIELD_DSO);
 	ARRAY(struct object_change) changes = { 0 };

@@ -8,7 +8,7 @@
 
 static void finish_key(struct cell *cell, const struct column *column, const struct row *row)
 {
-	const struct key_set *keys = &row->table->comparison->keys;
+	const struct key_set *keys = row->table->keys;
 
 	if (!row->key || !*row->key[column->field])
 		return;
@@ -71,22 +71,23 @@ static struct cell value_cell(const struct column *column, const struct row *row
 			cell.text = result.undefined;
 		}
 	}
-	cell.unit = type->unit.kind == UNIT_OF_METRIC ? unit_named(row->table->metric.unit)
-						      : type->unit;
+	cell.unit = type->unit.kind == UNIT_OF_METRIC ? unit_named(row->metric->unit) : type->unit;
 	cell.sign = type->sign;
 	if (type->finish)
 		type->finish(&cell, column, row);
 	return cell;
 }
 
-static struct cell coloured(struct cell cell, const struct column *column, const struct row *row)
+static struct cell styled(struct cell cell, const struct column *column, const struct row *row)
 {
+	/* In a comparison tree most figures apply to few rows. */
+	if (cell.kind == CELL_ABSENT && !cell.instead && row->table->tree)
+		cell.instead = "";
 	if (!column->type->directional)
 		return cell;
-	cell.tone =
-		row_judgement(row, column_sides(column)).verdict == VERDICT_NOISE
-			? TONE_DIM
-			: tone_of_change(&row->table->metric, cell.value - column->type->neutral);
+	cell.tone = row_judgement(row, column_sides(column)).verdict == VERDICT_NOISE
+			    ? TONE_DIM
+			    : tone_of_change(row->metric, cell.value - column->type->neutral);
 	return cell;
 }
 
@@ -95,7 +96,7 @@ struct cell column_cell(const struct column *column, const struct row *row, stru
 	struct operands operands = { column, row };
 
 	if (!column->formula)
-		return coloured(value_cell(column, row), column, row);
+		return styled(value_cell(column, row), column, row);
 	strbuf_reset(scratch);
 	if (!expr_explain(column->type->compiled, operand_lookup, &operands, scratch))
 		return cell_number(NAN);
@@ -155,7 +156,7 @@ void column_header(const struct column *column, const struct table *table, size_
 	bool named = side->named && !column->style->perf;
 
 	if (type == &column_key) {
-		const struct field *field = &table->comparison->keys.layout.fields[column->field];
+		const struct field *field = &table->keys->layout.fields[column->field];
 
 		text_escape(out, span_of(column->style->perf ? field_perf_header(field)
 							     : field_header(field)));

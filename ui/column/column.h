@@ -66,6 +66,7 @@ struct column_type {
 	bool no_formula;  /* what it shows is not the result of `expr` */
 	bool names_side;  /* its header gives way to a side's own name */
 	bool perf_result; /* it is one of those that perf diff's -c chooses among */
+	bool judges;	  /* it says whether a change is real */
 
 	/* The registry sets these. */
 	struct expr *compiled;

@@ -16,7 +16,7 @@ struct detail {
 
 static void add_names(struct detail *detail)
 {
-	const struct key_set *keys = &detail->view->table->comparison->keys;
+	const struct key_set *keys = detail->view->table->keys;
 
 	for (size_t field = 0; detail->row->key && field < keys->layout.nr; field++)
 		strbuf_addf(&detail->text, "%s%s", field ? "  " : "", detail->row->key[field]);
@@ -44,7 +44,8 @@ static void add_statistics(struct detail *detail, const struct accum *calls)
 	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++) {
 		number value = accum_quantile(calls, percentiles[i] / 100.0);
 
-		if (isnan(value))
+		/* Of few values, a high percentile is only the maximum again. */
+		if (isnan(value) || calls->count * (uint64_t)(100 - percentiles[i]) < 100)
 			continue;
 		strbuf_addf(&detail->text, "  p%d ", percentiles[i]);
 		unit_format(&detail->text, detail->unit, value, false, &detail->style);
@@ -84,7 +85,7 @@ static void add_distributions(struct detail *detail, int width)
 	bool over_runs = false;
 
 	array_for_each(side, &detail->view->sides)
-		over_runs |= table->sides[*side].nr_runs > 1;
+		over_runs |= table->sides[*side].nr_runs > 1 && !table->tree;
 	array_for_each(side, &detail->view->sides) {
 		const struct measure *measure = row_measure(detail->row, *side, detail->scope);
 		struct accum *set = array_add(&sets);
@@ -151,14 +152,18 @@ void detail_lines(struct view *view, const struct row *row, enum scope scope, in
 		.row = row,
 		.scope = scope,
 		.style.ascii = view->options->style.ascii,
-		.unit = unit_named(view->table->metric.unit),
+		.unit = unit_named(row->metric->unit),
 		.out = out,
 	};
 
 	add_names(&detail);
+	/* The answer first, since a short screen cuts the rest. */
+	array_for_each(type, &view->options->registry->types)
+		if (belongs(view, *type) && (*type)->judges)
+			add_column(&detail, *type);
 	add_distributions(&detail, width);
 	array_for_each(type, &view->options->registry->types)
-		if (belongs(view, *type))
+		if (belongs(view, *type) && !(*type)->judges)
 			add_column(&detail, *type);
 	strbuf_release(&detail.text);
 	strbuf_release(&detail.scratch);

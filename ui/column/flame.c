@@ -19,7 +19,7 @@ struct builder {
 
 static const char *row_name(const struct row *row)
 {
-	const struct key_layout *layout = &row->table->comparison->keys.layout;
+	const struct key_layout *layout = &row->table->keys->layout;
 	int symbol = key_layout_find(layout, FIELD_SYMBOL);
 
 	return !row->key ? "all" : row->key[symbol < 0 ? layout->nr - 1 : (size_t)symbol];

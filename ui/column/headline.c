@@ -111,8 +111,7 @@ void headline_row_change(const struct view *view, const struct row *row, enum sc
 {
 	for (size_t i = 0; i < view->sides.nr; i++)
 		add_value(out, view, i, row_value(row, view->sides.at[0], scope),
-			  row_value(row, view->sides.at[i], scope),
-			  unit_named(row->table->metric.unit));
+			  row_value(row, view->sides.at[i], scope), unit_named(row->metric->unit));
 }
 
 static bool any_side_has(const struct view *view, const struct table *table, quantity_fn *quantity)
@@ -134,12 +133,14 @@ static enum tone tone_of(const struct view *view, const struct table *table, qua
 static void add_geometric_mean(const struct view *view, size_t side, struct strbuf *out)
 {
 	number logs = 0;
-	uint64_t count = 0;
+	uint64_t count = 0, nr_paired = 0;
 
 	array_for_each(row, &view->table->entries) {
 		number ratio = row_value(*row, side, SCOPE_SELF) /
 			       row_value(*row, view->sides.at[0], SCOPE_SELF);
 
+		nr_paired += row_measure(*row, side, SCOPE_SELF) &&
+			     row_measure(*row, view->sides.at[0], SCOPE_SELF);
 		if (isfinite(ratio) && ratio > 0) {
 			logs += logl(ratio);
 			count++;
@@ -149,6 +150,9 @@ static void add_geometric_mean(const struct view *view, size_t side, struct strb
 	number_format_count(out, count, "paired row");
 	if (count)
 		add_change(out, 1, expl(logs / count));
+	if (nr_paired > count)
+		strbuf_addf(out, ", without %ju that are not above 0",
+			    (uintmax_t)(nr_paired - count));
 }
 
 static void add_total(const struct view *view, const struct table *table, headline_list *out)
@@ -162,7 +166,8 @@ static void add_total(const struct view *view, const struct table *table, headli
 		describe_total_verdicts(view, table, tone_of(view, table, total_value), &text);
 
 	if (table->metric.kind == METRIC_OVERLAPPING) {
-		strbuf_addstr(&text, PART_GAP "summed; nested time counts twice");
+		strbuf_addf(&text, PART_GAP "summed; nested %s twice",
+			    strcmp(table->metric.unit, "ns") ? "entries count" : "time counts");
 	} else if (table->metric.records == RECORD_CALL) {
 		strbuf_addstr(&text, PART_GAP "calls ");
 		add_quantity(&text, view, table, nr_calls, count);
@@ -241,10 +246,20 @@ void headline_side_topic(const struct view *view, size_t position, struct strbuf
 		strbuf_addf(out, "/%zu", view->sides.at[position]);
 }
 
+static number zoomed_value(const struct view *view, size_t position)
+{
+	number sum = 0;
+
+	array_for_each(row, &view->table->entries)
+		if (outline_is_in_zoom(view->options, *row))
+			sum += row_value(*row, view->sides.at[position], SCOPE_SELF);
+	return sum;
+}
+
 /* The columns of these fields are left out, so their values belong here. */
 static void add_zoom(const struct view *view, headline_list *out)
 {
-	const struct key_layout *layout = &view->table->comparison->keys.layout;
+	const struct key_layout *layout = &view->table->keys->layout;
 	struct strbuf text = { 0 };
 
 	for (const struct field *field = layout->fields; field < layout->fields + layout->nr;
@@ -254,8 +269,15 @@ static void add_zoom(const struct view *view, headline_list *out)
 		strbuf_add_item(&text, field->name);
 		strbuf_addf(&text, " %s", view->options->zoom[field->id]);
 	}
-	if (text.len)
-		headline_add(out, "within", &text, TONE_PLAIN);
+	if (!text.len)
+		return;
+	if (view->table->metric.kind != METRIC_LEVEL) {
+		strbuf_addstr(&text, PART_GAP);
+		for (size_t i = 0; i < view->sides.nr; i++)
+			add_value(&text, view, i, zoomed_value(view, 0), zoomed_value(view, i),
+				  unit_named(view->table->metric.unit));
+	}
+	headline_add(out, "within", &text, TONE_PLAIN);
 }
 
 void headline_sides(const struct view *view, headline_list *out)
@@ -283,7 +305,7 @@ void headline_sides(const struct view *view, headline_list *out)
 
 static void add_totals(const struct view *view, headline_list *out)
 {
-	const struct table *table = view->table;
+	const struct table *table = view->table->total->table; /* not a tree's own */
 	struct strbuf text = { 0 };
 
 	if (table->metric.kind == METRIC_LEVEL) {
@@ -305,12 +327,25 @@ static void add_totals(const struct view *view, headline_list *out)
 	}
 	array_for_each(other, &table->comparison->tables)
 		if ((*other)->metric.prominence == METRIC_SECONDARY &&
+		    strcmp((*other)->metric.name, METRIC_SELF) != 0 &&
 		    table->metric.prominence == METRIC_PRIMARY)
 			add_total(view, *other, out);
+}
+
+void headline_remarks(const strlist *remarks, headline_list *out)
+{
+	struct strbuf text = { 0 };
+
+	array_for_each(remark, remarks) {
+		strbuf_addstr(&text, *remark);
+		headline_add(out, NULL, &text, TONE_PLAIN);
+	}
 }
 
 void headline_totals(const struct view *view, headline_list *out)
 {
 	add_totals(view, out);
-	headline_verdict_advice(view, out);
+	headline_remarks(&view->table->remarks, out);
+	if (!view->table->remarks.nr)
+		headline_verdict_advice(view, out);
 }

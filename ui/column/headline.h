@@ -28,6 +28,8 @@ void headline_facts(const struct side *side, headline_list *out);
 /* Adds the totals of the view's metric, and of those that go with it. */
 void headline_totals(const struct view *view, headline_list *out);
 
+void headline_remarks(const strlist *remarks, headline_list *out);
+
 /* Adds "1.2 s → 1.3 s (+8.3%)" for one row. */
 void headline_row_change(const struct view *view, const struct row *row, enum scope scope,
 			 struct strbuf *out);

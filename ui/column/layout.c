@@ -5,7 +5,7 @@
 #include <limits.h>
 
 enum {
-	READABLE_NAME = 24, /* a column goes before a name gets shorter than this */
+	READABLE_NAME = 20, /* a column goes before a name gets shorter than this */
 	SHORTEST_NAME = 8,
 };
 
@@ -70,11 +70,17 @@ int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitt
 		return apply_limit(slots, nr_slots, INT_MAX);
 
 	/* One limit for all names trims the longest first. Find the greatest that fits. */
-	int low = may_drop ? SHORTEST_NAME : MAX(width / 3, SHORTEST_NAME);
+	int low = may_drop ? SHORTEST_NAME : MAX(width / 5, SHORTEST_NAME);
 	int high = width < INT_MAX / 2 ? 2 * width : INT_MAX;
 
 	if (apply_limit(slots, nr_slots, low) > width && may_drop)
 		return apply_limit(slots, nr_slots, READABLE_NAME); /* it will wrap in any case */
+	/* A browser that scrolls keeps extras out of sight rather than make names unreadable. */
+	bool scrolls =
+		!may_drop && apply_limit(slots, nr_slots, MAX(width / 3, READABLE_NAME)) > width;
+
+	for (size_t i = 0; i < nr_slots && scrolls; i++)
+		slots[i].dropped = slots[i].is_extra;
 	while (low < high) {
 		int middle = high - (high - low) / 2;
 
@@ -83,5 +89,7 @@ int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitt
 		else
 			high = middle - 1;
 	}
+	for (size_t i = 0; i < nr_slots && scrolls; i++)
+		slots[i].dropped = false;
 	return apply_limit(slots, nr_slots, low);
 }

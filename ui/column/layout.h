@@ -20,6 +20,7 @@ struct slot {
 	bool is_name;  /* its text may be shortened; no other is ever cut */
 	bool is_minor; /* a name that gets half the room of the main one */
 	bool pinned;
+	bool is_extra; /* it need not be in sight at first */
 	int priority;
 	const void *group; /* slots of one group are dropped together */
 

@@ -139,7 +139,7 @@ static number spread(const struct operands *operands, size_t side, enum statisti
 	const struct accum *values = measure ? &measure->pooled : NULL;
 	struct accum runs = { 0 };
 
-	if (column->type->over_runs && table->sides[column->base].nr_runs > 1 &&
+	if (column->type->over_runs && !table->tree && table->sides[column->base].nr_runs > 1 &&
 	    table->sides[column->side].nr_runs > 1) {
 		row_add_runs(operands->row, side, column->scope, &runs, false);
 		values = &runs;
@@ -155,7 +155,7 @@ static number side_statistic(const struct operands *operands, size_t side,
 	const struct row *row = operands->row;
 	enum scope scope = operands->column->scope;
 	const struct measure *measure = row_measure(row, side, scope);
-	bool overlaps = row->table->metric.kind == METRIC_OVERLAPPING;
+	bool overlaps = row->metric->kind == METRIC_OVERLAPPING;
 
 	if (!row->table->sides[side].nr_runs)
 		return NAN;
@@ -163,14 +163,16 @@ static number side_statistic(const struct operands *operands, size_t side,
 	case STAT_PERIOD:
 		return row_value(row, side, scope);
 	case STAT_TOTAL:
-		return row_value(row->table->total, side, SCOPE_SELF);
+		return strcmp(row->metric->unit, row->table->metric.unit)
+			       ? NAN
+			       : row_value(row->table->total, side, SCOPE_SELF);
 	case STAT_SELF:
 		row = overlaps ? row_in_metric(row, METRIC_SELF) : row;
 		return row ? row_value(row, side, SCOPE_SELF) : NAN;
 	case STAT_INCLUSIVE:
 		return overlaps || row->table->calls ? row_value(row, side, SCOPE_INCLUSIVE) : NAN;
 	case STAT_COUNT:
-		return measure ? measure->pooled.count : 0;
+		return row->values ? NAN : measure ? (number)measure->pooled.count : 0;
 	case STAT_RUNS:
 		return row->table->sides[side].nr_runs;
 	case STAT_MEAN:

@@ -8,6 +8,7 @@
 struct ranked_row {
 	struct row *row;
 	const double *ranks;
+	size_t position; /* among its siblings in the table */
 };
 
 bool outline_has_side(const struct view_options *options, const struct row *row, size_t side)
@@ -30,7 +31,7 @@ static bool passes_filter(const struct view_options *options, const struct row *
 	if (options->paired_only &&
 	    (!outline_has_side(options, row, base) || !outline_has_side(options, row, side)))
 		return false;
-	if (row->table->metric.direction == HIGHER_IS_BETTER)
+	if (row->metric->direction == HIGHER_IS_BETTER)
 		growth = -growth;
 	switch (options->only) {
 	case ONLY_SLOWER:
@@ -50,7 +51,7 @@ static bool passes_filter(const struct view_options *options, const struct row *
 bool outline_key_matches(const struct view_options *options, const struct row *row,
 			 struct regex *pattern)
 {
-	const struct key_layout *layout = &row->table->comparison->keys.layout;
+	const struct key_layout *layout = &row->table->keys->layout;
 
 	for (size_t field = 0; row->key && field < layout->nr; field++)
 		if (options_show_field(options, layout, field) &&
@@ -59,9 +60,9 @@ bool outline_key_matches(const struct view_options *options, const struct row *r
 	return false;
 }
 
-static bool has_wanted_key(const struct view_options *options, const struct row *row)
+bool outline_is_in_zoom(const struct view_options *options, const struct row *row)
 {
-	const struct key_layout *layout = &row->table->comparison->keys.layout;
+	const struct key_layout *layout = &row->table->keys->layout;
 
 	for (size_t field = 0; field < layout->nr; field++) {
 		const char *wanted = options->zoom[layout->fields[field].id];
@@ -69,14 +70,20 @@ static bool has_wanted_key(const struct view_options *options, const struct row 
 		if (wanted && strcmp(wanted, row->key[field]) != 0)
 			return false;
 	}
-	return !options->pattern || outline_key_matches(options, row, options->pattern);
+	return true;
+}
+
+static bool has_wanted_key(const struct view_options *options, const struct row *row)
+{
+	return outline_is_in_zoom(options, row) &&
+	       (!options->pattern || outline_key_matches(options, row, options->pattern));
 }
 
 /* Filters choose entries. What lies below one is shown whole, so that it adds up. */
 static bool is_shown(const struct selection *selection, const struct row *row, bool is_entry)
 {
 	const side_choice *sides = selection->sides;
-	bool present = false, passes = !is_entry || sides->nr == 1;
+	bool present = row->table->tree != NULL, passes = !is_entry || sides->nr == 1;
 
 	for (size_t i = 0; i < sides->nr; i++) {
 		present |= outline_has_side(selection->options, row, sides->at[i]);
@@ -105,7 +112,7 @@ static int compare_rows(const void *left, const void *right, void *context)
 		if (order)
 			return outline->selection->options->reverse ? -order : order;
 	}
-	return 0;
+	return COMPARE(a->position, b->position);
 }
 
 static row_list sorted_rows(const struct outline *outline, const row_list *rows, bool are_entries)
@@ -123,7 +130,7 @@ static row_list sorted_rows(const struct outline *outline, const row_list *rows,
 		for (size_t i = 0; i < nr_ranks; i++)
 			if (outline->order.at[i].type != &column_key)
 				own[i] = (double)column_rank(&outline->order.at[i], *row);
-		array_push(&ranked, (struct ranked_row){ *row, own });
+		array_push(&ranked, (struct ranked_row){ *row, own, ranked.nr });
 	}
 	array_sort(&ranked, compare_rows, (void *)outline);
 	array_for_each(item, &ranked)

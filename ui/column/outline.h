@@ -48,6 +48,8 @@ bool outline_can_unfold(const struct outline *outline, struct row *row, enum rel
 /* Does the row have anything to show for this side? */
 bool outline_has_side(const struct view_options *options, const struct row *row, size_t side);
 
+bool outline_is_in_zoom(const struct view_options *options, const struct row *row);
+
 /* Does the pattern occur in a part of the row's key that is shown? */
 bool outline_key_matches(const struct view_options *options, const struct row *row,
 			 struct regex *pattern);

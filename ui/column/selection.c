@@ -54,8 +54,12 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 	const struct metric *metric = &selection->table->metric;
 	bool alone = selection->sides->nr == 1;
 
+	if (selection->table->tree) {
+		add_builtins(selection, picks, "baseline,variant,diff,change,cohen,stdev", false);
+		return;
+	}
 	add_builtins(selection, picks,
-		     alone ? "baseline" : "baseline,variant,diff,change,bar,verdict", false);
+		     alone ? "baseline" : "baseline,variant,diff,change,verdict,bar", false);
 	if (metric->kind == METRIC_LEVEL)
 		add_builtins(selection, picks, "extents", false);
 	else if (alone)
@@ -168,7 +172,7 @@ static void add_key(const struct selection *selection, size_t field, column_list
 
 static void add_shown_keys(const struct selection *selection, column_list *out)
 {
-	const struct key_layout *layout = &selection->table->comparison->keys.layout;
+	const struct key_layout *layout = &selection->table->keys->layout;
 
 	for (size_t field = 0; field < layout->nr; field++)
 		if (options_show_field(selection->options, layout, field))
@@ -238,13 +242,15 @@ void select_order(const struct selection *selection, column_list *out)
 			  out);
 	else if (options->order.type)
 		add_order(selection, options->order, position, out);
+	if (selection->table->tree && !options->computed.nr)
+		return;
 	if (!options->order_by_baseline)
 		add_order(selection, result, position, out);
 	add_order(selection, builtin(selection, "baseline"), 0, out);
 	for (size_t other = 1; other < nr_sides; other++)
 		if (other != position || options->order_by_baseline)
 			add_order(selection, result, other, out);
-	for (size_t field = 0; field < selection->table->comparison->keys.layout.nr; field++)
+	for (size_t field = 0; field < selection->table->keys->layout.nr; field++)
 		add_key(selection, field, out);
 }
 

@@ -19,6 +19,8 @@ void finish_verdict(struct cell *cell, const struct column *column, const struct
 {
 	struct judgement judgement = row_judgement(row, column_sides(column));
 
+	if (!row_is_entry(row))
+		return;
 	*cell = cell_text(verdict_name(judgement.verdict));
 	cell->value = judgement.verdict;
 	cell->tone = tone_of(judgement.verdict);
@@ -95,9 +97,10 @@ void headline_verdict_advice(const struct view *view, headline_list *out)
 		nr_runs = MIN(nr_runs, table->comparison->sides.at[*side].nr_runs);
 	if (view->sides.nr > 1 && nr_runs < RUNS_FOR_A_VERDICT)
 		strbuf_addf(&text,
-			    "%s a side cannot separate change from noise.  For a verdict: "
-			    "dft-record OLD_CMD NEW_CMD",
-			    nr_runs == 1 ? "One run" : "Two runs");
+			    "%s a side cannot separate change from noise.  For a verdict: %s",
+			    nr_runs == 1 ? "One run" : "Two runs",
+			    table->metric.records == RECORD_RUN ? "repeat each three times or more"
+								: "dft-record OLD_CMD NEW_CMD");
 	else if (any_by_drift(view))
 		strbuf_addf(&text, "%s %s", drift_note.sign, drift_note.meaning);
 	if (text.len)

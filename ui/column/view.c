@@ -23,7 +23,7 @@ void view_init(struct view *view, struct table *table, const struct view_options
 	array_for_each(column, &view->columns) {
 		column_prepare(column, table);
 		if (column->type == &column_key &&
-		    table->comparison->keys.layout.fields[column->field].id == FIELD_SYMBOL)
+		    table->keys->layout.fields[column->field].id == FIELD_SYMBOL)
 			view->tree_column = column;
 	}
 }
@@ -138,6 +138,7 @@ static void measure(struct view *view)
 			.is_name = column->type == &column_key,
 			.is_minor = column != view->tree_column,
 			.pinned = column->pinned,
+			.is_extra = !column->pinned && column->type->priority < PRIORITY_MEDIUM,
 			.priority = column->formula ? PRIORITY_LOW : (int)column->type->priority,
 			.group = column->formula ? NULL : column->type,
 		};

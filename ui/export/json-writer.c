@@ -72,6 +72,12 @@ void json_write_number(struct json_writer *writer, const char *name, number valu
 	fputs(writer->scratch.len ? writer->scratch.at : "null", writer->out);
 }
 
+void json_write_boolean(struct json_writer *writer, const char *name, bool value)
+{
+	begin_value(writer, name);
+	fputs(value ? "true" : "false", writer->out);
+}
+
 void json_break_line(struct json_writer *writer)
 {
 	writer->needs_newline = true;

@@ -26,6 +26,8 @@ void json_write_string(struct json_writer *writer, const char *name, const char 
 /* One that is not finite is null. */
 void json_write_number(struct json_writer *writer, const char *name, number value);
 
+void json_write_boolean(struct json_writer *writer, const char *name, bool value);
+
 /* Starts the next value on a line of its own. */
 void json_break_line(struct json_writer *writer);
 

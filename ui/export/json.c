@@ -1,6 +1,6 @@
 #include "ui/export/json.h"
 
-#include "ui/export/json-writer.h"
+#include "ui/export/comparator.h"
 
 #include <math.h>
 
@@ -127,7 +127,7 @@ static void write_row_figures(struct exporter *exporter, const struct row *row)
 static void write_rows(struct exporter *exporter)
 {
 	struct json_writer *writer = &exporter->writer;
-	const struct key_layout *layout = &exporter->view.table->comparison->keys.layout;
+	const struct key_layout *layout = &exporter->view.table->keys->layout;
 	const line_list *lines = view_lines(&exporter->view);
 
 	json_begin(writer, "rows", '[');
@@ -211,8 +211,12 @@ void export_json(FILE *out, const struct comparison *comparison, struct table *c
 	json_end(writer, ']');
 	json_begin(writer, "tables", '[');
 	for (size_t i = 0; i < nr_tables; i++)
-		write_table(&exporter, tables[i], options);
+		if (!tables[i]->tree)
+			write_table(&exporter, tables[i], options);
 	json_end(writer, ']');
+	array_for_each(table, &comparison->tables)
+		if ((*table)->tree)
+			comparator_write_json(writer, (*table)->tree);
 	json_end(writer, '}');
 	json_finish(writer);
 	strbuf_release(&exporter.scratch);

@@ -190,6 +190,14 @@ static void print_footer(struct printer *printer, const struct view *view)
 	if (text.len && !printer->options->quiet)
 		print_remark(printer, &text);
 	strbuf_release(&text);
+
+	if (view->table->footer.nr && !printer->options->quiet) {
+		headline_list lines = { 0 };
+
+		print_empty_comment(printer);
+		headline_remarks(&view->table->footer, &lines);
+		print_comments(printer, &lines);
+	}
 }
 
 static void print_table(struct printer *printer, struct view *view, bool is_first)

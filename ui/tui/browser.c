@@ -34,6 +34,21 @@ void browser_rebuild(struct browser *browser)
 	flame_pane_refresh(browser);
 }
 
+bool browser_use_stacks(struct browser *browser)
+{
+	struct step *step = browser_step(browser);
+	struct table *table =
+		step->table->calls ? step->table : comparison_table_with_stacks(step->comparison);
+
+	if (!table) {
+		browser_say(browser, "There are no call stacks");
+	} else if (table != step->table) {
+		step_show_table(step, table);
+		browser_say(browser, "Showing %s, which has the call stacks", table->metric.name);
+	}
+	return table;
+}
+
 void browser_handle(struct browser *browser, struct key_press press)
 {
 	strbuf_reset(&browser->message);
@@ -48,6 +63,7 @@ void browser_release(struct browser *browser)
 	flame_pane_release(&browser->flame);
 	overlay_close(&browser->overlay);
 	search_clear(&browser->search);
+	regex_free(browser->search.earlier);
 	while (browser->steps.nr)
 		step_free(browser->steps.at[--browser->steps.nr]);
 	array_release(&browser->steps);

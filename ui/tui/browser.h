@@ -52,6 +52,9 @@ void browser_say(struct browser *browser, const char *format, ...) PRINTF(2, 3);
 /* Follows a change of the current step's table or options. */
 void browser_rebuild(struct browser *browser);
 
+/* Moves to the metric that has call stacks, if this one has none. Says so if none has. */
+bool browser_use_stacks(struct browser *browser);
+
 struct regions browser_regions(struct browser *browser);
 
 #endif

@@ -27,7 +27,7 @@ static const struct {
 
 static const struct key_layout *key_of(const struct step *step)
 {
-	return &step->comparison->keys.layout;
+	return &step->table->keys->layout;
 }
 
 static field_set fields_of(const struct key_layout *key)
@@ -85,10 +85,14 @@ static void load_step(struct browser *browser, const struct key_layout *key,
 static void break_down(struct browser *browser, const struct key_layout *key)
 {
 	const struct step *step = browser_step(browser);
+	const struct line *line = step_line(step);
 	struct view_options options = next_options(step);
 
+	/* A caller's figures are part of its entry's, not its own. */
+	while (line->depth)
+		line = &view_lines(&step->view)->at[line->parent];
 	for (size_t i = 0; i < key_of(step)->nr; i++)
-		options.zoom[key_of(step)->fields[i].id] = step_line(step)->row->key[i];
+		options.zoom[key_of(step)->fields[i].id] = line->row->key[i];
 	load_step(browser, key, options);
 }
 
@@ -100,13 +104,19 @@ static void choose_key(struct browser *browser, size_t field)
 	break_down(browser, &key);
 }
 
+/* The rows of a comparison tree stand for no one key. */
+static field_set offered_fields(const struct browser *browser)
+{
+	return browser_step(browser)->table->tree ? 0 : browser->host->fields;
+}
+
 static field_set unused_fields(const struct browser *browser)
 {
 	field_set known = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(breakdowns); i++)
 		known |= FIELD_BIT(breakdowns[i].id);
-	return known & browser->host->fields & ~fields_of(key_of(browser_step(browser)));
+	return known & offered_fields(browser) & ~fields_of(key_of(browser_step(browser)));
 }
 
 void drill_choose_key(struct browser *browser, struct key_press press)
@@ -128,7 +138,7 @@ void drill_choose_key(struct browser *browser, struct key_press press)
 /* The fields of the first step that grouping has taken out of the key. */
 static field_set grouped_fields(const struct browser *browser)
 {
-	return fields_of(key_of(browser->steps.at[0])) & unused_fields(browser);
+	return fields_of(&browser->steps.at[0]->comparison->keys.layout) & unused_fields(browser);
 }
 
 static bool unfolds(struct browser *browser)
@@ -149,13 +159,13 @@ const char *drill_hint(struct browser *browser)
 	if (step_line(step)->unfolded)
 		return "fold";
 	if (unfolds(browser))
-		return step_relation(step) == RELATION_CALLEES ? "callees" : "callers";
+		return relation_name(step_relation(step));
 	return unused_fields(browser) ? "break down" : NULL;
 }
 
 void drill_in(struct browser *browser, struct key_press press)
 {
-	const struct key_layout *first = key_of(browser->steps.at[0]);
+	const struct key_layout *first = &browser->steps.at[0]->comparison->keys.layout;
 	struct key_layout key = *key_of(browser_step(browser));
 
 	if (!step_line(browser_step(browser)))
@@ -175,9 +185,9 @@ void drill_in(struct browser *browser, struct key_press press)
 /* The first of the two that the inputs have, or -1 after saying that they have neither. */
 static int offered_field(struct browser *browser, int usual, int other)
 {
-	if (browser->host->fields & (FIELD_BIT(usual) | FIELD_BIT(other)))
-		return browser->host->fields & FIELD_BIT(usual) ? usual : other;
-	browser_say(browser, "These inputs have no key '%s'", field_name(usual));
+	if (offered_fields(browser) & (FIELD_BIT(usual) | FIELD_BIT(other)))
+		return offered_fields(browser) & FIELD_BIT(usual) ? usual : other;
+	browser_say(browser, "These rows have no key '%s'", field_name(usual));
 	return -1;
 }
 

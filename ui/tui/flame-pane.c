@@ -78,6 +78,7 @@ static void return_to_table(struct browser *browser)
 	step->options.scope = SCOPE_INCLUSIVE;
 	step_rebuild(step);
 	step_select_key(step, row->key_id);
+	browser_say(browser, "It has no self cost, so costs are now inclusive; I switches back");
 }
 
 void flame_toggle(struct browser *browser, struct key_press press)
@@ -87,9 +88,7 @@ void flame_toggle(struct browser *browser, struct key_press press)
 	(void)press;
 	if (browser->flame.open) {
 		return_to_table(browser);
-	} else if (!step->table->calls) {
-		browser_say(browser, "There are no call stacks");
-	} else {
+	} else if (browser_use_stacks(browser)) {
 		browser->flame.open = true;
 		start_at_total(browser);
 		build(browser, NULL);
@@ -154,7 +153,7 @@ void flame_back(struct browser *browser, struct key_press press)
 	else if (pane->roots.nr > 1)
 		build(browser, pane->roots.at[--pane->roots.nr]);
 	else
-		return_to_table(browser);
+		flame_pane_release(pane);
 }
 
 void flame_scale(struct browser *browser, struct key_press press)

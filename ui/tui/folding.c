@@ -2,6 +2,7 @@
 
 #include "ui/tui/actions.h"
 #include "ui/tui/browser.h"
+#include "util/base/alloc.h"
 
 /* A call tree unfolded everywhere can be far larger than the stacks behind it. */
 #define MOST_UNFOLDED 50000
@@ -25,9 +26,8 @@ static const struct line *foldable_line(struct browser *browser)
 
 	if (line && outline_can_unfold(&step->view.outline, line->row, step_relation(step)))
 		return line;
-	if (step->table->calls)
-		browser_say(browser, "This row has no %s",
-			    step_relation(step) == RELATION_CALLEES ? "callees" : "callers");
+	if (step->table->calls || step->table->tree)
+		browser_say(browser, "This row has no %s", relation_name(step_relation(step)));
 	else
 		browser_say(browser,
 			    "There are no call stacks; m breaks a row down by another key");
@@ -85,7 +85,7 @@ void fold_open_all(struct browser *browser, struct key_press press)
 	row_list rows = { 0 };
 
 	(void)press;
-	if (!browser_step(browser)->table->calls && !foldable_line(browser))
+	if (!browser_step(browser)->table->tree && !browser_use_stacks(browser))
 		return;
 	array_for_each(line, view_lines(&browser_step(browser)->view))
 		if (!line->depth)
@@ -128,7 +128,7 @@ void fold_switch_relation(struct browser *browser, struct key_press press)
 {
 	struct step *step = browser_step(browser);
 
-	if (!step->table->calls && !foldable_line(browser))
+	if (!browser_use_stacks(browser))
 		return;
 	forget_folds(step);
 	step->options.relation =
@@ -147,7 +147,7 @@ struct visit {
 
 /* Searches breadth first, and takes what it looks at out of `budget`. */
 static bool reveal_below(struct step *step, struct row *entry, struct regex *pattern,
-			 size_t *budget)
+			 const bool *in_sight, size_t *budget)
 {
 	ARRAY(struct visit) visits = { 0 };
 	size_t found = 0;
@@ -158,7 +158,8 @@ static bool reveal_below(struct step *step, struct row *entry, struct regex *pat
 						     step_relation(step));
 
 		array_for_each(child, &children) {
-			if (!found && outline_key_matches(&step->options, *child, pattern))
+			if (!found && !in_sight[(*child)->key_id] &&
+			    outline_key_matches(&step->options, *child, pattern))
 				found = visits.nr;
 			array_push(&visits, (struct visit){ *child, next });
 		}
@@ -172,15 +173,18 @@ static bool reveal_below(struct step *step, struct row *entry, struct regex *pat
 	return found;
 }
 
-bool fold_reveal(struct step *step, struct regex *pattern)
+void fold_reveal(struct step *step, struct regex *pattern)
 {
-	size_t budget = MOST_UNFOLDED;
+	bool *in_sight = must_calloc(step->table->keys->keys.nr, sizeof(*in_sight));
+	size_t budget = step->table->calls || step->table->tree ? MOST_UNFOLDED : 0;
 	bool any = false;
 
 	array_for_each(line, view_lines(&step->view))
-		if (!line->depth && step->table->calls && budget)
-			any |= reveal_below(step, line->row, pattern, &budget);
+		in_sight[line->row->key_id] = true;
+	array_for_each(line, view_lines(&step->view))
+		if (!line->depth && budget)
+			any |= reveal_below(step, line->row, pattern, in_sight, &budget);
 	if (any)
 		show_folds(step);
-	return any;
+	free(in_sight);
 }

@@ -4,7 +4,7 @@
 
 #include "ui/tui/step.h"
 
-/* Unfolds the way from each entry to the nearest row below it that matches. False if none does. */
-bool fold_reveal(struct step *step, struct regex *pattern);
+/* Unfolds the way from each entry to the nearest match below it whose key has no line yet. */
+void fold_reveal(struct step *step, struct regex *pattern);
 
 #endif

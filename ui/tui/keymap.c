@@ -42,6 +42,7 @@ static void show_information(struct browser *browser, struct key_press press)
 		headline_facts(side, &lines);
 	}
 	headline_totals(&browser_step(browser)->view, &lines);
+	headline_remarks(&browser_step(browser)->table->footer, &lines);
 	page_open(browser, "Sides and warnings", lines);
 }
 
@@ -176,7 +177,7 @@ void keymap_dispatch(struct browser *browser, struct key_press press)
 void keymap_hints(struct browser *browser, struct strbuf *out)
 {
 	const char *enter = browser->flame.open ? NULL : drill_hint(browser);
-	bool has_stacks = browser_step(browser)->table->calls;
+	bool has_stacks = comparison_table_with_stacks(browser_step(browser)->comparison);
 
 	strbuf_addstr(out, "? help  ");
 	if (enter)

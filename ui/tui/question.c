@@ -23,10 +23,16 @@ static void rebuild_from_top(struct browser *browser)
 
 bool column_orders(const struct view *view, const struct column *column)
 {
-	const struct column *order = &view->outline.order.at[0];
+	const struct column *order = view->outline.order.at;
 
-	return column->type == order->type && column->side == order->side &&
-	       column->field == order->field && !column->formula;
+	if (!order || column->formula || column->side != order->side ||
+	    column->field != order->field)
+		return false;
+	/* Diff stands for the order by its size too. */
+	return column->type == order->type ||
+	       (order->type->by_magnitude && !column->type->no_formula &&
+		!view_shows(view, order->type) &&
+		span_is(span_of(column->type->expr), order->type->expr));
 }
 
 void order_by_column(struct browser *browser, const struct column *column)
@@ -232,10 +238,8 @@ void ask_scope(struct browser *browser, struct key_press press)
 	struct view_options *options = options_of(browser);
 
 	(void)press;
-	if (!browser_step(browser)->table->calls) {
-		browser_say(browser, "There are no call stacks");
+	if (!browser_use_stacks(browser))
 		return;
-	}
 	options->scope = options->scope == SCOPE_SELF ? SCOPE_INCLUSIVE : SCOPE_SELF;
 	if (options->relation == RELATION_CALLEES) {
 		options->relation = RELATION_MEMBERS;
@@ -259,9 +263,8 @@ void ask_metric(struct browser *browser, struct key_press press)
 		browser_say(browser, "There is no other metric");
 		return;
 	}
-	step->table = tables[at];
-	array_release(&step->folds);
-	browser_rebuild(browser);
+	step_show_table(step, tables[at]);
+	flame_pane_refresh(browser);
 }
 
 static void show_pair(struct browser *browser, size_t base, size_t variant)
@@ -281,7 +284,9 @@ void ask_swap(struct browser *browser, struct key_press press)
 	const side_choice *sides = &browser_step(browser)->view.sides;
 
 	(void)press;
-	if (can_compare(browser))
+	if (sides->nr > 2)
+		ask_sides(browser, press);
+	else if (can_compare(browser))
 		show_pair(browser, sides->at[1], sides->at[0]);
 }
 

@@ -58,23 +58,26 @@ struct regions browser_regions(struct browser *browser)
 static void describe_table(const struct step *step, struct strbuf *out)
 {
 	const struct view_options *options = &step->options;
-	const struct column *order = &step->view.outline.order.at[0];
+	const struct column *order = step->view.outline.order.at;
 	size_t nr_lines = view_lines(&step->view)->nr;
 
 	strbuf_addf(out, "row %zu of %zu  %s", MIN(step->cursor + 1, nr_lines), nr_lines,
 		    step->table->metric.name);
 	if (step->table->calls)
 		strbuf_addf(out, ", %s, %s", options->scope == SCOPE_SELF ? "self" : "inclusive",
-			    step_relation(step) == RELATION_CALLEES ? "callees" : "callers");
-	strbuf_addf(out, "  by %s%s",
-		    order->type == &column_key
-			    ? step->comparison->keys.layout.fields[order->field].name
-			    : order->type->name,
-		    options->reverse ? ", reversed" : "");
+			    relation_name(step_relation(step)));
+	if (order)
+		strbuf_addf(out, "  by %s%s",
+			    order->type == &column_key
+				    ? step->table->keys->layout.fields[order->field].name
+				    : order->type->name,
+			    options->reverse ? ", reversed" : "");
 	if (options->only)
 		strbuf_addf(out, "  only %s", row_filter_name(options->only));
 	if (options->pattern)
 		strbuf_addstr(out, "  filtered");
+	if (step->has_more_columns)
+		strbuf_addstr(out, "  (Left, Right: more columns)");
 }
 
 static void describe_frame(const struct browser *browser, struct strbuf *out)
@@ -145,6 +148,9 @@ static void draw_panes(struct browser *browser, struct canvas *canvas)
 	if (regions.detail_rows) {
 		canvas_fill(canvas, regions.detail_y, 0, canvas->width,
 			    glyph(&step->options.style, "─", "-"), TONE_DIM);
+		if (details.nr >= (size_t)regions.detail_rows)
+			canvas_put(canvas, regions.detail_y, 2,
+				   span_of(" a taller window shows more "), TONE_DIM);
 		canvas_put_lines(canvas, regions.detail_y + 1, &details, 0,
 				 regions.detail_rows - 1);
 	}

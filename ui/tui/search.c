@@ -117,9 +117,13 @@ static void respond(struct browser *browser, enum prompt_event event, int key)
 	search->match_case ^= key == CONTROL('t');
 	update_hints(browser);
 	struct regex *pattern = event == PROMPT_CANCELLED
-					? NULL
+					? search->earlier
 					: compile(search, strbuf_span(&browser->overlay.input));
 
+	if (event == PROMPT_ACCEPTED)
+		regex_free(search->earlier);
+	if (event != PROMPT_CHANGED)
+		search->earlier = NULL;
 	search_clear(search);
 	if (search->filters) {
 		apply_filter(browser, pattern);
@@ -127,18 +131,23 @@ static void respond(struct browser *browser, enum prompt_event event, int key)
 	}
 	search->pattern = pattern;
 	*selection(browser) = search->origin;
-	if (!pattern || select_match(browser, search->origin, false) || browser->flame.open)
+	if (!pattern || event == PROMPT_CANCELLED)
 		return;
 
-	/* The match may be a caller or a callee that has no row of its own. */
-	if (event != PROMPT_ACCEPTED && step->table->calls)
+	/* A match may be a caller or a callee that has no line yet. */
+	if (event == PROMPT_ACCEPTED && !browser->flame.open)
+		fold_reveal(step, pattern);
+	if (!select_match(browser, *selection(browser), false) && event == PROMPT_CHANGED &&
+	    step->table->calls && !browser->flame.open)
 		browser_say(browser, "no match; Enter looks in folded rows");
-	else if (fold_reveal(step, pattern))
-		select_match(browser, step->cursor, false);
 }
 
 void search_start(struct browser *browser, struct key_press press)
 {
+	const struct regex *current =
+		press.key == '&' ? browser_step(browser)->options.pattern : browser->search.pattern;
+
+	browser->search.earlier = current ? regex_copy(current) : NULL;
 	browser->search.filters = press.key == '&';
 	browser->search.origin = *selection(browser);
 	prompt_open(browser, browser->search.filters ? "&" : "/", "", respond);

@@ -10,8 +10,9 @@ struct browser;
 struct search {
 	struct regex *pattern; /* or NULL */
 	bool fuzzy, match_case;
-	bool filters;  /* the prompt is for a filter */
-	size_t origin; /* the selection when the prompt opened */
+	bool filters;	       /* the prompt is for a filter */
+	size_t origin;	       /* the selection when the prompt opened */
+	struct regex *earlier; /* what cancelling the prompt brings back */
 };
 
 /* If `name` matches, marks the part of `shown`, its form on the screen, that does; or all of it. */

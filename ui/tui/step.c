@@ -73,6 +73,19 @@ void step_rebuild(struct step *step)
 	select_path(step, path);
 }
 
+void step_show_table(struct step *step, struct table *table)
+{
+	/* A comparison tree has other keys and other rows below its rows. */
+	if (table->tree || step->table->tree) {
+		step->options.order.type = NULL;
+		step->options.relation = RELATION_MEMBERS;
+		step->options.depth = table->tree ? SIZE_MAX : 0;
+	}
+	step->table = table;
+	array_release(&step->folds);
+	step_rebuild(step);
+}
+
 void step_refold(struct step *step)
 {
 	row_list path = selected_path(step);
@@ -103,6 +116,8 @@ bool step_select_key(struct step *step, uint32_t key_id)
 
 enum relation step_relation(const struct step *step)
 {
+	if (step->table->tree)
+		return RELATION_MEMBERS;
 	return step->options.relation == RELATION_MEMBERS ? RELATION_CALLERS
 							  : step->options.relation;
 }

@@ -16,7 +16,8 @@ struct step {
 	int laid_out_for; /* a width, or 0 */
 
 	size_t cursor, first_line;
-	size_t first_column; /* of those that scroll */
+	size_t first_column;   /* of those that scroll */
+	bool has_more_columns; /* than were drawn last */
 };
 
 /* Takes over `options`. */
@@ -24,6 +25,8 @@ struct step *step_new(struct table *table, struct view_options options);
 
 /* Follows a change of the table or the options. The cursor stays on its row, if that is shown. */
 void step_rebuild(struct step *step);
+
+void step_show_table(struct step *step, struct table *table);
 
 /* Follows a change of the folds. The cursor stays on its row, or the nearest one above it. */
 void step_refold(struct step *step);

@@ -119,6 +119,7 @@ void table_pane_draw(struct browser *browser, const struct regions *regions, str
 	struct placing placing = place_slots(browser);
 	int rows = regions->body_rows - 1, y = regions->body_y;
 
+	step->has_more_columns = placing.more_left || placing.more_right;
 	draw_line(browser, &placing, NULL, y, canvas);
 	if (placing.more_left)
 		canvas_put(canvas, y, 0, span_of("<"), LOOK_TITLE);

@@ -7,9 +7,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* From term.h, whose macros would take over names such as `lines` and `columns`. */
-int setupterm(const char *name, int fd, int *status);
-
 #define ESCAPE_DELAY_MS 25
 #define DEFAULT_COLOUR (-1)
 
@@ -17,11 +14,6 @@ struct terminal {
 	attr_t looks[NR_LOOKS];
 	struct canvas canvas;
 };
-
-static FILE *open_keyboard(void)
-{
-	return isatty(STDIN_FILENO) ? fdopen(dup(STDIN_FILENO), "r") : fopen("/dev/tty", "re");
-}
 
 static void define_colour(struct terminal *terminal, int look, int foreground, int background)
 {
@@ -173,7 +165,8 @@ static void catch_fatal_signals(void)
 	struct sigaction action = { .sa_handler = leave_on_signal, .sa_flags = SA_RESETHAND };
 
 	for (size_t i = 0; i < ARRAY_SIZE(fatal); i++)
-		sigaction(fatal[i], &action, NULL);
+		if (signal(fatal[i], SIG_IGN) != SIG_IGN)
+			sigaction(fatal[i], &action, NULL);
 	at_quick_exit(restore_terminal);
 }
 
@@ -186,25 +179,12 @@ static void accept_plain_arrows(void)
 	define_key("\033[D", KEY_LEFT);
 }
 
-const char *tui_obstacle(void)
-{
-	FILE *keyboard = isatty(STDOUT_FILENO) ? open_keyboard() : NULL;
-	int status;
-
-	if (!keyboard)
-		return "there is no terminal";
-	fclose(keyboard);
-	if (setupterm(NULL, STDOUT_FILENO, &status) != OK || !tigetstr("cup"))
-		return "the terminal cannot move its cursor (see TERM)";
-	return NULL;
-}
-
 int tui_run(struct table *table, const struct view_options *options, const struct tui_host *host,
 	    bool colour, struct error *err)
 {
 	struct terminal terminal = { 0 };
 	struct browser browser;
-	FILE *keyboard = open_keyboard();
+	FILE *keyboard = tui_open_keyboard();
 	SCREEN *screen = NULL;
 	int ret = error_set(err, "cannot set up the terminal");
 

@@ -4,6 +4,11 @@
 
 #include "ui/tui/host.h"
 
+#include <stdio.h>
+
+/* Standard input if that is a terminal, or else the process's own; or NULL. */
+FILE *tui_open_keyboard(void);
+
 /* NULL if the browser can run; otherwise why not. */
 const char *tui_obstacle(void);
 

@@ -8,6 +8,10 @@
 struct regex {
 	char *source;
 	pcre2_code *code;
+	struct regex_state *state;
+};
+
+struct regex_state {
 	pcre2_match_data *match;
 };
 
@@ -17,7 +21,6 @@ static struct regex *wrap(pcre2_code *code, struct span source)
 
 	regex->source = must_strndup(source.at, source.len);
 	regex->code = code;
-	regex->match = must_alloc(pcre2_match_data_create(1, NULL));
 	return regex;
 }
 
@@ -50,17 +53,31 @@ const char *regex_source(const struct regex *regex)
 	return regex->source;
 }
 
+bool regex_occurs(const struct regex *regex, struct regex_state **state, struct span text)
+{
+	if (!*state) {
+		*state = must_calloc(1, sizeof(**state));
+		(*state)->match = must_alloc(pcre2_match_data_create(1, NULL));
+	}
+	return pcre2_match(regex->code, (PCRE2_SPTR)(text.at ? text.at : ""), text.len, 0, 0,
+			   (*state)->match, NULL) >= 0;
+}
+
+void regex_state_free(struct regex_state *state)
+{
+	if (state)
+		pcre2_match_data_free(state->match);
+	free(state);
+}
+
 bool regex_search(struct regex *regex, struct span text, struct span *found)
 {
-	const char *start = text.at ? text.at : "";
-
-	if (pcre2_match(regex->code, (PCRE2_SPTR)start, text.len, 0, 0, regex->match, NULL) < 0)
+	if (!regex_occurs(regex, &regex->state, text))
 		return false;
-	if (found) {
-		const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(regex->match);
+	const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(regex->state->match);
 
-		*found = span_between(start + offsets[0], start + offsets[1]);
-	}
+	if (found)
+		*found = text.len ? span_between(text.at + offsets[0], text.at + offsets[1]) : text;
 	return true;
 }
 
@@ -68,7 +85,7 @@ void regex_free(struct regex *regex)
 {
 	if (!regex)
 		return;
-	pcre2_match_data_free(regex->match);
+	regex_state_free(regex->state);
 	pcre2_code_free(regex->code);
 	free(regex->source);
 	free(regex);

@@ -1,4 +1,4 @@
-/* Splits an expression into names, numbers and punctuation. */
+/* Splits an expression into names, numbers, strings and punctuation. */
 #ifndef UTIL_EXPR_LEXER_H
 #define UTIL_EXPR_LEXER_H
 
@@ -9,7 +9,8 @@ enum token_kind {
 	TOKEN_END,
 	TOKEN_NAME, /* a letter or _, then letters, digits, _ and dots */
 	TOKEN_NUMBER,
-	TOKEN_OTHER, /* one character of punctuation, or a malformed number */
+	TOKEN_STRING, /* with its quotes, within which a backslash protects the next character */
+	TOKEN_OTHER,  /* punctuation, or a malformed number or string */
 };
 
 struct token {
@@ -25,6 +26,14 @@ struct lexer {
 
 void lexer_init(struct lexer *lexer, const char *source);
 void lexer_advance(struct lexer *lexer);
+
+/* Words are alike in either case. */
+bool token_is(struct token token, const char *text);
+
+static inline struct span token_string(struct token token)
+{
+	return (struct span){ token.text.at + 1, token.text.len - 2 };
+}
 
 /* Advances if the next token is `text`. */
 bool lexer_accept(struct lexer *lexer, const char *text);

@@ -58,6 +58,7 @@ static struct table *new_table(struct comparison *comparison, const struct metri
 	bool has_stacks = false;
 
 	table->comparison = comparison;
+	table->keys = &comparison->keys;
 	table->metric = metric_copy(metric, &table->storage);
 	table->nr_sides = comparison->sides.nr;
 	table->sides = arena_alloc(&table->storage, table->nr_sides * sizeof(*table->sides));
@@ -91,6 +92,7 @@ struct id_maps {
 static void add_series(struct table *table, size_t side, size_t run, const struct series *series,
 		       const uint32_t *key_map, const uint32_t *node_map)
 {
+	table->sides[side].nr_filtered_out += series->filtered_out.count;
 	for (size_t key = 0; key < series->by_key.nr; key++) {
 		const struct accum *entry = &series->by_key.at[key];
 
@@ -115,7 +117,7 @@ static void fill_table(struct table *table, const struct id_maps *maps, bool rel
 		array_for_each(run, &table->comparison->sides.at[side].runs) {
 			const struct series *series = hist_find_series(run, &table->metric);
 
-			if (series && !relative)
+			if (series && !relative && table->metric.kind != METRIC_LEVEL)
 				row_add(table->total, side, SCOPE_SELF, nr_added,
 					&series->filtered_out);
 			if (series)
@@ -180,6 +182,8 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 		if (options->per_total)
 			scale_to_baseline(table);
 		warn_of_runs(comparison, table);
+		if (!comparison->tables.nr)
+			warn_of_blind_spots(comparison, table);
 		array_push(&comparison->tables, table);
 	}
 	array_for_each(side, sides)
@@ -197,6 +201,14 @@ struct table *comparison_find_table(const struct comparison *comparison, const c
 			return *table;
 	array_for_each(table, &comparison->tables)
 		if (!strcmp(metric_meaning(&(*table)->metric), metric))
+			return *table;
+	return NULL;
+}
+
+struct table *comparison_table_with_stacks(const struct comparison *comparison)
+{
+	array_for_each(table, &comparison->tables)
+		if ((*table)->calls)
 			return *table;
 	return NULL;
 }

@@ -14,6 +14,7 @@ struct comparison {
 	ARRAY(struct table *) tables;
 	struct verdict_rules rules;
 	strlist warnings;
+	double seconds; /* that reading and building took */
 };
 
 struct comparison_options {
@@ -32,6 +33,9 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 
 /* By its name or its meaning. NULL if there is none. */
 struct table *comparison_find_table(const struct comparison *comparison, const char *metric);
+
+/* The first that has call stacks, or NULL. */
+struct table *comparison_table_with_stacks(const struct comparison *comparison);
 
 void comparison_release(struct comparison *comparison);
 

@@ -1,8 +1,10 @@
 #include "util/hist/doubts.h"
 
+#include "util/hist/names.h"
 #include "util/stats/inference.h"
 
 #define OUTLIER_FACTOR 2
+#define MANY_UNRESOLVED 0.1
 
 void warn_of_facts(struct comparison *comparison, const struct side *variant)
 {
@@ -51,9 +53,45 @@ void warn_of_empty_fields(struct comparison *comparison)
 
 		while (key < keys->keys.nr && !*keys->keys.at[key].values[field])
 			key++;
-		if (key && key == keys->keys.nr)
+		/* Some traces have no categories, and the key has that field unasked. */
+		if (key && key == keys->keys.nr && keys->layout.fields[field].id != FIELD_CAT)
 			strlist_addf(&comparison->warnings, "no record has the key '%s'",
 				     keys->layout.fields[field].name);
+	}
+}
+
+static bool is_unresolved(const struct row *row)
+{
+	for (size_t field = 0; field < row->table->keys->layout.nr; field++)
+		if (!strcmp(row->key[field], UNRESOLVED) &&
+		    row->table->keys->layout.fields[field].id != FIELD_PARENT)
+			return true;
+	return false;
+}
+
+void warn_of_blind_spots(struct comparison *comparison, const struct table *table)
+{
+	bool names_objects = key_layout_find(&table->keys->layout, FIELD_DSO) >= 0;
+
+	for (size_t side = 0; side < table->nr_sides && table->entries.nr; side++) {
+		double kept = 0, unresolved = 0;
+
+		array_for_each(row, &table->entries) {
+			double count = (double)(*row)->measures[SCOPE_SELF][side].pooled.count;
+
+			kept += count;
+			unresolved += is_unresolved(*row) ? count : 0;
+		}
+		if (!kept && table->nr_sides > 1 && table->sides[side].nr_filtered_out)
+			strlist_addf(&comparison->warnings,
+				     "the filters keep nothing of '%s'; they take each side's own "
+				     "names, before pairing",
+				     comparison->sides.at[side].label);
+		else if (!names_objects && unresolved > MANY_UNRESOLVED * kept)
+			strlist_addf(&comparison->warnings,
+				     "%.0f%% of '%s' is unresolved; -s dso,symbol names the files "
+				     "that need symbols",
+				     100 * unresolved / kept, comparison->sides.at[side].label);
 	}
 }
 

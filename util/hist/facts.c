@@ -12,6 +12,9 @@ const struct fact_type fact_types[NR_FACTS] = {
 	[FACT_CPU_MODEL] = { "cpu", "CPU model", NULL, .must_agree = true },
 	[FACT_SAMPLING_RATE] = { "sampling_rate", "sampling rate", NULL, .must_agree = true },
 	[FACT_SAMPLED_RANGE] = { "sampled_range", "sampled range", NULL, .must_agree = true },
+	[FACT_THREAD] = { "threads", "thread", NULL, .counted = true },
+	[FACT_FILE] = { "files", "file", NULL, .counted = true },
+	[FACT_PROCESS_FILE] = { "process_files", "opened file", NULL, .counted = true },
 };
 
 void facts_add(struct facts *facts, enum fact_id id, struct span value)
@@ -73,19 +76,25 @@ void facts_list(const struct facts *facts, enum fact_id id, struct strbuf *out)
 	}
 }
 
+uint64_t facts_count(const struct facts *facts, enum fact_id id)
+{
+	number count, most = 0;
+
+	array_for_each(value, &facts->values[id].keys)
+		if (number_parse(*value, &count))
+			most = MAX(most, count);
+	return (uint64_t)most;
+}
+
 void facts_describe(const struct facts *facts, enum fact_id id, struct strbuf *out)
 {
 	const struct fact_type *type = &fact_types[id];
 	const struct dict *values = &facts->values[id];
-	number count, most = 0;
 
 	if (type->counted) {
-		array_for_each(value, &values->keys)
-			if (number_parse(*value, &count))
-				most = MAX(most, count);
 		if (dict_size(values) > 1)
 			strbuf_addstr(out, "up to ");
-		number_format_count(out, (uint64_t)most, type->noun);
+		number_format_count(out, facts_count(facts, id), type->noun);
 	} else if (dict_size(values) == 1) {
 		strbuf_addf(out, "%s%s", type->prefix ? type->prefix : "", dict_key(values, 0).at);
 	} else {

@@ -15,6 +15,9 @@ enum fact_id {
 	FACT_CPU_MODEL,
 	FACT_SAMPLING_RATE,
 	FACT_SAMPLED_RANGE,
+	FACT_THREAD, /* these three are gathered only for a comparison tree */
+	FACT_FILE,
+	FACT_PROCESS_FILE,
 	NR_FACTS,
 };
 
@@ -45,6 +48,9 @@ void facts_add_run(struct facts *side, const struct facts *run);
 /* The rest take a side's facts. */
 bool facts_known(const struct facts *facts, enum fact_id id);
 bool facts_agree(const struct facts *a, const struct facts *b, enum fact_id id);
+
+/* Of a counted fact, the most in any run; 0 if it is unknown. */
+uint64_t facts_count(const struct facts *facts, enum fact_id id);
 
 /* Adds every value, separated by commas. */
 void facts_list(const struct facts *facts, enum fact_id id, struct strbuf *out);

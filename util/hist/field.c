@@ -26,10 +26,12 @@ static const struct {
 	[FIELD_CONFIG] = { "config", "Config", NULL },
 	[FIELD_CLUSTER] = { "cluster", "Cluster", NULL },
 	[FIELD_PKG] = { "pkg", "Package", NULL },
+	[FIELD_NODES] = { "(nodes)", "Nodes", NULL },
+	[FIELD_WINDOW] = { "(window)", "Window", NULL },
 	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL, NULL },
 };
 
-static int refuse_field(struct span name, const char *problem, field_set offered, struct error *err)
+int refuse_field(struct span name, const char *problem, field_set offered, struct error *err)
 {
 	struct strbuf names = { 0 };
 
@@ -67,12 +69,12 @@ static int parse_field(struct span name, field_set offered, struct field *out, s
 	return 0;
 }
 
-static bool has_field(const struct key_layout *layout, const char *name)
+int key_layout_find_name(const struct key_layout *layout, struct span name)
 {
 	for (size_t i = 0; i < layout->nr; i++)
-		if (!strcmp(layout->fields[i].name, name))
-			return true;
-	return false;
+		if (span_is(name, layout->fields[i].name))
+			return (int)i;
+	return -1;
 }
 
 int key_layout_add(struct key_layout *layout, const char *list, field_set offered,
@@ -84,7 +86,7 @@ int key_layout_add(struct key_layout *layout, const char *list, field_set offere
 	while (span_next(&rest, ',', &name)) {
 		if (parse_field(span_trim(name), offered, &field, err) < 0)
 			return -1;
-		if (has_field(layout, field.name))
+		if (key_layout_find_name(layout, span_of(field.name)) >= 0)
 			continue;
 		if (layout->nr == MOST_KEY_FIELDS)
 			return error_set(err, "a key has at most %d fields", MOST_KEY_FIELDS);
@@ -95,12 +97,12 @@ int key_layout_add(struct key_layout *layout, const char *list, field_set offere
 	return 0;
 }
 
-bool field_is_known(struct span name)
+int field_named(struct span name)
 {
 	for (int id = 0; id < FIELD_ARGS; id++)
 		if (span_is(name, known_fields[id].name))
-			return true;
-	return span_starts_with(name, ARGS_PREFIX);
+			return id;
+	return span_starts_with(name, ARGS_PREFIX) ? FIELD_ARGS : -1;
 }
 
 int key_layout_find(const struct key_layout *layout, int id)

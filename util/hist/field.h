@@ -29,6 +29,8 @@ enum field_id {
 	FIELD_CONFIG,
 	FIELD_CLUSTER,
 	FIELD_PKG,
+	FIELD_NODES, /* these two are for building a comparison tree, and no reader offers them */
+	FIELD_WINDOW,
 	FIELD_ARGS, /* args.X: the first takes this id, the next one more, and so on */
 	NR_FIELD_IDS = FIELD_ARGS + MOST_KEY_FIELDS,
 };
@@ -57,11 +59,15 @@ struct key_layout {
 int key_layout_add(struct key_layout *layout, const char *list, field_set offered,
 		   struct error *err);
 
-/* Is this the full name of a field that some input has? */
-bool field_is_known(struct span name);
+/* Sets err to "PROBLEM key 'NAME'", with those that are offered. Returns -1. */
+int refuse_field(struct span name, const char *problem, field_set offered, struct error *err);
+
+/* The id for a field's full name, which is FIELD_ARGS for any args.X; or -1. */
+int field_named(struct span name);
 
 /* The place of a field in the key, or -1. */
 int key_layout_find(const struct key_layout *layout, int id);
+int key_layout_find_name(const struct key_layout *layout, struct span name);
 
 /* Appends a field other than args.X, unless the key has it or is full. */
 void key_layout_add_id(struct key_layout *layout, int id);

@@ -1,10 +1,8 @@
 #include "util/hist/names.h"
 
-#include "util/base/alloc.h"
+#include "util/base/demangle.h"
 
 #include <ctype.h>
-#include <libiberty/demangle.h>
-#include <stdlib.h>
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdef"
@@ -104,30 +102,32 @@ static struct span without_rust_hash(struct span symbol)
 /* glibc picks one of many versions for the CPU, named like __memmove_avx_unaligned_erms. */
 static struct span libc_family(struct span symbol)
 {
-	static const char *const cpus[] = { "_sse",  "_ssse3",	"_avx",	     "_evex",
-					    "_erms", "_fma",	"_generic",  "_sve",
-					    "_simd", "_asimd",	"_a64fx",    "_neon",
-					    "_mops", "_falkor", "_thunderx", "_kunpeng",
-					    "_emag", "_zva64",	"_power",    "_ppc" };
-	static const char *const families[] = { "mem", "str", "stp", "wcs", "wmem", "rawmemchr" };
-	const char *end = symbol.at + symbol.len;
-	bool is_family = false;
+	static const char cpus[] = "sse ssse3 avx evex erms generic sve simd asimd a64fx neon mops "
+				   "falkor thunderx kunpeng emag zva64 power ppc";
+	static const char families[] =
+		"memchr memcmp memcmpeq memcpy memmove mempcpy memrchr memset rawmemchr stpcpy "
+		"stpncpy "
+		"strcasecmp strcasecmp_l strcat strchr strchrnul strcmp strcpy strcspn strlen "
+		"strncasecmp strncasecmp_l strncat strncmp strncpy strnlen strpbrk strrchr strspn "
+		"strstr "
+		"wcschr wcscmp wcscpy wcslen wcsncmp wcsnlen wcsrchr wmemchr wmemcmp wmemset "
+		"memcpy_chk memmove_chk mempcpy_chk memset_chk";
+	struct span names = span_of(families), family, cpu;
 
 	if (!span_starts_with(symbol, "__"))
 		return symbol;
-	struct span name = span_skip(symbol, 2);
+	while (span_next(&names, ' ', &family)) {
+		size_t len = strlen("__") + family.len;
 
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++)
-		is_family |= span_starts_with(name, families[i]);
-	for (size_t i = 0; is_family && i < ARRAY_SIZE(cpus); i++) {
-		const char *cpu = find(name, cpus[i]);
-
-		if (cpu)
-			name = span_between(name.at, cpu);
+		if (symbol.len <= len || symbol.at[len] != '_' ||
+		    memcmp(symbol.at + 2, family.at, family.len) != 0)
+			continue;
+		for (struct span rest = span_of(cpus); span_next(&rest, ' ', &cpu);)
+			if (symbol.len > len + cpu.len &&
+			    !memcmp(symbol.at + len + 1, cpu.at, cpu.len))
+				return span_is(family, "memcpy") ? span_of("memmove") : family;
 	}
-	if (name.at + name.len == end)
-		return symbol;
-	return span_is(name, "memcpy") ? span_of("memmove") : name;
+	return symbol;
 }
 
 /* Foo$$Lambda$12/0x0000000800c0a000.run and Foo.lambda$main$3 count in order of loading. */
@@ -178,19 +178,14 @@ static struct span take_annotation(struct span *symbol)
 void symbol_stable_name(struct strbuf *out, struct span symbol)
 {
 	struct span annotation = take_annotation(&symbol);
-	char *demangled = NULL;
+	struct strbuf plain = { 0 }, demangled = { 0 };
 
-	symbol = without_clone_suffixes(without_version(symbol));
-	if (span_starts_with(symbol, "_Z") || span_starts_with(symbol, "_R")) {
-		char *mangled = must_strndup(symbol.at, symbol.len);
-
-		demangled = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
-		free(mangled);
-	}
-	add_without_lambda_numbers(
-		out, libc_family(without_rust_hash(demangled ? span_of(demangled) : symbol)));
+	strbuf_add(&plain, without_clone_suffixes(without_version(symbol)));
+	symbol_demangle(&demangled, strbuf_str(&plain));
+	add_without_lambda_numbers(out, libc_family(without_rust_hash(strbuf_span(&demangled))));
 	strbuf_add(out, annotation);
-	free(demangled);
+	strbuf_release(&plain);
+	strbuf_release(&demangled);
 }
 
 struct span symbol_bare_name(struct span symbol)
@@ -198,6 +193,7 @@ struct span symbol_bare_name(struct span symbol)
 	struct span rest = without_clone_suffixes(without_version(symbol)), whole = rest;
 	int depth = 0;
 
+	strip_run(&rest, "& ");
 	strip(&rest, " const");
 	if (!span_ends_with(rest, ")"))
 		return whole;
@@ -206,7 +202,17 @@ struct span symbol_bare_name(struct span symbol)
 
 		depth += (c == ')') - (c == '(');
 	} while (rest.len && depth);
-	return rest.len ? rest : whole;
+	if (!rest.len)
+		return whole;
+
+	/* A template's name starts with its return type. */
+	for (size_t i = rest.len; span_ends_with(rest, ">") && i--;) {
+		depth += (rest.at[i] == '>' || rest.at[i] == ')') -
+			 (rest.at[i] == '<' || rest.at[i] == '(');
+		if (rest.at[i] == ' ' && !depth)
+			return span_skip(rest, i + 1);
+	}
+	return rest;
 }
 
 struct span object_name(struct span path)

@@ -5,6 +5,8 @@
 
 /* An object with less of a side's samples is not worth a warning about its symbols. */
 #define NOTABLE_SHARE 0.01
+/* This many unresolved samples are worth one even in an object that has most of its symbols. */
+#define MISLEADING_SHARE 0.1
 #define MOST_NAMED_FILES 4
 
 struct relinker {
@@ -191,23 +193,37 @@ static void join_unresolved(struct relinker *relinker)
 	census_release(&present);
 }
 
+/* If the file was found but not trusted, its warning has the right advice already. */
+static bool is_warned_of(const strlist *warnings, const struct object *object)
+{
+	char *quoted = must_asprintf("'%s'", object->path);
+	bool found = false;
+
+	array_for_each(warning, warnings)
+		found |= strstr(*warning, quoted) != NULL;
+	free(quoted);
+	return found;
+}
+
 static void warn_of_missing_symbols(const struct relinker *relinker, size_t index,
 				    strlist *warnings)
 {
 	const struct side *side = &relinker->sides->at[index];
 	struct census samples = count_samples(relinker);
-	double notable = NOTABLE_SHARE * (double)census_of(&samples, NULL, NULL)[index].count;
+	double all = (double)census_of(&samples, NULL, NULL)[index].count;
 	struct strbuf files = { 0 };
 	size_t nr_files = 0;
 
 	array_for_each(at, relinker->locations) {
 		if (at->side != index || at->symbol != relinker->unresolved ||
-		    (double)at->nr_samples < notable ||
-		    !lacks_symbols(relinker, &samples, at->object, index))
+		    (double)at->nr_samples <
+			    all * (lacks_symbols(relinker, &samples, at->object, index)
+					   ? NOTABLE_SHARE
+					   : MISLEADING_SHARE))
 			continue;
 		const struct object *object = find_object(side, at->object);
 
-		if (!object || ++nr_files > MOST_NAMED_FILES)
+		if (!object || is_warned_of(warnings, object) || ++nr_files > MOST_NAMED_FILES)
 			continue;
 		strbuf_add_item(&files, object->path);
 		if (*object->build_id)

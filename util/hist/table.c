@@ -1,9 +1,16 @@
 #include "util/hist/table.h"
 
 #include "util/hist/calltree.h"
-#include "util/hist/comparison.h"
+#include "util/hist/tree.h"
 
 #include <math.h>
+
+const char *relation_name(enum relation relation)
+{
+	static const char *const names[] = { "members", "callees", "callers" };
+
+	return names[relation];
+}
 
 const struct measure *row_measure(const struct row *row, size_t side, enum scope scope)
 {
@@ -30,6 +37,8 @@ number row_value(const struct row *row, size_t side, enum scope scope)
 	const struct table *table = row->table;
 	const struct measure *measure = row_measure(row, side, scope);
 
+	if (row->values)
+		return row->values[side];
 	if (!measure)
 		return missing_value(table, side);
 	number nr_runs = table->metric.kind == METRIC_LEVEL ? measure->pooled.count
@@ -44,7 +53,7 @@ run_values row_runs(const struct row *row, size_t side, enum scope scope)
 	const struct table_side *own = &row->table->sides[side];
 	run_values values = { 0 };
 
-	for (size_t run = 0; run < own->nr_runs; run++) {
+	for (size_t run = 0; run < own->nr_runs && !row->values; run++) {
 		number value = measure ? measure->runs[run] : missing_value(row->table, side);
 
 		if (!isnan(value))
@@ -68,13 +77,18 @@ static struct row *find_entry(const struct table *table, uint32_t key_id)
 	return key_id < table->by_key.nr ? table->by_key.at[key_id] : NULL;
 }
 
+bool row_is_entry(const struct row *row)
+{
+	return row == find_entry(row->table, row->key_id);
+}
+
 const struct row *row_in_metric(const struct row *row, const char *metric)
 {
 	const struct table *other = comparison_find_table(row->table->comparison, metric);
 
 	if (other && row == row->table->total)
 		return other->total;
-	if (other && row == find_entry(row->table, row->key_id))
+	if (other && row_is_entry(row))
 		return find_entry(other, row->key_id);
 	return NULL;
 }
@@ -84,7 +98,7 @@ const row_list *row_children(struct row *row, enum relation relation)
 	static const row_list none;
 
 	if (relation == RELATION_MEMBERS)
-		return row == row->table->total ? &row->table->entries : &none;
+		return row == row->table->total ? &row->table->entries : &row->members;
 	return row->table->calls ? call_tree_children(row, relation) : &none;
 }
 
@@ -94,7 +108,8 @@ struct row *table_new_row(struct table *table, uint32_t key_id)
 	size_t size = table->nr_sides * sizeof(struct measure);
 
 	row->table = table;
-	row->key = key_id == NO_ID ? NULL : table->comparison->keys.keys.at[key_id].values;
+	row->metric = &table->metric;
+	row->key = key_id == NO_ID ? NULL : table->keys->keys.at[key_id].values;
 	row->key_id = key_id;
 	row->id = (uint32_t)table->all_rows.nr;
 	row->measures[SCOPE_SELF] = arena_alloc(&table->storage, size);
@@ -144,9 +159,13 @@ void table_free(struct table *table)
 			for (enum scope scope = 0; scope < NR_SCOPES; scope++)
 				accum_release(&(*row)->measures[scope][side].pooled);
 		branches_free((*row)->branches);
+		array_release(&(*row)->members);
 	}
 	call_costs_free(table->calls);
 	trial_free(table->trials);
+	tree_free(table->tree);
+	strlist_release(&table->remarks);
+	strlist_release(&table->footer);
 	array_release(&table->entries);
 	array_release(&table->by_key);
 	array_release(&table->all_rows);

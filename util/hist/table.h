@@ -6,6 +6,7 @@
 #ifndef UTIL_HIST_TABLE_H
 #define UTIL_HIST_TABLE_H
 
+#include "util/base/strlist.h"
 #include "util/hist/hist.h"
 
 enum scope {
@@ -21,6 +22,8 @@ enum relation {
 	NR_RELATIONS,
 };
 
+const char *relation_name(enum relation relation);
+
 /* One row on one side. */
 struct measure {
 	struct accum pooled; /* over the records of all runs; for a level metric, over the runs */
@@ -31,21 +34,28 @@ typedef ARRAY(struct row *) row_list;
 
 struct row {
 	struct table *table;
-	const char *const *key; /* a string for each field; NULL for the total */
+	const struct metric *metric; /* the table's, except in a comparison tree */
+	const char *const *key;	     /* a string for each field; NULL for the total */
 	uint32_t key_id;
 	uint32_t id; /* dense within the table, so that a view can keep state in an array */
 	struct measure *measures[NR_SCOPES]; /* by side */
 	struct branches *branches;	     /* private to the call tree */
+
+	/* Only in a comparison tree. */
+	number *values; /* by side, in place of those that the measures give */
+	row_list members;
 };
 
 struct table_side {
 	size_t nr_runs;	  /* those that have this metric; with none, every value is absent */
 	size_t first_run; /* its place among the runs of all sides */
 	number divisor;	  /* from --per */
+	uint64_t nr_filtered_out;
 };
 
 struct table {
 	struct comparison *comparison;
+	const struct key_set *keys;
 	struct metric metric;
 	struct table_side *sides;
 	size_t nr_sides;
@@ -58,6 +68,9 @@ struct table {
 
 	struct call_costs *calls; /* NULL without call stacks */
 	struct trial *trials;	  /* the verdicts worked out so far */
+	struct tree
+		*tree; /* if it is a comparison tree, whose rows come in an order of their own */
+	strlist remarks, footer; /* lines to show above the rows and below them */
 	struct arena storage;
 };
 
@@ -75,6 +88,9 @@ run_values row_runs(const struct row *row, size_t side, enum scope scope);
 /* Adds those values to `out`. */
 void row_add_runs(const struct row *row, size_t side, enum scope scope, struct accum *out,
 		  bool sketched);
+
+/* As against a total, a caller, a callee or a row of a comparison tree. */
+bool row_is_entry(const struct row *row);
 
 /* The same entry in the table of another metric, or NULL. */
 const struct row *row_in_metric(const struct row *row, const char *metric);

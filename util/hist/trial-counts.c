@@ -44,8 +44,9 @@ static double expected_ratio(const struct trial *trial)
 		sample_value(trial, trial->pair.base) / sample_value(trial, trial->pair.variant);
 
 	array_for_each(row, &trial->table->entries) {
-		uint64_t before = pooled(trial, *row, trial->pair.base)->count;
-		uint64_t after = pooled(trial, *row, trial->pair.variant)->count;
+		/* Of inclusive costs, every caller of a regression would vote that it is normal. */
+		uint64_t before = (*row)->measures[SCOPE_SELF][trial->pair.base].pooled.count;
+		uint64_t after = (*row)->measures[SCOPE_SELF][trial->pair.variant].pooled.count;
 
 		if (MIN(before, after) >= STEADY_SAMPLES)
 			array_push(&ratios, (double)after / (double)before);
@@ -116,8 +117,10 @@ static struct judgement judge_calls(const struct trial *trial, const struct row 
 
 		judgement.p = welch.p;
 		judgement.df = welch.df;
-		judgement.error = hypot(weights[0] * sqrt(before.count * before.variance),
-					weights[1] * sqrt(after.count * after.variance));
+		/* The error of the sum is known only while the number of calls stays put. */
+		if (!suspect)
+			judgement.error = hypot(weights[0] * sqrt(before.count * before.variance),
+						weights[1] * sqrt(after.count * after.variance));
 		suspect |= changed_enough(trial, before.mean, after.mean) &&
 			   welch.p < trial->rules.alpha &&
 			   fabs(after.mean - before.mean) > LEAST_EFFECT_SIZE * spread;

@@ -99,6 +99,8 @@ static const struct trial *trial_for(struct table *table, struct side_pair pair)
 
 struct judgement row_judgement(const struct row *row, struct side_pair pair)
 {
+	if (row->table->tree)
+		return untested;
 	const struct trial *trial = trial_for(row->table, pair);
 
 	return row->id < trial->by_row.nr ? trial->by_row.at[row->id] : untested;

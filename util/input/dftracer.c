@@ -4,30 +4,13 @@
  */
 #include "util/input/nesting.h"
 #include "util/input/reader.h"
-#include "util/input/trace-event.h"
+#include "util/input/trace-query.h"
 
 #include <math.h>
 #include <strings.h>
 
-#define BOOKKEEPING "dftracer"
 #define PROBED_RECORDS 100
 #define MICROSECOND 1e3
-
-static const struct metric duration_metric = {
-	.name = METRIC_DURATION,
-	.unit = "ns",
-	.kind = METRIC_OVERLAPPING,
-	.records = RECORD_CALL,
-};
-
-static const struct metric bytes_metric = {
-	.name = METRIC_BYTES,
-	.unit = "bytes",
-	.kind = METRIC_ADDITIVE,
-	.direction = NO_DIRECTION,
-	.records = RECORD_CALL,
-	.prominence = METRIC_SECONDARY,
-};
 
 static const struct metric errors_metric = {
 	.name = METRIC_ERRORS,
@@ -45,14 +28,16 @@ struct hash_names {
 
 struct trace {
 	struct sink *sink;
-	size_t duration, bytes,
-		errors; /* metrics; the last two are NO_ID until a call has a result */
+	size_t duration;      /* a metric */
+	size_t bytes, errors; /* NO_ID until a call has a result */
 	struct hash_names files, hosts, strings;
 	struct dict texts;
 	struct nesting nesting;
 
-	number time_unit;	       /* in nanoseconds */
-	bool has_calls;		       /* that were scaled by time_unit */
+	struct trace_record record;
+	struct span exec, cmd, cwd; /* of the process that started last */
+
+	bool has_calls;		       /* that were scaled by the time unit */
 	bool unit_was_late;	       /* it was declared after them, and they are wrong */
 	uint64_t nr_started, nr_ended; /* a stream may hold several processes */
 
@@ -124,20 +109,16 @@ static void hash_names_release(struct hash_names *names)
 	array_release(&names->texts);
 }
 
-static struct span field_value(struct trace *trace, const struct trace_event *event,
-			       const struct field *field)
+static struct span field_value(struct trace *trace, const struct trace_event *event, int id,
+			       const char *name)
 {
-	struct strbuf *scratch = &trace->scratch[field->id];
+	struct strbuf *scratch = &trace->scratch[id];
 
-	switch (field->id) {
+	switch (id) {
 	case FIELD_CAT:
 		return json_text(event->cat, scratch);
 	case FIELD_NAME:
 		return json_text(event->name, scratch);
-	case FIELD_PID:
-		return event->pid.text;
-	case FIELD_TID:
-		return event->tid.text;
 	case FIELD_FILE:
 		return event->fhash.type ? resolve_hash(&trace->files, event->fhash)
 					 : json_text(trace_event_arg(event, "fname"), scratch);
@@ -145,17 +126,32 @@ static struct span field_value(struct trace *trace, const struct trace_event *ev
 		return event->hhash.type ? resolve_hash(&trace->hosts, event->hhash)
 					 : json_text(trace_event_arg(event, "hostname"), scratch);
 	default:
-		return json_text(trace_event_arg(event, field->name + strlen(ARGS_PREFIX)),
-				 scratch);
+		return json_text(trace_event_arg(event, name + strlen(ARGS_PREFIX)), scratch);
 	}
+}
+
+/* Adds the names behind the start record's hashes, as r.exec, r.cmd and r.cwd. */
+static struct query_value member(void *context, struct span name)
+{
+	struct trace *trace = context;
+	struct span text = { 0 };
+
+	if (!span_starts_with(name, "r.") && !span_starts_with(name, "resolved."))
+		return trace_record_member(&trace->record, name);
+	if (span_ends_with(name, ".exec"))
+		text = trace->exec;
+	else if (span_ends_with(name, ".cmd"))
+		text = trace->cmd;
+	else if (span_ends_with(name, ".cwd"))
+		text = trace->cwd;
+	return (struct query_value){ text.len ? VALUE_TEXT : VALUE_MISSING, text };
 }
 
 /* A process is a pid on a host. Its records come in long streaks, so most need no lookup. */
 static void note_process(struct trace *trace, const struct trace_event *event)
 {
-	static const struct field host_field = { .id = FIELD_HOST };
 	struct facts *facts = &trace->sink->hist->facts;
-	struct span host = field_value(trace, event, &host_field);
+	struct span host = field_value(trace, event, FIELD_HOST, NULL);
 
 	strbuf_reset(&trace->process);
 	strbuf_add(&trace->process, host);
@@ -179,13 +175,22 @@ static uint32_t begin_call(struct trace *trace, const struct trace_event *event,
 	trace->has_calls = true;
 	note_process(trace, event);
 	if (!isnan(duration) && json_number(event->ts, &start))
-		hist_cover_time(sink->hist, start * trace->time_unit,
-				start * trace->time_unit + duration);
+		hist_cover_time(sink->hist, start * trace->record.time_unit,
+				start * trace->record.time_unit + duration);
 	sink->fields[FIELD_PID] = event->pid.text;
 	sink->fields[FIELD_TID] = event->tid.text;
-	for (size_t i = 0; i < key->nr; i++)
-		sink->fields[key->fields[i].id] = field_value(trace, event, &key->fields[i]);
-	return sink_key(sink);
+	for (int id = FIELD_CAT; id <= FIELD_HOST; id++)
+		if (sink_wants(sink, id))
+			sink->fields[id] = field_value(trace, event, id, NULL);
+	for (const struct field *field = key->fields; field < key->fields + key->nr; field++)
+		if (field->id >= FIELD_ARGS)
+			sink->fields[field->id] = field_value(trace, event, field->id, field->name);
+	trace->record.event = event;
+	uint32_t id = sink_key(sink);
+
+	if (id != NO_ID && sink->request->tree)
+		trace_count_resources(sink, &trace->record.scratch);
+	return id;
 }
 
 /* Without results, which the tracer leaves out by default, both are unknown and not zero. */
@@ -193,7 +198,7 @@ static void expect_results(struct trace *trace)
 {
 	if (trace->bytes != NO_ID)
 		return;
-	trace->bytes = hist_add_metric(trace->sink->hist, &bytes_metric);
+	trace->bytes = hist_add_metric(trace->sink->hist, &trace_bytes_metric);
 	trace->errors = hist_add_metric(trace->sink->hist, &errors_metric);
 }
 
@@ -212,7 +217,7 @@ static void nest_call(struct trace *trace, const struct trace_event *event, uint
 	strbuf_addch(&trace->process, ':');
 	strbuf_add(&trace->process, event->tid.text);
 	nesting_add(&trace->nesting, trace->sink, strbuf_span(&trace->process), key,
-		    start * trace->time_unit, duration);
+		    start * trace->record.time_unit, duration);
 }
 
 static void add_timed_call(struct trace *trace, const struct trace_event *event)
@@ -223,7 +228,7 @@ static void add_timed_call(struct trace *trace, const struct trace_event *event)
 		sink_skip_line(trace->sink, event->line, "a call lacks a name or a valid 'dur'");
 		return;
 	}
-	duration *= trace->time_unit;
+	duration *= trace->record.time_unit;
 	uint32_t key = begin_call(trace, event, duration);
 	enum transfer transfer = transfer_of(event);
 
@@ -313,7 +318,8 @@ static void add_aggregate(struct trace *trace, const struct trace_event *event)
 	uint32_t key = begin_call(trace, event, NAN);
 	enum transfer transfer = transfer_of(event);
 
-	add_summary(trace, trace->duration, key, (uint64_t)calls, duration, trace->time_unit);
+	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
+		    trace->record.time_unit);
 	if (!transfer || !read_summary(trace, event, "ret", calls, &moved))
 		return;
 	if (transfer == TRANSFER_ITEMS && !read_summary(trace, event, "size", calls, &size))
@@ -348,8 +354,8 @@ static int declare_time_unit(struct trace *trace, struct json_value unit, struct
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
 		if (span_is(unit.text, units[i].name)) {
 			trace->unit_was_late |=
-				trace->has_calls && trace->time_unit != units[i].nanoseconds;
-			trace->time_unit = units[i].nanoseconds;
+				trace->has_calls && trace->record.time_unit != units[i].nanoseconds;
+			trace->record.time_unit = units[i].nanoseconds;
 			return 0;
 		}
 	}
@@ -371,6 +377,12 @@ static int read_metadata(struct trace *trace, const struct trace_event *event, s
 	return 0;
 }
 
+static struct span keep_resolved(struct trace *trace, const struct hash_names *names,
+				 struct json_value hash)
+{
+	return span_of(dict_string(&trace->texts, resolve_hash(names, hash)));
+}
+
 static void read_start(struct trace *trace, const struct trace_event *event)
 {
 	struct facts *facts = &trace->sink->hist->facts;
@@ -378,10 +390,12 @@ static void read_start(struct trace *trace, const struct trace_event *event)
 	number packed;
 
 	trace->nr_started++;
-	facts_add(facts, FACT_PROGRAM,
-		  resolve_hash(&trace->strings, trace_event_arg(event, "exec_hash")));
+	trace->exec = keep_resolved(trace, &trace->strings, trace_event_arg(event, "exec_hash"));
+	trace->cmd = keep_resolved(trace, &trace->strings, trace_event_arg(event, "cmd_hash"));
+	trace->cwd = keep_resolved(trace, &trace->files, trace_event_arg(event, "cwd"));
+	facts_add(facts, FACT_PROGRAM, trace->exec);
 
-	strbuf_add(&text, resolve_hash(&trace->strings, trace_event_arg(event, "cmd_hash")));
+	strbuf_add(&text, trace->cmd);
 	for (size_t i = 0; i < text.len; i++)
 		if (text.at[i] == ';')
 			text.at[i] = ' ';
@@ -406,8 +420,8 @@ static int read_bookkeeping(struct trace *trace, const struct trace_event *event
 	if (!is_start && !span_is(event->name.text, "end"))
 		return 0;
 	if (json_number(event->ts, &time))
-		hist_cover_time(trace->sink->hist, time * trace->time_unit,
-				time * trace->time_unit);
+		hist_cover_time(trace->sink->hist, time * trace->record.time_unit,
+				time * trace->record.time_unit);
 	if (is_start) {
 		read_start(trace, event);
 		return 0;
@@ -420,7 +434,7 @@ static int read_event(struct trace *trace, const struct trace_event *event, stru
 {
 	if (has_phase(event, 'M', '4'))
 		return read_metadata(trace, event, err);
-	if (span_is(event->cat.text, BOOKKEEPING))
+	if (span_is(event->cat.text, TRACE_BOOKKEEPING))
 		return read_bookkeeping(trace, event, err);
 	if (has_phase(event, 'X', '1'))
 		add_timed_call(trace, event);
@@ -439,13 +453,15 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 {
 	struct trace trace = {
 		.sink = sink,
-		.duration = hist_add_metric(sink->hist, &duration_metric),
+		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 		.bytes = NO_ID,
-		.time_unit = *time_unit,
+		.record.time_unit = *time_unit,
 	};
 	struct trace_event event;
 	int ret;
 
+	sink->member = member;
+	sink->record = &trace;
 	while ((ret = trace_event_next(source, sink, &event, err)) > 0) {
 		if (read_event(&trace, &event, err) < 0) {
 			ret = error_prefix(err, "line %ju", (uintmax_t)event.line);
@@ -454,9 +470,11 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 	}
 	if (trace.nr_started > trace.nr_ended)
 		sink_damage(sink, "a process has no end record, so it was cut short");
-	*time_unit = trace.time_unit;
+	*time_unit = trace.record.time_unit;
 	nesting_finish(&trace.nesting, sink);
 
+	sink->record = NULL;
+	strbuf_release(&trace.record.scratch);
 	hash_names_release(&trace.files);
 	hash_names_release(&trace.hosts);
 	hash_names_release(&trace.strings);
@@ -506,7 +524,7 @@ static enum match probe(struct span head)
 		head = span_between(json.at, json.end);
 		if (!event.ph.type || !event.cat.type)
 			continue;
-		if (span_is(event.cat.text, BOOKKEEPING) || transfer_of(&event))
+		if (span_is(event.cat.text, TRACE_BOOKKEEPING) || transfer_of(&event))
 			return MATCH_CERTAIN;
 		has_events = true;
 	}
@@ -515,10 +533,9 @@ static enum match probe(struct span head)
 
 const struct reader reader_dftracer = {
 	.name = "dftracer",
-	.default_key = "cat,name",
-	.fields = FIELD_BIT(FIELD_CAT) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_FILE) |
-		  FIELD_BIT(FIELD_HOST) | FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_TID) |
-		  FIELD_BIT(FIELD_ARGS),
+	.default_key = TRACE_DEFAULT_KEY,
+	.fields = TRACE_FIELDS,
+	.is_trace = true,
 	.extensions = "pfw,json,jsonl",
 	.probe = probe,
 	.read = read_dftracer,

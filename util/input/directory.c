@@ -158,19 +158,26 @@ static bool is_named_like(const char *path, const char *model)
 	return strip_extension(&other, span_between(dot + 1, name.at + name.len));
 }
 
+/* Readers that finish together read different forms of the same thing. */
+static bool is_same_format(const struct candidate *candidate, const struct candidate *best)
+{
+	return candidate->reader == best->reader ||
+	       (candidate->reader && best->reader->finish &&
+		candidate->reader->finish == best->reader->finish);
+}
+
 /*
  * A match that is not certain is a stray, such as a README, unless it is named like the best. A
  * file so named that matches nothing is a lost part of the run, which the user must hear of.
  */
 static bool belongs(struct candidate *candidate, const struct candidate *best)
 {
-	if (candidate->reader == best->reader && candidate->match == MATCH_CERTAIN)
-		return true;
-	if (candidate->reader == best->reader && has_own_extension(candidate))
+	if (is_same_format(candidate, best) &&
+	    (candidate->match == MATCH_CERTAIN || has_own_extension(candidate)))
 		return true;
 	if (!is_named_like(candidate->file.path, best->file.path))
 		return false;
-	if (candidate->reader != best->reader && candidate->readable && !candidate->file.unusable)
+	if (!is_same_format(candidate, best) && candidate->readable && !candidate->file.unusable)
 		candidate->file.unusable = "it is not in the format of the files beside it";
 	return true;
 }
@@ -194,7 +201,8 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 	if (!best || (best->match == MATCH_WEAK && !has_own_extension(best) && !input->reader))
 		return reader_refuse("it holds no file in", err);
 	array_for_each(other, found)
-		if (other->match == MATCH_CERTAIN && other->reader != best->reader)
+		if (other->match == MATCH_CERTAIN && !is_same_format(other, best) &&
+		    other->reader->read)
 			return error_set(
 				err,
 				"it holds both %s (%s) and %s (%s); choose one with --input-format",
@@ -207,15 +215,17 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 
 		if (!belongs(candidate, best))
 			continue;
-		uint32_t stem = dict_intern(&stems, stem_of(file->path, input->reader));
+		file->reader = is_same_format(candidate, best) ? candidate->reader : best->reader;
+		uint32_t stem = dict_intern(&stems, stem_of(file->path, file->reader));
 
 		array_extend(&input->files, (size_t)stem + 1);
 		struct input_file *chosen = &input->files.at[stem];
 
-		if (!chosen->path || (chosen->unusable && !file->unusable)) {
+		if (!chosen->path || (chosen->unusable && !file->unusable) ||
+		    (chosen->reader != best->reader && file->reader == best->reader)) {
 			free(chosen->path);
-			*chosen = (struct input_file){ must_strdup(file->path), file->size,
-						       file->unusable };
+			*chosen = *file;
+			chosen->path = must_strdup(file->path);
 		}
 	}
 	dict_release(&stems);

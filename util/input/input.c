@@ -17,10 +17,14 @@ static int open_file(struct input *input, const struct stat *status, struct erro
 		return error_set(err, "%s", source_why_unusable(&input->stream));
 	if (!input->reader)
 		input->reader = reader_detect(input->stream.window, &match);
+	if (!input->reader && span_contains(input->stream.window, "\r") &&
+	    !span_contains(input->stream.window, "\n"))
+		return reader_refuse("its lines end in CR alone, so it is not in", err);
 	if (!input->reader)
 		return reader_refuse("it is not in", err);
 	array_push(&input->files, (struct input_file){
 					  .path = must_strdup(input->path),
+					  .reader = input->reader,
 					  .size = reopens ? (uint64_t)status->st_size : 0,
 				  });
 	if (reopens)

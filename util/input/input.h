@@ -7,6 +7,7 @@
 struct input_file {
 	char *path;
 	uint64_t size;
+	const struct reader *reader;
 	const char *unusable; /* why a file that looks like one of the run's cannot be read */
 };
 

@@ -27,7 +27,7 @@ static int read_file(struct loader *loader, struct job *job, struct sink *sink, 
 
 	source->progress = &loader->bytes_done;
 	if (ret == 0)
-		ret = job->input->reader->read(source, sink, err);
+		ret = job->file->reader->read(source, sink, err);
 	if (ret == 0 && source->damage)
 		sink_damage(sink, source->damage);
 	source_close(&opened);

@@ -25,6 +25,7 @@ struct reader {
 	/* Files that differ only in these, or in .gz, hold the same data. Comma-separated. */
 	const char *extensions;
 
+	bool is_trace;	      /* queries can test any member of its records */
 	bool samples_in_time; /* it honours the request's `cpus` and `times` */
 
 	/* Judges the start of a file, which may end within a line. */

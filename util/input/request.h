@@ -3,7 +3,7 @@
 #define UTIL_INPUT_REQUEST_H
 
 #include "util/base/strlist.h"
-#include "util/hist/field.h"
+#include "util/hist/tree-plan.h"
 
 /* Keeps the records whose field has one of these values. */
 struct name_filter {
@@ -16,11 +16,15 @@ struct name_filter {
 struct request {
 	struct key_layout key;
 	ARRAY(struct name_filter) filters; /* a record must pass them all */
+	const struct query *query;	   /* and this, if it is set */
+	field_set queried;		   /* the fields that it and the tree's nodes test */
+	const struct tree_plan *tree;	   /* if the key has FIELD_NODES */
 	bool stacks;
 	bool nesting; /* a trace's self metric; set whenever `stacks` is */
 	bool percentiles;
-	bool alone;	  /* the only path given, so it may supply both sides */
-	const char *unit; /* of weights whose format names none; may be NULL */
+	bool alone;	    /* the only path given, so it may supply both sides */
+	bool pairs_loosely; /* the inputs are compared, and not by exact names */
+	const char *unit;   /* of weights whose format names none; may be NULL */
 
 	/* For sampled profiles. The strings are perf diff's --cpu and --time, or NULL. */
 	const char *cpus;

@@ -4,12 +4,52 @@
 #include "util/hist/names.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define NO_CALLER "[root]"
 
+int queried_field(struct span name)
+{
+	static const char *const prefixes[] = { "resolved.", "r." };
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
+		if (!span_starts_with(name, prefixes[i]))
+			continue;
+		name = span_skip(name, strlen(prefixes[i]));
+		if (span_is(name, "host") || span_is(name, "hostname"))
+			return FIELD_HOST;
+		return span_is(name, "fpath") ? FIELD_FILE : -1;
+	}
+	return field_named(name);
+}
+
+static struct query_value look_up(void *context, struct span name)
+{
+	struct sink *sink = context;
+	struct query_value value = { VALUE_MISSING };
+
+	if (sink->member && (value = sink->member(sink->record, name)).type)
+		return value;
+	int id = queried_field(name), place = key_layout_find_name(&sink->request->key, name);
+
+	if (id == FIELD_ARGS)
+		id = place < 0 ? -1 : sink->request->key.fields[place].id;
+	if (id < 0 || !sink_wants(sink, id) || !sink->fields[id].len)
+		return value;
+	value.text = sink->fields[id];
+	value.type = number_parse(value.text, &value.number) ? VALUE_UNTYPED : VALUE_TEXT;
+	return value;
+}
+
 void sink_init(struct sink *sink, const struct request *request, const char *path, size_t input)
 {
-	*sink = (struct sink){ .request = request, .path = path, .input = input };
+	*sink = (struct sink){
+		.request = request,
+		.path = path,
+		.input = input,
+		.wanted = request->queried,
+		.querying = { look_up, sink },
+	};
 	sink->hist = profile_hist(&sink->profile, NULL, 0);
 	for (size_t i = 0; i < request->key.nr; i++)
 		sink->wanted |= FIELD_BIT(request->key.fields[i].id);
@@ -17,8 +57,8 @@ void sink_init(struct sink *sink, const struct request *request, const char *pat
 		sink->wanted |= FIELD_BIT(filter->field);
 }
 
-/* An object may be named by its path, and a function without its parameters or clone suffix. */
-static bool is_named(const struct sink *sink, const struct name_filter *filter)
+/* An object may be named by its path, and a function as its row is or without parameters. */
+static bool is_named(struct sink *sink, const struct name_filter *filter)
 {
 	struct span value = sink->fields[filter->field];
 
@@ -26,16 +66,38 @@ static bool is_named(const struct sink *sink, const struct name_filter *filter)
 		return true;
 	if (filter->field == FIELD_DSO)
 		return strlist_has(&filter->names, sink->dso_path);
-	return filter->field == FIELD_SYMBOL &&
-	       strlist_has(&filter->names, symbol_bare_name(value));
+	if (filter->field != FIELD_SYMBOL)
+		return false;
+	strbuf_reset(&sink->key);
+	symbol_stable_name(&sink->key, value);
+	return strlist_has(&filter->names, strbuf_span(&sink->key)) ||
+	       strlist_has(&filter->names, symbol_bare_name(strbuf_span(&sink->key)));
 }
 
-static bool passes_filters(const struct sink *sink)
+static bool passes_filters(struct sink *sink)
 {
 	array_for_each(filter, &sink->request->filters)
 		if (!is_named(sink, filter))
 			return false;
-	return true;
+	return !sink->request->query || query_matches(sink->request->query, &sink->querying);
+}
+
+/* A call belongs wholly to the window that its middle is in. */
+static void place_in_tree(struct sink *sink)
+{
+	const struct tree_plan *plan = sink->request->tree;
+
+	strbuf_reset(&sink->nodes);
+	tree_plan_classify(plan, &sink->querying, &sink->nodes);
+	sink->fields[FIELD_NODES] = strbuf_span(&sink->nodes);
+	if (plan->interval <= 0)
+		return;
+	number middle = look_up(sink, span_of("ts")).number +
+			floorl(look_up(sink, span_of("dur")).number / 2);
+
+	strbuf_reset(&sink->window);
+	number_format_exact(&sink->window, floorl(1000 * middle / plan->interval));
+	sink->fields[FIELD_WINDOW] = strbuf_span(&sink->window);
 }
 
 static uint32_t intern_key(struct sink *sink)
@@ -52,7 +114,11 @@ static uint32_t intern_key(struct sink *sink)
 
 uint32_t sink_key(struct sink *sink)
 {
-	return passes_filters(sink) ? intern_key(sink) : NO_ID;
+	if (!passes_filters(sink))
+		return NO_ID;
+	if (sink->request->tree)
+		place_in_tree(sink);
+	return intern_key(sink);
 }
 
 void sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value)
@@ -76,7 +142,7 @@ void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames
 	bool whole_stack = sink->request->stacks;
 	uint32_t node = NO_ID, key = NO_ID;
 
-	if (sink->request->filters.nr) {
+	if (sink->request->filters.nr || sink->request->query) {
 		select_frame(sink, frames, nr_frames, 0);
 		if (!passes_filters(sink)) {
 			accum_add_weight(hist_entry(sink->hist, metric, NO_ID), cost.count,
@@ -137,4 +203,7 @@ void sink_release(struct sink *sink)
 {
 	profile_release(&sink->profile);
 	strbuf_release(&sink->key);
+	strbuf_release(&sink->nodes);
+	strbuf_release(&sink->window);
+	query_record_release(&sink->querying);
 }

@@ -21,9 +21,14 @@ struct sink {
 	/* The reader sets those that it offers and that are wanted, before it adds a record. */
 	struct span fields[NR_FIELD_IDS];
 
+	/* A reader whose records have more than fields, as a trace's do, lets queries see them. */
+	struct query_value (*member)(void *record, struct span name);
+	void *record;
+
 	field_set wanted;
 	struct span dso_path;
-	struct strbuf key;
+	struct strbuf key, nodes, window;
+	struct query_record querying;
 };
 
 /* One level of a call stack. */
@@ -33,6 +38,9 @@ struct frame {
 	struct span srcline, srcfile;
 	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
 };
+
+/* The field that a query means by this name, such as FIELD_FILE for r.fpath; or -1. */
+int queried_field(struct span name);
 
 void sink_init(struct sink *sink, const struct request *request, const char *path, size_t input);
 

@@ -41,9 +41,10 @@ static void widen(struct accum *accum, uint64_t count, double min, double max)
 {
 	if (!count)
 		return;
-	if (!accum->nr_bounded || min < accum->min)
+	/* A bound that one part does not know stays unknown. */
+	if (!accum->nr_bounded || min < accum->min || isnan(min))
 		accum->min = min;
-	if (!accum->nr_bounded || max > accum->max)
+	if (!accum->nr_bounded || max > accum->max || isnan(max))
 		accum->max = max;
 	accum->nr_bounded += count;
 }

@@ -94,7 +94,7 @@ static bool is_later(struct timespec a, struct timespec b)
 	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
-/* Without a build-id, only its age can tell that a file was rebuilt. */
+/* Without a build-id, only its age can tell that a file was rebuilt or moved into place. */
 static bool may_be_rebuilt(const struct symbol_store *store, const struct recorded_binary *recorded,
 			   struct strbuf *warning)
 {
@@ -105,7 +105,9 @@ static bool may_be_rebuilt(const struct symbol_store *store, const struct record
 		return false;
 	char *path = search_path_file(&store->search, recorded->path);
 	bool newer = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-		     is_later(status.st_mtim, recorded->written);
+		     (is_later(status.st_mtim, recorded->written) ||
+		      (recorded->inode && recorded->inode != status.st_ino &&
+		       is_later(status.st_ctim, recorded->written)));
 
 	if (newer)
 		strbuf_addf(warning,

@@ -20,6 +20,7 @@ struct recorded_binary {
 	const char *path;
 	const char *build_id;
 	const char *kernel_release;
+	uint64_t inode;		 /* 0 if unknown */
 	struct timespec written; /* when the recording was; zero if unknown */
 };
 

@@ -3,8 +3,6 @@
 #include "util/base/alloc.h"
 #include "util/base/search.h"
 
-#include <libiberty/demangle.h>
-
 #define PAGE 4096
 
 void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum binding binding,
@@ -90,22 +88,4 @@ void symtab_release(struct symtab *table)
 {
 	array_release(&table->symbols);
 	arena_release(&table->names);
-}
-
-void symbol_demangle(struct strbuf *out, const char *name)
-{
-	size_t len = strcspn(name, "@");
-	char *demangled = NULL;
-
-	if (name[0] == '_' && (name[1] == 'Z' || name[1] == 'R')) {
-		char *mangled = must_strndup(name, len);
-
-		demangled = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
-		free(mangled);
-	}
-	if (demangled)
-		strbuf_addf(out, "%s%s", demangled, name + len);
-	else
-		strbuf_addstr(out, name);
-	free(demangled);
 }

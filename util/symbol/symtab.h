@@ -40,7 +40,4 @@ const struct symbol *symtab_find(const struct symtab *table, uint64_t address);
 
 void symtab_release(struct symtab *table);
 
-/* Adds a C++ or Rust name demangled, with its parameters and suffixes, and any other as it is. */
-void symbol_demangle(struct strbuf *out, const char *name);
-
 #endif

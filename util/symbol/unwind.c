@@ -52,6 +52,7 @@ struct unwinder {
 	uint64_t sp, pc;
 	address_list *out;
 	size_t nr_frames;
+	bool ran_out; /* of the copy of the stack, since the last frame */
 };
 
 static bool read_register(const struct stack_copy *copy, int number, uint64_t *value)
@@ -98,13 +99,15 @@ static pid_t next_thread(Dwfl *dwfl, void *unwinder, void **thread)
 
 static bool read_memory(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word, void *context)
 {
-	const struct unwinder *unwinder = context;
+	struct unwinder *unwinder = context;
 	struct span stack = unwinder->copy->stack;
 	uint64_t at = address - unwinder->sp;
 
 	(void)dwfl;
-	if (stack.len < sizeof(*word) || at > stack.len - sizeof(*word))
+	if (stack.len < sizeof(*word) || at > stack.len - sizeof(*word)) {
+		unwinder->ran_out |= address > unwinder->sp;
 		return false;
+	}
 	memcpy(word, stack.at + at, sizeof(*word));
 	return true;
 }
@@ -189,6 +192,7 @@ static int take_frame(Dwfl_Frame *frame, void *context)
 	/* Asking whether it was interrupted already unwinds it, which needs its binary. */
 	if (!dwfl_frame_pc(frame, &pc, NULL) || !pc)
 		return DWARF_CB_ABORT;
+	unwinder->ran_out = false;
 	report_binary_at(unwinder, pc - (unwinder->nr_frames > 0));
 	if (!dwfl_frame_pc(frame, &pc, &interrupted))
 		return DWARF_CB_ABORT;
@@ -197,13 +201,13 @@ static int take_frame(Dwfl_Frame *frame, void *context)
 	return ++unwinder->nr_frames < MOST_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
-void unwind(struct unwinder *unwinder, const struct stack_copy *copy, address_list *out)
+bool unwind(struct unwinder *unwinder, const struct stack_copy *copy, address_list *out)
 {
 	if (!read_register(copy, unwinder->arch->pc, &unwinder->pc))
-		return;
+		return true;
 	array_push(out, unwinder->pc);
 	if (!read_register(copy, unwinder->arch->sp, &unwinder->sp))
-		return;
+		return true;
 	unwinder->session = session_for(unwinder, copy->address_space);
 	unwinder->session->last_use = ++unwinder->nr_uses;
 	unwinder->copy = copy;
@@ -212,6 +216,7 @@ void unwind(struct unwinder *unwinder, const struct stack_copy *copy, address_li
 
 	/* It fails where the copy of the stack ends; the frames up to there are good. */
 	dwfl_getthread_frames(unwinder->session->dwfl, ANY_THREAD, take_frame, unwinder);
+	return !unwinder->ran_out;
 }
 
 struct unwinder *unwinder_new(enum unwind_arch arch)

@@ -30,7 +30,10 @@ struct unwinder;
 struct unwinder *unwinder_new(enum unwind_arch arch);
 void unwinder_free(struct unwinder *unwinder);
 
-/* Adds an address within the current instruction of each frame, innermost first. */
-void unwind(struct unwinder *unwinder, const struct stack_copy *copy, address_list *out);
+/*
+ * Adds an address within the current instruction of each frame, innermost first. Returns false if
+ * the stack goes on beyond the copy.
+ */
+bool unwind(struct unwinder *unwinder, const struct stack_copy *copy, address_list *out);
 
 #endif

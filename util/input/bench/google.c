@@ -1,6 +1,6 @@
 /* Google Benchmark's JSON: a row for each repetition, then rows of statistics over them. */
 #include "util/input/bench/bench.h"
-#include "util/input/bench/document.h"
+#include "util/input/bench/results.h"
 #include "util/input/input.h"
 
 #define LIST "benchmarks"
@@ -16,7 +16,7 @@ struct google {
 
 static enum match probe(struct span head)
 {
-	struct span rows = document_probe(head, LIST);
+	struct span rows = results_probe(head, LIST);
 
 	if (span_contains(rows, "\"real_time\"") || span_contains(rows, "\"run_name\""))
 		return MATCH_CERTAIN;
@@ -25,7 +25,7 @@ static enum match probe(struct span head)
 
 static struct span text_of(struct google *google, const char *member)
 {
-	return bench_text(&google->bench, document_member(google->row, member));
+	return bench_text(&google->bench, results_member(google->row, member));
 }
 
 /* Releases before 1.5 mark an aggregate only by the end of its name. */
@@ -117,7 +117,7 @@ static void add_figures(struct google *google, number nanoseconds)
 	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
 		add_figure(google,
 			   (struct quantity){ times[i], "ns", nanoseconds, LOWER_IS_BETTER },
-			   document_member(google->row, times[i]));
+			   results_member(google->row, times[i]));
 	json_enter_object(&json);
 	while (json_next_member(&json, &name.text)) {
 		struct json_value value = json_read_value(&json);
@@ -161,7 +161,7 @@ static void add_row(struct google *google, uint64_t line)
 	add_figures(google, nanoseconds);
 }
 
-static void add_rows(struct google *google, const struct document *document)
+static void add_rows(struct google *google, const struct results *document)
 {
 	struct sink *sink = google->bench.sink;
 
@@ -188,15 +188,15 @@ static void add_rows(struct google *google, const struct document *document)
 static int read_google(struct source *source, struct sink *sink, struct error *err)
 {
 	struct google google = { .bench.sink = sink };
-	struct document document = { 0 };
-	int ret = document_load(&document, LIST, source, sink, err);
+	struct results document = { 0 };
+	int ret = results_load(&document, LIST, source, sink, err);
 
 	google.row = document.context;
 	facts_add(&google.bench.facts, FACT_HOST, text_of(&google, "host_name"));
 	facts_add(&google.bench.facts, FACT_PROGRAM, text_of(&google, "executable"));
 	sink->fields[FIELD_HOST] = text_of(&google, "host_name");
 	add_rows(&google, &document);
-	document_release(&document);
+	results_release(&document);
 	dict_release(&google.sampled);
 	return bench_end(&google.bench, ret, err);
 }

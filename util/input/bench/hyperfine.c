@@ -1,6 +1,6 @@
 /* hyperfine's --export-json: for each command, the wall-clock time of every run. */
 #include "util/input/bench/bench.h"
-#include "util/input/bench/document.h"
+#include "util/input/bench/results.h"
 #include "util/input/input.h"
 
 #define LIST "results"
@@ -21,7 +21,7 @@ struct hyperfine {
 
 static enum match probe(struct span head)
 {
-	struct span results = document_probe(head, LIST);
+	struct span results = results_probe(head, LIST);
 
 	if (!span_contains(results, "\"times\"") && !span_contains(results, "\"exit_codes\""))
 		return MATCH_NONE;
@@ -30,7 +30,7 @@ static enum match probe(struct span head)
 
 static struct json_value member(const struct hyperfine *hyperfine, const char *name)
 {
-	return document_member(hyperfine->result->value, name);
+	return results_member(hyperfine->result->value, name);
 }
 
 static struct span find_parameter(void *context, struct span name)
@@ -42,12 +42,12 @@ static struct span find_parameter(void *context, struct span name)
 
 static void add_runs(struct hyperfine *hyperfine, const char *list, const struct quantity *quantity)
 {
-	struct json items = document_items(member(hyperfine, list));
+	struct json items = results_items(member(hyperfine, list));
 	struct bench *bench = &hyperfine->bench;
 	struct json_value item;
 	number value;
 
-	for (bench->run = 0; document_next_item(&items, &item); bench->run++) {
+	for (bench->run = 0; results_next_item(&items, &item); bench->run++) {
 		if (json_number(item, &value))
 			bench_add(bench, quantity, value);
 		else
@@ -69,12 +69,12 @@ static void add_cpu_times(struct hyperfine *hyperfine)
 
 static void warn_of_failures(const struct hyperfine *hyperfine, struct span command)
 {
-	struct json codes = document_items(member(hyperfine, "exit_codes"));
+	struct json codes = results_items(member(hyperfine, "exit_codes"));
 	size_t nr_runs = 0, nr_failed = 0;
 	struct json_value code;
 	number status;
 
-	for (; document_next_item(&codes, &code); nr_runs++)
+	for (; results_next_item(&codes, &code); nr_runs++)
 		nr_failed += !json_number(code, &status) || status != 0;
 	if (nr_failed)
 		sink_warn(hyperfine->bench.sink,
@@ -119,8 +119,8 @@ static void add_result(struct hyperfine *hyperfine)
 static int read_hyperfine(struct source *source, struct sink *sink, struct error *err)
 {
 	struct hyperfine hyperfine = { .bench.sink = sink };
-	struct document document = { 0 };
-	int ret = document_load(&document, LIST, source, sink, err);
+	struct results document = { 0 };
+	int ret = results_load(&document, LIST, source, sink, err);
 
 	hyperfine.has_sides = sink->request->alone && document.items.nr > 1;
 	if (hyperfine.has_sides)
@@ -129,7 +129,7 @@ static int read_hyperfine(struct source *source, struct sink *sink, struct error
 		hyperfine.result = item;
 		add_result(&hyperfine);
 	}
-	document_release(&document);
+	results_release(&document);
 	return bench_end(&hyperfine.bench, ret, err);
 }
 
@@ -223,7 +223,8 @@ static int finish(struct input *inputs, size_t nr_inputs, const struct request *
 		if (inputs[i].reader == &reader_hyperfine)
 			bench_warn_of_merging(&inputs[i], request, "give each its own name");
 	if (!request->alone) {
-		pair_lone_commands(inputs, nr_inputs, &request->key);
+		if (request->pairs_loosely)
+			pair_lone_commands(inputs, nr_inputs, &request->key);
 		return 0;
 	}
 	array_for_each(part, &inputs->profile.parts)

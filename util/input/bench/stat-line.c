@@ -1,6 +1,6 @@
 #include "util/input/bench/stat-line.h"
 
-#include "util/input/bench/document.h"
+#include "util/input/bench/results.h"
 
 #include <ctype.h>
 
@@ -169,17 +169,17 @@ enum stat_line_kind stat_parse_json(struct span line, struct bench *bench, struc
 			       ? STAT_BAD
 			       : STAT_OTHER;
 	*out = (struct stat_line){
-		.time = document_member(object, "interval").text,
-		.thread = bench_text(bench, document_member(object, "thread")),
-		.value = document_member(object, "counter-value").text,
-		.unit = bench_text(bench, document_member(object, "unit")),
-		.event = bench_text(bench, document_member(object, "event")),
-		.cgroup = bench_text(bench, document_member(object, "cgroup")),
-		.percent_running = document_member(object, "pcnt-running").text,
-		.repeated = document_member(object, "variance").type != JSON_MISSING,
+		.time = results_member(object, "interval").text,
+		.thread = bench_text(bench, results_member(object, "thread")),
+		.value = results_member(object, "counter-value").text,
+		.unit = bench_text(bench, results_member(object, "unit")),
+		.event = bench_text(bench, results_member(object, "event")),
+		.cgroup = bench_text(bench, results_member(object, "cgroup")),
+		.percent_running = results_member(object, "pcnt-running").text,
+		.repeated = results_member(object, "variance").type != JSON_MISSING,
 	};
 	for (size_t i = 0; i < ARRAY_SIZE(places) && !out->cpu.len; i++)
-		out->cpu = bench_text(bench, document_member(object, places[i]));
+		out->cpu = bench_text(bench, results_member(object, places[i]));
 	return is_value(out->value) && out->event.len && json.at == json.end ? STAT_COUNTER
 									     : STAT_BAD;
 }

@@ -5,6 +5,7 @@
 #include "util/input/chrome/document.h"
 #include "util/input/chrome/pending.h"
 #include "util/input/nesting.h"
+#include "util/input/trace-query.h"
 
 #include <math.h>
 
@@ -16,6 +17,7 @@ struct chrome {
 	struct document document;
 	size_t duration; /* the metric */
 	struct nesting nesting;
+	struct trace_record record;
 	struct pending on_threads, asynchronous;
 	uint64_t nr_stray_ends; /* of asynchronous spans */
 
@@ -153,7 +155,13 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 		return;
 	}
 	set_fields(chrome, event);
+	chrome->record.event = event;
+	sink->member = trace_record_member;
+	sink->record = &chrome->record;
 	uint32_t key = sink_key(sink);
+
+	if (key != NO_ID && sink->request->tree)
+		trace_count_resources(sink, &chrome->record.scratch);
 
 	sink_add_value(sink, chrome->duration, key, duration);
 	if (span_starts_with(event->cat.text, "gpu_mem") &&
@@ -304,6 +312,7 @@ static void chrome_release(struct chrome *chrome)
 	strbuf_release(&chrome->last_pid);
 	strbuf_release(&chrome->joined_args);
 	strbuf_release(&chrome->joined_dur);
+	strbuf_release(&chrome->record.scratch);
 	for (size_t i = 0; i < ARRAY_SIZE(chrome->scratch); i++)
 		strbuf_release(&chrome->scratch[i]);
 }
@@ -312,6 +321,7 @@ static int read_chrome(struct source *source, struct sink *sink, struct error *e
 {
 	struct chrome chrome = {
 		.sink = sink,
+		.record.time_unit = MICROSECOND,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 	};
 	struct trace_event event;
@@ -329,6 +339,7 @@ const struct reader reader_chrome = {
 	.default_key = TRACE_DEFAULT_KEY,
 	.fields = TRACE_FIELDS | FIELD_BIT(FIELD_RANK),
 	.extensions = "json",
+	.is_trace = true,
 	.probe = document_probe,
 	.read = read_chrome,
 };

@@ -121,7 +121,7 @@ static void add_unwound(struct callchain *chain, struct chain_builder *builder,
 		return;
 	}
 	builder->unwound.nr = 0;
-	unwind(builder->unwinder, &copy, &builder->unwound);
+	chain->broken |= !unwind(builder->unwinder, &copy, &builder->unwound);
 	array_for_each(address, &builder->unwound)
 		add_address(chain, resolver, PERF_RECORD_MISC_USER, *address);
 }

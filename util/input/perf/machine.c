@@ -103,6 +103,8 @@ static void apply_comm(struct machine *machine, uint16_t misc, struct cursor *bo
 	if (is_main_process(machine, pid) &&
 	    ((misc & PERF_RECORD_MISC_COMM_EXEC) || (pid == tid && span_is(before, "perf"))))
 		machine->awaits_main = true;
+	if (misc & PERF_RECORD_MISC_COMM_EXEC)
+		machine->processes.at[machine->threads.at[thread].process].has_just_execed = true;
 	name_thread(machine, thread, comm);
 }
 
@@ -195,9 +197,10 @@ static uint32_t add_jit_dso(struct machine *machine, uint32_t pid)
 }
 
 static void map_user(struct machine *machine, uint32_t thread, struct map map, struct span path,
-		     const char *build_id)
+		     const char *build_id, uint64_t inode)
 {
-	struct address_space *space = machine_space(machine, thread);
+	struct process *process = &machine->processes.at[machine->threads.at[thread].process];
+	struct address_space *space = &process->space;
 	uint32_t pid = machine->threads.at[thread].pid;
 	bool anonymous = is_anonymous_memory(path);
 
@@ -210,7 +213,12 @@ static void map_user(struct machine *machine, uint32_t thread, struct map map, s
 		map.dso = path.len ? add_dso(machine, DSO_NAMELESS, path, path, "") : UNKNOWN_DSO;
 	} else {
 		map.dso = add_dso(machine, DSO_FILE, path, path, build_id);
+		machine->dsos.at[map.dso].inode = inode;
+		machine->dsos.at[map.dso].is_program |= map.executable && process->has_just_execed;
+		process->has_just_execed &= !map.executable;
 		if (map.executable && is_main_process(machine, pid) && machine->awaits_main) {
+			machine->dsos.at[machine->main_dso].is_program =
+				false; /* it gave way to this one */
 			machine->main_dso = map.dso;
 			machine->awaits_main = false;
 		}
@@ -232,6 +240,7 @@ static void apply_mmap(struct machine *machine, const struct record *record, str
 	uint32_t pid = take_u32(body), tid = take_u32(body);
 	struct map map = { .executable = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
 	struct strbuf build_id = { 0 };
+	uint64_t inode = 0;
 
 	take_range(body, &map, false);
 	map.offset = take_u64(body);
@@ -242,7 +251,9 @@ static void apply_mmap(struct machine *machine, const struct record *record, str
 			build_id_format(&build_id,
 					(struct span){ id.at + 4, MIN((unsigned char)id.at[0],
 								      LONGEST_BUILD_ID) });
-		take_u64(body); /* protection and flags */
+		else if (id.len)
+			memcpy(&inode, id.at + 8, sizeof(inode)); /* after the device */
+		take_u64(body);					  /* protection and flags */
 	}
 	struct span path = take_last_text(body);
 
@@ -250,7 +261,7 @@ static void apply_mmap(struct machine *machine, const struct record *record, str
 		map_kernel(machine, map, path, strbuf_str(&build_id));
 	else if (!body->overrun && record_mode(record) < PERF_RECORD_MISC_GUEST_KERNEL)
 		map_user(machine, machine_thread(machine, pid, tid), map, path,
-			 strbuf_str(&build_id));
+			 strbuf_str(&build_id), inode);
 	strbuf_release(&build_id);
 }
 

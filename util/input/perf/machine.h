@@ -21,6 +21,8 @@ struct dso {
 	const char *name;     /* for the report */
 	const char *path;     /* for finding its build-id and its symbols */
 	const char *build_id; /* empty unless its map record had one */
+	uint64_t inode;	      /* 0 if unknown */
+	bool is_program;      /* some process has run it */
 };
 
 #define UNKNOWN_DSO 0
@@ -35,6 +37,7 @@ struct thread {
 struct process {
 	struct address_space space;
 	uint32_t nr_threads;
+	bool has_just_execed;
 };
 
 #define NR_LINGERING 256

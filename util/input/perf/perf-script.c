@@ -1,4 +1,5 @@
 /* The text of `perf script`: for each sample a header line, then its frames, leaf first. */
+#include "util/base/demangle.h"
 #include "util/hist/names.h"
 #include "util/input/perf/object-name.h"
 #include "util/input/perf/sampled.h"

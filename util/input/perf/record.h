@@ -2,7 +2,7 @@
 #ifndef UTIL_INPUT_PERF_RECORD_H
 #define UTIL_INPUT_PERF_RECORD_H
 
-#include "util/input/perf/cursor.h"
+#include "util/input/cursor.h"
 
 #include <linux/perf_event.h>
 

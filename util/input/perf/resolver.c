@@ -1,6 +1,7 @@
 #include "util/input/perf/resolver.h"
 
 #include "util/base/alloc.h"
+#include "util/base/demangle.h"
 #include "util/hist/names.h"
 #include "util/symbol/store.h"
 
@@ -55,6 +56,7 @@ static struct binary *binary_of(struct resolver *resolver, uint32_t id, enum bin
 		.path = path_of(resolver, dso),
 		.build_id = build_id_of(resolver, dso),
 		.kernel_release = setup_text(resolver->setup, FEATURE_RELEASE),
+		.inode = dso->inode,
 		.written = resolver->setup->written,
 	};
 	struct strbuf warning = { 0 };
@@ -183,7 +185,7 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	}
 	if (wants_lines(resolver->sink))
 		add_lines(resolver, place, &frame);
-	use_of(resolver, place->dso)->sampled = true;
+	use_of(resolver, place->dso)->nr_frames++;
 	array_push(&resolver->frames, frame);
 	return id;
 }
@@ -257,15 +259,32 @@ static void describe_program(const struct resolver *resolver, const struct dso *
 	strbuf_release(&text);
 }
 
+/* The command itself, unless it is a wrapper, such as timeout, around a busier program. */
+static uint32_t main_program(const struct resolver *resolver)
+{
+	uint32_t best = resolver->machine->main_dso;
+	size_t most = best < resolver->uses.nr ? resolver->uses.at[best].nr_frames : 0;
+
+	for (uint32_t id = UNKNOWN_DSO + 1; id < resolver->uses.nr; id++) {
+		if (resolver->machine->dsos.at[id].is_program &&
+		    resolver->uses.at[id].nr_frames > most) {
+			most = resolver->uses.at[id].nr_frames;
+			best = id;
+		}
+	}
+	return best;
+}
+
 void resolver_describe_objects(const struct resolver *resolver)
 {
 	const struct machine *machine = resolver->machine;
-	uint32_t main_dso = setup_is_system_wide(resolver->setup) ? UNKNOWN_DSO : machine->main_dso;
+	uint32_t main_dso =
+		setup_is_system_wide(resolver->setup) ? UNKNOWN_DSO : main_program(resolver);
 
 	for (uint32_t id = UNKNOWN_DSO + 1; id < resolver->uses.nr; id++) {
 		const struct dso *dso = &machine->dsos.at[id];
 
-		if (resolver->uses.at[id].sampled)
+		if (resolver->uses.at[id].nr_frames)
 			hist_add_object(resolver->sink->hist,
 					&(struct object){ dso->name, build_id_of(resolver, dso),
 							  id == main_dso });

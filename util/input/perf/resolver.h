@@ -8,7 +8,8 @@
 #include "util/symbol/binary.h"
 
 struct dso_use {
-	bool sampled, searched;
+	bool searched;
+	size_t nr_frames; /* that samples fell in */
 	struct binary *binary;
 };
 

@@ -82,10 +82,11 @@ static void warn_of_broken_stacks(struct sink *sink, const struct sample_counts 
 	strbuf_addstr(&share, " of ");
 	number_format_count(&share, counts->with_chain, "stack");
 	sink_warn(sink,
-		  "%s in '%s' are broken (they hold an unmapped address), so callers are "
+		  "%s in '%s' are broken (they hold an unmapped address%s), so callers are "
 		  "missing; %s",
-		  share.at, sink->path,
-		  were_unwound ? "unwinding needs the binaries that were recorded"
+		  share.at, sink->path, were_unwound ? " or are cut off" : "",
+		  were_unwound ? "unwinding needs the binaries that were recorded, and deep stacks "
+				 "need --call-graph dwarf,32768"
 			       : "record with --call-graph dwarf, or build with "
 				 "-fno-omit-frame-pointer");
 	strbuf_release(&share);

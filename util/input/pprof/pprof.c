@@ -1,7 +1,7 @@
 /* pprof's protobuf profiles: a metric for each sample type, and a key for each label. */
 #include "util/hist/names.h"
-#include "util/input/pprof/catalog.h"
 #include "util/input/pprof/probe.h"
+#include "util/input/pprof/references.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ struct sample_type {
 struct pprof {
 	struct sink *sink;
 	struct span bytes;
-	struct catalog catalog;
+	struct references references;
 	ARRAY(struct sample_type) types;
 	size_t counter;	       /* the type that counts samples, or NO_ID */
 	struct hist *sides[2]; /* set for a saved diff */
@@ -46,7 +46,7 @@ static int read_whole(struct source *source, struct strbuf *out, struct error *e
 	return ret;
 }
 
-static struct sample_type read_type(struct catalog *catalog, struct span message)
+static struct sample_type read_type(struct references *references, struct span message)
 {
 	static const struct {
 		const char *name, *base;
@@ -65,9 +65,9 @@ static struct sample_type read_type(struct catalog *catalog, struct span message
 	};
 	uint64_t tags[NR_TYPE_TAGS];
 
-	catalog_varints(catalog, message, tags, ARRAY_SIZE(tags));
-	struct span name = catalog_string(catalog, tags[TYPE_NAME]);
-	struct span unit = catalog_string(catalog, tags[TYPE_UNIT]);
+	references_varints(references, message, tags, ARRAY_SIZE(tags));
+	struct span name = references_string(references, tags[TYPE_NAME]);
+	struct span unit = references_string(references, tags[TYPE_UNIT]);
 
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
 		if (span_is(unit, units[i].name))
@@ -81,7 +81,7 @@ static int read_types(struct pprof *pprof, struct error *err)
 	struct proto_field field;
 
 	while (proto_find(&proto, PROFILE_SAMPLE_TYPE, &field)) {
-		struct sample_type type = read_type(&pprof->catalog, field.bytes);
+		struct sample_type type = read_type(&pprof->references, field.bytes);
 
 		if (pprof->types.nr == MOST_SAMPLE_TYPES)
 			return error_set(err, "a profile is limited to %d sample types",
@@ -90,7 +90,7 @@ static int read_types(struct pprof *pprof, struct error *err)
 			pprof->counter = pprof->types.nr;
 		array_push(&pprof->types, type);
 	}
-	catalog_expect(&pprof->catalog, pprof->types.nr, "it has no sample type");
+	references_expect(&pprof->references, pprof->types.nr, "it has no sample type");
 	return 0;
 }
 
@@ -106,14 +106,15 @@ static void add_metric(struct pprof *pprof, struct hist *hist, struct sample_typ
 	};
 
 	type->metric = hist_add_metric(hist, &metric);
-	catalog_expect(&pprof->catalog, type->metric == nr_before, "a sample type is listed twice");
+	references_expect(&pprof->references, type->metric == nr_before,
+			  "a sample type is listed twice");
 }
 
 /* The default type goes first. Unless the profile names one, it is the last. */
 static void add_metrics(struct pprof *pprof, struct hist *hist)
 {
-	struct catalog *catalog = &pprof->catalog;
-	struct span name = catalog_string(catalog, catalog->header[PROFILE_DEFAULT_TYPE]);
+	struct references *references = &pprof->references;
+	struct span name = references_string(references, references->header[PROFILE_DEFAULT_TYPE]);
 	struct sample_type *first = NULL;
 
 	array_for_each(type, &pprof->types)
@@ -128,14 +129,14 @@ static void add_metrics(struct pprof *pprof, struct hist *hist)
 
 static void note_period(struct pprof *pprof, struct hist *hist)
 {
-	int64_t period = (int64_t)pprof->catalog.header[PROFILE_PERIOD];
+	int64_t period = (int64_t)pprof->references.header[PROFILE_PERIOD];
 	struct proto proto = { pprof->bytes };
 	struct strbuf text = { 0 };
 	struct proto_field field;
 
 	if (period <= 0 || !proto_find(&proto, PROFILE_PERIOD_TYPE, &field))
 		return;
-	struct sample_type type = read_type(&pprof->catalog, field.bytes);
+	struct sample_type type = read_type(&pprof->references, field.bytes);
 
 	strbuf_addstr(&text, "a period of ");
 	number_format_exact(&text, period * type.scale);
@@ -158,8 +159,8 @@ static void prepare_hist(struct pprof *pprof, struct hist *hist)
 {
 	add_metrics(pprof, hist);
 	note_period(pprof, hist);
-	array_for_each(mapping, &pprof->catalog.mappings) {
-		bool is_main = mapping == pprof->catalog.mappings.at;
+	array_for_each(mapping, &pprof->references.mappings) {
+		bool is_main = mapping == pprof->references.mappings.at;
 
 		/* A saved diff does not say which side a mapping came from. */
 		if (is_main && !pprof->sides[0])
@@ -174,7 +175,7 @@ static void prepare_hist(struct pprof *pprof, struct hist *hist)
 }
 
 /* Gives the sample's values for this label, as a list. */
-static struct span read_label(struct catalog *catalog, struct span sample, const char *key,
+static struct span read_label(struct references *references, struct span sample, const char *key,
 			      struct strbuf *out)
 {
 	struct proto proto = { sample };
@@ -183,24 +184,25 @@ static struct span read_label(struct catalog *catalog, struct span sample, const
 
 	strbuf_reset(out);
 	while (out->len < SOURCE_WINDOW_LIMIT && proto_find(&proto, SAMPLE_LABEL, &field)) {
-		catalog_varints(catalog, field.bytes, tags, ARRAY_SIZE(tags));
-		if (!span_is(catalog_string(catalog, tags[LABEL_KEY]), key))
+		references_varints(references, field.bytes, tags, ARRAY_SIZE(tags));
+		if (!span_is(references_string(references, tags[LABEL_KEY]), key))
 			continue;
 		strbuf_add_item(out, "");
 		if (tags[LABEL_TEXT])
-			strbuf_add(out, catalog_string(catalog, tags[LABEL_TEXT]));
+			strbuf_add(out, references_string(references, tags[LABEL_TEXT]));
 		else
 			number_format_exact(out, (int64_t)tags[LABEL_NUMBER]);
 		if (tags[LABEL_UNIT])
 			strbuf_addf(out, " %.*s",
-				    SPAN_ARGS(catalog_string(catalog, tags[LABEL_UNIT])));
+				    SPAN_ARGS(references_string(references, tags[LABEL_UNIT])));
 	}
 	return strbuf_span(out);
 }
 
 static bool is_baseline(struct pprof *pprof, struct span sample)
 {
-	return span_is(read_label(&pprof->catalog, sample, BASE_LABEL, &pprof->labels[0]), "true");
+	return span_is(read_label(&pprof->references, sample, BASE_LABEL, &pprof->labels[0]),
+		       "true");
 }
 
 static int prepare_sides(struct pprof *pprof, struct error *err)
@@ -241,11 +243,11 @@ static void parse_sample(struct pprof *pprof, struct span sample)
 		else if (field.tag == SAMPLE_VALUE)
 			valid &= proto_add_repeated(&pprof->values, &field);
 	}
-	catalog_expect(&pprof->catalog, valid && proto.state == PROTO_OK,
-		       "a sample is not valid protobuf");
-	catalog_expect(&pprof->catalog, pprof->values.nr == pprof->types.nr,
-		       "a sample does not have one value for each type");
-	catalog_stack(&pprof->catalog, &pprof->locations, &pprof->stack);
+	references_expect(&pprof->references, valid && proto.state == PROTO_OK,
+			  "a sample is not valid protobuf");
+	references_expect(&pprof->references, pprof->values.nr == pprof->types.nr,
+			  "a sample does not have one value for each type");
+	references_stack(&pprof->references, &pprof->locations, &pprof->stack);
 }
 
 static void set_labels(struct pprof *pprof, struct span sample)
@@ -255,8 +257,8 @@ static void set_labels(struct pprof *pprof, struct span sample)
 	for (size_t i = 0; i < key->nr; i++)
 		if (key->fields[i].id >= FIELD_ARGS)
 			pprof->sink->fields[key->fields[i].id] = read_label(
-				&pprof->catalog, sample, key->fields[i].name + strlen(ARGS_PREFIX),
-				&pprof->labels[i]);
+				&pprof->references, sample,
+				key->fields[i].name + strlen(ARGS_PREFIX), &pprof->labels[i]);
 }
 
 static void add_sample(struct pprof *pprof, struct span sample)
@@ -284,12 +286,12 @@ static int read_samples(struct pprof *pprof, struct error *err)
 	struct proto proto = { pprof->bytes };
 	struct proto_field field;
 
-	while (!pprof->catalog.flaw && proto_find(&proto, PROFILE_SAMPLE, &field)) {
+	while (!pprof->references.flaw && proto_find(&proto, PROFILE_SAMPLE, &field)) {
 		parse_sample(pprof, field.bytes);
 		if (pprof->stack.nr > MOST_PPROF_FRAMES)
 			return error_set(err, "a stack is deeper than the limit of %d frames",
 					 MOST_PPROF_FRAMES);
-		if (!pprof->catalog.flaw)
+		if (!pprof->references.flaw)
 			add_sample(pprof, field.bytes);
 	}
 	return 0;
@@ -298,13 +300,13 @@ static int read_samples(struct pprof *pprof, struct error *err)
 /* Names usually come last, so no part of a damaged profile can be used. */
 static int read_profile(struct pprof *pprof, const char *damage, struct error *err)
 {
-	catalog_read(&pprof->catalog, pprof->bytes, pprof->sink);
+	references_read(&pprof->references, pprof->bytes, pprof->sink);
 	if (read_types(pprof, err) < 0 || prepare_sides(pprof, err) < 0 ||
 	    read_samples(pprof, err) < 0)
 		return -1;
-	if (pprof->catalog.flaw)
+	if (pprof->references.flaw)
 		return error_set(err, "the pprof profile is damaged: %s",
-				 damage ? damage : pprof->catalog.flaw);
+				 damage ? damage : pprof->references.flaw);
 	return 0;
 }
 
@@ -317,7 +319,7 @@ static int read_pprof(struct source *source, struct sink *sink, struct error *er
 	pprof.bytes = strbuf_span(&bytes);
 	if (ret == 0)
 		ret = read_profile(&pprof, source->damage, err);
-	catalog_release(&pprof.catalog);
+	references_release(&pprof.references);
 	array_release(&pprof.types);
 	array_release(&pprof.locations);
 	array_release(&pprof.values);

@@ -2,7 +2,7 @@
  * What Statistics::serialize() writes: a flag, the stats, then the entries. The first builds wrote
  * the stats alone. With no magic number to go by, a file is known by fitting the layout.
  */
-#include "util/input/perf/cursor.h"
+#include "util/input/cursor.h"
 #include "util/input/rapidsmpf/ledger.h"
 #include "util/input/rapidsmpf/rows.h"
 

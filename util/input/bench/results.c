@@ -1,4 +1,4 @@
-#include "util/input/bench/document.h"
+#include "util/input/bench/results.h"
 
 /* Passes over any of `characters`, and gives the next one; 0 at the end. */
 static char skip_over(struct json *json, const char *characters)
@@ -21,18 +21,18 @@ static bool has_item(struct json *json)
 	return false;
 }
 
-struct json document_items(struct json_value list)
+struct json results_items(struct json_value list)
 {
 	return json_scan(list.type == JSON_ARRAY ? span_skip(list.text, 1) : span_of("]"));
 }
 
-bool document_next_item(struct json *items, struct json_value *item)
+bool results_next_item(struct json *items, struct json_value *item)
 {
 	*item = has_item(items) ? json_read_value(items) : (struct json_value){ 0 };
 	return item->type != JSON_MISSING;
 }
 
-struct json_value document_member(struct json_value object, const char *name)
+struct json_value results_member(struct json_value object, const char *name)
 {
 	return json_find(object, span_of(name));
 }
@@ -69,7 +69,7 @@ static bool enter_list(struct json *json, const char *list, struct json_value *c
 	return false;
 }
 
-struct span document_probe(struct span head, const char *list)
+struct span results_probe(struct span head, const char *list)
 {
 	struct json json = json_scan(head);
 	struct json_value context;
@@ -81,7 +81,7 @@ struct span document_probe(struct span head, const char *list)
 	return (struct span){ 0 };
 }
 
-static void take_items(struct document *document, struct json *json)
+static void take_items(struct results *document, struct json *json)
 {
 	while (has_item(json)) {
 		struct document_item item = { .line = json->newlines + 1 };
@@ -92,7 +92,7 @@ static void take_items(struct document *document, struct json *json)
 	}
 }
 
-static void scan(struct document *document, const char *list, struct sink *sink)
+static void scan(struct results *document, const char *list, struct sink *sink)
 {
 	struct json json = json_scan(strbuf_span(&document->text));
 	bool started = false;
@@ -113,8 +113,8 @@ static void scan(struct document *document, const char *list, struct sink *sink)
 	}
 }
 
-int document_load(struct document *document, const char *list, struct source *source,
-		  struct sink *sink, struct error *err)
+int results_load(struct results *document, const char *list, struct source *source,
+		 struct sink *sink, struct error *err)
 {
 	int ret;
 
@@ -130,7 +130,7 @@ int document_load(struct document *document, const char *list, struct source *so
 	return ret;
 }
 
-void document_release(struct document *document)
+void results_release(struct results *document)
 {
 	strbuf_release(&document->text);
 	array_release(&document->items);

@@ -3,8 +3,8 @@
  * of a log may surround it, and several documents in a row count as one. It goes through the
  * project's scanner because benchmarks write bare NaN and Infinity, and are killed halfway.
  */
-#ifndef UTIL_INPUT_BENCH_DOCUMENT_H
-#define UTIL_INPUT_BENCH_DOCUMENT_H
+#ifndef UTIL_INPUT_BENCH_RESULTS_H
+#define UTIL_INPUT_BENCH_RESULTS_H
 
 #include "util/input/json.h"
 #include "util/input/reader.h"
@@ -17,25 +17,25 @@ struct document_item {
 };
 
 /* A zeroed document is empty. */
-struct document {
+struct results {
 	struct strbuf text;
 	ARRAY(struct document_item) items;
 	struct json_value context; /* the top-level member of that name */
 };
 
 /* What follows the opening bracket of the list called `list`; empty if `head` has none. */
-struct span document_probe(struct span head, const char *list);
+struct span results_probe(struct span head, const char *list);
 
 /* Takes the items that are whole, and tells the sink of damage. Release it either way. */
-int document_load(struct document *document, const char *list, struct source *source,
-		  struct sink *sink, struct error *err);
+int results_load(struct results *document, const char *list, struct source *source,
+		 struct sink *sink, struct error *err);
 
-void document_release(struct document *document);
+void results_release(struct results *document);
 
-struct json_value document_member(struct json_value object, const char *name);
+struct json_value results_member(struct json_value object, const char *name);
 
-/* A scanner for document_next_item(), which finds nothing unless `list` is an array. */
-struct json document_items(struct json_value list);
-bool document_next_item(struct json *items, struct json_value *item);
+/* A scanner for results_next_item(), which finds nothing unless `list` is an array. */
+struct json results_items(struct json_value list);
+bool results_next_item(struct json *items, struct json_value *item);
 
 #endif

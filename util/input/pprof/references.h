@@ -1,11 +1,11 @@
 /*
  * All that a pprof profile's samples refer to: strings, mappings, functions and locations. These
- * may come in any order, so the profile is held whole, and the catalog points into it.
+ * may come in any order, so the profile is held whole, and these point into it.
  *
  * A bad reference reads as empty and sets `flaw`, so a caller need only check that at the end.
  */
-#ifndef UTIL_INPUT_PPROF_CATALOG_H
-#define UTIL_INPUT_PPROF_CATALOG_H
+#ifndef UTIL_INPUT_PPROF_REFERENCES_H
+#define UTIL_INPUT_PPROF_REFERENCES_H
 
 #include "util/input/pprof/protobuf.h"
 #include "util/input/pprof/schema.h"
@@ -17,7 +17,7 @@ struct mapping {
 	struct span path, build_id;
 };
 
-struct catalog {
+struct references {
 	uint64_t header[NR_PROFILE_TAGS]; /* the profile's own varints */
 	ARRAY(struct mapping) mappings;	  /* the first is the program */
 	const char *flaw;		  /* the first thing found wrong, or NULL */
@@ -35,22 +35,23 @@ struct catalog {
 
 typedef ARRAY(struct frame) frame_list;
 
-/* The frames get the fields that the sink wants. The catalog needs releasing either way. */
-void catalog_read(struct catalog *catalog, struct span profile, struct sink *sink);
+/* The frames get the fields that the sink wants. They need releasing either way. */
+void references_read(struct references *references, struct span profile, struct sink *sink);
 
 /* Notes a flaw unless `holds`, which it returns. */
-bool catalog_expect(struct catalog *catalog, bool holds, const char *flaw);
+bool references_expect(struct references *references, bool holds, const char *flaw);
 
 /* As proto_varints(), noting a flaw. */
-void catalog_varints(struct catalog *catalog, struct span message, uint64_t *by_tag,
-		     size_t nr_tags);
+void references_varints(struct references *references, struct span message, uint64_t *by_tag,
+			size_t nr_tags);
 
 /* It holds no NUL. */
-struct span catalog_string(struct catalog *catalog, uint64_t index);
+struct span references_string(struct references *references, uint64_t index);
 
 /* Gives one or more frames, innermost first, without those that the profile says to drop. */
-void catalog_stack(struct catalog *catalog, const varint_list *locations, frame_list *stack);
+void references_stack(struct references *references, const varint_list *locations,
+		      frame_list *stack);
 
-void catalog_release(struct catalog *catalog);
+void references_release(struct references *references);
 
 #endif

@@ -2,8 +2,8 @@
  * Takes fields off bytes that may be unaligned or too few. Past the end everything reads as zero
  * or empty, so a parser checks `overrun` once, when it is done.
  */
-#ifndef UTIL_INPUT_PERF_CURSOR_H
-#define UTIL_INPUT_PERF_CURSOR_H
+#ifndef UTIL_INPUT_CURSOR_H
+#define UTIL_INPUT_CURSOR_H
 
 #include "util/base/span.h"
 

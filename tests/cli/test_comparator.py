@@ -1,0 +1,251 @@
+"""The comparison tree, its config and exports, and sides from one run."""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+
+import pytest
+from product import (BUILD, DATA, EXAMPLES, IOWORK, call, cells, environment, error, report, rows,
+                     run, trace, write)
+from terminal import Terminal
+
+PATHS = ["--baseline", IOWORK[0], "--variant", IOWORK[1]]
+
+
+def find(document, path):
+    """A node or a group by names joined with '>'."""
+    place = {"children": document["nodes"]}
+    for name in path.split(">"):
+        place = next(item for item in place["children"] + place.get("groups", [])
+                     if name == item.get("name", item.get("label")))
+    return place
+
+
+def metrics(document, path):
+    place = find(document, path)
+    return {metric["name"]: metric for metric in place.get("summary", place)["metrics"]}
+
+
+def labels(document, path):
+    return [group["label"] for group in find(document, path)["groups"]]
+
+
+def configured(tmp_path, paths=IOWORK, **config):
+    return "--config", write(tmp_path / "config.json", json.dumps(
+        {"baseline": str(paths[0]), "variant": str(paths[1]), **config}))
+
+
+def test_summaries_are_pooled_over_calls():
+    mean = metrics(report(*PATHS), "root>POSIX")["dur_mean"]
+    assert (round(mean["baseline"]), round(mean["variant"])) == (793, 54)
+    assert round(mean["cohens_d"], 2) == -0.32 and not mean["is_regression"]
+    assert ["793.0 us", "54.3 us", "-738.7 us", "-93.2%", "-0.32 small", "3.12 ms", "1.09 ms",
+            "│ │ ├ dur_mean"] in cells(*PATHS)
+
+
+def test_the_comparators_fields_are_beside_ours():
+    document = report(*PATHS)
+    assert (document["baseline"], document["variant"]) == tuple(map(str, IOWORK))
+    assert document["execution_time_ms"] > 0
+    meta = document["baseline_meta"]
+    assert [meta[name] for name in ("processes", "threads", "total_bytes", "total_io_time_us")] == [
+        2, 2, 134742016, 459205]
+    assert rows(document)["POSIX/write"]["values"][1]["count"] == 4096
+    assert metrics(document, "root>POSIX>read")["count"] == {
+        "name": "count", "baseline": 272, "variant": 4112, "delta": 3840,
+        "pct_change": pytest.approx(100 * 3840 / 272), "cohens_d": 0, "significance": "NEGLIGIBLE",
+        "is_regression": True, "baseline_stdev": 0, "variant_stdev": 0, "baseline_present": True,
+        "variant_present": True}
+    assert "bandwidth" not in metrics(document, "root>POSIX>fsync")
+
+
+def test_bytes_failures_and_percentiles(tmp_path):
+    document = report(*configured(tmp_path, defaults={"percentiles": [0.29, 0.999]}))
+    fread = metrics(document, "root>STDIO>fread")
+    assert [fread[name]["baseline"] for name in ("transfer_size", "size_p29", "size_p99.9")] == [
+        4096] * 3
+    assert metrics(document, "root>POSIX>read")["errors"]["variant"] == 8
+    aggregated = report("--baseline", DATA / "dftracer" / "aggregated", "--variant", IOWORK[0])
+    assert metrics(aggregated, "root")["count"]["baseline"] == 722
+
+
+def test_changes_without_a_d_are_not_hidden(tmp_path):
+    old = trace(tmp_path / "a", *[call("read", 9, ret=4096)] * 9, *[call("same", 9)] * 9,
+                call("trivial", 0), call("idle", 9, "app"))
+    new = trace(tmp_path / "b", *[call("read", 9, ret=1 << 20)] * 90, *[call("same", 9)] * 9,
+                call("trivial", 1), call("born", 90), call("idle", 9, "app"))
+    document = report("--compact", old, new)
+    size = metrics(document, "root>POSIX>read")["size_mean"]
+    assert (size["significance"], size["is_regression"]) == ("LARGE", False)
+    born = metrics(document, "root>POSIX>born")["count"]
+    assert (born["baseline"], born["pct_change"]) == (0, None)
+    text = run("--compact", "--ascii", old, new).stdout
+    assert text.count("(no change)") == 2 and text.isascii()
+    assert text.split("added:\n")[1] == ("# root > POSIX [read]  count  +900.0%\n"
+                                         "# root > POSIX [born]  count  new\n")
+
+
+def test_run_metrics_cover_the_whole_run(tmp_path):
+    path = trace(tmp_path / "t", call("step", 100, "app", hostname="a"),
+                 call("read", 7, ts=10, hostname="a", fname="/x"),
+                 call("read", 9, ts=200, hostname="b", fname="/x"))
+    run_figures = metrics(report("--preset", "dlio", path, path), "Pipeline")
+    assert [run_figures[name]["baseline"] for name in (
+        "processes", "unique_files", "proc_files", "time_io", "time_pipeline")] == [2, 1, 2, 16, 209]
+
+
+def test_settings_are_inherited_and_queries_composed(tmp_path):
+    document = report(*configured(
+        tmp_path, defaults={"percentiles": [0.9], "metrics": ["count", "duration"]}, nodes=[
+            {"name": "disk", "query": "cat == 'POSIX'", "threshold_pct": 100, "sort_by": "name",
+             "children": [
+                 {"name": "all", "children": [{"name": "slow", "query": "dur > 5000",
+                                               "metrics": ["count"], "threshold_pct": 0}]},
+                 {"name": "files", "group_by": ["name", "fhash"], "percentiles": []}]},
+            {"name": "overlap", "query": "name ~ 'read'", "sort_by": "count", "group_by": "name"}]))
+    assert find(document, "disk>all")["query"] == "cat == 'POSIX'"
+    assert find(document, "disk>all>slow")["query"] == "(cat == 'POSIX') AND (dur > 5000)"
+    assert list(metrics(document, "disk>all")) == [
+        "count", "errors", "dur_total", "dur_mean", "dur_p90"]
+    assert list(metrics(document, "disk>all>slow")) == ["count", "errors"]
+    assert "dur_p90" not in metrics(document, "disk>files")
+    assert labels(document, "disk>POSIX") == labels(document, "disk>all>POSIX")
+    assert {"read", "write"} <= set(labels(document, "disk>POSIX")) <= {"open", "read", "write"}
+    assert labels(document, "disk>all>slow>POSIX") == ["fsync", "read", "unlink", "write"]
+    assert "/scratch/io/data/r0-f0.bin" in labels(document, "disk>files>write")
+    assert labels(document, "overlap") == ["read", "fread"]
+    assert metrics(document, "disk")["count"]["baseline"] == 578
+    assert metrics(document, "overlap")["count"]["baseline"] == 400
+
+
+def test_flags_and_the_config(tmp_path):
+    config = configured(tmp_path, defaults={"threshold_pct": 1e6, "time_interval_ms": 100})
+    assert labels(report(*config), "root>POSIX") == []
+    assert labels(report(*config, "--threshold", "1000"), "root>POSIX") == ["read", "write"]
+    peaks = [metrics(report(*config, *flags), "root")["count_peak"]["variant"]
+             for flags in ([], ["-t", "100"], ["-t", "1h"])]
+    assert peaks[0] == peaks[1] != peaks[2]
+    overruled = report(*config, "--query", "dur > 1e9", "--preset", "dlio", "a", "b")
+    assert len(overruled["warnings"]) == 3 and metrics(overruled, "root")["count"]["variant"] == 8402
+
+
+def test_peaks(tmp_path):
+    path = trace(tmp_path / "t", call("f", 10, ts=0), call("f", 30, ts=100), call("f", 70, pid=2),
+                 call("f", 20, ts=995), call("f", 6, ts=1500, pid=2))
+    found = metrics(report("--time-interval", "1", path, path), "root>POSIX>f")
+    assert (found["dur_peak"]["baseline"], found["count_peak"]["baseline"]) == (45, 1.5)
+    assert found["dur_peak"]["baseline_stdev"] == pytest.approx(statistics.stdev([70, 20]))
+    assert found["dur_mean"]["baseline"] == 27.2
+
+
+@pytest.mark.parametrize("config, words", [
+    ({"nodes": [{"name": "a", "children": [{"name": 5}]}]}, "nodes[0].children[0].name must be"),
+    ({"defaults": {"percentiles": [50]}}, "defaults.percentiles must be a list"),
+    ({"defaults": {"threshold_pct": "2"}}, "defaults.threshold_pct must be a number"),
+    ({"defaults": []}, "defaults must be an object"),
+    ({"nodes": {}}, "nodes must be a list of objects"),
+    ({"nodes": [{"name": "a", "query": "x =="}]}, "nodes[0].query: column 5"),
+    ({"nodes": [{"name": "a", "group_by": ["colour"]}]}, "nodes[0].group_by: unknown key"),
+    ({"variant": 1}, "variant must be a string"),
+    ({"variant": None}, "give one baseline and one variant"),
+])
+def test_a_wrong_config_is_an_error_with_its_place(tmp_path, config, words):
+    assert words in error(*configured(tmp_path, **config))
+
+
+def test_unknown_names_get_warnings(tmp_path):
+    stderr = run(*configured(tmp_path, extra=1, nodes=[
+        {"name": "a", "colour": 1, "metrics": ["count", "speed"], "sort_by": "luck"}])).stderr
+    assert all(f"'{word}'" in stderr for word in ("extra", "colour", "speed", "luck"))
+    assert "line 2: it is not valid JSON" in error("--config", write(tmp_path / "c", "{\n,}"))
+
+
+def test_the_preset_matches_methods(tmp_path):
+    path = trace(tmp_path / "t", call("FileStorage.get_data", 1, "storage"), call("openat", 2),
+                 call("get_data", 2, "storage"), call("forget_data", 4, "storage"))
+    document = report("--preset", "dlio", "--query", "dur < 4", path, path)
+    assert metrics(document, "Storage>Read")["count"]["baseline"] == 2
+    assert metrics(document, "Storage")["count"]["baseline"] == 2
+    assert find(document, "Storage")["query"].startswith("(dur < 4) AND (")
+    assert labels(document, "POSIX/STDIO I/O>Metadata>POSIX") == ["openat"]
+    assert "0 with regressions, 0 with improvements, 27 with no data" in run(
+        "--preset", "dlio", path, path).stdout
+
+
+def test_index_flags_do_nothing(tmp_path):
+    copy = shutil.copytree(IOWORK[0], tmp_path / "run")
+    before = sorted(tmp_path.rglob("*"))
+    flags = ("--baseline-index-dir x --variant-index-dir y --checkpoint-size 32 -f --no-color "
+             "--executor-threads 2 --io-threads 2 --time-profiling --format table").split()
+    paths = "--baseline", copy, "--variant", copy
+    assert run(*paths, *flags, cwd=tmp_path).stdout == run(*paths).stdout
+    assert sorted(tmp_path.rglob("*")) == before
+    assert "needs traces" in error("--compact", *(EXAMPLES / "folded").iterdir())
+
+
+def test_the_tree_folds_sorts_and_searches_in_the_browser(tmp_path):
+    terminal = Terminal(tmp_path, width=140)
+    try:
+        terminal.browse(*PATHS)
+        terminal.press("C", r"RUN\n.* root\n\n", "of 2 ")
+        terminal.press("/ w r i t e Enter", "├ POSIX", "└ write", "match 1 of 1")
+        terminal.press("Enter", "├ count")
+        terminal.press("s End Enter", r" root\n.*POSIX\n", "by name")
+        terminal.press("P", "Saved")
+        command, saved = (tmp_path / "dft-diff.hist.0").read_text().split("\n", 1)
+        assert run(*command.split()[2:]).stdout == saved
+        terminal.press("Tab", "POSIX  fsync")
+    finally:
+        terminal.close()
+
+
+def test_arrow(tmp_path):
+    python = os.environ.get("PYARROW_PYTHON")
+    if not python:
+        pytest.skip("PYARROW_PYTHON does not name a Python that has pyarrow")
+    odd = trace(tmp_path / "t", call("é\n", 5), call("read", 1, ret=1))
+    with open(tmp_path / "out", "wb") as out:
+        subprocess.run([BUILD / "dft-diff", "--format", "arrow", IOWORK[0], odd], stdout=out,
+                       check=True, env=environment())
+    script = ("import json, sys, pyarrow.ipc as ipc; t = ipc.open_file(sys.argv[1]).read_all();"
+              "t.validate(full=True); s = ipc.open_stream(open(sys.argv[1], 'rb').read()[8:]);"
+              "assert s.read_all().equals(t);"
+              "print(json.dumps([[f'{f.name} {f.type}' for f in t.schema], t.to_pylist()]))")
+    schema, found = json.loads(run("-c", script, tmp_path / "out", program=python).stdout)
+    assert ", ".join(schema) == (
+        "node_path string, metric_group string, metric_name string, baseline double, "
+        "variant double, baseline_stdev double, variant_stdev double, delta double, "
+        "pct_change double, cohens_d double, significance string, is_regression bool")
+    by_name = {tuple(row.values())[:3]: row for row in found}
+    assert round(by_name["root/POSIX/SUMMARY", "dur", "mean"]["baseline"]) == 793
+    assert by_name["root/SUMMARY", "", "total_bytes"]["baseline"] == 134742016
+    born = by_name["root/POSIX/é\\x0a", "", "count"]
+    assert (born["variant"], born["pct_change"], born["is_regression"]) == (1, None, True)
+    assert not by_name["root/POSIX/read", "", "count"]["is_regression"]
+
+
+def test_split_names_a_straggler_whom_the_others_wait_for(tmp_path):
+    generator = random.Random(1)
+    for pid in range(48):
+        writes = [generator.randrange(900, 1100) * (3 if pid == 17 else 1) for _ in range(20)]
+        trace(tmp_path / f"{pid}.pfw", *(call("write", each, pid=pid) for each in writes),
+              call("barrier", 70000 - sum(writes), "MPI", pid=pid))
+    lines = run("--split", "pid", "--width", "80", tmp_path).stdout.splitlines()
+    assert len(lines) <= 24 and lines[1].split()[2] == "17"
+    assert lines[lines.index("# Furthest from the rest, of 48 sides:") + 1].startswith("#   pid 17:")
+    assert [side["label"] for side in report("--split", "pid", tmp_path)["sides"]] == [
+        str(pid) for pid in range(48)]
+
+
+def test_split_keeps_runs_and_stacks(tmp_path):
+    text = "".join(f"{comm} 1 1.0: {period} cycles:\n\t400 leaf (/a)\n\t500 main (/a)\n\n"
+                   for comm, period in (("a", 5), ("b", 7)))
+    document = report("--split", "comm", "--children", write(tmp_path / "1", text),
+                      write(tmp_path / "2", text.replace("7", "9")))
+    assert [(side["label"], side["runs"]) for side in document["sides"]] == [("a", 2), ("b", 2)]
+    assert [side["value"] for side in rows(document)["a/main"]["values"]] == [5, 8]
+    assert "fewer than two values" in error("--split", "host", IOWORK[0])
+    assert "unknown key 'rank'" in error("--split", "rank", IOWORK[0])

@@ -1,0 +1,83 @@
+"""Each rule of the query language."""
+
+import pytest
+from product import EXAMPLES, IOWORK, call, error, report, table, trace, values, write
+
+
+def metadata(kind, name, value):
+    return {"name": kind, "cat": "dftracer", "ph": "M", "args": {"name": name, "value": value}}
+
+
+@pytest.fixture(scope="module")
+def records(tmp_path_factory):
+    return trace(
+        tmp_path_factory.mktemp("queries") / "t", metadata("FH", "/data/a.npz", "f1"),
+        metadata("HH", "node7", "h1"), metadata("SH", "train", "s1"),
+        call("start", 0, "dftracer", exec_hash="s1"),
+        {**call("read", 5, ret=5, fhash="f1", hhash="h1", io={"direct": True}), "id": 1},
+        call("Read.all", 50, "app", ret="7", step="5", note=None),
+        call("write", "500", ret=-1.5, step=5, text='a"b'), call("100%", 0, "STDIO"),
+        call("end", 0, "dftracer"))
+
+
+@pytest.mark.parametrize("query, kept", [
+    ("name == 'read'", "read"), ('name != "read"', "Read.all write 100%"),
+    ("dur < 50", "read 100%"), ("dur <= 50", "read Read.all 100%"), ("dur > 50", "write"),
+    ("dur >= 5e1", "Read.all write"), ("ret == -1.5", "write"), ("dur == 5.0", "read"),
+    ("name < 'r'", "Read.all 100%"), ("name == 'READ'", ""), ("cat == 'posix'", "read write"),
+    ("dur == 0 or dur == 5 and cat == 'app'", "100%"),
+    ("(dur == 0 or dur == 5)\nAND NOT cat == 'STDIO'", "read"),
+    ("not not dur == 5", "read"),
+    ("name in ['read', 5, 'write']", "read write"), ("name in []", ""),
+    ("name NOT IN ['read', 'write']", "Read.all 100%"),
+    ("args.ret == 5", "read"), ("ret == 7", "Read.all"), ("id == 1", "read"),
+    ("args.io.direct == TRUE", "read"), ("args.io.direct == 1", ""), ("io.direct == true", ""),
+    ("step == 5", "write"), ("step == '5'", "Read.all"), ("step != 6", "write"),
+    ("step not in [6]", "Read.all write"), ("not step == 5", "read Read.all 100%"),
+    ("note != 1", ""), ("note not in [1]", ""), ("missing !~ 'x'", ""),
+    ("name like 'r_ad'", "read"), ("name like 'ead'", ""), ("name like '%.%'", "Read.all"),
+    ("name ilike 'READ%'", "read Read.all"), ("name not like '%r%'", "Read.all 100%"),
+    ("name ~ 'ead'", "read Read.all"), ("name ~ '^r'", "read"), ("name ~* '^r'", "read Read.all"),
+    ("name !~ '^r'", "Read.all write 100%"), ("name !~* '^r'", "write 100%"),
+    (r"name ~ '\d%'", "100%"), (r'text ~ "a\"b"', "write"), (r'text == "a\"b"', ""),
+    ("dur ~ '5'", ""), ("'D.A' in name", "Read.all"), ("'ea' not in name", "write 100%"),
+    ("r.fpath like '%.npz'", "read"), ("file == '/data/a.npz'", "read"),
+    ("resolved.hostname == 'node7'", "read"), ("r.exec == 'train' and dur == 0", "100%"),
+])
+def test_rule(records, query, kept):
+    assert set(values(report("--report", "-s", "name", "--query", query, records))) == set(
+        kept.split())
+
+
+def test_totals_hold_what_is_kept(records):
+    assert table(report("--report", "--query", "dur < 100", records))["totals"] == [55000]
+
+
+@pytest.mark.parametrize("query, caret, cause", [
+    ("name = 'x'", 5, "expected one of =="), ("name == read", 8, "expected a quoted string"),
+    ("name == 'x", 8, "expected a quoted string"), ("(dur > 1", 8, "or ')'"),
+    ("dur > 1 dur", 8, "expected 'and' or 'or'"), ("name in ['a' 'b']", 13, "expected ','"),
+    ("name ~ '('", 7, "bad regular expression"), ("and", 3, "expected one of"),
+])
+def test_errors_point_at_the_place(query, caret, cause):
+    message = error("--query", query, *IOWORK)
+    assert f"column {caret + 1}: " in message and cause in message
+    assert message.endswith(f"\n  {query}\n  {' ' * caret}^\n")
+
+
+def test_deep_nesting_is_refused():
+    assert "nested over" in error("--query", "not " * 300 + "dur > 1", *IOWORK)
+
+
+def test_other_formats_are_queried_by_their_keys(tmp_path):
+    stacks = EXAMPLES / "folded" / "base.folded"
+    assert values(report("--report", "--query", "parent == 'legacy_lookup' and symbol ~ 'spin'",
+                         stacks)) == {"spin": 176352704}
+    assert "unknown key 'dur'; choose from: symbol, parent" in error(
+        "--report", "--query", "dur > 1", stacks)
+    script = write(tmp_path / "s", "a 1/1 [002] 1.0: 5 cycles: 400 f (/a)\n"
+                                   "b 1/1 [011] 1.0: 7 cycles: 400 g (/a)\n")
+    assert values(report("--report", "--query", "cpu > 3 and comm == 'b'", script)) == {"a/g": 7}
+    chrome = write(tmp_path / "c", '{"traceEvents": [{"ph":"X","name":"a","cat":"c","ts":0,"dur":2,'
+                   '"args":{"n":1}}, {"ph":"X","name":"b","cat":"c","ts":5,"dur":2}]}')
+    assert values(report("--report", "--query", "n == 1 and dur == 2", chrome)) == {"c/a": 2000}

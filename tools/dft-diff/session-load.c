@@ -1,0 +1,121 @@
+/* Reads a session's runs, and makes sides, tables and a tree of them. */
+#include "tools/dft-diff/session.h"
+
+#include "tools/dft-diff/sides.h"
+#include "util/base/clock.h"
+#include "util/hist/project.h"
+#include "util/hist/tree.h"
+
+static void add_warnings(strlist *to, const strlist *from)
+{
+	array_for_each(warning, from)
+		if (!strlist_has(to, span_of(*warning)))
+			strlist_add(to, span_of(*warning));
+}
+
+static struct comparison_options comparing(const struct session *session)
+{
+	const struct arguments *args = session->args;
+	struct comparison_options options = {
+		.pairing = { .aliases = &session->aliases, .exact_names = args->exact_names },
+		.rules = args->rules,
+		.per_total = sides_scale_to_total(args),
+		.relative = args->percentage == PERCENTAGE_UNSET
+				    ? args->query != NULL
+				    : args->percentage == PERCENTAGE_RELATIVE,
+	};
+
+	/* Whoever names a symbol wants it tested, however small it is. */
+	if (args->symbol_names.nr)
+		options.rules.min_share = 0;
+	return options;
+}
+
+/* The field that tells the sides apart is read as the last of the key, and is not shown. */
+static int add_split_field(const struct session *session, struct key_layout *key, struct error *err)
+{
+	const char *name = session->split.fields[0].name;
+
+	if (!session->split.nr)
+		return 0;
+	if (key_layout_find_name(key, span_of(name)) >= 0)
+		return error_set(
+			err, "--split: the rows are by '%s' too; choose other keys with -s", name);
+	return key_layout_add(key, name, session->offered, err);
+}
+
+/* Fills the sides, whose keys then follow `key`. */
+static int read_sides(struct session *session, struct request *request,
+		      const struct key_layout *key, side_list *sides, strlist *warnings,
+		      struct error *err)
+{
+	const struct arguments *args = session->args;
+	struct load_options options = {
+		.request = request,
+		.nr_threads = args->jobs,
+		.strict = args->strict,
+		.show_progress = session->show_progress,
+		.context = session->progress_context,
+	};
+	int ret = -1;
+
+	request->key = *key;
+	if (add_split_field(session, &request->key, err) == 0 &&
+	    load_inputs(session->inputs.at, session->inputs.nr, &options, err) == 0)
+		ret = sides_assemble(sides, session->inputs.at, args, key->nr, err);
+	array_for_each(input, &session->inputs) {
+		add_warnings(warnings, &input->profile.warnings);
+		profile_release(&input->profile);
+	}
+	return ret;
+}
+
+/* The runs are read once, by a longer key, of which the flat tables keep the start. */
+static int load_with_tree(struct session *session, struct request *request,
+			  struct comparison *comparison, struct error *err)
+{
+	struct comparison_options options = comparing(session);
+	struct comparison detailed = { .keys.layout = comparison->keys.layout };
+	int ret = -1;
+
+	request->tree = &session->config.plan;
+	request->percentiles = true;
+	request->queried |= FIELD_BIT(FIELD_FILE) | FIELD_BIT(FIELD_HOST);
+	options.relative = true;
+	add_warnings(&comparison->warnings, &session->config.warnings);
+	if (tree_plan_extend_key(request->tree, &detailed.keys.layout, err) < 0 ||
+	    read_sides(session, request, &detailed.keys.layout, &detailed.sides,
+		       &comparison->warnings, err) < 0)
+		goto done;
+	project_sides(&comparison->sides, &detailed.sides, comparison->keys.layout.nr);
+	if (comparison_build(comparison, &options, err) == 0 &&
+	    comparison_build(&detailed, &options, err) == 0)
+		ret = tree_build(comparison, &detailed, request->tree, err);
+done:
+	comparison_release(&detailed);
+	return ret;
+}
+
+int session_load(struct session *session, const struct key_layout *key, enum needs needs,
+		 struct comparison *comparison, struct error *err)
+{
+	const strlist *metrics = &session->args->metrics;
+	struct comparison_options options = comparing(session);
+	struct request request = session->request;
+	double start = clock_seconds();
+	int ret = -1;
+
+	comparison->keys.layout = key ? *key : request.key;
+	request.stacks = needs & NEEDS_STACKS;
+	request.nesting = (needs & (NEEDS_STACKS | NEEDS_NESTING)) ||
+			  strlist_has(metrics, span_of(METRIC_SELF)) ||
+			  strlist_has(metrics, span_of("all"));
+	request.percentiles = needs & NEEDS_PERCENTILES;
+	if (!key && session->config.plan.nodes.nr)
+		ret = load_with_tree(session, &request, comparison, err);
+	else if (read_sides(session, &request, &comparison->keys.layout, &comparison->sides,
+			    &comparison->warnings, err) == 0)
+		ret = comparison_build(comparison, &options, err);
+	comparison->seconds = clock_seconds() - start;
+	return ret;
+}

@@ -1,0 +1,10 @@
+/* What a comparison tree comes to: a tally of its nodes, and its worst regressions. */
+#ifndef UTIL_HIST_TREE_FINDINGS_H
+#define UTIL_HIST_TREE_FINDINGS_H
+
+#include "util/hist/tree.h"
+
+/* Fills the remarks and the footer of the tree's table. */
+void add_findings(struct tree *tree);
+
+#endif
