@@ -47,6 +47,8 @@ $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(call say,CC,$<)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
+$(BUILD)/ui/export/markup.o: $(wildcard ui/export/*.css ui/export/*.js ui/export/*.html)
+
 $(LIBRARY): $(call objects,$(filter-out %/main.c,$(SOURCES)))
 	$(call say,AR,$@)rm -f $@ && $(AR) qcs $@ $^
 
@@ -66,6 +68,9 @@ check-corpus: all ## test against the third-party samples in CORPUS=DIR
 	@test -d '$(CORPUS)' || { echo 'Give the folder of samples as CORPUS=DIR' >&2; exit 2; }
 	@CORPUS='$(abspath $(CORPUS))' $(pytest) tests/corpus
 
+check-browser: all ## drive the HTML report in headless Chromium
+	@$(pytest) tests/browser
+
 bench: $(BENCHMARKS) ## measure speed
 	@for benchmark in $^; do $$benchmark || exit; done
 
@@ -73,6 +78,7 @@ lint: $(addprefix $(BUILD)/tidy/,$(ALL_SOURCES)) ## check format, layering and s
 	$(call say,FORMAT,C)clang-format --dry-run -Werror $(ALL_SOURCES) $(HEADERS)
 	$(call say,LINT,scripts)shellcheck $(SCRIPTS)
 	$(call say,LINT,tests)$(PYTHON) -m flake8 --max-line-length 100 tests
+	$(call say,LINT,page)NODE_PATH=/usr/share/nodejs eslint --format unix ui/export/*.js
 	$(call say,LINT,man)! groff -man -ww -z Documentation/*.1 2>&1 | grep .
 	$(call say,LINT,layers)scripts/check-layers
 
@@ -97,7 +103,7 @@ clean: ## remove all that was built
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile | expand -t 15
 
-.PHONY: all check check-corpus bench lint format install uninstall clean help
+.PHONY: all check check-corpus check-browser bench lint format install uninstall clean help
 .DELETE_ON_ERROR:
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(ALL_SOURCES))

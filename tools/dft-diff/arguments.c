@@ -173,8 +173,10 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "also unfold these lines of the tree, such as 1,4-6" },
 
 		{ .help = "Output" },
-		{ 0, "format", "table|json|arrow", flag_choice, &args->format,
+		{ 0, "format", "table|json|csv|markdown|html|svg|folded|arrow", flag_choice, &args->format,
 		  "what to write (default table)" },
+		{ 0, "output", "FILE", flag_append, &args->outputs,
+		  "write to FILE, in the format of its extension; may be repeated" },
 		{ 't', "field-separator", "SEP", take_separator, args,
 		  "perf diff's table, with cells joined by SEP" },
 		{ 0, "width", "N", flag_count, &args->width,
@@ -221,6 +223,7 @@ int arguments_parse(struct arguments *args, int argc, char **argv, struct error 
 		.rules = DEFAULT_VERDICT_RULES,
 		.cluster_epsilon = 0.1,
 		.cluster_points = 3,
+		.format = FORMAT_UNSET,
 		.order = NOT_GIVEN,
 		.depth = NOT_GIVEN,
 		.only = -1,
@@ -228,11 +231,6 @@ int arguments_parse(struct arguments *args, int argc, char **argv, struct error 
 		.percentage = PERCENTAGE_UNSET,
 	};
 	return use_flags(args, argc, argv, NULL, err);
-}
-
-bool arguments_want(const struct arguments *args, enum output_format format)
-{
-	return args->format == (int)format;
 }
 
 void arguments_print_help(FILE *out)
@@ -251,7 +249,8 @@ void arguments_release(struct arguments *args)
 			     &args->comms,   &args->symbol_names,
 			     &args->pids,    &args->tids,
 			     &args->zooms,   &args->input_words,
-			     &args->fail_on, &args->configured_caches };
+			     &args->fail_on, &args->configured_caches,
+			     &args->outputs };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		strlist_release(lists[i]);

@@ -14,8 +14,14 @@
 
 /* These follow the order of their flags' choices. */
 enum output_format {
+	FORMAT_UNSET = -1,
 	FORMAT_TABLE,
 	FORMAT_JSON,
+	FORMAT_CSV,
+	FORMAT_MARKDOWN,
+	FORMAT_HTML,
+	FORMAT_SVG,
+	FORMAT_FOLDED,
 	FORMAT_ARROW,
 };
 
@@ -101,9 +107,11 @@ struct arguments {
 	strlist fail_on;
 
 	int format;
+	strlist outputs;
 	const char *separator;
 	size_t width;
 	int colour;
+	bool plain_locale; /* the user's is not UTF-8 */
 	bool ascii, no_pager, tui, quiet, verbose;
 
 	bool help, version, list_columns;
@@ -111,7 +119,6 @@ struct arguments {
 
 /* The result needs releasing even after an error. */
 int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err);
-bool arguments_want(const struct arguments *args, enum output_format format);
 void arguments_print_help(FILE *out);
 void arguments_release(struct arguments *args);
 

@@ -4,17 +4,13 @@
 #include "tools/common/output.h"
 #include "tools/dft-diff/browse.h"
 #include "tools/dft-diff/gate.h"
+#include "tools/dft-diff/outputs.h"
 #include "tools/dft-diff/progress.h"
 #include "tools/dft-diff/question.h"
 #include "tools/dft-diff/session.h"
-#include "ui/export/arrow.h"
-#include "ui/export/json.h"
-#include "ui/stdio/report.h"
 #include "ui/tui/terminal.h"
 #include "util/base/text.h"
 #include "util/input/reader.h"
-
-#include <unistd.h>
 
 #define HELP_WIDTH 80
 
@@ -76,56 +72,12 @@ static int print_information(const struct arguments *args, const struct registry
 	return output_close(&output, err);
 }
 
-static bool wants_colour(const struct arguments *args)
-{
-	const char *no_colour = getenv("NO_COLOR");
-
-	if (args->colour != COLOUR_AUTO)
-		return args->colour == COLOUR_ALWAYS;
-	return terminal_is_smart(STDOUT_FILENO) && !(no_colour && *no_colour);
-}
-
-static int write_report(const struct arguments *args, const struct comparison *comparison,
-			const table_list *tables, const struct view_options *options,
-			struct error *err)
-{
-	struct stdio_options stdio = {
-		.width = args->width ? (int)args->width : terminal_width(STDOUT_FILENO),
-		.colour = wants_colour(args),
-		.quiet = args->quiet,
-		.separator = args->separator,
-	};
-	struct output output;
-
-	/* A pipe from a terminal probably ends in a pager there. It loses no text of a row's key.
-	 */
-	if (!stdio.width && is_pipe(STDOUT_FILENO) && !args->quiet) {
-		stdio.width = terminal_width(STDERR_FILENO);
-		stdio.whole_names = true;
-	}
-	if (args->format == FORMAT_ARROW && isatty(STDOUT_FILENO))
-		return error_set(err, "--format arrow is binary; send it to a file");
-	output_open(&output, !args->no_pager);
-	if (args->format == FORMAT_ARROW)
-		export_arrow(output.stream, comparison->tables.at[0]->tree);
-	else if (args->format == FORMAT_JSON)
-		export_json(output.stream, comparison, tables->at, tables->nr, options);
-	else
-		stdio_report(output.stream, tables->at, tables->nr, options, &stdio);
-	return output_close(&output, err);
-}
-
 static int load(struct session *session, const struct view_options *options,
 		struct comparison *comparison, struct error *err)
 {
 	const struct arguments *args = session->args;
-	enum needs needs = options_needs(options);
+	enum needs needs = options_needs(options) | outputs_needs(args);
 	struct progress_line progress = { 0 };
-
-	if (args->format == FORMAT_JSON)
-		needs |= NEEDS_PERCENTILES;
-	if (args->tui)
-		needs |= NEEDS_PERCENTILES | NEEDS_STACKS;
 
 	session->show_progress = args->quiet ? NULL : progress_show;
 	session->progress_context = &progress;
@@ -136,18 +88,16 @@ static int load(struct session *session, const struct view_options *options,
 	return ret;
 }
 
-static int check_browser(struct arguments *args, struct error *err)
+static void fall_back_if_no_terminal(struct arguments *args)
 {
 	const char *obstacle = args->tui ? tui_obstacle() : NULL;
+	struct error text;
 
-	if (args->tui && args->format != FORMAT_TABLE)
-		return error_set(err, "--tui cannot go with --format");
-	if (obstacle) {
-		error_format(err, "%s, so --tui falls back to --stdio", obstacle);
-		report_warning(err->message);
-		args->tui = false;
-	}
-	return 0;
+	if (!obstacle)
+		return;
+	error_format(&text, "%s, so --tui falls back to --stdio", obstacle);
+	report_warning(text.message);
+	args->tui = false;
 }
 
 /* It judges the same tables in every output format. */
@@ -176,9 +126,9 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 	struct gate gate;
 	int ret = -1;
 
-	if (gate_parse(&gate, &args->fail_on, err) < 0 || check_browser(args, err) < 0 ||
-	    session_open(&session, args, err) < 0 ||
-	    question_parse(&options, args, registry, err) < 0 ||
+	fall_back_if_no_terminal(args);
+	if (gate_parse(&gate, &args->fail_on, err) < 0 || session_open(&session, args, err) < 0 ||
+	    outputs_check(&session, err) < 0 || question_parse(&options, args, registry, err) < 0 ||
 	    load(&session, &options, &comparison, err) < 0 ||
 	    question_resolve(&options, &tables, args, &comparison, err) < 0 ||
 	    run_gate(&gate, args, &options, &comparison, &trips, err) < 0)
@@ -190,7 +140,7 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 	if (args->tui)
 		ret = browse(&session, tables.at[0], &options, wants_colour(args), err);
 	else
-		ret = write_report(args, &comparison, &tables, &options, err);
+		ret = outputs_write(args, &comparison, &options, err);
 	array_for_each(trip, &trips)
 		report_note(*trip);
 	if (!ret && trips.nr)
@@ -214,7 +164,7 @@ int dft_diff(int argc, char **argv, struct registry *registry)
 	if (arguments_parse(&args, argc, argv, &err) < 0 ||
 	    question_define(&args, registry, &err) < 0)
 		goto done;
-	args.ascii |= !shows_utf8;
+	args.plain_locale = !shows_utf8;
 	if (args.help || args.version || args.list_columns)
 		ret = print_information(&args, registry, &err);
 	else

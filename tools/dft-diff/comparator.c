@@ -1,12 +1,14 @@
 #include "tools/dft-diff/comparator.h"
 
+#include "tools/dft-diff/outputs.h"
+
 bool comparator_wants_tree(const struct arguments *args)
 {
 	const struct comparator_flags *flags = &args->comparator;
 
 	return flags->baseline || flags->variant || flags->config || flags->preset ||
 	       flags->group_by || flags->compact || flags->threshold > 0 || flags->interval > 0 ||
-	       arguments_want(args, FORMAT_ARROW);
+	       outputs_include(args, FORMAT_ARROW);
 }
 
 static void overrule(struct config *config, bool given, const char *what)

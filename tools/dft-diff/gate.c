@@ -45,8 +45,10 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 
 	strbuf_addf(&text, "%s: %s%s", verdict_name(verdict), row->key ? "" : "total ",
 		    table->metric.name);
-	for (size_t field = 0; row->key && field < table->keys->layout.nr; field++)
-		strbuf_addf(&text, "%s%s", field ? " " : " of ", row->key[field]);
+	if (row->key) {
+		strbuf_addstr(&text, " of ");
+		row_describe_key(row, &text);
+	}
 	if (!isnan(before) && !isnan(after)) {
 		strbuf_addstr(&text, ", from ");
 		unit_format(&text, unit_named(table->metric.unit), before, false, &readable);

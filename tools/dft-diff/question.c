@@ -109,7 +109,7 @@ int question_parse(struct view_options *options, const struct arguments *args,
 		.registry = registry,
 		.style.perf = args->compute || args->separator,
 		.style.separated = args->separator && !args->tui,
-		.style.ascii = args->ascii,
+		.style.ascii = args->ascii || args->plain_locale,
 		.formula = args->formula,
 		.periods = args->period,
 		.verbose = args->verbose,
@@ -250,13 +250,13 @@ int question_resolve(struct view_options *options, table_list *tables, const str
 				 options->order_variant, nr_sides - 1);
 	if (args->sides && resolve_pair(options, args->sides, nr_sides, err) < 0)
 		return -1;
-	if (question_tables(tables, args, args->format == FORMAT_JSON, comparison, err) < 0)
+	if (question_tables(tables, args, false, comparison, err) < 0)
 		return -1;
 	if (!tables->at)
 		return error_set(err, "the sides have no metric to compare");
 	if (resolve_fields(options, args, &tables->at[0]->keys->layout, err) < 0)
 		return -1;
-	if (args->split && args->format == FORMAT_TABLE)
+	if (args->split)
 		split_lead_with_outliers(tables->at[0], args->split, options);
 	if (args->tree != TREE_NONE && !comparison_table_with_stacks(comparison))
 		return error_set(err, "--tree: the inputs have no call stacks");

@@ -12,9 +12,8 @@ static void add_remark(struct table *table, const char *field, const struct outl
 	struct unit unit = unit_named(row->table->metric.unit);
 	struct strbuf text = { 0 };
 
-	strbuf_addf(&text, "  %s %s:", field, table->comparison->sides.at[outlier->side].label);
-	for (size_t i = 0; i < row->table->keys->layout.nr; i++)
-		strbuf_addf(&text, " %s", row->key[i]);
+	strbuf_addf(&text, "  %s %s: ", field, table->comparison->sides.at[outlier->side].label);
+	row_describe_key(row, &text);
 	strbuf_addstr(&text, " has ");
 	unit_format(&text, unit, row_value(row, outlier->side, SCOPE_SELF), false, &readable);
 	strbuf_addstr(&text, ", against a median of ");

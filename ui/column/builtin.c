@@ -199,6 +199,7 @@ const struct column_type builtin_columns[] = {
 		.expr = "v - b",
 		.prepare = measure_bars,
 		.finish = draw_bar,
+		.is_picture = true,
 		.directional = true,
 		.by_magnitude = true,
 		.left_aligned = true,
@@ -294,6 +295,7 @@ const struct column_type builtin_columns[] = {
 		.unit = { UNIT_PERCENT },
 		.expr = "100 * (v - b) / b",
 		.finish = finish_interval,
+		.has_bounds = true,
 		.sign = true,
 		.no_formula = true,
 	},
@@ -397,6 +399,7 @@ const struct column_type builtin_columns[] = {
 		.priority = PRIORITY_LOW,
 		.expr = "v.mean",
 		.finish = add_extents,
+		.has_bounds = true,
 	},
 	{
 		.name = "summary",

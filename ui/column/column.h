@@ -64,6 +64,8 @@ struct column_type {
 	bool needs_entry;  /* absent, not 0, where the side lacks the row */
 	bool left_aligned;
 	bool no_formula;  /* what it shows is not the result of `expr` */
+	bool is_picture;  /* of no use outside a terminal or a page */
+	bool has_bounds;  /* its cells are ranges or intervals */
 	bool names_side;  /* its header gives way to a side's own name */
 	bool perf_result; /* it is one of those that perf diff's -c chooses among */
 	bool judges;	  /* it says whether a change is real */

@@ -18,8 +18,7 @@ static void add_names(struct detail *detail)
 {
 	const struct key_set *keys = detail->view->table->keys;
 
-	for (size_t field = 0; detail->row->key && field < keys->layout.nr; field++)
-		strbuf_addf(&detail->text, "%s%s", field ? "  " : "", detail->row->key[field]);
+	row_describe_key(detail->row, &detail->text);
 	headline_add(detail->out, "row", &detail->text, TONE_PLAIN);
 
 	array_for_each(former, &keys->former_names)

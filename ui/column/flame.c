@@ -1,6 +1,6 @@
 #include "ui/column/flame.h"
 
-#include "ui/column/column.h"
+#include "ui/column/headline.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ struct builder {
 	double least_cost;
 };
 
-static const char *row_name(const struct row *row)
+const char *flame_row_name(const struct row *row)
 {
 	const struct key_layout *layout = &row->table->keys->layout;
 	int symbol = key_layout_find(layout, FIELD_SYMBOL);
@@ -25,15 +25,32 @@ static const char *row_name(const struct row *row)
 	return !row->key ? "all" : row->key[symbol < 0 ? layout->nr - 1 : (size_t)symbol];
 }
 
-const char *flame_frame_name(const struct flame_frame *frame)
+void flame_frame_label(const struct flame_frame *frame, const struct style *style,
+		       const char *unchanged_sign, struct strbuf *out)
 {
-	return row_name(frame->row);
+	const char *sign = frame->after > frame->before ? "+" : "-";
+
+	strbuf_addstr(out, frame->mixed	 ? glyph(style, "±", "~")
+			   : frame->heat ? sign
+					 : unchanged_sign);
+	strbuf_addstr(out, flame_frame_name(frame));
+	if ((frame->before > 0) != (frame->after > 0))
+		strbuf_addstr(out, frame->after > 0 ? " (new)" : " (gone)");
+}
+
+void flame_frame_figures(const struct flame_frame *frame, bool compares, struct strbuf *out)
+{
+	struct unit unit = unit_named(frame->row->metric->unit);
+
+	headline_value(out, &(struct style){ 0 }, 0, frame->before, frame->before, unit);
+	if (compares)
+		headline_value(out, &(struct style){ 0 }, 1, frame->before, frame->after, unit);
 }
 
 static int by_name(const void *left, const void *right, void *context)
 {
 	const struct row *const *a = left, *const *b = right;
-	int order = strcmp(row_name(*a), row_name(*b));
+	int order = strcmp(flame_row_name(*a), flame_row_name(*b));
 
 	(void)context;
 	return order ? order : COMPARE((*a)->key_id, (*b)->key_id);
@@ -134,6 +151,21 @@ void flame_build(struct flame *flame, struct row *root, const struct flame_optio
 		frame->width /= whole;
 		colour_frame(frame, largest_change);
 	}
+}
+
+void flame_drop_narrow(struct flame *flame, double least_share, struct strbuf *notice)
+{
+	size_t kept = 0;
+
+	/* No frame is wider than its parent, so none is orphaned. */
+	array_for_each(frame, &flame->frames)
+		if (frame->width >= least_share || !frame->depth)
+			flame->frames.at[kept++] = *frame;
+	if (kept < flame->frames.nr || flame->nr_pruned)
+		strbuf_addf(notice,
+			    "Frames under %.2g%% of the width, and levels past %d, are left out.",
+			    100 * least_share, DEEPEST);
+	flame->frames.nr = kept;
 }
 
 void flame_release(struct flame *flame)

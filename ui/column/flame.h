@@ -6,6 +6,7 @@
 #define UI_COLUMN_FLAME_H
 
 #include "ui/column/style.h"
+#include "util/base/strbuf.h"
 #include "util/hist/table.h"
 
 #define NO_FRAME UINT32_MAX
@@ -39,8 +40,24 @@ struct flame {
 /* Fills a zeroed flame. `root` is a table's total, or a frame's row from a flame like this one. */
 void flame_build(struct flame *flame, struct row *root, const struct flame_options *options);
 
-/* The symbol, or else the last part of the key; "all" for the total. Not escaped. */
-const char *flame_frame_name(const struct flame_frame *frame);
+/* Removes the frames under this share of the width, and if there were any adds a sentence on it.
+ * It leaves `parent` invalid. */
+void flame_drop_narrow(struct flame *flame, double least_share, struct strbuf *notice);
+
+/* None of these texts is escaped. The name is the symbol, or else the key's last part, or "all". */
+const char *flame_row_name(const struct row *row);
+
+static inline const char *flame_frame_name(const struct flame_frame *frame)
+{
+	return flame_row_name(frame->row);
+}
+
+/* Adds the name between a sign, which says what the colour says, and "(new)" or "(gone)". */
+void flame_frame_label(const struct flame_frame *frame, const struct style *style,
+		       const char *unchanged_sign, struct strbuf *out);
+
+/* Adds "1.2 s → 1.3 s (+8.3%)", or just the value if there is one side. */
+void flame_frame_figures(const struct flame_frame *frame, bool compares, struct strbuf *out);
 
 void flame_release(struct flame *flame);
 

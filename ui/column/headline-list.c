@@ -15,6 +15,15 @@ void headline_add(headline_list *out, const char *topic, struct strbuf *text, en
 	strbuf_release(text);
 }
 
+void headline_set_topic(struct headline *line, const char *topic)
+{
+	struct strbuf safe = { 0 };
+
+	text_escape(&safe, span_of(topic));
+	free(line->topic);
+	line->topic = strbuf_detach(&safe);
+}
+
 int headline_indent(const headline_list *lines, int width)
 {
 	int indent = 0;

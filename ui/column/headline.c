@@ -83,11 +83,10 @@ static void add_change(struct strbuf *out, number before, number after)
 	strbuf_addch(out, ')');
 }
 
-/* Adds one side's part of "1.2 s → 1.3 s (+8.3%), 1.1 s (-8.3%)". */
-static void add_value(struct strbuf *out, const struct view *view, size_t position, number before,
-		      number value, struct unit unit)
+void headline_value(struct strbuf *out, const struct style *style, size_t position, number before,
+		    number value, struct unit unit)
 {
-	const struct style readable = { .ascii = view->options->style.ascii };
+	const struct style readable = { .ascii = style->ascii };
 	struct cell cell = cell_number(value);
 
 	cell.unit = unit;
@@ -102,16 +101,17 @@ static void add_quantity(struct strbuf *out, const struct view *view, const stru
 			 quantity_fn *quantity, struct unit unit)
 {
 	for (size_t i = 0; i < view->sides.nr; i++)
-		add_value(out, view, i, quantity(table, view->sides.at[0]),
-			  quantity(table, view->sides.at[i]), unit);
+		headline_value(out, &view->options->style, i, quantity(table, view->sides.at[0]),
+			       quantity(table, view->sides.at[i]), unit);
 }
 
 void headline_row_change(const struct view *view, const struct row *row, enum scope scope,
 			 struct strbuf *out)
 {
 	for (size_t i = 0; i < view->sides.nr; i++)
-		add_value(out, view, i, row_value(row, view->sides.at[0], scope),
-			  row_value(row, view->sides.at[i], scope), unit_named(row->metric->unit));
+		headline_value(
+			out, &view->options->style, i, row_value(row, view->sides.at[0], scope),
+			row_value(row, view->sides.at[i], scope), unit_named(row->metric->unit));
 }
 
 static bool any_side_has(const struct view *view, const struct table *table, quantity_fn *quantity)
@@ -274,8 +274,8 @@ static void add_zoom(const struct view *view, headline_list *out)
 	if (view->table->metric.kind != METRIC_LEVEL) {
 		strbuf_addstr(&text, PART_GAP);
 		for (size_t i = 0; i < view->sides.nr; i++)
-			add_value(&text, view, i, zoomed_value(view, 0), zoomed_value(view, i),
-				  unit_named(view->table->metric.unit));
+			headline_value(&text, &view->options->style, i, zoomed_value(view, 0),
+				       zoomed_value(view, i), unit_named(view->table->metric.unit));
 	}
 	headline_add(out, "within", &text, TONE_PLAIN);
 }

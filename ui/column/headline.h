@@ -15,6 +15,7 @@ typedef ARRAY(struct headline) headline_list;
 
 /* Adds a line, with both parts escaped. Leaves `text` empty. */
 void headline_add(headline_list *out, const char *topic, struct strbuf *text, enum tone tone);
+void headline_set_topic(struct headline *line, const char *topic);
 
 /* Adds "baseline" or "variant" for the side at `position` in the view. */
 void headline_side_topic(const struct view *view, size_t position, struct strbuf *out);
@@ -29,6 +30,10 @@ void headline_facts(const struct side *side, headline_list *out);
 void headline_totals(const struct view *view, headline_list *out);
 
 void headline_remarks(const strlist *remarks, headline_list *out);
+
+/* Adds one side's part of "1.2 s → 1.3 s (+8.3%), 1.1 s (-8.3%)". */
+void headline_value(struct strbuf *out, const struct style *style, size_t position, number before,
+		    number value, struct unit unit);
 
 /* Adds "1.2 s → 1.3 s (+8.3%)" for one row. */
 void headline_row_change(const struct view *view, const struct row *row, enum scope scope,

@@ -1,4 +1,4 @@
-#include "ui/export/arrow.h"
+#include "ui/export/export.h"
 
 #include "ui/export/arrow-file.h"
 #include "ui/export/comparator.h"
@@ -59,8 +59,9 @@ static void add_group(struct arrow_column *columns, struct strbuf *path, const s
 	strbuf_truncate(path, outer_len);
 }
 
-void export_arrow(FILE *out, const struct tree *tree)
+void export_arrow(FILE *out, const struct report *report)
 {
+	const struct tree *tree = report->comparison->tables.at[0]->tree;
 	struct arrow_column columns[] = {
 		{ "node_path", ARROW_STRING },	   { "metric_group", ARROW_STRING },
 		{ "metric_name", ARROW_STRING },   { "baseline", ARROW_DOUBLE },

@@ -18,7 +18,8 @@ static void write_quoted(struct json_writer *writer, const char *text)
 			fprintf(out, "\\\\x%02x", (unsigned char)rest.at[len++]);
 		else if (c == '"' || c == '\\')
 			fprintf(out, "\\%c", (char)c);
-		else if (c <= 0xffff && !text_is_printable(c))
+		else if ((c <= 0xffff && !text_is_printable(c)) ||
+			 (c == '<' && writer->within_html))
 			fprintf(out, "\\u%04x", (unsigned)c);
 		else
 			fwrite_unlocked(rest.at, 1, len, out);

@@ -11,6 +11,7 @@
 
 struct json_writer {
 	FILE *out;
+	bool within_html; /* so no string may hold a '<' */
 	bool needs_comma;
 	bool needs_newline;
 	struct strbuf scratch;

@@ -1,4 +1,4 @@
-#include "ui/export/json.h"
+#include "ui/export/export.h"
 
 #include "ui/export/comparator.h"
 
@@ -196,9 +196,9 @@ static void write_table(struct exporter *exporter, struct table *table,
 	view_release(view);
 }
 
-void export_json(FILE *out, const struct comparison *comparison, struct table *const *tables,
-		 size_t nr_tables, const struct view_options *options)
+void export_json(FILE *out, const struct report *report)
 {
+	const struct comparison *comparison = report->comparison;
 	struct exporter exporter = { .writer.out = out };
 	struct json_writer *writer = &exporter.writer;
 
@@ -210,9 +210,9 @@ void export_json(FILE *out, const struct comparison *comparison, struct table *c
 		write_side(writer, side);
 	json_end(writer, ']');
 	json_begin(writer, "tables", '[');
-	for (size_t i = 0; i < nr_tables; i++)
-		if (!tables[i]->tree)
-			write_table(&exporter, tables[i], options);
+	for (size_t i = 0; i < report->nr_tables; i++)
+		if (!report->tables[i]->tree)
+			write_table(&exporter, report->tables[i], report->options);
 	json_end(writer, ']');
 	array_for_each(table, &comparison->tables)
 		if ((*table)->tree)

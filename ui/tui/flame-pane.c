@@ -215,16 +215,6 @@ static int look_of(const struct flame_frame *frame)
 	return (frame->tone == TONE_WORSE ? LOOK_FLAME_WORSE : LOOK_FLAME_BETTER) + frame->heat - 1;
 }
 
-/* It marks the frame's left edge, and says what the colour says. */
-static const char *sign_of(const struct flame_frame *frame, const struct style *style)
-{
-	if (frame->mixed)
-		return glyph(style, "±", "~");
-	if (!frame->heat)
-		return glyph(style, "▏", "|");
-	return frame->after > frame->before ? "+" : "-";
-}
-
 static void draw_frame(struct browser *browser, const struct flame_frame *frame, int y,
 		       struct canvas *canvas)
 {
@@ -233,15 +223,16 @@ static void draw_frame(struct browser *browser, const struct flame_frame *frame,
 	int x = column_of(pane, frame->x, canvas->width);
 	int width = column_of(pane, frame->x + frame->width, canvas->width) - x;
 	int look = selected ? LOOK_SELECTED : look_of(frame);
-	struct strbuf label = { 0 };
+	const struct style *style = &browser_step(browser)->options.style;
+	struct strbuf raw = { 0 }, label = { 0 };
 
 	if (!width && !selected)
 		return;
 	x = MIN(x, canvas->width - 1);
-	strbuf_addstr(&label, sign_of(frame, &browser_step(browser)->options.style));
-	text_escape(&label, span_of(flame_frame_name(frame)));
-	if ((frame->before > 0) != (frame->after > 0))
-		strbuf_addstr(&label, frame->after > 0 ? " (new)" : " (gone)");
+	flame_frame_label(frame, style, glyph(style, "▏", "|"),
+			  &raw); /* a sign also marks the left edge */
+	text_escape(&label, strbuf_span(&raw));
+	strbuf_release(&raw);
 	struct span shown = text_head(strbuf_span(&label), MAX(width, 1));
 
 	canvas_fill(canvas, y, x, width, " ", look);

@@ -77,6 +77,17 @@ static struct row *find_entry(const struct table *table, uint32_t key_id)
 	return key_id < table->by_key.nr ? table->by_key.at[key_id] : NULL;
 }
 
+void row_describe_key(const struct row *row, struct strbuf *out)
+{
+	size_t start = out->len;
+
+	for (size_t field = 0; row->key && field < row->table->keys->layout.nr; field++)
+		if (*row->key[field])
+			strbuf_addf(out, "%s%s", out->len > start ? " " : "", row->key[field]);
+	if (!row->key)
+		strbuf_addstr(out, "all");
+}
+
 bool row_is_entry(const struct row *row)
 {
 	return row == find_entry(row->table, row->key_id);

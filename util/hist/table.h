@@ -89,6 +89,9 @@ run_values row_runs(const struct row *row, size_t side, enum scope scope);
 void row_add_runs(const struct row *row, size_t side, enum scope scope, struct accum *out,
 		  bool sketched);
 
+/* Adds the values of its key, separated by spaces; "all" for the total. */
+void row_describe_key(const struct row *row, struct strbuf *out);
+
 /* As against a total, a caller, a callee or a row of a comparison tree. */
 bool row_is_entry(const struct row *row);
 

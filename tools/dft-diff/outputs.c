@@ -1,0 +1,184 @@
+#include "tools/dft-diff/outputs.h"
+
+#include "tools/common/atomic-file.h"
+#include "tools/common/output.h"
+#include "tools/dft-diff/question.h"
+#include "ui/export/export.h"
+#include "ui/stdio/report.h"
+
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define STANDARD_OUTPUT "-"
+
+static const struct format {
+	const char *extensions;
+	export_fn *write; /* NULL for the stdio browser */
+	enum needs needs;
+	bool is_data; /* for programs, which want every side */
+} formats[] = {
+	[FORMAT_TABLE] = { "txt" },
+	[FORMAT_JSON] = { "json", export_json, NEEDS_PERCENTILES, .is_data = true },
+	[FORMAT_CSV] = { "csv", export_csv, .is_data = true },
+	[FORMAT_MARKDOWN] = { "md,markdown", export_markdown },
+	[FORMAT_HTML] = { "html,htm", export_html, NEEDS_STACKS },
+	[FORMAT_SVG] = { "svg", export_svg, NEEDS_STACKS },
+	[FORMAT_FOLDED] = { "folded,collapsed", export_folded, NEEDS_STACKS },
+	[FORMAT_ARROW] = { "arrow,feather", export_arrow, .is_data = true },
+};
+
+/* --format decides for a single output, and wherever the extension does not. */
+static enum output_format format_of(const struct arguments *args, const char *path)
+{
+	const char *dot = strrchr(basename(path), '.');
+	struct span extension;
+
+	if (args->format != FORMAT_UNSET && args->outputs.nr <= 1)
+		return args->format;
+	for (size_t format = 0; dot && format < ARRAY_SIZE(formats); format++)
+		for (struct span rest = span_of(formats[format].extensions);
+		     span_next(&rest, ',', &extension);)
+			if (strlen(dot + 1) == extension.len &&
+			    !strncasecmp(dot + 1, extension.at, extension.len))
+				return format;
+	return args->format == FORMAT_UNSET && !strcmp(path, STANDARD_OUTPUT) ? FORMAT_TABLE
+									      : args->format;
+}
+
+bool outputs_include(const struct arguments *args, enum output_format format)
+{
+	array_for_each(path, &args->outputs)
+		if (format_of(args, *path) == format)
+			return true;
+	return !args->outputs.nr && format_of(args, STANDARD_OUTPUT) == format;
+}
+
+enum needs outputs_needs(const struct arguments *args)
+{
+	enum needs needs = args->tui ? NEEDS_PERCENTILES | NEEDS_STACKS : 0;
+
+	for (size_t format = 0; format < ARRAY_SIZE(formats); format++)
+		if (outputs_include(args, format))
+			needs |= formats[format].needs;
+	return needs;
+}
+
+static bool is_same_file(const char *path, const struct stat *other)
+{
+	struct stat status;
+
+	return path && !(strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)) &&
+	       status.st_dev == other->st_dev && status.st_ino == other->st_ino;
+}
+
+static bool is_input(const struct session *session, const char *path)
+{
+	struct stat status;
+
+	if (!strcmp(path, STANDARD_OUTPUT) || stat(path, &status) < 0 || !S_ISREG(status.st_mode))
+		return false;
+	array_for_each(input, &session->inputs)
+		array_for_each(file, &input->files)
+			if (is_same_file(file->path, &status))
+				return true;
+	return is_same_file(session->args->comparator.config, &status);
+}
+
+int outputs_check(const struct session *session, struct error *err)
+{
+	const struct arguments *args = session->args;
+
+	if (args->tui && (args->outputs.nr || args->format > FORMAT_TABLE))
+		return error_set(err, "--tui cannot go with --format or --output");
+	array_for_each(path, &args->outputs) {
+		if (is_input(session, *path))
+			return error_set(err, "--output: '%s' is one of the inputs", *path);
+		if (format_of(args, *path) == FORMAT_UNSET)
+			return error_set(
+				err,
+				"--output: '%s' names no format; give --format, or end it in "
+				".txt, .json, .csv, .md, .html, .svg, .folded or .arrow",
+				*path);
+	}
+	return 0;
+}
+
+bool wants_colour(const struct arguments *args)
+{
+	const char *no_colour = getenv("NO_COLOR");
+
+	if (args->colour != COLOUR_AUTO)
+		return args->colour == COLOUR_ALWAYS;
+	return terminal_is_smart(STDOUT_FILENO) && !(no_colour && *no_colour);
+}
+
+static struct stdio_options stdio_options_for(const struct arguments *args, bool to_file)
+{
+	struct stdio_options stdio = {
+		.width = args->width || to_file ? (int)args->width : terminal_width(STDOUT_FILENO),
+		.colour = to_file ? args->colour == COLOUR_ALWAYS : wants_colour(args),
+		.quiet = args->quiet,
+		.separator = args->separator,
+	};
+
+	/* A pipe from a terminal probably ends in a pager there. It loses no text of a row's key.
+	 */
+	if (!to_file && !stdio.width && is_pipe(STDOUT_FILENO) && !args->quiet) {
+		stdio.width = terminal_width(STDERR_FILENO);
+		stdio.whole_names = true;
+	}
+	return stdio;
+}
+
+static int write_to(const char *path, const struct arguments *args, const struct report *report,
+		    struct error *err)
+{
+	enum output_format format = format_of(args, path);
+	bool to_file = strcmp(path, STANDARD_OUTPUT) != 0;
+	struct stdio_options stdio = stdio_options_for(args, to_file);
+	struct atomic_file file = { 0 };
+	struct output output = { 0 };
+
+	if (!to_file && format == FORMAT_ARROW && isatty(STDOUT_FILENO))
+		return error_set(err, "--format arrow is binary; send it to a file");
+	if (!to_file)
+		output_open(&output, !args->no_pager);
+	else if (atomic_file_open(&file, path, err) < 0)
+		return -1;
+	FILE *out = to_file ? file.stream : output.stream;
+
+	if (formats[format].write)
+		formats[format].write(out, report);
+	else
+		stdio_report(out, report->tables, report->nr_tables, report->options, &stdio);
+	return to_file ? atomic_file_commit(&file, err) : output_close(&output, err);
+}
+
+static int write_one(const char *path, const struct arguments *args,
+		     const struct comparison *comparison, struct view_options options,
+		     struct error *err)
+{
+	enum output_format format = format_of(args, path);
+	table_list tables = { 0 };
+	int ret = question_tables(&tables, args, format == FORMAT_JSON, comparison, err);
+
+	if (formats[format].is_data && !args->sides)
+		options.pair.chosen = false;
+	/* Only text for a terminal depends on the locale. */
+	options.style.ascii = args->ascii || (format == FORMAT_TABLE && options.style.ascii);
+	if (ret == 0)
+		ret = write_to(path, args,
+			       &(struct report){ comparison, tables.at, tables.nr, &options }, err);
+	array_release(&tables);
+	return ret;
+}
+
+int outputs_write(const struct arguments *args, const struct comparison *comparison,
+		  const struct view_options *options, struct error *err)
+{
+	array_for_each(path, &args->outputs)
+		if (write_one(*path, args, comparison, *options, err) < 0)
+			return -1;
+	return args->outputs.nr ? 0 : write_one(STANDARD_OUTPUT, args, comparison, *options, err);
+}

@@ -1,0 +1,9 @@
+#include "ui/export/export.h"
+
+struct table *report_stacks(const struct report *report)
+{
+	for (size_t i = 0; i < report->nr_tables; i++)
+		if (report->tables[i]->calls)
+			return report->tables[i];
+	return comparison_table_with_stacks(report->comparison);
+}

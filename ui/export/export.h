@@ -1,0 +1,42 @@
+/* The forms in which a report can be shared. Each leaves checking ferror() to its caller. */
+#ifndef UI_EXPORT_EXPORT_H
+#define UI_EXPORT_EXPORT_H
+
+#include "ui/column/view.h"
+
+#include <stdio.h>
+
+struct report {
+	const struct comparison *comparison;
+	struct table *const *tables; /* at least one */
+	size_t nr_tables;
+	const struct view_options *options;
+};
+
+typedef void export_fn(FILE *out, const struct report *report);
+
+/* Each row with every registered column that has a field, unrounded. */
+export_fn export_json;
+
+/* The chosen columns, unrounded, as RFC 4180 has it. */
+export_fn export_csv;
+
+/* For a comment on a pull request. */
+export_fn export_markdown;
+
+/* One page that works offline: the tables and an interactive flame graph. */
+export_fn export_html;
+
+/* The flame graph as a still picture; without call stacks, a chart of the rows. */
+export_fn export_svg;
+
+/* "STACK BASELINE VARIANT" lines, as flamegraph.pl reads them. */
+export_fn export_folded;
+
+/* The comparator's table, of the comparison's tree. */
+export_fn export_arrow;
+
+/* The first of the report's tables that has call stacks, or else any that has; or NULL. */
+struct table *report_stacks(const struct report *report);
+
+#endif

@@ -1,0 +1,149 @@
+#include "ui/export/flame-data.h"
+
+#include "ui/column/headline.h"
+#include "ui/export/json-writer.h"
+#include "ui/export/markup.h"
+#include "util/base/alloc.h"
+#include "util/base/text.h"
+
+#include <math.h>
+
+#define MOST_BYTES 6000000
+#define FIRST_LEAST_SHARE 1e-4
+#define MOST_SIDES 6	  /* their pairs grow as the square */
+#define LONGEST_NAME 2000 /* in cells */
+#define SCALE 1e7	  /* positions are whole parts of this */
+
+struct flame_data {
+	struct json_writer writer;
+	const struct view *view;
+	side_choice sides;
+	double least_share;
+	struct dict texts;
+	struct strbuf raw, safe;
+};
+
+/* Writes the place of what is in `raw` among the texts, and empties it. */
+static void write_text(struct flame_data *data)
+{
+	strbuf_reset(&data->safe);
+	text_escape(&data->safe, strbuf_span(&data->raw));
+	strbuf_reset(&data->raw);
+	json_write_number(
+		&data->writer, NULL,
+		dict_intern(&data->texts, text_head(strbuf_span(&data->safe), LONGEST_NAME)));
+}
+
+static void write_frame(struct flame_data *data, const struct flame_frame *frame)
+{
+	struct json_writer *writer = &data->writer;
+
+	json_begin(writer, NULL, '[');
+	json_write_number(writer, NULL, frame->depth);
+	json_write_number(writer, NULL, round(frame->x * SCALE));
+	json_write_number(writer, NULL, round(frame->width * SCALE));
+	strbuf_addstr(&data->raw, flame_frame_name(frame));
+	write_text(data);
+	strbuf_addstr(&data->raw, markup_frame_class(frame));
+	write_text(data);
+	flame_frame_figures(frame, data->sides.nr > 1, &data->raw);
+	write_text(data);
+	row_describe_key(frame->row, &data->raw);
+	write_text(data);
+	json_write_number(writer, NULL, frame->before > 0 && frame->after <= 0);
+	json_end(writer, ']');
+}
+
+static void write_graph(struct flame_data *data, size_t base, size_t variant, bool inverted)
+{
+	struct json_writer *writer = &data->writer;
+	struct flame_options options = {
+		.base = data->sides.at[base],
+		.variant = data->sides.at[variant],
+		.inverted = inverted,
+		.least_share = data->least_share,
+	};
+	struct flame flame = { 0 };
+
+	flame_build(&flame, data->view->table->total, &options);
+	json_break_line(writer);
+	json_begin(writer, NULL, '{');
+	json_begin(writer, "sides", '[');
+	json_write_number(writer, NULL, base);
+	json_write_number(writer, NULL, variant);
+	json_end(writer, ']');
+	json_write_boolean(writer, "inverted", inverted);
+	flame_drop_narrow(&flame, data->least_share, &data->raw);
+	json_write_string(writer, "pruned", strbuf_str(&data->raw));
+	strbuf_reset(&data->raw);
+	json_begin(writer, "frames", '[');
+	array_for_each(frame, &flame.frames)
+		write_frame(data, frame);
+	json_end(writer, ']');
+	json_end(writer, '}');
+	flame_release(&flame);
+}
+
+static void write_all(struct flame_data *data)
+{
+	struct json_writer *writer = &data->writer;
+	size_t nr_sides = data->sides.nr;
+
+	json_begin(writer, NULL, '{');
+	json_write_number(writer, "scale", SCALE);
+	json_begin(writer, "sides", '[');
+	array_for_each(side, &data->sides)
+		json_write_string(writer, NULL,
+				  data->view->table->comparison->sides.at[*side].label);
+	json_end(writer, ']');
+	json_begin(writer, "graphs", '[');
+	for (size_t pair = 0; pair < nr_sides * nr_sides; pair++)
+		for (int inverted = 0; inverted < 2; inverted++)
+			if (pair / nr_sides != pair % nr_sides || nr_sides == 1)
+				write_graph(data, pair / nr_sides, pair % nr_sides, inverted);
+	json_end(writer, ']');
+	json_begin(writer, "texts", '[');
+	array_for_each(text, &data->texts.keys)
+		json_write_string(writer, NULL, text->at);
+	json_end(writer, ']');
+	json_end(writer, '}');
+	json_finish(writer);
+}
+
+/* Those of the view first. */
+static side_choice offered_sides(const struct view *view)
+{
+	side_choice sides = view->sides;
+
+	array_duplicate(&sides);
+	for (size_t side = 0; view->options->pair.chosen && side < view->table->nr_sides; side++)
+		if (side != view->options->pair.base && side != view->options->pair.variant)
+			array_push(&sides, side);
+	sides.nr = MIN(sides.nr, MOST_SIDES);
+	return sides;
+}
+
+void write_flame_data(FILE *out, const struct view *view)
+{
+	struct flame_data data = { .view = view,
+				   .sides = offered_sides(view),
+				   .least_share = FIRST_LEAST_SHARE };
+	char *json = NULL;
+	size_t size = 0;
+
+	do {
+		free(json);
+		data.writer = (struct json_writer){ .out = must_alloc(open_memstream(&json, &size)),
+						    .within_html = true };
+		write_all(&data);
+		if (fclose(data.writer.out))
+			out_of_memory();
+		dict_release(&data.texts);
+		data.least_share *= 2;
+	} while (size > MOST_BYTES && data.least_share < 1);
+	fwrite(json, 1, size, out);
+	free(json);
+	array_release(&data.sides);
+	strbuf_release(&data.raw);
+	strbuf_release(&data.safe);
+}

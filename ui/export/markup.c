@@ -1,0 +1,39 @@
+#include "ui/export/markup.h"
+
+#define EMBED(symbol, file)                                                 \
+	__asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ":\n" \
+		".incbin \"ui/export/" file "\"\n.byte 0\n.popsection")
+
+EMBED(palette_css, "palette.css");
+EMBED(page_css, "page.css");
+EMBED(page_js, "page.js");
+EMBED(flame_html, "flame.html");
+
+void markup_text(FILE *out, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++) {
+		if (strchr("<>&\"'", text.at[i]))
+			fprintf(out, "&#%d;", text.at[i]);
+		else
+			putc(text.at[i], out);
+	}
+}
+
+const char *markup_frame_class(const struct flame_frame *frame)
+{
+	static const char *const more[FLAME_HEATS] = { "worse1", "worse2", "worse3", "worse4" };
+	static const char *const less[FLAME_HEATS] = { "better1", "better2", "better3", "better4" };
+
+	if (frame->mixed || !frame->heat)
+		return frame->mixed ? "mixed" : "same";
+	bool is_worse = frame->tone ? frame->tone == TONE_WORSE : frame->after > frame->before;
+
+	return (is_worse ? more : less)[frame->heat - 1];
+}
+
+const char *markup_tone_class(enum tone tone)
+{
+	static const char *const classes[NR_TONES] = { "", "worse", "better", "dim" };
+
+	return classes[tone];
+}

@@ -1,0 +1,22 @@
+/* What HTML and SVG have in common. */
+#ifndef UI_EXPORT_MARKUP_H
+#define UI_EXPORT_MARKUP_H
+
+#include "ui/column/flame.h"
+#include "util/base/span.h"
+
+#include <stdio.h>
+
+/* Writes text that is already safe for a terminal, so that it is safe in content and attributes. */
+void markup_text(FILE *out, struct span text);
+
+/* The class in palette.css for a frame, such as "worse3". */
+const char *markup_frame_class(const struct flame_frame *frame);
+
+/* The class for a tone, or "". */
+const char *markup_tone_class(enum tone tone);
+
+/* The sources beside this file, which the build embeds. */
+extern const char palette_css[], page_css[], page_js[], flame_html[];
+
+#endif
