@@ -122,8 +122,7 @@ static struct stdio_options stdio_options_for(const struct arguments *args, bool
 		.separator = args->separator,
 	};
 
-	/* A pipe from a terminal probably ends in a pager there. It loses no text of a row's key.
-	 */
+	/* A pipe from a terminal probably ends in a pager there. It loses no name. */
 	if (!to_file && !stdio.width && is_pipe(STDOUT_FILENO) && !args->quiet) {
 		stdio.width = terminal_width(STDERR_FILENO);
 		stdio.whole_names = true;

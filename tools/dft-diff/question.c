@@ -138,19 +138,29 @@ static int refuse_metric(const struct comparison *comparison, const char *name, 
 	return -1;
 }
 
+/* The one table that the flags ask for without naming it, or NULL. */
+static struct table *implied_table(const struct arguments *args, bool all,
+				   const struct comparison *comparison)
+{
+	if (!comparison->tables.nr)
+		return NULL;
+	struct table *first = comparison->tables.at[0];
+
+	/* A trace's stacks are in a metric of their own. */
+	if (!first->calls && (args->tree != TREE_NONE || args->children))
+		return comparison_table_with_stacks(comparison);
+	return first->tree && !all ? first : NULL;
+}
+
 int question_tables(table_list *tables, const struct arguments *args, bool all_by_default,
 		    const struct comparison *comparison, struct error *err)
 {
 	bool all = args->metrics.nr ? strlist_has(&args->metrics, span_of("all")) : all_by_default;
 
-	struct table *usual = comparison->tables.nr ? comparison->tables.at[0] : NULL;
+	struct table *only = args->metrics.nr ? NULL : implied_table(args, all, comparison);
 
-	/* A trace's stacks are in a metric of their own. */
-	if (usual && !usual->calls && (args->tree != TREE_NONE || args->children))
-		usual = comparison_table_with_stacks(comparison);
-	if (!args->metrics.nr && usual &&
-	    (usual != comparison->tables.at[0] || (usual->tree && !all))) {
-		array_push(tables, usual);
+	if (only) {
+		array_push(tables, only);
 		return 0;
 	}
 	if (all || !args->metrics.nr) {

@@ -51,10 +51,11 @@ void plot_distribution(const struct axis *axis, const struct accum *set, const s
 		counts[cell] += bin->count;
 		most = MAX(most, counts[cell]);
 	}
+	size_t tallest = ARRAY_SIZE(blocks) - 1;
+
 	strbuf_repeat(out, " ", cell_of(axis, set->min));
 	for (int cell = cell_of(axis, set->min); cell <= cell_of(axis, set->max); cell++) {
-		size_t height =
-			(size_t)((double)counts[cell] / (double)most * (ARRAY_SIZE(blocks) - 1));
+		size_t height = (size_t)((double)counts[cell] / (double)most * (double)tallest);
 
 		if (!has_values)
 			strbuf_addstr(out, glyph(style, "─", "-"));

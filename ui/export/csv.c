@@ -40,8 +40,7 @@ static struct strbuf *column_field(struct csv *csv, const struct view *view,
 	return field_for(csv, strbuf_span(&csv->title));
 }
 
-/* A spreadsheet would run text that starts like a formula. Newlines and tabs are plain text here.
- */
+/* A spreadsheet would run text that starts like a formula. Newlines and tabs are kept. */
 static void set_text(struct strbuf *field, const char *text)
 {
 	if (*text && strchr("=+-@\t", *text))

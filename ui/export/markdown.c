@@ -165,7 +165,8 @@ static void add_table(struct strbuf *out, struct view *view, size_t limit)
 	size_t nr_shown = add_rows(out, view, &leading, limit);
 
 	if (rest.nr) {
-		strbuf_addf(out, "<details><summary>%zu more rows</summary>\n\n", rest.nr);
+		strbuf_addf(out, "<details><summary>%zu more row%s</summary>\n\n", rest.nr,
+			    rest.nr == 1 ? "" : "s");
 		nr_shown += add_rows(out, view, &rest, limit);
 		strbuf_addstr(out, "</details>\n\n");
 	}

@@ -64,9 +64,9 @@ static void put_start(struct picture *picture, const headline_list *lines, size_
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
 		"viewBox=\"0 0 %.0f %.0f\" "
 		"font-family=\"monospace\" font-size=\"12\">\n<style>\n%s"
-		"svg { color: var(--ink); }\nrect { fill: var(--fill, var(--paper)); }\n"
+		"svg { color: var(--ink); }\n"
 		"text { fill: currentcolor; white-space: pre; pointer-events: none; }\n"
-		"</style>\n<rect width=\"100%%\" height=\"100%%\"/>\n",
+		"</style>\n<rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n",
 		WIDTH, height, WIDTH, height, palette_css);
 	picture->y = MARGIN;
 	array_for_each(line, lines) {
