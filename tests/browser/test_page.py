@@ -45,7 +45,7 @@ class Page:
         return [node.text.lstrip("+−±") for node in self.all(selector)]
 
     def names(self):
-        return [cell.text.strip() for cell in self.all(".rows td.name") if cell.is_displayed()]
+        return [cell.text.strip() for cell in self.all(".rows td.name") if cell.text]
 
     def act(self):
         return ActionChains(self.driver, duration=0)

@@ -80,24 +80,25 @@ static void add_plots(struct detail *detail, const char *noun, const struct accu
 static void add_distributions(struct detail *detail, int width)
 {
 	const struct table *table = detail->view->table;
-	ARRAY(struct accum) sets = { 0 };
+	const side_choice *sides = &detail->view->sides;
+	struct accum *sets = must_calloc(sides->nr, sizeof(*sets));
 	bool over_runs = false;
 
-	array_for_each(side, &detail->view->sides)
+	array_for_each(side, sides)
 		over_runs |= table->sides[*side].nr_runs > 1 && !table->tree;
-	array_for_each(side, &detail->view->sides) {
+	array_for_each(side, sides) {
 		const struct measure *measure = row_measure(detail->row, *side, detail->scope);
-		struct accum *set = array_add(&sets);
+		struct accum *set = &sets[side - sides->at];
 
 		if (over_runs)
 			row_add_runs(detail->row, *side, detail->scope, set, true);
 		else if (measure)
 			accum_merge(set, &measure->pooled);
 	}
-	add_plots(detail, over_runs ? "run" : record_noun(table->metric.records), sets.at, width);
-	array_for_each(set, &sets)
-		accum_release(set);
-	array_release(&sets);
+	add_plots(detail, over_runs ? "run" : record_noun(table->metric.records), sets, width);
+	for (size_t i = 0; i < sides->nr; i++)
+		accum_release(&sets[i]);
+	free(sets);
 }
 
 /* Adds the column's value, and its formula, for each side that it applies to. */

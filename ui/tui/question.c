@@ -88,6 +88,8 @@ void ask_next_order(struct browser *browser, struct key_press press)
 	size_t count = view->columns.nr, stride = press.key == '>' ? 1 : count - 1;
 	size_t at = press.key == '>' ? count - 1 : 0;
 
+	if (!count)
+		return;
 	for (size_t i = 0; i < count; i++)
 		if (column_orders(view, &view->columns.at[i]))
 			at = i;
