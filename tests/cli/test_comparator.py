@@ -56,7 +56,7 @@ def test_the_comparators_fields_are_beside_ours():
     assert rows(document)["POSIX/write"]["values"][1]["count"] == 4096
     assert metrics(document, "root>POSIX>read")["count"] == {
         "name": "count", "baseline": 272, "variant": 4112, "delta": 3840,
-        "pct_change": pytest.approx(100 * 3840 / 272), "cohens_d": 0, "significance": "NEGLIGIBLE",
+        "pct_change": pytest.approx(100 * 3840 / 272), "cohens_d": 0, "significance": "LARGE",
         "is_regression": True, "baseline_stdev": 0, "variant_stdev": 0, "baseline_present": True,
         "variant_present": True}
     assert "bandwidth" not in metrics(document, "root>POSIX>fsync")
@@ -84,8 +84,8 @@ def test_changes_without_a_d_are_not_hidden(tmp_path):
     assert (born["baseline"], born["pct_change"]) == (0, None)
     text = run("--compact", "--ascii", old, new).stdout
     assert text.count("(no change)") == 2 and text.isascii()
-    assert text.split("added:\n")[1] == ("# root > POSIX [read]  count  +900.0%\n"
-                                         "# root > POSIX [born]  count  new\n")
+    assert text.split("added:\n")[1] == ("# +729.0 us  root > POSIX [read]  count  +900.0%\n"
+                                         "# +90.0 us  root > POSIX [born]  count  new\n")
 
 
 def test_run_metrics_cover_the_whole_run(tmp_path):
@@ -235,9 +235,66 @@ def test_split_names_a_straggler_whom_the_others_wait_for(tmp_path):
               call("barrier", 70000 - sum(writes), "MPI", pid=pid))
     lines = run("--split", "pid", "--width", "80", tmp_path).stdout.splitlines()
     assert len(lines) <= 24 and lines[1].split()[2] == "17"
-    assert lines[lines.index("# Furthest from the rest, of 48 sides:") + 1].startswith("#   pid 17:")
+    assert lines[lines.index("# Furthest from the rest, of 48 sides:") + 1].startswith(
+        "#   pid 17 (side 17):")
     assert [side["label"] for side in report("--split", "pid", tmp_path)["sides"]] == [
         str(pid) for pid in range(48)]
+
+
+def ranks(tmp_path, slow):
+    """Pids 100 to 107 make ten reads and ten writes of 100 us; the reads of one take 1000."""
+    return trace(tmp_path / "ranks", *(
+        call(name, 1000 if (name, pid) == ("read", slow) else 100, pid=pid)
+        for pid in range(100, 108) for name in ("read", "write") * 10))
+
+
+def footer(text):
+    return [line.split()[1:] for line in text.partition("added:\n")[2].splitlines()]
+
+
+@pytest.mark.parametrize("slow", [100, 105])
+def test_the_tree_judges_the_straggler_that_it_shows(tmp_path, slow):
+    split = "--split", "pid", ranks(tmp_path, slow)
+    text = run("--compact", *split).stdout
+    assert "1 with regressions, 0 with improvements" in text and text.count("(no change)") == 1
+    assert footer(text) == [f"+9.00 ms root > POSIX [read] dur_total +900.0% in {slow}".split()]
+    assert f"pid {slow} (side {slow - 100}):" in text
+    assert f"Below, side {slow - 100} against the most typical, side {int(slow == 100)};" in text
+    assert labels(report("--threshold", "10", *split), "root>POSIX") == ["read"]
+    others = run("--compact", "--sides", "2,3", *split).stdout
+    assert "0 with regressions" in others and not footer(others)
+
+
+def test_the_tree_judges_every_variant(tmp_path):
+    old = trace(tmp_path / "a", call("close", 100), call("open", 100), call("read", 100))
+    new = trace(tmp_path / "b", call("close", 100), call("open", 300), call("read", 600))
+    text = run("--compact", old, old, new).stdout
+    assert text.count("(no change)") == 1
+    assert [(line[0], line[5]) for line in footer(text)] == [
+        ("+500.0", "[read]"), ("+200.0", "[open]")]
+    assert labels(report("--compact", old, old, new), "root>POSIX") == ["read", "open", "close"]
+    back = run("--compact", "--sides", "2,0", old, old, new).stdout
+    assert "0 with regressions, 1 with improvements" in back
+
+
+def test_an_operation_that_saved_time_is_no_top_regression(tmp_path):
+    old = trace(tmp_path / "a", call("read", 100), call("write", 100))
+    new = trace(tmp_path / "b", *[call("read", 10)] * 5, call("write", 150))
+    assert footer(run("--compact", old, new).stdout) == [
+        "+50.0 us root > POSIX [write] dur_total +50.0%".split()]
+
+
+def test_a_groups_own_time_counts_whatever_its_figures(tmp_path):
+    paths = trace(tmp_path / "a", call("read", 100)), trace(tmp_path / "b", call("read", 400))
+    text = run("--compact", *configured(
+        tmp_path, paths, defaults={"metrics": ["count"], "threshold_pct": 10})).stdout
+    assert "(no change)" not in text and "1 with regressions" in text
+    assert footer(text) == ["+300.0 us root > POSIX [read] dur_total +300.0%".split()]
+
+
+def test_split_names_nobody_among_equals(tmp_path):
+    text = run("--split", "pid", ranks(tmp_path, None)).stdout
+    assert "Furthest" not in text and "None of the 8 sides stands out" in text
 
 
 def test_split_keeps_runs_and_stacks(tmp_path):

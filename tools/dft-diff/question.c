@@ -218,6 +218,19 @@ static int resolve_pair(struct view_options *options, const char *list, size_t n
 	return 0;
 }
 
+int question_pair(struct side_pair *pair, const struct arguments *args, const struct table *table,
+		  struct error *err)
+{
+	struct view_options options = { 0 };
+
+	if (!args->sides)
+		return args->split && split_choose_pair(table, pair);
+	if (resolve_pair(&options, args->sides, table->nr_sides, err) < 0)
+		return -1;
+	*pair = (struct side_pair){ .base = options.pair.base, .variant = options.pair.variant };
+	return 1;
+}
+
 /* With one side these would be silently ignored. */
 static int refuse_comparing(const struct view_options *options, const struct arguments *args,
 			    struct error *err)

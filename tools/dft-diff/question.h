@@ -22,4 +22,8 @@ int question_tables(table_list *tables, const struct arguments *args, bool all_b
 int question_resolve(struct view_options *options, table_list *tables, const struct arguments *args,
 		     const struct comparison *comparison, struct error *err);
 
+/* Returns 1 with the pair of sides that a report on `table` shows, or 0 if it shows them all. */
+int question_pair(struct side_pair *pair, const struct arguments *args, const struct table *table,
+		  struct error *err);
+
 #endif

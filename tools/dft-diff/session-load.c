@@ -1,7 +1,9 @@
 /* Reads a session's runs, and makes sides, tables and a tree of them. */
 #include "tools/dft-diff/session.h"
 
+#include "tools/dft-diff/question.h"
 #include "tools/dft-diff/sides.h"
+#include "ui/column/unit.h"
 #include "util/base/clock.h"
 #include "util/hist/project.h"
 #include "util/hist/tree.h"
@@ -70,6 +72,23 @@ static int read_sides(struct session *session, struct request *request,
 	return ret;
 }
 
+static void format_added_time(struct strbuf *out, number ns)
+{
+	unit_format(out, unit_named("ns"), ns, true, &(struct style){ 0 });
+}
+
+static int add_tree(const struct session *session, struct comparison *comparison,
+		    const struct comparison *detailed, struct error *err)
+{
+	const struct table *durations = comparison_find_table(comparison, METRIC_DURATION);
+	struct side_pair pair;
+	int chosen = durations ? question_pair(&pair, session->args, durations, err) : 0;
+	struct tree_showing showing = { chosen ? &pair : NULL, format_added_time };
+
+	return chosen < 0 ? -1
+			  : tree_build(comparison, detailed, &session->config.plan, &showing, err);
+}
+
 /* The runs are read once, by a longer key, of which the flat tables keep the start. */
 static int load_with_tree(struct session *session, struct request *request,
 			  struct comparison *comparison, struct error *err)
@@ -90,7 +109,7 @@ static int load_with_tree(struct session *session, struct request *request,
 	project_sides(&comparison->sides, &detailed.sides, comparison->keys.layout.nr);
 	if (comparison_build(comparison, &options, err) == 0 &&
 	    comparison_build(&detailed, &options, err) == 0)
-		ret = tree_build(comparison, &detailed, request->tree, err);
+		ret = add_tree(session, comparison, &detailed, err);
 done:
 	comparison_release(&detailed);
 	return ret;

@@ -4,6 +4,9 @@
 
 #include "ui/column/options.h"
 
+/* If there are many sides, gives the most typical and the furthest from the rest. */
+bool split_choose_pair(const struct table *table, struct side_pair *pair);
+
 /*
  * If there are many sides, adds remarks that name those furthest from the rest, and chooses the
  * most typical side and the furthest as the pair to show.

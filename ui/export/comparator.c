@@ -7,23 +7,29 @@ static double or_zero(number value)
 	return isfinite(value) ? (double)value : 0;
 }
 
+/* The comparator's fields have room for one. */
+static struct side_pair exported_pair(const struct tree *tree)
+{
+	return tree->pairs.at[0];
+}
+
 struct comparator_metric comparator_metric(const struct row *figure)
 {
 	static const char *const classes[] = { "NEGLIGIBLE", "SMALL", "MEDIUM", "LARGE" };
 	const struct measure *measures = figure->measures[SCOPE_SELF];
 	number unit = strcmp(figure->metric->unit, "ns") ? 1 : 1000;
-	size_t variant = tree_variant(figure);
+	struct side_pair pair = exported_pair(figure->table->tree);
 	struct comparator_metric metric = {
 		.name = figure->key[0],
-		.baseline = or_zero(figure->values[0] / unit),
-		.variant = or_zero(figure->values[variant] / unit),
-		.baseline_stdev = or_zero(accum_stdev(&measures[0].pooled) / unit),
-		.variant_stdev = or_zero(accum_stdev(&measures[variant].pooled) / unit),
-		.has_baseline = !isnan(figure->values[0]),
-		.has_variant = !isnan(figure->values[variant]),
-		.cohens_d = or_zero(figure_cohens_d(figure)),
-		.significance = classes[effect_of_d(figure_cohens_d(figure))],
-		.is_regression = figure_regresses(figure),
+		.baseline = or_zero(figure->values[pair.base] / unit),
+		.variant = or_zero(figure->values[pair.variant] / unit),
+		.baseline_stdev = or_zero(accum_stdev(&measures[pair.base].pooled) / unit),
+		.variant_stdev = or_zero(accum_stdev(&measures[pair.variant].pooled) / unit),
+		.has_baseline = !isnan(figure->values[pair.base]),
+		.has_variant = !isnan(figure->values[pair.variant]),
+		.cohens_d = or_zero(figure_cohens_d(figure, pair)),
+		.significance = classes[figure_effect(figure, pair)],
+		.is_regression = figure_regresses(figure, pair),
 	};
 
 	metric.delta = metric.variant - metric.baseline;
@@ -128,9 +134,10 @@ void comparator_write_json(struct json_writer *writer, const struct tree *tree)
 	const struct comparison *comparison = tree->table->comparison;
 
 	json_break_line(writer);
-	json_write_string(writer, "baseline", path_of(&comparison->sides.at[0]));
+	json_write_string(writer, "baseline",
+			  path_of(&comparison->sides.at[exported_pair(tree).base]));
 	json_write_string(writer, "variant",
-			  path_of(&comparison->sides.at[comparison->sides.nr > 1]));
+			  path_of(&comparison->sides.at[exported_pair(tree).variant]));
 	write_meta(writer, tree, false);
 	write_meta(writer, tree, true);
 	json_write_number(writer, "execution_time_ms", 1000 * comparison->seconds);

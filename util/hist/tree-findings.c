@@ -17,53 +17,72 @@ enum {
 struct regression {
 	const struct group *operation;
 	const struct row *figure;
+	struct side_pair pair;
 	char *path;
 	size_t position;
 };
 
 struct findings {
+	const struct tree *tree;
 	size_t nr_nodes, nr_regressed, nr_improved, nr_empty;
 	ARRAY(struct regression) regressions;
 	struct strbuf path;
 };
 
-static bool is_notable(const struct row *figure)
+static bool is_notable(const struct row *figure, struct side_pair pair)
 {
 	return figure->metric->direction != NO_DIRECTION &&
-	       figure_effect(figure) >= EFFECT_MEDIUM &&
-	       !isnan(figure->values[0] + figure->values[tree_variant(figure)]);
+	       figure_effect(figure, pair) >= EFFECT_MEDIUM && !isnan(figure_growth(figure, pair));
 }
 
-static double size_of(const struct row *figure)
+static double size_of(const struct row *figure, struct side_pair pair)
 {
-	return isnan(figure_change(figure)) ? INFINITY : fabs(figure_change(figure));
+	double change = figure_change(figure, pair);
+
+	return isnan(change) ? INFINITY : fabs(change);
 }
 
-static bool is_large(const struct group *operation)
+static bool is_large(const struct row *row, size_t side)
 {
-	const struct row *row = operation->row;
-
-	for (size_t side = 0; side <= tree_variant(row); side++)
-		if (row->values[side] >=
-		    LEAST_SHARE * row_value(row->table->total, side, SCOPE_SELF))
-			return true;
-	return false;
+	return row->values[side] >= LEAST_SHARE * row_value(row->table->total, side, SCOPE_SELF);
 }
 
+static number added_time(const struct regression *regression)
+{
+	return figure_growth(regression->operation->row, regression->pair);
+}
+
+/* NULL unless the operation regressed, and at a cost in time. */
+static const struct row *worst_figure(const struct group *operation, struct side_pair pair)
+{
+	const struct row *row = operation->row, *worst = NULL;
+
+	if (!(figure_growth(row, pair) > 0) ||
+	    !(is_large(row, pair.base) || is_large(row, pair.variant)))
+		return NULL;
+	array_for_each(figure, &operation->judged)
+		if (is_notable(*figure, pair) && figure_regresses(*figure, pair) &&
+		    (!worst || size_of(*figure, pair) > size_of(worst, pair)))
+			worst = *figure;
+	return worst;
+}
+
+/* An operation is listed once, for the variant to which it added most. */
 static void note_operation(struct findings *findings, const struct group *operation)
 {
-	const struct row *worst = NULL;
+	struct regression worst = { 0 };
 
-	array_for_each(figure, &operation->figures)
-		if (is_notable(*figure) && figure_regresses(*figure) &&
-		    (!worst || size_of(*figure) > size_of(worst)))
-			worst = *figure;
-	if (worst && is_large(operation))
-		array_push(&findings->regressions,
-			   (struct regression){
-				   operation, worst,
-				   must_asprintf("%s [%s]", findings->path.at, operation->label),
-				   findings->regressions.nr });
+	array_for_each(pair, &findings->tree->pairs) {
+		struct regression own = { operation, worst_figure(operation, *pair), *pair };
+
+		if (own.figure && (!worst.figure || added_time(&own) > added_time(&worst)))
+			worst = own;
+	}
+	if (!worst.figure)
+		return;
+	worst.path = must_asprintf("%s [%s]", findings->path.at, operation->label);
+	worst.position = findings->regressions.nr;
+	array_push(&findings->regressions, worst);
 }
 
 /* Returns whether anything within the group regressed or improved. */
@@ -72,9 +91,10 @@ static int visit(struct findings *findings, const struct group *group)
 	size_t path_len = findings->path.len;
 	int changes = 0;
 
-	array_for_each(figure, &group->figures)
-		if (is_notable(*figure))
-			changes |= figure_regresses(*figure) ? REGRESSED : IMPROVED;
+	array_for_each(pair, &findings->tree->pairs)
+		array_for_each(figure, &group->judged)
+			if (is_notable(*figure, *pair))
+				changes |= figure_regresses(*figure, *pair) ? REGRESSED : IMPROVED;
 	if (group->is_operation)
 		note_operation(findings, group);
 	strbuf_addf(&findings->path, "%s%s", path_len ? " > " : "", group->label);
@@ -89,13 +109,6 @@ static int visit(struct findings *findings, const struct group *group)
 		findings->nr_empty += !group->has_data;
 	}
 	return changes;
-}
-
-static number added_time(const struct regression *regression)
-{
-	const struct row *row = regression->operation->row;
-
-	return row->values[tree_variant(row)] - row->values[0];
 }
 
 /* Of the same calls under a node and under its child, the more exact place comes first. */
@@ -113,32 +126,46 @@ static int by_added_time(const void *left, const void *right, void *context)
 static bool is_repeat(const struct regression *a, const struct regression *b)
 {
 	return added_time(a) == added_time(b) && a->operation->label == b->operation->label &&
-	       a->operation->row->values[0] == b->operation->row->values[0];
+	       a->operation->row->values[a->pair.base] == b->operation->row->values[b->pair.base];
 }
 
-static void list_regressions(struct findings *findings, strlist *footer)
+static char *describe(const struct regression *item, const struct tree_showing *showing)
+{
+	const struct row *figure = item->figure;
+	const side_list *sides = &figure->table->comparison->sides;
+	double change = figure_change(figure, item->pair);
+	struct strbuf line = { 0 };
+
+	showing->format_added_time(&line, added_time(item));
+	strbuf_addf(&line, "  %s  %s  ", item->path,
+		    figure == item->operation->row ? "dur_total" : figure->key[0]);
+	if (isnan(change))
+		strbuf_addstr(&line, "new");
+	else
+		strbuf_addf(&line, "%+.1f%%", change);
+	if (sides->nr > 2)
+		strbuf_addf(&line, "  in %s", sides->at[item->pair.variant].label);
+	return strbuf_detach(&line);
+}
+
+static void list_regressions(struct findings *findings, const struct tree_showing *showing,
+			     strlist *footer)
 {
 	array_sort(&findings->regressions, by_added_time, NULL);
 	array_for_each(item, &findings->regressions) {
-		double change = figure_change(item->figure);
-
 		if (footer->nr > MOST_LISTED ||
 		    (item > findings->regressions.at && is_repeat(item, item - 1)))
 			continue;
 		if (!footer->nr)
 			strlist_addf(footer,
 				     "Top regressions, by the time that the operation added:");
-		if (isnan(change))
-			strlist_addf(footer, "%s  %s  new", item->path, item->figure->key[0]);
-		else
-			strlist_addf(footer, "%s  %s  %+.1f%%", item->path, item->figure->key[0],
-				     change);
+		array_push(footer, describe(item, showing));
 	}
 }
 
-void add_findings(struct tree *tree)
+void add_findings(struct tree *tree, const struct tree_showing *showing)
 {
-	struct findings findings = { 0 };
+	struct findings findings = { .tree = tree };
 
 	array_for_each(node, &tree->nodes)
 		visit(&findings, *node);
@@ -146,7 +173,7 @@ void add_findings(struct tree *tree)
 		     "%zu node%s: %zu with regressions, %zu with improvements, %zu with no data",
 		     findings.nr_nodes, findings.nr_nodes == 1 ? "" : "s", findings.nr_regressed,
 		     findings.nr_improved, findings.nr_empty);
-	list_regressions(&findings, &tree->table->footer);
+	list_regressions(&findings, showing, &tree->table->footer);
 	array_for_each(item, &findings.regressions)
 		free(item->path);
 	array_release(&findings.regressions);

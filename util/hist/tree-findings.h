@@ -5,6 +5,6 @@
 #include "util/hist/tree.h"
 
 /* Fills the remarks and the footer of the tree's table. */
-void add_findings(struct tree *tree);
+void add_findings(struct tree *tree, const struct tree_showing *showing);
 
 #endif

@@ -49,29 +49,64 @@ static int by_rank(const void *left, const void *right, void *context)
 	return a->rank != b->rank ? COMPARE(b->rank, a->rank) : COMPARE(a->position, b->position);
 }
 
+static number rank_in_pair(const struct group *group, const row_list *entries,
+			   enum operation_order order, struct side_pair pair)
+{
+	number calls = 0;
+
+	if (order == ORDER_REGRESSION && pair.variant != pair.base)
+		return figure_growth(group->row, pair);
+	if (order != ORDER_COUNT)
+		return group->row->values[pair.variant];
+	array_for_each(entry, entries)
+		calls += (*entry)->measures[SCOPE_SELF][pair.variant].pooled.count;
+	return calls;
+}
+
 static number rank_of(const struct group *group, const row_list *entries,
 		      enum operation_order order)
 {
-	size_t variant = tree_variant(group->row);
-	number calls = 0;
+	number rank = -INFINITY;
 
 	if (!group->is_operation || order == ORDER_NAME)
 		return 0;
-	if (order != ORDER_COUNT)
-		return group->row->values[variant] -
-		       (order == ORDER_REGRESSION && variant ? group->row->values[0] : 0);
-	array_for_each(entry, entries)
-		calls += (*entry)->measures[SCOPE_SELF][variant].pooled.count;
-	return calls;
+	array_for_each(pair, &group->row->table->tree->pairs)
+		rank = fmaxl(rank, rank_in_pair(group, entries, order, *pair));
+	return rank;
+}
+
+typedef bool figure_test(const struct row *figure, struct side_pair pair, double threshold);
+
+/* Hiding a group takes every side, not only those shown: the browser can turn to any. */
+static bool holds_on_any_side(const struct group *group, figure_test *test, double threshold)
+{
+	const struct table *table = group->row->table;
+	struct side_pair pair = table->tree->pairs.at[0];
+
+	for (pair.variant = 0; pair.variant < table->nr_sides; pair.variant++)
+		array_for_each(figure, &group->judged)
+			if (test(*figure, pair, threshold))
+				return true;
+	return false;
+}
+
+static bool changes_by(const struct row *figure, struct side_pair pair, double threshold)
+{
+	double change = figure_change(figure, pair);
+
+	return isnan(change) ? figure_effect(figure, pair) != EFFECT_NEGLIGIBLE
+			     : fabs(change) >= threshold;
+}
+
+static bool has_effect(const struct row *figure, struct side_pair pair, double threshold)
+{
+	(void)threshold;
+	return figure_effect(figure, pair) != EFFECT_NEGLIGIBLE;
 }
 
 static bool reaches_threshold(const struct group *group, double threshold)
 {
-	array_for_each(figure, &group->figures)
-		if (fabs(figure_change(*figure)) >= threshold ||
-		    (isnan(figure_change(*figure)) && figure_effect(*figure)))
-			return true;
-	return threshold <= 0;
+	return threshold <= 0 || holds_on_any_side(group, changes_by, threshold);
 }
 
 /* Gives `parent` a child for each value of the field at `level` of the grouping. */
@@ -154,9 +189,8 @@ static void add_figure_rows(row_list *siblings, const row_list *figures)
 
 static bool is_unchanged(const struct group *group)
 {
-	array_for_each(figure, &group->figures)
-		if (figure_effect(*figure))
-			return false;
+	if (holds_on_any_side(group, has_effect, 0))
+		return false;
 	array_for_each(child, &group->children)
 		if (!is_unchanged(*child))
 			return false;
@@ -198,8 +232,21 @@ static struct table *new_table(struct tree *tree, const struct table *durations)
 	return table;
 }
 
+static void choose_pairs(struct tree *tree, const struct side_pair *shown)
+{
+	size_t nr_sides = tree->table->nr_sides;
+
+	if (shown) {
+		array_push(&tree->pairs, *shown);
+		return;
+	}
+	/* A lone side is compared with itself. */
+	for (size_t variant = nr_sides > 1; variant < nr_sides; variant++)
+		array_push(&tree->pairs, (struct side_pair){ .variant = variant });
+}
+
 int tree_build(struct comparison *comparison, const struct comparison *detailed,
-	       const struct tree_plan *plan, struct error *err)
+	       const struct tree_plan *plan, const struct tree_showing *showing, struct error *err)
 {
 	const struct table *durations = comparison_find_table(detailed, METRIC_DURATION);
 
@@ -210,6 +257,7 @@ int tree_build(struct comparison *comparison, const struct comparison *detailed,
 
 	key_layout_add_id(&tree->keys.layout, FIELD_NAME);
 	tree->table = new_table(tree, comparison_find_table(comparison, METRIC_DURATION));
+	choose_pairs(tree, showing->pair);
 	add_run_figures(&builder.source, &durations->entries);
 	add_nodes(&builder, &durations->entries);
 
@@ -218,7 +266,7 @@ int tree_build(struct comparison *comparison, const struct comparison *detailed,
 	array_for_each(node, &tree->nodes)
 		add_rows(tree, &tree->table->entries, *node, plan->compact);
 	if (comparison->sides.nr > 1)
-		add_findings(tree);
+		add_findings(tree, showing);
 
 	array_push(&comparison->tables, tree->table);
 	memmove(comparison->tables.at + 1, comparison->tables.at,
@@ -233,11 +281,13 @@ void tree_free(struct tree *tree)
 		return;
 	array_for_each(group, &tree->all_groups) {
 		array_release(&(*group)->figures);
+		array_release(&(*group)->judged);
 		array_release(&(*group)->children);
 		free(*group);
 	}
 	array_release(&tree->all_groups);
 	array_release(&tree->nodes);
+	array_release(&tree->pairs);
 	array_release(&tree->run_figures);
 	key_set_release(&tree->keys);
 	free(tree);

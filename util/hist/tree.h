@@ -25,6 +25,7 @@ struct group {
 	bool is_node, is_operation;
 	bool has_data;
 	row_list figures; /* each row's key is its name, such as "dur_mean" */
+	row_list judged;  /* those and its own row, whose time shows whatever the figures are */
 	ARRAY(struct group *) children;
 	struct row *row; /* with its total time */
 };
@@ -35,6 +36,15 @@ struct tree {
 	ARRAY(struct group *) nodes; /* the outermost */
 	row_list run_figures;	     /* of the whole run */
 	ARRAY(struct group *) all_groups;
+
+	/* What the order and the findings are about: at least one, and all with the same base. */
+	ARRAY(struct side_pair) pairs;
+};
+
+/* How the report shows a tree. */
+struct tree_showing {
+	const struct side_pair *pair; /* NULL for the baseline against every variant */
+	void (*format_added_time)(struct strbuf *out, number ns);
 };
 
 /*
@@ -42,27 +52,22 @@ struct tree {
  * has the same sides, by a key that tree_plan_extend_key() has extended.
  */
 int tree_build(struct comparison *comparison, const struct comparison *detailed,
-	       const struct tree_plan *plan, struct error *err);
+	       const struct tree_plan *plan, const struct tree_showing *showing, struct error *err);
 
 void tree_free(struct tree *tree);
 
-/* The rest compare a figure on the first variant with the baseline. */
-static inline size_t tree_variant(const struct row *row)
-{
-	return row->table->nr_sides > 1;
-}
+/* In the figure's unit. */
+number figure_growth(const struct row *figure, struct side_pair pair);
 
 /* In percent; NAN from zero or for a figure that a side lacks. */
-double figure_change(const struct row *figure);
+double figure_change(const struct row *figure, struct side_pair pair);
 
 /* Over the calls of a mean; otherwise NAN. Infinite between two different constants. */
-double figure_cohens_d(const struct row *figure);
-
-enum effect effect_of_d(double d);
+double figure_cohens_d(const struct row *figure, struct side_pair pair);
 
 /* As Cohen's d says, or where there is none, as the size of the change does. */
-enum effect figure_effect(const struct row *figure);
+enum effect figure_effect(const struct row *figure, struct side_pair pair);
 
-bool figure_regresses(const struct row *figure);
+bool figure_regresses(const struct row *figure, struct side_pair pair);
 
 #endif
