@@ -292,6 +292,28 @@ def test_a_groups_own_time_counts_whatever_its_figures(tmp_path):
     assert footer(text) == ["+300.0 us root > POSIX [read] dur_total +300.0%".split()]
 
 
+def test_split_exports_labels_and_no_made_up_facts(tmp_path):
+    document = report("--split", "pid", "--compact", ranks(tmp_path, 105))
+    assert (document["baseline"], document["variant"]) == ("100", "105")
+    meta = document["variant_meta"]
+    assert [meta[name] for name in ("files", "processes", "threads", "makespan_us")] == [None] * 4
+    assert meta["total_io_time_us"] == 10 * 1000 + 10 * 100 and meta["total_bytes"] == 0
+
+
+def test_a_threshold_of_zero_asks_for_the_tree():
+    assert labels(report("--threshold", "0", *IOWORK), "root>POSIX") == labels(
+        report(*PATHS), "root>POSIX")
+
+
+def test_an_operation_is_new_or_gone_on_all_its_lines(tmp_path):
+    old = trace(tmp_path / "a", call("read", 5))
+    new = trace(tmp_path / "b", call("read", 5), call("fsync", 7))
+    for paths, word in ((old, new), "new"), ((new, old), "gone"):
+        lines = cells("--compact", *paths)
+        start = next(i for i, line in enumerate(lines) if line[-1].endswith("fsync"))
+        assert all(word in line for line in lines[start:start + 6])
+
+
 def test_split_names_nobody_among_equals(tmp_path):
     text = run("--split", "pid", ranks(tmp_path, None)).stdout
     assert "Furthest" not in text and "None of the 8 sides stands out" in text

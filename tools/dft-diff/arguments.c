@@ -223,6 +223,7 @@ int arguments_parse(struct arguments *args, int argc, char **argv, struct error 
 		.rules = DEFAULT_VERDICT_RULES,
 		.cluster_epsilon = 0.1,
 		.cluster_points = 3,
+		.comparator.threshold = -1,
 		.format = FORMAT_UNSET,
 		.order = NOT_GIVEN,
 		.depth = NOT_GIVEN,

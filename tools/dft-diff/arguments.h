@@ -50,7 +50,7 @@ struct operand {
 
 struct comparator_flags {
 	const char *baseline, *variant, *config, *preset, *group_by;
-	double threshold; /* a fraction */
+	double threshold; /* a fraction; negative if not given */
 	double interval;  /* in nanoseconds */
 	bool compact;
 };

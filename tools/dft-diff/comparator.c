@@ -7,7 +7,7 @@ bool comparator_wants_tree(const struct arguments *args)
 	const struct comparator_flags *flags = &args->comparator;
 
 	return flags->baseline || flags->variant || flags->config || flags->preset ||
-	       flags->group_by || flags->compact || flags->threshold > 0 || flags->interval > 0 ||
+	       flags->group_by || flags->compact || flags->threshold >= 0 || flags->interval > 0 ||
 	       outputs_include(args, FORMAT_ARROW);
 }
 

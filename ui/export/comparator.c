@@ -115,18 +115,19 @@ static void write_meta(struct json_writer *writer, const struct tree *tree, bool
 	json_begin(writer, of_variant ? "variant_meta" : "baseline_meta", '{');
 	array_for_each(figure, &tree->run_figures) {
 		struct comparator_metric metric = comparator_metric(*figure);
+		bool known = of_variant ? metric.has_variant : metric.has_baseline;
+		double value = of_variant ? metric.variant : metric.baseline;
 
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 			if (!strcmp(names[i][0], metric.name))
-				json_write_number(writer, names[i][1],
-						  of_variant ? metric.variant : metric.baseline);
+				json_write_number(writer, names[i][1], known ? value : NAN);
 	}
 	json_end(writer, '}');
 }
 
-static const char *path_of(const struct side *side)
+static const char *name_of(const struct side *side)
 {
-	return side->paths.nr == 1 ? side->paths.at[0] : side->label;
+	return side->paths.nr == 1 && !side->named ? side->paths.at[0] : side->label;
 }
 
 void comparator_write_json(struct json_writer *writer, const struct tree *tree)
@@ -135,9 +136,9 @@ void comparator_write_json(struct json_writer *writer, const struct tree *tree)
 
 	json_break_line(writer);
 	json_write_string(writer, "baseline",
-			  path_of(&comparison->sides.at[exported_pair(tree).base]));
+			  name_of(&comparison->sides.at[exported_pair(tree).base]));
 	json_write_string(writer, "variant",
-			  path_of(&comparison->sides.at[exported_pair(tree).variant]));
+			  name_of(&comparison->sides.at[exported_pair(tree).variant]));
 	write_meta(writer, tree, false);
 	write_meta(writer, tree, true);
 	json_write_number(writer, "execution_time_ms", 1000 * comparison->seconds);

@@ -104,6 +104,7 @@ struct filler {
 	struct tree *tree;
 	row_list *figures;
 	size_t side, next;
+	const struct accum *no_calls; /* if the side has none, so that its zeros are absences */
 };
 
 static void put(struct filler *filler, const char *name, const struct metric *metric, number value,
@@ -113,7 +114,8 @@ static void put(struct filler *filler, const char *name, const struct metric *me
 		array_push(filler->figures, tree_new_row(filler->tree, name));
 		array_last(filler->figures)->metric = metric;
 	}
-	set_value(filler->figures->at[filler->next++], filler->side, value, spread);
+	set_value(filler->figures->at[filler->next++], filler->side, value,
+		  spread ? spread : filler->no_calls);
 }
 
 static void put_distribution(struct filler *filler, const char *prefix, const struct metric *metric,
@@ -230,8 +232,9 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 			add_entry(&calls, *entry, side);
 		number time = per_run(source, METRIC_DURATION, side, calls.time.sum);
 
+		filler.no_calls = calls.time.count ? NULL : &calls.time;
 		if (entries->nr)
-			set_value(group->row, side, time, NULL);
+			set_value(group->row, side, time, filler.no_calls);
 		if (wanted & FIGURES_COUNT) {
 			put(&filler, "count", &calls_metric,
 			    per_run(source, METRIC_DURATION, side, calls.time.count), NULL);
@@ -257,6 +260,13 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 	array_push(&group->judged, group->row);
 }
 
+/* Every run has a process, so a side without one, as from --split, has no facts at all. */
+static number count_of(const struct side *side, enum fact_id id)
+{
+	return facts_known(&side->facts, FACT_PROCESS) ? (number)facts_count(&side->facts, id)
+						       : NAN;
+}
+
 void add_run_figures(const struct figure_source *source, const row_list *entries)
 {
 	int cat = key_layout_find(&source->detailed->keys.layout, FIELD_CAT);
@@ -270,19 +280,17 @@ void add_run_figures(const struct figure_source *source, const row_list *entries
 			if (!strcasecmp((*entry)->key[cat], "POSIX") ||
 			    !strcasecmp((*entry)->key[cat], "STDIO"))
 				add_entry(&calls, *entry, side);
-		put(&filler, "unique_files", &run_count_metric, facts_count(&own->facts, FACT_FILE),
+		put(&filler, "unique_files", &run_count_metric, count_of(own, FACT_FILE), NULL);
+		put(&filler, "proc_files", &run_count_metric, count_of(own, FACT_PROCESS_FILE),
 		    NULL);
-		put(&filler, "proc_files", &run_count_metric,
-		    facts_count(&own->facts, FACT_PROCESS_FILE), NULL);
-		put(&filler, "processes", &run_count_metric, facts_count(&own->facts, FACT_PROCESS),
-		    NULL);
-		put(&filler, "threads", &run_count_metric, facts_count(&own->facts, FACT_THREAD),
-		    NULL);
+		put(&filler, "processes", &run_count_metric, count_of(own, FACT_PROCESS), NULL);
+		put(&filler, "threads", &run_count_metric, count_of(own, FACT_THREAD), NULL);
 		put(&filler, "time_pipeline", &run_time_metric, accum_mean(&own->wall_time), NULL);
 		put(&filler, "time_io", &run_time_metric,
 		    per_run(source, METRIC_DURATION, side, calls.time.sum), NULL);
 		put(&filler, "total_bytes", &size_metric,
-		    per_run(source, METRIC_BYTES, side, calls.size.sum), NULL);
+		    calls.size.count ? per_run(source, METRIC_BYTES, side, calls.size.sum) : 0,
+		    NULL);
 		calls_release(&calls);
 	}
 }
