@@ -7,23 +7,29 @@ static double or_zero(number value)
 	return isfinite(value) ? (double)value : 0;
 }
 
+/* The comparator's fields have room for one. */
+static struct side_pair exported_pair(const struct tree *tree)
+{
+	return tree->pairs.at[0];
+}
+
 struct comparator_metric comparator_metric(const struct row *figure)
 {
 	static const char *const classes[] = { "NEGLIGIBLE", "SMALL", "MEDIUM", "LARGE" };
 	const struct measure *measures = figure->measures[SCOPE_SELF];
 	number unit = strcmp(figure->metric->unit, "ns") ? 1 : 1000;
-	size_t variant = tree_variant(figure);
+	struct side_pair pair = exported_pair(figure->table->tree);
 	struct comparator_metric metric = {
 		.name = figure->key[0],
-		.baseline = or_zero(figure->values[0] / unit),
-		.variant = or_zero(figure->values[variant] / unit),
-		.baseline_stdev = or_zero(accum_stdev(&measures[0].pooled) / unit),
-		.variant_stdev = or_zero(accum_stdev(&measures[variant].pooled) / unit),
-		.has_baseline = !isnan(figure->values[0]),
-		.has_variant = !isnan(figure->values[variant]),
-		.cohens_d = or_zero(figure_cohens_d(figure)),
-		.significance = classes[effect_of_d(figure_cohens_d(figure))],
-		.is_regression = figure_regresses(figure),
+		.baseline = or_zero(figure->values[pair.base] / unit),
+		.variant = or_zero(figure->values[pair.variant] / unit),
+		.baseline_stdev = or_zero(accum_stdev(&measures[pair.base].pooled) / unit),
+		.variant_stdev = or_zero(accum_stdev(&measures[pair.variant].pooled) / unit),
+		.has_baseline = !isnan(figure->values[pair.base]),
+		.has_variant = !isnan(figure->values[pair.variant]),
+		.cohens_d = or_zero(figure_cohens_d(figure, pair)),
+		.significance = classes[figure_effect(figure, pair)],
+		.is_regression = figure_regresses(figure, pair),
 	};
 
 	metric.delta = metric.variant - metric.baseline;
@@ -109,18 +115,19 @@ static void write_meta(struct json_writer *writer, const struct tree *tree, bool
 	json_begin(writer, of_variant ? "variant_meta" : "baseline_meta", '{');
 	array_for_each(figure, &tree->run_figures) {
 		struct comparator_metric metric = comparator_metric(*figure);
+		bool known = of_variant ? metric.has_variant : metric.has_baseline;
+		double value = of_variant ? metric.variant : metric.baseline;
 
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 			if (!strcmp(names[i][0], metric.name))
-				json_write_number(writer, names[i][1],
-						  of_variant ? metric.variant : metric.baseline);
+				json_write_number(writer, names[i][1], known ? value : NAN);
 	}
 	json_end(writer, '}');
 }
 
-static const char *path_of(const struct side *side)
+static const char *name_of(const struct side *side)
 {
-	return side->paths.nr == 1 ? side->paths.at[0] : side->label;
+	return side->paths.nr == 1 && !side->named ? side->paths.at[0] : side->label;
 }
 
 void comparator_write_json(struct json_writer *writer, const struct tree *tree)
@@ -128,9 +135,10 @@ void comparator_write_json(struct json_writer *writer, const struct tree *tree)
 	const struct comparison *comparison = tree->table->comparison;
 
 	json_break_line(writer);
-	json_write_string(writer, "baseline", path_of(&comparison->sides.at[0]));
+	json_write_string(writer, "baseline",
+			  name_of(&comparison->sides.at[exported_pair(tree).base]));
 	json_write_string(writer, "variant",
-			  path_of(&comparison->sides.at[comparison->sides.nr > 1]));
+			  name_of(&comparison->sides.at[exported_pair(tree).variant]));
 	write_meta(writer, tree, false);
 	write_meta(writer, tree, true);
 	json_write_number(writer, "execution_time_ms", 1000 * comparison->seconds);

@@ -104,6 +104,7 @@ struct filler {
 	struct tree *tree;
 	row_list *figures;
 	size_t side, next;
+	const struct accum *no_calls; /* if the side has none, so that its zeros are absences */
 };
 
 static void put(struct filler *filler, const char *name, const struct metric *metric, number value,
@@ -113,7 +114,8 @@ static void put(struct filler *filler, const char *name, const struct metric *me
 		array_push(filler->figures, tree_new_row(filler->tree, name));
 		array_last(filler->figures)->metric = metric;
 	}
-	set_value(filler->figures->at[filler->next++], filler->side, value, spread);
+	set_value(filler->figures->at[filler->next++], filler->side, value,
+		  spread ? spread : filler->no_calls);
 }
 
 static void put_distribution(struct filler *filler, const char *prefix, const struct metric *metric,
@@ -230,8 +232,9 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 			add_entry(&calls, *entry, side);
 		number time = per_run(source, METRIC_DURATION, side, calls.time.sum);
 
+		filler.no_calls = calls.time.count ? NULL : &calls.time;
 		if (entries->nr)
-			set_value(group->row, side, time, NULL);
+			set_value(group->row, side, time, filler.no_calls);
 		if (wanted & FIGURES_COUNT) {
 			put(&filler, "count", &calls_metric,
 			    per_run(source, METRIC_DURATION, side, calls.time.count), NULL);
@@ -252,6 +255,16 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 			put_peaks(&filler, source, wanted, entries);
 		calls_release(&calls);
 	}
+	array_for_each(figure, &group->figures)
+		array_push(&group->judged, *figure);
+	array_push(&group->judged, group->row);
+}
+
+/* Every run has a process, so a side without one, as from --split, has no facts at all. */
+static number count_of(const struct side *side, enum fact_id id)
+{
+	return facts_known(&side->facts, FACT_PROCESS) ? (number)facts_count(&side->facts, id)
+						       : NAN;
 }
 
 void add_run_figures(const struct figure_source *source, const row_list *entries)
@@ -267,64 +280,67 @@ void add_run_figures(const struct figure_source *source, const row_list *entries
 			if (!strcasecmp((*entry)->key[cat], "POSIX") ||
 			    !strcasecmp((*entry)->key[cat], "STDIO"))
 				add_entry(&calls, *entry, side);
-		put(&filler, "unique_files", &run_count_metric, facts_count(&own->facts, FACT_FILE),
+		put(&filler, "unique_files", &run_count_metric, count_of(own, FACT_FILE), NULL);
+		put(&filler, "proc_files", &run_count_metric, count_of(own, FACT_PROCESS_FILE),
 		    NULL);
-		put(&filler, "proc_files", &run_count_metric,
-		    facts_count(&own->facts, FACT_PROCESS_FILE), NULL);
-		put(&filler, "processes", &run_count_metric, facts_count(&own->facts, FACT_PROCESS),
-		    NULL);
-		put(&filler, "threads", &run_count_metric, facts_count(&own->facts, FACT_THREAD),
-		    NULL);
+		put(&filler, "processes", &run_count_metric, count_of(own, FACT_PROCESS), NULL);
+		put(&filler, "threads", &run_count_metric, count_of(own, FACT_THREAD), NULL);
 		put(&filler, "time_pipeline", &run_time_metric, accum_mean(&own->wall_time), NULL);
 		put(&filler, "time_io", &run_time_metric,
 		    per_run(source, METRIC_DURATION, side, calls.time.sum), NULL);
 		put(&filler, "total_bytes", &size_metric,
-		    per_run(source, METRIC_BYTES, side, calls.size.sum), NULL);
+		    calls.size.count ? per_run(source, METRIC_BYTES, side, calls.size.sum) : 0,
+		    NULL);
 		calls_release(&calls);
 	}
 }
 
-double figure_change(const struct row *figure)
+number figure_growth(const struct row *figure, struct side_pair pair)
 {
-	double before = (double)figure->values[0],
-	       after = (double)figure->values[tree_variant(figure)];
+	return figure->values[pair.variant] - figure->values[pair.base];
+}
+
+double figure_change(const struct row *figure, struct side_pair pair)
+{
+	double before = (double)figure->values[pair.base],
+	       after = (double)figure->values[pair.variant];
 
 	if (before == after)
 		return 0;
 	return before == 0 ? NAN : 100 * (after - before) / before;
 }
 
-double figure_cohens_d(const struct row *figure)
+double figure_cohens_d(const struct row *figure, struct side_pair pair)
 {
-	const struct accum *before = &figure->measures[SCOPE_SELF][0].pooled;
-	const struct accum *after = &figure->measures[SCOPE_SELF][tree_variant(figure)].pooled;
+	const struct accum *before = &figure->measures[SCOPE_SELF][pair.base].pooled;
+	const struct accum *after = &figure->measures[SCOPE_SELF][pair.variant].pooled;
 	double spread = hypot((double)accum_stdev(before), (double)accum_stdev(after)) / M_SQRT2;
 	double shift = (double)(accum_mean(after) - accum_mean(before));
 
 	return shift == 0 && !isnan(spread) ? 0 : shift / spread;
 }
 
-enum effect effect_of_d(double d)
+static enum effect effect_of_d(double d)
 {
 	return (fabs(d) > 0.2) + (fabs(d) > 0.5) + (fabs(d) > 0.8);
 }
 
-enum effect figure_effect(const struct row *figure)
+enum effect figure_effect(const struct row *figure, struct side_pair pair)
 {
-	double d = figure_cohens_d(figure), change = fabs(figure_change(figure));
+	double d = figure_cohens_d(figure, pair), change = fabs(figure_change(figure, pair));
 
 	if (!isnan(d))
 		return effect_of_d(d);
 	if (isnan(change)) /* new or gone, unless neither side has it */
-		return figure->values[0] > 0 || figure->values[tree_variant(figure)] > 0
+		return figure->values[pair.base] > 0 || figure->values[pair.variant] > 0
 			       ? EFFECT_LARGE
 			       : EFFECT_NEGLIGIBLE;
 	return (change >= 10) + (change >= 25) + (change >= 100);
 }
 
-bool figure_regresses(const struct row *figure)
+bool figure_regresses(const struct row *figure, struct side_pair pair)
 {
-	number growth = figure->values[tree_variant(figure)] - figure->values[0];
+	number growth = figure_growth(figure, pair);
 
 	return figure->metric->direction == LOWER_IS_BETTER
 		       ? growth > 0
