@@ -119,3 +119,22 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     message = error("--fsize=2000", DFT_DIFF, *IOWORK, "--output", output, program="prlimit")
     assert "r.html': File too large" in message
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_advice_on_runs_comes_once_and_one_value_has_no_extents(tmp_path):
+    result = write(tmp_path / "go.txt", "BenchmarkA 10 5 ns/op 7 B/op\n")
+    for name in ("table", "markdown", "html"):
+        text = run("--format", name, "--metric", "all", result, result).stdout
+        assert (text.count("One run a side"), text.count("Extents")) == (1, 0)
+
+
+def test_a_chart_draws_noise_pale(tmp_path):
+    def results(name, slow):
+        return write(tmp_path / name, "".join(
+            f"BenchmarkSlow 1 {slow + n} ns/op\nBenchmarkSame 1 {100 + 9 * n + slow / 200} ns/op\n"
+            for n in range(6)))
+
+    picture = ElementTree.fromstring(
+        run("--format", "svg", results("a", 100), results("b", 200)).stdout)
+    assert [group.findall(SVG + "rect")[1].get("class")
+            for group in picture.iter(SVG + "g")] == ["worse4", "worse1"]

@@ -53,7 +53,7 @@ static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
 	assert_string_equal(view_lines(&view)->at[2].row->key[0], "old");
 	assert_true(isnan(row_value(view_lines(&view)->at[2].row, 1, SCOPE_SELF)));
 
-	headline_totals(&view, &headlines);
+	headline_totals(&view, true, &headlines);
 	assert_string_equal(headlines.at[0].text, "geometric mean of 2 paired rows (+20.0%)");
 
 	headline_list_release(&headlines);

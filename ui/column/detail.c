@@ -1,6 +1,7 @@
 #include "ui/column/detail.h"
 
 #include "ui/column/plot.h"
+#include "util/base/alloc.h"
 
 #include <math.h>
 

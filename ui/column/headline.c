@@ -342,10 +342,10 @@ void headline_remarks(const strlist *remarks, headline_list *out)
 	}
 }
 
-void headline_totals(const struct view *view, headline_list *out)
+void headline_totals(const struct view *view, bool is_first, headline_list *out)
 {
 	add_totals(view, out);
 	headline_remarks(&view->table->remarks, out);
 	if (!view->table->remarks.nr)
-		headline_verdict_advice(view, out);
+		headline_verdict_advice(view, is_first, out);
 }

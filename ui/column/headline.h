@@ -26,8 +26,11 @@ void headline_sides(const struct view *view, headline_list *out);
 /* Adds a line for each thing that is known of a side. */
 void headline_facts(const struct side *side, headline_list *out);
 
-/* Adds the totals of the view's metric, and of those that go with it. */
-void headline_totals(const struct view *view, headline_list *out);
+/*
+ * Adds the totals of the view's metric, and of those that go with it. Advice that holds for a whole
+ * report comes with its first table.
+ */
+void headline_totals(const struct view *view, bool is_first, headline_list *out);
 
 void headline_remarks(const strlist *remarks, headline_list *out);
 

@@ -49,6 +49,18 @@ static void add_builtins(const struct selection *selection, pick_list *picks, co
 				});
 }
 
+static bool has_spread(const struct selection *selection)
+{
+	array_for_each(row, &selection->table->entries)
+		array_for_each(side, selection->sides) {
+			const struct measure *measure = row_measure(*row, *side, SCOPE_SELF);
+
+			if (measure && measure->pooled.count > 1)
+				return true;
+		}
+	return false;
+}
+
 static void add_defaults(const struct selection *selection, pick_list *picks)
 {
 	const struct metric *metric = &selection->table->metric;
@@ -60,9 +72,9 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 	}
 	add_builtins(selection, picks,
 		     alone ? "baseline" : "baseline,variant,diff,change,verdict,bar", false);
-	if (metric->kind == METRIC_LEVEL)
+	if (metric->kind == METRIC_LEVEL && has_spread(selection))
 		add_builtins(selection, picks, "extents", false);
-	else if (alone)
+	if (metric->kind != METRIC_LEVEL && alone)
 		add_builtins(selection, picks, "share", false);
 	if (metric->records == RECORD_CALL)
 		add_builtins(selection, picks, "count,count-ratio,mean", false);
@@ -76,7 +88,6 @@ static void add_choices(pick_list *picks, const choice_list *choices)
 		add_pick(picks, (struct pick){ .choice = *choice, .pinned = true });
 }
 
-/* Adds a formula for each computed column among `picks` that the user asked for. */
 /* Adds a formula for each computed column that the user asked for, or for diff and change. */
 static void add_formulas(const struct selection *selection, const pick_list *picks, pick_list *out)
 {

@@ -87,7 +87,7 @@ static bool any_by_drift(const struct view *view)
 	return false;
 }
 
-void headline_verdict_advice(const struct view *view, headline_list *out)
+void headline_verdict_advice(const struct view *view, bool is_first, headline_list *out)
 {
 	const struct table *table = view->table;
 	struct strbuf text = { 0 };
@@ -95,7 +95,7 @@ void headline_verdict_advice(const struct view *view, headline_list *out)
 
 	array_for_each(side, &view->sides)
 		nr_runs = MIN(nr_runs, table->comparison->sides.at[*side].nr_runs);
-	if (view->sides.nr > 1 && nr_runs < RUNS_FOR_A_VERDICT)
+	if (is_first && view->sides.nr > 1 && nr_runs < RUNS_FOR_A_VERDICT)
 		strbuf_addf(&text,
 			    "%s a side cannot separate change from noise.  For a verdict: %s",
 			    nr_runs == 1 ? "One run" : "Two runs",

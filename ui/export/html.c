@@ -65,7 +65,7 @@ static void put_top(struct page *page, const struct view *view)
 	put_title(page, view);
 	fputs("</h1>\n", page->out);
 	headline_sides(view, &lines);
-	headline_totals(view, &lines);
+	headline_totals(view, true, &lines);
 	put_lines(page, &lines);
 	array_for_each(warning, &comparison->warnings) {
 		fputs("<p class=\"warning\">Warning: ", page->out);
@@ -166,7 +166,7 @@ static void put_table(struct page *page, const struct view *view, bool with_tota
 	put_raw(page, view->table->metric.name);
 	fputs("</h2></summary>\n", page->out);
 	if (with_totals) {
-		headline_totals(view, &remarks);
+		headline_totals(view, false, &remarks);
 		put_lines(page, &remarks);
 	}
 	fputs("<div class=\"scroller\"><table class=\"rows\">\n<thead><tr>", page->out);

@@ -146,7 +146,7 @@ static void divide_rows(const struct view *view, line_choice *leading, line_choi
 	}
 }
 
-static void add_table(struct strbuf *out, struct view *view, size_t limit)
+static void add_table(struct strbuf *out, struct view *view, bool is_first, size_t limit)
 {
 	line_choice leading = { 0 }, rest = { 0 };
 	headline_list lines = { 0 };
@@ -156,7 +156,7 @@ static void add_table(struct strbuf *out, struct view *view, size_t limit)
 	text_escape(&view->name, span_of(view->table->metric.name));
 	add_code(out, strbuf_span(&view->name));
 	strbuf_addstr(out, "\n\n");
-	headline_totals(view, &lines);
+	headline_totals(view, is_first, &lines);
 	headline_remarks(&view->table->footer, &lines);
 	add_block(out, &lines);
 
@@ -204,7 +204,7 @@ void export_markdown(FILE *out, const struct report *report)
 			add_top(&text, &view);
 		size_t start = text.len, room = MOST_BYTES - MIN(start, MOST_BYTES);
 
-		add_table(&text, &view, start + room / (report->nr_tables - nr_done));
+		add_table(&text, &view, !nr_done, start + room / (report->nr_tables - nr_done));
 		view_release(&view);
 		fits = text.len <= MOST_BYTES + ROOM_FOR_CLOSING;
 		if (!fits)

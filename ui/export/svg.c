@@ -63,7 +63,7 @@ static void put_start(struct picture *picture, const headline_list *lines, size_
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
 		"viewBox=\"0 0 %.0f %.0f\" "
-		"font-family=\"monospace\" font-size=\"12\">\n<style>\n%s"
+		"xml:space=\"preserve\" font-family=\"monospace\" font-size=\"12\">\n<style>\n%s"
 		"svg { color: var(--ink); }\n"
 		"text { fill: currentcolor; white-space: pre; pointer-events: none; }\n"
 		"</style>\n<rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n",
@@ -148,13 +148,24 @@ static double size_of(const struct view *view, const struct row *row, size_t pos
 		    0);
 }
 
+/* Pale where the verdict is noise. */
+static const char *bar_class(const struct view *view, const struct row *row, double change)
+{
+	enum tone tone = tone_of_change(row->metric, change);
+	bool is_worse = tone ? tone == TONE_WORSE : change > 0;
+
+	if (change == 0)
+		return "same";
+	if (row_judgement(row, view_pair(view, 1)).verdict == VERDICT_NOISE)
+		return is_worse ? "worse1" : "better1";
+	return is_worse ? "worse4" : "better4";
+}
+
 static void put_chart_row(struct picture *picture, const struct view *view, const struct row *row,
 			  double largest)
 {
 	double before = size_of(view, row, 0), after = size_of(view, row, 1),
 	       x = MARGIN + CHART_NAME_WIDTH;
-	enum tone tone = tone_of_change(row->metric, after - before);
-	bool is_worse = tone ? tone == TONE_WORSE : after > before;
 
 	row_describe_key(row, &picture->raw);
 	fputs("<g><title>", picture->out);
@@ -165,9 +176,7 @@ static void put_chart_row(struct picture *picture, const struct view *view, cons
 	put_box(picture, x, picture->y + 2, CHART_BAR_WIDTH * before / largest, ROW / 2 - 2,
 		"same");
 	put_box(picture, x, picture->y + ROW / 2, CHART_BAR_WIDTH * after / largest, ROW / 2 - 2,
-		after == before ? "same"
-		: is_worse	? "worse4"
-				: "better4");
+		bar_class(view, row, after - before));
 	headline_row_change(view, row, view->options->scope, &picture->raw);
 	x += CHART_BAR_WIDTH + CHARACTER;
 	put_label(picture, x, picture->y, WIDTH - x, "", take_text(picture));
@@ -185,8 +194,9 @@ static void put_chart(struct picture *picture, const struct view *view, const he
 		largest = fmax(largest, fmax(size_of(view, rows->at[i].row, 0),
 					     size_of(view, rows->at[i].row, 1)));
 	put_start(picture, lines, nr_shown);
-	put_legend(picture, (const char *[]){ "same", "baseline", "worse3", "variant, worse",
-					      "better3", "variant, better", NULL });
+	put_legend(picture,
+		   (const char *[]){ "same", "baseline", "worse4", "variant, worse", "better4",
+				     "variant, better", "worse1", "pale: noise", NULL });
 	for (size_t i = 0; i < nr_shown; i++)
 		put_chart_row(picture, view, rows->at[i].row, largest);
 	if (rows->nr > nr_shown)
@@ -204,7 +214,7 @@ void export_svg(FILE *out, const struct report *report)
 
 	view_init(&view, table ? table : report->tables[0]->total->table, report->options, NULL);
 	headline_sides(&view, &lines);
-	headline_totals(&view, &lines);
+	headline_totals(&view, true, &lines);
 	headline_wrap(&lines, (int)(INNER / CHARACTER));
 	if (table)
 		put_flame_graph(&picture, &view, &lines);

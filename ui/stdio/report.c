@@ -83,13 +83,13 @@ static void print_empty_comment(struct printer *printer)
 	end_line(printer);
 }
 
-static void print_headlines(struct printer *printer, const struct view *view, bool with_sides)
+static void print_headlines(struct printer *printer, const struct view *view, bool is_first)
 {
 	headline_list lines = { 0 };
 
-	if (with_sides)
+	if (is_first)
 		headline_sides(view, &lines);
-	headline_totals(view, &lines);
+	headline_totals(view, is_first, &lines);
 	print_comments(printer, &lines);
 }
 

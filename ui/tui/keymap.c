@@ -41,7 +41,7 @@ static void show_information(struct browser *browser, struct key_press press)
 		}
 		headline_facts(side, &lines);
 	}
-	headline_totals(&browser_step(browser)->view, &lines);
+	headline_totals(&browser_step(browser)->view, true, &lines);
 	headline_remarks(&browser_step(browser)->table->footer, &lines);
 	page_open(browser, "Sides and warnings", lines);
 }

@@ -6,7 +6,7 @@ static void build(struct step *step)
 {
 	view_init(&step->view, step->table, &step->options, &step->folds);
 	headline_sides(&step->view, &step->header);
-	headline_totals(&step->view, &step->header);
+	headline_totals(&step->view, true, &step->header);
 	step->laid_out_for = 0;
 }
 
