@@ -1,5 +1,7 @@
 """Each rule of the query language."""
 
+import json
+
 import pytest
 from product import EXAMPLES, IOWORK, call, error, report, table, trace, values, write
 
@@ -81,3 +83,27 @@ def test_other_formats_are_queried_by_their_keys(tmp_path):
     chrome = write(tmp_path / "c", '{"traceEvents": [{"ph":"X","name":"a","cat":"c","ts":0,"dur":2,'
                    '"args":{"n":1}}, {"ph":"X","name":"b","cat":"c","ts":5,"dur":2}]}')
     assert values(report("--report", "--query", "n == 1 and dur == 2", chrome)) == {"c/a": 2000}
+
+
+@pytest.mark.parametrize("begin, end", ["BE", "be"])
+@pytest.mark.parametrize("query, kept", [
+    ("dur == 20.1", {"c/a": 20100}), ("dur < 20", {"c/b": 3000}), ("ts == 10", {"c/a": 20100}),
+    ("args.early == 1 and args.late == 2", {"c/a": 20100}),
+])
+def test_a_paired_span_is_judged_whole(tmp_path, begin, end, query, kept):
+    shared = {"name": "a", "cat": "c", "id": 1}
+    path = write(tmp_path / "c", json.dumps({"traceEvents": [
+        {**shared, "ph": begin, "ts": 10, "args": {"early": 1}},
+        {**shared, "ph": end, "ts": 30.1, "args": {"late": 2}},
+        {"name": "b", "cat": "c", "ph": "X", "ts": 40, "dur": 3}]}))
+    assert values(report("--report", "--query", query, path)) == kept
+
+
+def test_an_aggregate_is_judged_by_its_mean(tmp_path):
+    path = trace(tmp_path / "t", *(
+        {"name": name, "cat": "POSIX", "ph": "C", "ts": 0, "pid": 1, "tid": 1, "args": args}
+        for name, args in [("read", {"dft_cnt": 4, "dur_sum": 60, "dur_min": 1, "dur_max": 50}),
+                           ("write", {"dft_cnt": 10, "dur_sum": 90, "dur_min": 1, "dur_max": 50}),
+                           ("open", {"dft_cnt": 2, "dur": 11})]))
+    assert values(report("--report", "--query", "dur > 10", path)) == {
+        "POSIX/read": 60000, "POSIX/open": 22000}

@@ -34,6 +34,7 @@ struct trace {
 	struct dict texts;
 	struct nesting nesting;
 
+	number time_unit; /* in nanoseconds */
 	struct trace_record record;
 	struct span exec, cmd, cwd; /* of the process that started last */
 
@@ -165,18 +166,16 @@ static void note_process(struct trace *trace, const struct trace_event *event)
 	strbuf_add(&trace->last_process, strbuf_span(&trace->process));
 }
 
-/* Accounts for a call or an aggregate that took `duration`, and returns its key. */
+/* Accounts for a call, or an aggregate of calls that took `duration` each, and returns its key. */
 static uint32_t begin_call(struct trace *trace, const struct trace_event *event, number duration)
 {
 	struct sink *sink = trace->sink;
 	const struct key_layout *key = &sink->request->key;
-	number start;
+	number start = NAN;
 
 	trace->has_calls = true;
 	note_process(trace, event);
-	if (!isnan(duration) && json_number(event->ts, &start))
-		hist_cover_time(sink->hist, start * trace->record.time_unit,
-				start * trace->record.time_unit + duration);
+	json_number(event->ts, &start);
 	sink->fields[FIELD_PID] = event->pid.text;
 	sink->fields[FIELD_TID] = event->tid.text;
 	for (int id = FIELD_CAT; id <= FIELD_HOST; id++)
@@ -186,6 +185,8 @@ static uint32_t begin_call(struct trace *trace, const struct trace_event *event,
 		if (field->id >= FIELD_ARGS)
 			sink->fields[field->id] = field_value(trace, event, field->id, field->name);
 	trace->record.event = event;
+	trace->record.start = start * trace->time_unit;
+	trace->record.duration = duration;
 	uint32_t id = sink_key(sink);
 
 	if (id != NO_ID && sink->request->tree)
@@ -211,13 +212,10 @@ static void add_failures(struct trace *trace, uint32_t key, uint64_t count)
 static void nest_call(struct trace *trace, const struct trace_event *event, uint32_t key,
 		      number duration)
 {
-	number start = NAN;
-
-	json_number(event->ts, &start);
 	strbuf_addch(&trace->process, ':');
 	strbuf_add(&trace->process, event->tid.text);
 	nesting_add(&trace->nesting, trace->sink, strbuf_span(&trace->process), key,
-		    start * trace->record.time_unit, duration);
+		    trace->record.start, duration);
 }
 
 static void add_timed_call(struct trace *trace, const struct trace_event *event)
@@ -228,10 +226,13 @@ static void add_timed_call(struct trace *trace, const struct trace_event *event)
 		sink_skip_line(trace->sink, event->line, "a call lacks a name or a valid 'dur'");
 		return;
 	}
-	duration *= trace->record.time_unit;
+	duration *= trace->time_unit;
 	uint32_t key = begin_call(trace, event, duration);
 	enum transfer transfer = transfer_of(event);
 
+	if (!isnan(trace->record.start))
+		hist_cover_time(trace->sink->hist, trace->record.start,
+				trace->record.start + duration);
 	sink_add_value(trace->sink, trace->duration, key, duration);
 	if (trace->sink->request->nesting)
 		nest_call(trace, event, key, duration);
@@ -315,11 +316,10 @@ static void add_aggregate(struct trace *trace, const struct trace_event *event)
 		return;
 	}
 	/* Its `ts` is the start of an interval, which says too little about wall time. */
-	uint32_t key = begin_call(trace, event, NAN);
+	uint32_t key = begin_call(trace, event, duration.sum * trace->time_unit / calls);
 	enum transfer transfer = transfer_of(event);
 
-	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
-		    trace->record.time_unit);
+	add_summary(trace, trace->duration, key, (uint64_t)calls, duration, trace->time_unit);
 	if (!transfer || !read_summary(trace, event, "ret", calls, &moved))
 		return;
 	if (transfer == TRANSFER_ITEMS && !read_summary(trace, event, "size", calls, &size))
@@ -354,8 +354,8 @@ static int declare_time_unit(struct trace *trace, struct json_value unit, struct
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
 		if (span_is(unit.text, units[i].name)) {
 			trace->unit_was_late |=
-				trace->has_calls && trace->record.time_unit != units[i].nanoseconds;
-			trace->record.time_unit = units[i].nanoseconds;
+				trace->has_calls && trace->time_unit != units[i].nanoseconds;
+			trace->time_unit = units[i].nanoseconds;
 			return 0;
 		}
 	}
@@ -420,8 +420,8 @@ static int read_bookkeeping(struct trace *trace, const struct trace_event *event
 	if (!is_start && !span_is(event->name.text, "end"))
 		return 0;
 	if (json_number(event->ts, &time))
-		hist_cover_time(trace->sink->hist, time * trace->record.time_unit,
-				time * trace->record.time_unit);
+		hist_cover_time(trace->sink->hist, time * trace->time_unit,
+				time * trace->time_unit);
 	if (is_start) {
 		read_start(trace, event);
 		return 0;
@@ -455,7 +455,7 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 		.sink = sink,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 		.bytes = NO_ID,
-		.record.time_unit = *time_unit,
+		.time_unit = *time_unit,
 	};
 	struct trace_event event;
 	int ret;
@@ -470,7 +470,7 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 	}
 	if (trace.nr_started > trace.nr_ended)
 		sink_damage(sink, "a process has no end record, so it was cut short");
-	*time_unit = trace.record.time_unit;
+	*time_unit = trace.time_unit;
 	nesting_finish(&trace.nesting, sink);
 
 	sink->record = NULL;

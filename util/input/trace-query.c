@@ -1,5 +1,7 @@
 #include "util/input/trace-query.h"
 
+#include <math.h>
+
 #define MICROSECOND 1000
 
 static struct json_value find_member(const struct trace_event *event, struct span field)
@@ -9,6 +11,9 @@ static struct json_value find_member(const struct trace_event *event, struct spa
 		return event->name;
 	if (span_is(field, "cat"))
 		return event->cat;
+	/* Those of a paired span are not all in its text. */
+	if (span_starts_with(field, ARGS_PREFIX))
+		return json_find(event->args, span_skip(field, strlen(ARGS_PREFIX)));
 	struct json_value value = json_find((struct json_value){ JSON_OBJECT, event->text }, field);
 
 	return value.type || memchr(field.at, '.', field.len) ? value
@@ -29,18 +34,31 @@ static bool is_always_a_number(struct span field)
 	return false;
 }
 
+/* A fraction is rounded as a query's own numbers are, so that the two can be equal. */
+static struct query_value microseconds(number nanoseconds)
+{
+	number time = nanoseconds / MICROSECOND;
+
+	if (isnan(time))
+		return (struct query_value){ VALUE_MISSING };
+	return (struct query_value){ VALUE_NUMBER,
+				     .number = number_is_whole(time) ? time : (double)time };
+}
+
 struct query_value trace_record_member(void *context, struct span field)
 {
 	struct trace_record *record = context;
+
+	if (span_is(field, "ts"))
+		return microseconds(record->start);
+	if (span_is(field, "dur"))
+		return microseconds(record->duration);
 	struct json_value member = find_member(record->event, field);
 	struct query_value value = { VALUE_NUMBER };
 
 	if ((member.type == JSON_WORD || is_always_a_number(field)) &&
-	    json_number(member, &value.number)) {
-		if (span_is(field, "ts") || span_is(field, "dur"))
-			value.number = value.number * record->time_unit / MICROSECOND;
+	    json_number(member, &value.number))
 		return value;
-	}
 	if (member.type == JSON_STRING)
 		return (struct query_value){ VALUE_TEXT, json_text(member, &record->scratch) };
 	if (span_is(member.text, "true") || span_is(member.text, "false"))

@@ -4,10 +4,11 @@
 
 #include "util/input/trace-event.h"
 
-/* Set `time_unit`, and zero the rest. */
+/* Zero it, and set all but `scratch` for each record. */
 struct trace_record {
 	const struct trace_event *event;
-	number time_unit; /* in nanoseconds */
+	number start,
+		duration; /* in nanoseconds, or NAN; as computed, since the text may lack them */
 	struct strbuf scratch;
 };
 

@@ -156,6 +156,8 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 	}
 	set_fields(chrome, event);
 	chrome->record.event = event;
+	chrome->record.start = start;
+	chrome->record.duration = duration;
 	sink->member = trace_record_member;
 	sink->record = &chrome->record;
 	uint32_t key = sink_key(sink);
@@ -321,7 +323,6 @@ static int read_chrome(struct source *source, struct sink *sink, struct error *e
 {
 	struct chrome chrome = {
 		.sink = sink,
-		.record.time_unit = MICROSECOND,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 	};
 	struct trace_event event;
