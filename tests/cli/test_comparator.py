@@ -248,4 +248,4 @@ def test_split_keeps_runs_and_stacks(tmp_path):
     assert [(side["label"], side["runs"]) for side in document["sides"]] == [("a", 2), ("b", 2)]
     assert [side["value"] for side in rows(document)["a/main"]["values"]] == [5, 8]
     assert "fewer than two values" in error("--split", "host", IOWORK[0])
-    assert "unknown key 'rank'" in error("--split", "rank", IOWORK[0])
+    assert "unknown key 'dso'" in error("--split", "dso", IOWORK[0])

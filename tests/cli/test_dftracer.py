@@ -241,3 +241,15 @@ def test_what_follows_a_gzip_member_is_read_or_reported(tmp_path):
     padded = report("--report", write(tmp_path / "a", member + bytes(70000) + member + bytes(3)))
     assert (table(padded)["totals"], padded["warnings"]) == ([2000], [])
     assert "corrupt" in run("--report", write(tmp_path / "b", member + b"junk" + member)).stderr
+
+
+def test_a_rank_holds_for_all_calls_of_its_process(tmp_path):
+    def rank(pid, value):
+        return {"name": "PR", "cat": "dftracer", "ph": "M", "pid": pid,
+                "args": {"name": "rank", "value": value}}
+
+    path = trace(tmp_path / "t", call("read", 1, pid=7), call("read", 20, pid=8), rank(7, "0"),
+                 rank(8, "1"), call("read", 300, pid=7))
+    assert values(report("--report", "-s", "rank", path)) == {"0": 301000, "1": 20000}
+    assert values(report("--report", "--query", "rank == 1", path)) == {"POSIX/read": 20000}
+    assert values(report("--split", "rank", path), side=1) == {"POSIX/read": 20000}

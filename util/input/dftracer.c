@@ -26,6 +26,13 @@ struct hash_names {
 	ARRAY(const char *) texts; /* by id in `hashes` */
 };
 
+/* What a file may say only after the calls that it applies to. It lasts for a second reading. */
+struct declared {
+	number time_unit;	 /* in nanoseconds */
+	struct hash_names ranks; /* by pid */
+	struct dict texts;
+};
+
 struct trace {
 	struct sink *sink;
 	size_t duration;      /* a metric */
@@ -34,12 +41,12 @@ struct trace {
 	struct dict texts;
 	struct nesting nesting;
 
-	number time_unit; /* in nanoseconds */
+	struct declared *declared;
 	struct trace_record record;
 	struct span exec, cmd, cwd; /* of the process that started last */
 
-	bool has_calls;		       /* that were scaled by the time unit */
-	bool unit_was_late;	       /* it was declared after them, and they are wrong */
+	bool has_calls;
+	const char *late;	       /* what was declared after them, so that they are wrong */
 	uint64_t nr_started, nr_ended; /* a stream may hold several processes */
 
 	struct strbuf process, last_process;
@@ -110,6 +117,14 @@ static void hash_names_release(struct hash_names *names)
 	array_release(&names->texts);
 }
 
+static struct span rank_of(const struct trace *trace, const struct trace_event *event)
+{
+	const struct hash_names *ranks = &trace->declared->ranks;
+	uint32_t id = dict_find(&ranks->hashes, event->pid.text);
+
+	return span_of(id == NO_ID ? "" : ranks->texts.at[id]);
+}
+
 static struct span field_value(struct trace *trace, const struct trace_event *event, int id,
 			       const char *name)
 {
@@ -178,6 +193,8 @@ static uint32_t begin_call(struct trace *trace, const struct trace_event *event,
 	json_number(event->ts, &start);
 	sink->fields[FIELD_PID] = event->pid.text;
 	sink->fields[FIELD_TID] = event->tid.text;
+	if (sink_wants(sink, FIELD_RANK))
+		sink->fields[FIELD_RANK] = rank_of(trace, event);
 	for (int id = FIELD_CAT; id <= FIELD_HOST; id++)
 		if (sink_wants(sink, id))
 			sink->fields[id] = field_value(trace, event, id, NULL);
@@ -185,7 +202,7 @@ static uint32_t begin_call(struct trace *trace, const struct trace_event *event,
 		if (field->id >= FIELD_ARGS)
 			sink->fields[field->id] = field_value(trace, event, field->id, field->name);
 	trace->record.event = event;
-	trace->record.start = start * trace->time_unit;
+	trace->record.start = start * trace->declared->time_unit;
 	trace->record.duration = duration;
 	uint32_t id = sink_key(sink);
 
@@ -226,7 +243,7 @@ static void add_timed_call(struct trace *trace, const struct trace_event *event)
 		sink_skip_line(trace->sink, event->line, "a call lacks a name or a valid 'dur'");
 		return;
 	}
-	duration *= trace->time_unit;
+	duration *= trace->declared->time_unit;
 	uint32_t key = begin_call(trace, event, duration);
 	enum transfer transfer = transfer_of(event);
 
@@ -316,10 +333,11 @@ static void add_aggregate(struct trace *trace, const struct trace_event *event)
 		return;
 	}
 	/* Its `ts` is the start of an interval, which says too little about wall time. */
-	uint32_t key = begin_call(trace, event, duration.sum * trace->time_unit / calls);
+	uint32_t key = begin_call(trace, event, duration.sum * trace->declared->time_unit / calls);
 	enum transfer transfer = transfer_of(event);
 
-	add_summary(trace, trace->duration, key, (uint64_t)calls, duration, trace->time_unit);
+	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
+		    trace->declared->time_unit);
 	if (!transfer || !read_summary(trace, event, "ret", calls, &moved))
 		return;
 	if (transfer == TRANSFER_ITEMS && !read_summary(trace, event, "size", calls, &size))
@@ -353,13 +371,29 @@ static int declare_time_unit(struct trace *trace, struct json_value unit, struct
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
 		if (span_is(unit.text, units[i].name)) {
-			trace->unit_was_late |=
-				trace->has_calls && trace->time_unit != units[i].nanoseconds;
-			trace->time_unit = units[i].nanoseconds;
+			if (trace->has_calls && trace->declared->time_unit != units[i].nanoseconds)
+				trace->late = "time unit";
+			trace->declared->time_unit = units[i].nanoseconds;
 			return 0;
 		}
 	}
 	return error_set(err, "time unit '%.*s' is none of NS, US, MS, SEC", SPAN_ARGS(unit.text));
+}
+
+/* A process learns its rank in MPI_Init, after many calls. */
+static void declare_rank(struct trace *trace, const struct trace_event *event)
+{
+	struct hash_names *ranks = &trace->declared->ranks;
+	struct span rank = json_text(trace_event_arg(event, "value"), &trace->scratch[0]);
+
+	if (!sink_wants(trace->sink, FIELD_RANK) || span_equal(rank, rank_of(trace, event)))
+		return;
+	uint32_t id = dict_intern(&ranks->hashes, event->pid.text);
+
+	array_extend(&ranks->texts, (size_t)id + 1);
+	ranks->texts.at[id] = dict_string(&trace->declared->texts, rank);
+	if (trace->has_calls)
+		trace->late = "process rank";
 }
 
 static int read_metadata(struct trace *trace, const struct trace_event *event, struct error *err)
@@ -372,6 +406,8 @@ static int read_metadata(struct trace *trace, const struct trace_event *event, s
 		define_hash(trace, &trace->hosts, event);
 	else if (span_is(kind, "SH"))
 		define_hash(trace, &trace->strings, event);
+	else if (span_is(kind, "PR") && span_is(trace_event_arg(event, "name").text, "rank"))
+		declare_rank(trace, event);
 	else if (span_is(kind, "CM") && span_is(trace_event_arg(event, "name").text, "time_metric"))
 		return declare_time_unit(trace, trace_event_arg(event, "value"), err);
 	return 0;
@@ -420,8 +456,8 @@ static int read_bookkeeping(struct trace *trace, const struct trace_event *event
 	if (!is_start && !span_is(event->name.text, "end"))
 		return 0;
 	if (json_number(event->ts, &time))
-		hist_cover_time(trace->sink->hist, time * trace->time_unit,
-				time * trace->time_unit);
+		hist_cover_time(trace->sink->hist, time * trace->declared->time_unit,
+				time * trace->declared->time_unit);
 	if (is_start) {
 		read_start(trace, event);
 		return 0;
@@ -446,16 +482,15 @@ static int read_event(struct trace *trace, const struct trace_event *event, stru
 	return 0;
 }
 
-/* Reads the file in `*time_unit`. Returns 1 if it proves to be in another, which it stores there.
- */
-static int read_trace(struct source *source, struct sink *sink, number *time_unit,
-		      struct error *err)
+/* Updates `declared`, and names in `*late` what came too late for some calls, or NULL. */
+static int read_trace(struct source *source, struct sink *sink, struct declared *declared,
+		      const char **late, struct error *err)
 {
 	struct trace trace = {
 		.sink = sink,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 		.bytes = NO_ID,
-		.time_unit = *time_unit,
+		.declared = declared,
 	};
 	struct trace_event event;
 	int ret;
@@ -470,7 +505,7 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 	}
 	if (trace.nr_started > trace.nr_ended)
 		sink_damage(sink, "a process has no end record, so it was cut short");
-	*time_unit = trace.time_unit;
+	*late = trace.late;
 	nesting_finish(&trace.nesting, sink);
 
 	sink->record = NULL;
@@ -483,21 +518,32 @@ static int read_trace(struct source *source, struct sink *sink, number *time_uni
 	strbuf_release(&trace.last_process);
 	for (size_t i = 0; i < ARRAY_SIZE(trace.scratch); i++)
 		strbuf_release(&trace.scratch[i]);
-	return ret < 0 ? -1 : trace.unit_was_late;
+	return ret;
+}
+
+static int read_settled(struct source *source, struct sink *sink, struct declared *declared,
+			struct error *err)
+{
+	const char *late;
+	int ret = read_trace(source, sink, declared, &late, err);
+
+	if (ret < 0 || !late)
+		return ret;
+	if (source_rewind(source, err) < 0)
+		return error_prefix(err, "its %s is declared after its calls", late);
+	sink_reset(sink);
+	ret = read_trace(source, sink, declared, &late, err);
+	return ret < 0 || !late ? ret : error_set(err, "it declares more than one %s", late);
 }
 
 static int read_dftracer(struct source *source, struct sink *sink, struct error *err)
 {
-	number time_unit = MICROSECOND;
-	int ret = read_trace(source, sink, &time_unit, err);
+	struct declared declared = { .time_unit = MICROSECOND };
+	int ret = read_settled(source, sink, &declared, err);
 
-	if (ret <= 0)
-		return ret;
-	if (source_rewind(source, err) < 0)
-		return error_prefix(err, "its time unit is declared after its calls");
-	sink_reset(sink);
-	ret = read_trace(source, sink, &time_unit, err);
-	return ret <= 0 ? ret : error_set(err, "it declares more than one time unit");
+	hash_names_release(&declared.ranks);
+	dict_release(&declared.texts);
+	return ret;
 }
 
 /* A Chrome trace has the same members, but commas between its records and other categories. */
@@ -534,7 +580,7 @@ static enum match probe(struct span head)
 const struct reader reader_dftracer = {
 	.name = "dftracer",
 	.default_key = TRACE_DEFAULT_KEY,
-	.fields = TRACE_FIELDS,
+	.fields = TRACE_FIELDS | FIELD_BIT(FIELD_RANK),
 	.is_trace = true,
 	.extensions = "pfw,json,jsonl",
 	.probe = probe,
