@@ -263,3 +263,25 @@ def test_perf_stat_csv_compares_with_json(save):
 ])
 def test_perf_stat_refusals(save, text, cause):
     assert cause in error("--report", save(text))
+
+
+@pytest.mark.parametrize("text, key, name", [
+    ("BenchmarkA/k=x/n=1-8 9 10 ns/op\nBenchmarkA/k=x/n=2-8 9 30 ns/op\n", "n", "BenchmarkA/k=x-8"),
+    ("BenchmarkA/n=1 9 10 ns/op\nBenchmarkA/n=1-2 9 30 ns/op\n", "gomaxprocs", "BenchmarkA/n=1"),
+    (google(repetition("a/n:1/nn:1", 10), repetition("a/n:2/nn:1", 30)), "n", "a/nn:1"),
+    (hyperfine(result("make -j1 f10 2>&1", 10e-9, parameters={"n": "1"}),
+               result("make -j2 f10 2>&1", 30e-9, parameters={"n": "2"})),
+     "n", "make -j{n} f10 2>&1"),
+    (hyperfine(result("make", 10e-9, parameters={"n": "1"}),
+               result("make", 30e-9, parameters={"n": "2"})), "n", "make"),
+])
+def test_a_split_parameter_leaves_the_name(save, text, key, name):
+    document = report("--split", f"args.{key}", save(text))
+    assert [values(document, side=side) for side in (0, 1)] == [
+        {name: approx(10)}, {name: approx(30)}]
+
+
+def test_a_query_sees_the_whole_name(save):
+    path = save("BenchmarkA/n=1 9 10 ns/op\nBenchmarkA/n=2 9 30 ns/op\n")
+    assert values(report("--report", "-s", "+args.n", "--query", "name ~ 'n=2'", path)) == {
+        "BenchmarkA/2": 30}

@@ -36,7 +36,7 @@ static struct query_value look_up(void *context, struct span name)
 		id = place < 0 ? -1 : sink->request->key.fields[place].id;
 	if (id < 0 || !sink_wants(sink, id) || !sink->fields[id].len)
 		return value;
-	value.text = sink->fields[id];
+	value.text = sink->recorded[id].len ? sink->recorded[id] : sink->fields[id];
 	value.type = number_parse(value.text, &value.number) ? VALUE_UNTYPED : VALUE_TEXT;
 	return value;
 }

@@ -21,6 +21,9 @@ struct sink {
 	/* The reader sets those that it offers and that are wanted, before it adds a record. */
 	struct span fields[NR_FIELD_IDS];
 
+	/* Where set, what queries see of a field that the reader rewords for the key. */
+	struct span recorded[NR_FIELD_IDS];
+
 	/* A reader whose records have more than fields, as a trace's do, lets queries see them. */
 	struct query_value (*member)(void *record, struct span name);
 	void *record;

@@ -55,6 +55,32 @@ struct span bench_name_part(struct span name, struct span key, char mark)
 	return (struct span){ 0 };
 }
 
+static bool is_keyed_part(const struct key_layout *layout, struct span part, char mark)
+{
+	struct span key;
+
+	if (!span_next(&part, mark, &key) || !part.at)
+		return false;
+	for (const struct field *field = layout->fields; field < layout->fields + layout->nr;
+	     field++)
+		if (field->id >= FIELD_ARGS && span_is(key, field->name + strlen(ARGS_PREFIX)))
+			return true;
+	return false;
+}
+
+void bench_set_name(struct bench *bench, struct span name, struct span suffix, char mark)
+{
+	struct strbuf kept = { 0 };
+	struct span part;
+
+	for (bool first = true; span_next(&name, '/', &part); first = false)
+		if (first || !is_keyed_part(&bench->sink->request->key, part, mark))
+			strbuf_addf(&kept, "%s%.*s", first ? "" : "/", SPAN_ARGS(part));
+	strbuf_add(&kept, suffix);
+	bench->sink->fields[FIELD_NAME] = bench_keep(bench, strbuf_span(&kept));
+	strbuf_release(&kept);
+}
+
 uint32_t bench_repeat(struct bench *bench, struct span identity)
 {
 	uint32_t id = dict_intern(&bench->identities, identity);

@@ -49,6 +49,10 @@ void bench_set_args(struct bench *bench, struct span (*find)(void *context, stru
 /* The value of a part "/KEY=VALUE" of a benchmark's name, with `mark` for the '='; or nothing. */
 struct span bench_name_part(struct span name, struct span key, char mark);
 
+/* Sets the name, less the parts that are keys of their own, so that rows can pair across them.
+ * `suffix` follows the last part. */
+void bench_set_name(struct bench *bench, struct span name, struct span suffix, char mark);
+
 /* Moves `run` to the next repetition of what `identity` stands for, and returns its dense id. */
 uint32_t bench_repeat(struct bench *bench, struct span identity);
 

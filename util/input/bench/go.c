@@ -8,6 +8,7 @@
 #include <ctype.h>
 
 #define PREFIX "Benchmark"
+#define PROCS "gomaxprocs"
 #define MOST_SETTINGS 256
 
 /* By the id of their key. The values are from bench_keep(), so equal ones are equal pointers. */
@@ -162,20 +163,39 @@ static struct span setting(const struct go *go, struct span key)
 	return span_of(id < go->settings.nr ? go->settings.at[id] : NULL);
 }
 
+/* Takes "-PROCS" off the end of a name. Go writes none for 1. */
+static struct span pop_procs(struct span *name)
+{
+	size_t start = name->len;
+
+	while (isdigit((unsigned char)name->at[start - 1]))
+		start--;
+	if (start == name->len || name->at[start - 1] != '-')
+		return span_of("");
+	struct span suffix = span_skip(*name, start - 1);
+
+	name->len = start - 1;
+	return suffix;
+}
+
+static void set_name(struct go *go)
+{
+	struct sink *sink = go->bench.sink;
+	struct span name = go->name, suffix = pop_procs(&name);
+
+	if (key_layout_find_name(&sink->request->key, span_of(ARGS_PREFIX PROCS)) >= 0)
+		suffix.len = 0;
+	sink->recorded[FIELD_NAME] = go->name;
+	bench_set_name(&go->bench, name, suffix, '=');
+}
+
 static struct span find_arg(void *context, struct span key)
 {
 	const struct go *go = context;
-	struct span name = go->name, procs = span_of("1");
-	size_t start = name.len;
+	struct span name = go->name, suffix = pop_procs(&name);
 
-	while (isdigit((unsigned char)name.at[start - 1]))
-		start--;
-	if (start < name.len && name.at[start - 1] == '-') {
-		procs = span_skip(name, start);
-		name.len = start - 1;
-	}
-	if (span_is(key, "gomaxprocs"))
-		return procs;
+	if (span_is(key, PROCS))
+		return suffix.len ? span_skip(suffix, 1) : span_of("1");
 	struct span part = bench_name_part(name, key, '=');
 
 	return part.at ? part : setting(go, key);
@@ -201,7 +221,7 @@ static void select_repetition(struct go *go)
 	struct sink *sink = go->bench.sink;
 	struct strbuf identity = { 0 };
 
-	sink->fields[FIELD_NAME] = go->name;
+	set_name(go);
 	sink->fields[FIELD_PKG] = setting(go, span_of("pkg"));
 	sink->fields[FIELD_CPU] = setting(go, span_of("cpu"));
 	bench_set_args(&go->bench, find_arg, go);

@@ -156,7 +156,8 @@ static void add_row(struct google *google, uint64_t line)
 		    text_of(google, "per_family_instance_index").at, SPAN_ARGS(google->name));
 	bench_repeat(bench, strbuf_span(&identity));
 	strbuf_release(&identity);
-	bench->sink->fields[FIELD_NAME] = google->name;
+	bench->sink->recorded[FIELD_NAME] = google->name;
+	bench_set_name(bench, google->name, span_of(""), ':');
 	bench_set_args(bench, find_arg, google);
 	add_figures(google, nanoseconds);
 }

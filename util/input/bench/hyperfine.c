@@ -1,7 +1,10 @@
 /* hyperfine's --export-json: for each command, the wall-clock time of every run. */
+#include "util/base/alloc.h"
 #include "util/input/bench/bench.h"
 #include "util/input/bench/results.h"
 #include "util/input/input.h"
+
+#include <ctype.h>
 
 #define LIST "results"
 #define SHARED_NAME "command" /* of the row in which different commands meet */
@@ -15,6 +18,7 @@ static const struct quantity mean_times[] = {
 
 struct hyperfine {
 	struct bench bench;
+	struct results document;
 	const struct document_item *result;
 	bool has_sides;
 };
@@ -82,15 +86,111 @@ static void warn_of_failures(const struct hyperfine *hyperfine, struct span comm
 			  command.at, nr_failed, nr_runs, hyperfine->bench.sink->path);
 }
 
+/* A result's command, and the value in it of one parameter. */
+struct filled {
+	struct span command, value;
+};
+
+static struct filled filled_of(struct bench *bench, struct json_value result, const char *name)
+{
+	return (struct filled){
+		bench_text(bench, results_member(result, "command")),
+		bench_text(bench, json_find(results_member(result, "parameters"), span_of(name))),
+	};
+}
+
+static bool joins_digits(const char *pair)
+{
+	return isdigit((unsigned char)pair[0]) && isdigit((unsigned char)pair[1]);
+}
+
+/* The 1 in "100" is no value. The command ends in NUL. */
+static bool has_value_at(struct filled filled, size_t at)
+{
+	const char *text = filled.command.at + at;
+
+	return filled.value.len &&
+	       span_starts_with(span_skip(filled.command, at), filled.value.at) &&
+	       !(at && joins_digits(text - 1)) && !joins_digits(text + filled.value.len - 1);
+}
+
+/* If two commands differ only by their values, marks where those start in `own`. */
+static bool align(struct filled own, struct filled other, bool *starts)
+{
+	size_t i = 0, j = 0;
+
+	memset(starts, 0, own.command.len * sizeof(*starts));
+	while (i < own.command.len && j < other.command.len) {
+		starts[i] = has_value_at(own, i) && has_value_at(other, j);
+		if (starts[i]) {
+			i += own.value.len;
+			j += other.value.len;
+		} else if (own.command.at[i++] != other.command.at[j++]) {
+			return false;
+		}
+	}
+	return i == own.command.len && j == other.command.len;
+}
+
+/*
+ * The file lacks the template, and a value such as 1 may occur by chance. A command with another
+ * value shows which occurrences vary; without one, all are taken to.
+ */
+static void find_uses(struct hyperfine *hyperfine, struct filled own, const char *name,
+		      bool *starts)
+{
+	array_for_each(item, &hyperfine->document.items) {
+		struct filled other = filled_of(&hyperfine->bench, item->value, name);
+
+		if (!span_equal(own.value, other.value) && align(own, other, starts))
+			return;
+	}
+	align(own, own, starts);
+}
+
+/* Puts "{X}" back for each parameter that is a key of its own, so that rows can pair across it. */
+static struct span restore_template(struct hyperfine *hyperfine, struct span command)
+{
+	const struct sink *sink = hyperfine->bench.sink;
+	const struct key_layout *key = &sink->request->key;
+	const struct field **uses = must_calloc(command.len, sizeof(*uses));
+	bool *starts = must_calloc(command.len, sizeof(*starts));
+	struct strbuf text = { 0 };
+
+	for (const struct field *field = key->fields; field < key->fields + key->nr; field++) {
+		if (field->id < FIELD_ARGS || !sink->fields[field->id].len)
+			continue;
+		find_uses(hyperfine, (struct filled){ command, sink->fields[field->id] },
+			  field->name + strlen(ARGS_PREFIX), starts);
+		for (size_t i = 0; i < command.len; i++)
+			uses[i] = starts[i] ? field : uses[i];
+	}
+	for (size_t i = 0; i < command.len; i += uses[i] ? sink->fields[uses[i]->id].len : 1) {
+		if (uses[i])
+			strbuf_addf(&text, "{%s}", uses[i]->name + strlen(ARGS_PREFIX));
+		else
+			strbuf_addch(&text, command.at[i]);
+	}
+	command = bench_keep(&hyperfine->bench, strbuf_span(&text));
+	strbuf_release(&text);
+	free(starts);
+	free(uses);
+	return command;
+}
+
 /* A command that is timed twice, to see the noise, becomes "COMMAND #2". */
-static struct span unique_name(struct bench *bench, struct span command)
+static struct span unique_name(struct bench *bench, struct span command, bool is_side)
 {
 	struct strbuf name = { 0 };
 
-	bench_repeat(bench, command);
-	if (!bench->run)
-		return command;
-	strbuf_addf(&name, "%s #%zu", command.at, bench->run + 1);
+	strbuf_add(&name, command);
+	/* Keys tell rows apart, but sides have only their names. */
+	for (int id = FIELD_ARGS; id < NR_FIELD_IDS && !is_side; id++)
+		strbuf_addf(&name, "\n%.*s", SPAN_ARGS(bench->sink->fields[id]));
+	bench_repeat(bench, strbuf_span(&name));
+	strbuf_truncate(&name, command.len);
+	if (bench->run)
+		strbuf_addf(&name, " #%zu", bench->run + 1);
 	command = bench_keep(bench, strbuf_span(&name));
 	strbuf_release(&name);
 	return command;
@@ -106,10 +206,13 @@ static void add_result(struct hyperfine *hyperfine)
 			       "the result lacks its command or its times");
 		return;
 	}
-	command = unique_name(bench, command);
-	bench->side = hyperfine->has_sides ? command.at : NULL;
-	bench->sink->fields[FIELD_NAME] = command;
 	bench_set_args(bench, find_parameter, hyperfine);
+	struct span row = hyperfine->has_sides ? command : restore_template(hyperfine, command);
+	struct span name = unique_name(bench, row, hyperfine->has_sides);
+
+	bench->side = hyperfine->has_sides ? name.at : NULL;
+	bench->sink->fields[FIELD_NAME] = name;
+	bench->sink->recorded[FIELD_NAME] = span_equal(row, command) ? name : command;
 	add_runs(hyperfine, "times", &wall_time);
 	add_cpu_times(hyperfine);
 	add_runs(hyperfine, "memory_usage_byte", &memory);
@@ -119,17 +222,17 @@ static void add_result(struct hyperfine *hyperfine)
 static int read_hyperfine(struct source *source, struct sink *sink, struct error *err)
 {
 	struct hyperfine hyperfine = { .bench.sink = sink };
-	struct results document = { 0 };
-	int ret = results_load(&document, LIST, source, sink, err);
+	struct results *document = &hyperfine.document;
+	int ret = results_load(document, LIST, source, sink, err);
 
-	hyperfine.has_sides = sink->request->alone && document.items.nr > 1;
+	hyperfine.has_sides = sink->request->alone && document->items.nr > 1;
 	if (hyperfine.has_sides)
 		profile_remove(&sink->profile, sink->hist);
-	array_for_each(item, &document.items) {
+	array_for_each(item, &document->items) {
 		hyperfine.result = item;
 		add_result(&hyperfine);
 	}
-	results_release(&document);
+	results_release(document);
 	return bench_end(&hyperfine.bench, ret, err);
 }
 
