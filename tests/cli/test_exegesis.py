@@ -117,3 +117,12 @@ def test_truncation():
         result = subprocess.run([DFT_DIFF, "--report", "-s", "cluster", "-"], input=content[:end],
                                 capture_output=True, env=environment())
         assert result.returncode in (0, 2), result.stderr
+
+
+@pytest.mark.parametrize("query, expected", [
+    ("name == 'ADD'", {"0: ADD": 1}), ("cluster ~ 'SUB' and name != 'SUB'", {"0: ADD": 1}),
+    ("cluster ~ 'SUB'", {"0: ADD, SUB": 1.03125}),
+])
+def test_a_cluster_lists_what_the_query_keeps(tmp_path, query, expected):
+    path = points(tmp_path / "p", ADD=[1] * 3, SUB=[1.0625] * 3, MUL=[3] * 3)
+    assert values(report("--report", "-s", "cluster", "--query", query, path)) == expected

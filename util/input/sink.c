@@ -74,7 +74,7 @@ static bool is_named(struct sink *sink, const struct name_filter *filter)
 	       strlist_has(&filter->names, symbol_bare_name(strbuf_span(&sink->key)));
 }
 
-static bool passes_filters(struct sink *sink)
+bool sink_passes(struct sink *sink)
 {
 	array_for_each(filter, &sink->request->filters)
 		if (!is_named(sink, filter))
@@ -114,7 +114,7 @@ static uint32_t intern_key(struct sink *sink)
 
 uint32_t sink_key(struct sink *sink)
 {
-	if (!passes_filters(sink))
+	if (!sink_passes(sink))
 		return NO_ID;
 	if (sink->request->tree)
 		place_in_tree(sink);
@@ -144,7 +144,7 @@ void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames
 
 	if (sink->request->filters.nr || sink->request->query) {
 		select_frame(sink, frames, nr_frames, 0);
-		if (!passes_filters(sink)) {
+		if (!sink_passes(sink)) {
 			accum_add_weight(hist_entry(sink->hist, metric, NO_ID), cost.count,
 					 cost.weight);
 			return;

@@ -52,6 +52,9 @@ static inline bool sink_wants(const struct sink *sink, int field)
 	return sink->wanted & FIELD_BIT(field);
 }
 
+/* Do the filters and the query keep a record with the current fields? */
+bool sink_passes(struct sink *sink);
+
 /* The id in `hist` of the key that the current fields make; NO_ID if a filter rejects them. */
 uint32_t sink_key(struct sink *sink);
 

@@ -15,9 +15,14 @@ enum {
 	FIRST_CLUSTER,
 };
 
-struct group {
+struct listing {
 	struct dict opcodes;
 	struct strbuf label;
+};
+
+/* A query judges the whole group's label, and the row names only what the query kept. */
+struct group {
+	struct listing whole, kept;
 };
 
 struct points_of_input {
@@ -69,49 +74,30 @@ static int compare_spans(const void *a, const void *b, void *unused)
 	return strcmp(((const struct span *)a)->at, ((const struct span *)b)->at);
 }
 
-static void list_opcodes(struct group *group)
+static void list_opcodes(struct listing *listing)
 {
-	typeof(group->opcodes.keys) opcodes = group->opcodes.keys;
+	typeof(listing->opcodes.keys) opcodes = listing->opcodes.keys;
 
 	array_duplicate(&opcodes);
 	array_sort(&opcodes, compare_spans, NULL);
 	for (size_t i = 0; i < MIN(opcodes.nr, MOST_LISTED_OPCODES); i++)
-		strbuf_addf(&group->label, "%s%s", i ? ", " : ": ", opcodes.at[i].at);
+		strbuf_addf(&listing->label, "%s%s", i ? ", " : ": ", opcodes.at[i].at);
 	if (opcodes.nr > MOST_LISTED_OPCODES)
-		strbuf_addf(&group->label, " and %zu more", opcodes.nr - MOST_LISTED_OPCODES);
+		strbuf_addf(&listing->label, " and %zu more", opcodes.nr - MOST_LISTED_OPCODES);
 	array_release(&opcodes);
 }
 
-static void label_group(struct grouping *grouping, size_t index)
+static void label_group(struct grouping *grouping, size_t index, struct listing *listing)
 {
-	struct group *group = &grouping->groups.at[index];
-
 	if (index < FIRST_CLUSTER)
-		strbuf_addstr(&group->label,
+		strbuf_addstr(&listing->label,
 			      index == GROUP_NOISE ? "noise" : "not in the baseline");
 	else
-		strbuf_addf(&group->label, "%zu%s", index - FIRST_CLUSTER,
+		strbuf_addf(&listing->label, "%zu%s", index - FIRST_CLUSTER,
 			    grouping->clusters.unstable.at[index - FIRST_CLUSTER] ? " (unstable)"
 										  : "");
 	if (!key_has(grouping->request, FIELD_NAME))
-		list_opcodes(group);
-}
-
-static int find_groups(struct grouping *grouping, struct error *err)
-{
-	const struct points_of_input *baseline = &grouping->inputs.at[0];
-
-	if (clusters_find(&grouping->clusters, baseline->points, &grouping->request->clustering,
-			  err) < 0)
-		return error_prefix(err, "cannot cluster '%s'", baseline->input->path);
-	array_extend(&grouping->groups, FIRST_CLUSTER + grouping->clusters.unstable.nr);
-	array_for_each(input, &grouping->inputs)
-		for (uint32_t key = 0; key < points_count(input->points); key++)
-			dict_intern(&group_of(grouping, input->points, key)->opcodes,
-				    span_of(points_at(input->points, key).opcode));
-	for (size_t i = 0; i < grouping->groups.nr; i++)
-		label_group(grouping, i);
-	return 0;
+		list_opcodes(listing);
 }
 
 /* Each mode has its own metrics, and the name holds the config, so `name` alone matches points. */
@@ -126,6 +112,55 @@ static void set_fields(struct rows *rows, struct point point)
 	fields[FIELD_NAME] = strbuf_span(&rows->name);
 	fields[FIELD_MODE] = span_of(point.mode);
 	fields[FIELD_CONFIG] = span_of(point.config);
+}
+
+static void select_point(struct rows *rows, const struct grouping *grouping,
+			 const struct hist *points, uint32_t key)
+{
+	set_fields(rows, points_at(points, key));
+	if (!grouping->groups.nr)
+		return;
+	const struct group *group = group_of(grouping, points, key);
+
+	rows->sink.recorded[FIELD_CLUSTER] = strbuf_span(&group->whole.label);
+	rows->sink.fields[FIELD_CLUSTER] =
+		strbuf_span(group->kept.label.len ? &group->kept.label : &group->whole.label);
+}
+
+static void list_kept(struct grouping *grouping, const struct points_of_input *own)
+{
+	struct rows rows = { 0 };
+
+	sink_init(&rows.sink, grouping->request, own->input->path, own->index);
+	for (uint32_t key = 0; key < points_count(own->points); key++) {
+		select_point(&rows, grouping, own->points, key);
+		if (sink_passes(&rows.sink))
+			dict_intern(&group_of(grouping, own->points, key)->kept.opcodes,
+				    span_of(points_at(own->points, key).opcode));
+	}
+	sink_release(&rows.sink);
+	strbuf_release(&rows.name);
+}
+
+static int find_groups(struct grouping *grouping, struct error *err)
+{
+	const struct points_of_input *baseline = &grouping->inputs.at[0];
+
+	if (clusters_find(&grouping->clusters, baseline->points, &grouping->request->clustering,
+			  err) < 0)
+		return error_prefix(err, "cannot cluster '%s'", baseline->input->path);
+	array_extend(&grouping->groups, FIRST_CLUSTER + grouping->clusters.unstable.nr);
+	array_for_each(input, &grouping->inputs)
+		for (uint32_t key = 0; key < points_count(input->points); key++)
+			dict_intern(&group_of(grouping, input->points, key)->whole.opcodes,
+				    span_of(points_at(input->points, key).opcode));
+	for (size_t i = 0; i < grouping->groups.nr; i++)
+		label_group(grouping, i, &grouping->groups.at[i].whole);
+	array_for_each(input, &grouping->inputs)
+		list_kept(grouping, input);
+	for (size_t i = 0; i < grouping->groups.nr; i++)
+		label_group(grouping, i, &grouping->groups.at[i].kept);
+	return 0;
 }
 
 /* The first run in which the row of the current fields has no point yet. */
@@ -181,10 +216,7 @@ static void make_rows(const struct grouping *grouping, const struct points_of_in
 	sink_init(&rows.sink, grouping->request, own->input->path, own->index);
 	array_push(&rows.runs, rows.sink.hist);
 	for (uint32_t key = 0; key < points_count(own->points); key++) {
-		set_fields(&rows, points_at(own->points, key));
-		if (grouping->groups.nr)
-			rows.sink.fields[FIELD_CLUSTER] =
-				strbuf_span(&group_of(grouping, own->points, key)->label);
+		select_point(&rows, grouping, own->points, key);
 		add_point(&rows, own->points, key);
 	}
 	array_for_each(part, &rows.sink.profile.parts)
@@ -197,6 +229,12 @@ static void make_rows(const struct grouping *grouping, const struct points_of_in
 	dict_release(&rows.ids);
 	array_release(&rows.nr_points);
 	array_release(&rows.runs);
+}
+
+static void listing_release(struct listing *listing)
+{
+	dict_release(&listing->opcodes);
+	strbuf_release(&listing->label);
 }
 
 static bool wants_clusters(const struct request *request)
@@ -227,8 +265,8 @@ int exegesis_finish(struct input *inputs, size_t nr_inputs, const struct request
 	for (size_t i = 0; i < grouping.inputs.nr && ret == 0; i++)
 		make_rows(&grouping, &grouping.inputs.at[i]);
 	array_for_each(group, &grouping.groups) {
-		dict_release(&group->opcodes);
-		strbuf_release(&group->label);
+		listing_release(&group->whole);
+		listing_release(&group->kept);
 	}
 	array_release(&grouping.groups);
 	array_release(&grouping.inputs);
