@@ -107,3 +107,12 @@ def test_an_aggregate_is_judged_by_its_mean(tmp_path):
                            ("open", {"dft_cnt": 2, "dur": 11})]))
     assert values(report("--report", "--query", "dur > 10", path)) == {
         "POSIX/read": 60000, "POSIX/open": 22000}
+
+
+@pytest.mark.parametrize("query, absent", [
+    ("nmae == 'read' or nmae == 'write'", ["nmae"]), ("dur >= 0 or args.rte > 0", ["args.rte"]),
+    ("dur < 0 and step == 5", []), ("file == 'none'", []),
+])
+def test_a_field_that_no_record_has_is_named(records, tmp_path, query, absent):
+    document = report("--query", query, trace(tmp_path / "bare", call("read", 1)), records)
+    assert [text.split("'")[1] for text in document["warnings"] if "spelling" in text] == absent

@@ -121,6 +121,31 @@ static int check_input(struct input *input, bool strict, struct error *err)
 	return strict ? -1 : 0;
 }
 
+/* Only traces keep track: for other inputs an unknown field is refused beforehand. */
+static bool all_lack_field(const struct input *inputs, size_t nr_inputs, size_t index)
+{
+	for (const struct input *input = inputs; input < inputs + nr_inputs; input++)
+		if (index >= input->profile.has_queried.nr || input->profile.has_queried.at[index])
+			return false;
+	return true;
+}
+
+static void warn_of_absent_fields(struct input *inputs, size_t nr_inputs, const struct query *query)
+{
+	struct span name;
+
+	for (size_t i = 0; query && (name = query_field(query, i)).len; i++) {
+		if (!all_lack_field(inputs, nr_inputs, i))
+			continue;
+		char *text = must_asprintf(
+			"--query: no record has a value for '%.*s'; check its spelling",
+			SPAN_ARGS(name));
+
+		profile_warn(&inputs->profile, text);
+		free(text);
+	}
+}
+
 /* Readers that share a `finish` get one call of it. */
 static int finish_formats(struct input *inputs, size_t nr_inputs, const struct request *request,
 			  struct error *err)
@@ -162,6 +187,8 @@ int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_option
 		ret = check_input(&inputs[i], options->strict, err);
 	if (ret == 0)
 		ret = finish_formats(inputs, nr_inputs, options->request, err);
+	if (ret == 0)
+		warn_of_absent_fields(inputs, nr_inputs, options->request->query);
 	array_for_each(job, &loader.jobs) {
 		profile_release(&job->profile);
 		free(job->failure);

@@ -60,6 +60,9 @@ void profile_absorb(struct profile *into, struct profile *from)
 		into->damage.first = must_strdup(from->damage.first);
 	array_for_each(warning, &from->warnings)
 		profile_warn(into, *warning);
+	array_extend(&into->has_queried, from->has_queried.nr);
+	for (size_t i = 0; i < from->has_queried.nr; i++)
+		into->has_queried.at[i] |= from->has_queried.at[i];
 	profile_release(from);
 }
 
@@ -68,6 +71,7 @@ void profile_release(struct profile *profile)
 	array_for_each(part, &profile->parts)
 		free_part(*part);
 	array_release(&profile->parts);
+	array_release(&profile->has_queried);
 	free(profile->damage.first);
 	strlist_release(&profile->warnings);
 	*profile = (struct profile){ 0 };

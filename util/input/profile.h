@@ -24,6 +24,7 @@ struct profile {
 	ARRAY(struct profile_part *) parts;
 	struct damage damage;
 	strlist warnings;
+	ARRAY(bool) has_queried; /* by query_field() index: did any record of a trace have it? */
 };
 
 /* The hist for a run of a side, which is added if it is new. It never moves. */

@@ -74,8 +74,22 @@ static bool is_named(struct sink *sink, const struct name_filter *filter)
 	       strlist_has(&filter->names, symbol_bare_name(strbuf_span(&sink->key)));
 }
 
+/* Apart from matching, which skips the tests that cannot change its answer. */
+static void note_queried(struct sink *sink)
+{
+	struct span name;
+
+	for (size_t i = 0; (name = query_field(sink->request->query, i)).len; i++) {
+		array_extend(&sink->profile.has_queried, i + 1);
+		if (!sink->profile.has_queried.at[i])
+			sink->profile.has_queried.at[i] = look_up(sink, name).type != VALUE_MISSING;
+	}
+}
+
 bool sink_passes(struct sink *sink)
 {
+	if (sink->member && sink->request->query)
+		note_queried(sink);
 	array_for_each(filter, &sink->request->filters)
 		if (!is_named(sink, filter))
 			return false;
