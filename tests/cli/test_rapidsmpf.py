@@ -170,3 +170,18 @@ def test_truncation(content):
         result = subprocess.run([DFT_DIFF, "--report", "--columns", "summary", "-"],
                                 input=content[:end], capture_output=True, env=environment())
         assert result.returncode in (0, 2), result.stderr
+
+
+def test_text_says_that_a_throughput_has_no_count(tmp_path):
+    def warnings(name):
+        text = as_text({name: LINES[name]})
+        return report(write(tmp_path / "a", text), write(tmp_path / "b", text))["warnings"]
+
+    assert "no counts for throughput" in warnings("move")[0]
+    assert warnings("sent") == []
+
+
+def test_no_data_is_no_call_in_a_comparison(tmp_path):
+    document = report(write(tmp_path / "a", as_json({"rows": STATS["rows"]})),
+                      write(tmp_path / "b", as_text({n: LINES[n] for n in ("idle", "rows")})))
+    assert values(document, "value", 1, "count") == {"rows": 3}

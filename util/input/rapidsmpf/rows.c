@@ -82,14 +82,18 @@ static void add_complete(struct run *run, enum formatter formatter, const uint32
 	accum_add(row_figure(run, FIGURE_FORMATTER), formatter, false);
 }
 
-/* It needs a row to say so in. 0 is true of a sum, though not of a level. */
+/*
+ * Alone, it needs a row to say so in; 0 is true of a sum, though not of a level. Beside other runs
+ * that row would be a call that they lack.
+ */
 static void add_incomplete(struct run *run, enum formatter formatter)
 {
 	enum figure figure = leading_figure(formatter);
 
 	if (figure_metrics[figure].kind == METRIC_LEVEL)
 		figure = FIGURE_VALUE;
-	accum_add_weight(row_figure(run, figure), 1, 0);
+	if (run->sink.request->nr_inputs == 1)
+		accum_add_weight(row_figure(run, figure), 1, 0);
 	accum_add_weight(row_figure(run, FIGURE_FORMATTER), 1, 0);
 }
 
