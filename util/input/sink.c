@@ -36,7 +36,7 @@ static struct query_value look_up(void *context, struct span name)
 		id = place < 0 ? -1 : sink->request->key.fields[place].id;
 	if (id < 0 || !sink_wants(sink, id) || !sink->fields[id].len)
 		return value;
-	value.text = sink->fields[id];
+	value.text = sink->recorded[id].len ? sink->recorded[id] : sink->fields[id];
 	value.type = number_parse(value.text, &value.number) ? VALUE_UNTYPED : VALUE_TEXT;
 	return value;
 }
@@ -74,8 +74,22 @@ static bool is_named(struct sink *sink, const struct name_filter *filter)
 	       strlist_has(&filter->names, symbol_bare_name(strbuf_span(&sink->key)));
 }
 
-static bool passes_filters(struct sink *sink)
+/* Apart from matching, which skips the tests that cannot change its answer. */
+static void note_queried(struct sink *sink)
 {
+	struct span name;
+
+	for (size_t i = 0; (name = query_field(sink->request->query, i)).len; i++) {
+		array_extend(&sink->profile.has_queried, i + 1);
+		if (!sink->profile.has_queried.at[i])
+			sink->profile.has_queried.at[i] = look_up(sink, name).type != VALUE_MISSING;
+	}
+}
+
+bool sink_passes(struct sink *sink)
+{
+	if (sink->member && sink->request->query)
+		note_queried(sink);
 	array_for_each(filter, &sink->request->filters)
 		if (!is_named(sink, filter))
 			return false;
@@ -114,7 +128,7 @@ static uint32_t intern_key(struct sink *sink)
 
 uint32_t sink_key(struct sink *sink)
 {
-	if (!passes_filters(sink))
+	if (!sink_passes(sink))
 		return NO_ID;
 	if (sink->request->tree)
 		place_in_tree(sink);
@@ -144,7 +158,7 @@ void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames
 
 	if (sink->request->filters.nr || sink->request->query) {
 		select_frame(sink, frames, nr_frames, 0);
-		if (!passes_filters(sink)) {
+		if (!sink_passes(sink)) {
 			accum_add_weight(hist_entry(sink->hist, metric, NO_ID), cost.count,
 					 cost.weight);
 			return;
