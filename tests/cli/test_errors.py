@@ -52,7 +52,7 @@ def test_unreadable_file(tmp_path):
     ("-c ratio:2", "expected ratio alone"),
     ("--columns p101", "unknown column 'p101'"),
     ("--order-by host", "add it with -s +host"),
-    ("-s symbol", "unknown key 'symbol'; choose from: cat, name, file, host, pid, tid, args.X"),
+    ("-s symbol", "unknown key 'symbol'; choose from: cat, name, file, host, pid, tid, rank, args.X"),
     ("--metric cycles", "choose from: duration, bytes"),
     ("--input-format csv", "choose from: "),
     ("--define diff=1", "already a column 'diff'"),

@@ -240,7 +240,7 @@ static int read_top(struct config_reader *reader, const cJSON *top)
 	    (member_of(top, "defaults") &&
 	     read_defaults(reader, member_of(top, "defaults"), &settings) < 0))
 		return -1;
-	if (reader->overrides->threshold > 0)
+	if (reader->overrides->threshold >= 0)
 		settings.threshold = reader->overrides->threshold;
 	if (read_nodes(reader, member_of(top, "nodes"), NO_NODE, &settings, 1) < 0)
 		return -1;

@@ -15,7 +15,7 @@ struct config {
 /* What the command line adds. */
 struct config_overrides {
 	struct node_settings defaults; /* where the config's own are silent */
-	double threshold;	       /* if above 0, replaces the config's default */
+	double threshold;	       /* unless negative, replaces the config's default */
 	const char *outer_query;       /* may be NULL */
 };
 
