@@ -138,3 +138,50 @@ def test_a_chart_draws_noise_pale(tmp_path):
         run("--format", "svg", results("a", 100), results("b", 200)).stdout)
     assert [group.findall(SVG + "rect")[1].get("class")
             for group in picture.iter(SVG + "g")] == ["worse4", "worse1"]
+
+
+def test_markdown_leads_with_a_regression_among_larger_gains(tmp_path):
+    def results(name, fast, slow):
+        return write(tmp_path / name, "".join(
+            f"Benchmark{row} 1 {(fast if row else slow) + n} ns/op\n"
+            for row in range(40) for n in range(6)))
+
+    text = run("--format", "markdown", results("a", 90000, 100), results("b", 100, 900)).stdout
+    assert text.index("**worse**") < text.index("| better") < text.index("<details>")
+
+
+def test_a_file_that_a_flag_reads_is_not_overwritten(tmp_path):
+    rules = write(tmp_path / "rules.txt", "read=io\n")
+    assert "one of the inputs" in error(*IOWORK, "--alias", f"file://{rules}", "--output", rules)
+
+
+def test_dev_stdout_adds_to_a_log(tmp_path):
+    log = write(tmp_path / "log", "first\n")
+    run("-c", f'"$@" --format csv --output /dev/stdout >>{log}', "sh", DFT_DIFF, *IOWORK,
+        program="sh")
+    assert log.read_text().startswith("first\nmetric,")
+
+
+def test_folded_follows_a_named_metric(tmp_path):
+    path = trace(tmp_path / "t.pfw", call("read", 5, ret=4096))
+    assert run("--format", "folded", "--metric", "bytes", path, path).stdout == (
+        "POSIX;read 4096 4096\n")
+
+
+def test_what_the_stacks_ignore_is_said(tmp_path):
+    stacks = write(tmp_path / "a", "x 5\n")
+    assert "--sides" in run("--format", "folded", stacks, stacks, stacks).stderr
+    assert "--query" in run("--format", "svg", "--grep", "y", stacks, stacks).stderr
+    assert "No row passes" in run("--format", "markdown", "--grep", "y", stacks, stacks).stdout
+
+
+def test_a_defined_column_does_not_replace_the_key(tmp_path):
+    [record] = records(*traces(tmp_path, ["read"]), "--define", "name=v*2")
+    assert (record["name"], record["name_column"]) == ("read", "6000")
+
+
+def test_csv_gives_a_nested_row_its_path(tmp_path):
+    stacks = write(tmp_path / "a", "main;mid;leaf 5\n")
+    found = records(stacks, stacks, "--tree", "callers", "--depth", "3")
+    assert [(r["path"], r["symbol"]) for r in found] == [
+        ("", "leaf"), ("leaf", "mid"), ("leaf > mid", "main")]

@@ -27,6 +27,18 @@ static mode_t usual_mode(void)
 	return 0666 & ~mask;
 }
 
+/* As with /dev/stdout. Replacing such a file would lose what is in it and what is to come. */
+static bool is_standard_stream(const struct stat *file)
+{
+	struct stat status;
+
+	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fstat(fd, &status) == 0 && status.st_dev == file->st_dev &&
+		    status.st_ino == file->st_ino)
+			return true;
+	return false;
+}
+
 int atomic_file_open(struct atomic_file *file, const char *path, struct error *err)
 {
 	struct stat status;
@@ -34,11 +46,11 @@ int atomic_file_open(struct atomic_file *file, const char *path, struct error *e
 
 	*file = (struct atomic_file){ .path = path };
 	signal(SIGXFSZ, SIG_IGN);
-	if (exists && !S_ISREG(status.st_mode)) {
-		file->stream = fopen(path, "we");
+	if (exists && (!S_ISREG(status.st_mode) || is_standard_stream(&status))) {
+		file->stream = fopen(path, "ae");
 		return file->stream ? 0 : finish(file, errno, err);
 	}
-	/* A link stays a link. */
+	/* A link to a file stays a link. */
 	file->target = exists ? realpath(path, NULL) : must_strdup(path);
 	if (!file->target)
 		return finish(file, errno, err);

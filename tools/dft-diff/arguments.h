@@ -11,6 +11,7 @@
 #include <stdio.h>
 
 #define NOT_GIVEN SIZE_MAX
+#define FILE_PREFIX "file://" /* of a value that stands for the lines of a file */
 
 /* These follow the order of their flags' choices. */
 enum output_format {

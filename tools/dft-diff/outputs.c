@@ -1,6 +1,7 @@
 #include "tools/dft-diff/outputs.h"
 
 #include "tools/common/atomic-file.h"
+#include "tools/common/message.h"
 #include "tools/common/output.h"
 #include "tools/dft-diff/question.h"
 #include "ui/export/export.h"
@@ -72,6 +73,19 @@ static bool is_same_file(const char *path, const struct stat *other)
 	       status.st_dev == other->st_dev && status.st_ino == other->st_ino;
 }
 
+static bool is_read_by_a_flag(const struct arguments *args, const struct stat *file)
+{
+	const strlist *lists[] = { &args->aliases, &args->dsos, &args->comms, &args->symbol_names };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		array_for_each(value, lists[i])
+			if (span_starts_with(span_of(*value), FILE_PREFIX) &&
+			    is_same_file(*value + strlen(FILE_PREFIX), file))
+				return true;
+	return is_same_file(args->comparator.config, file) ||
+	       is_same_file(args->symbols.kallsyms, file);
+}
+
 static bool is_input(const struct session *session, const char *path)
 {
 	struct stat status;
@@ -82,7 +96,7 @@ static bool is_input(const struct session *session, const char *path)
 		array_for_each(file, &input->files)
 			if (is_same_file(file->path, &status))
 				return true;
-	return is_same_file(session->args->comparator.config, &status);
+	return is_read_by_a_flag(session->args, &status);
 }
 
 int outputs_check(const struct session *session, struct error *err)
@@ -154,6 +168,22 @@ static int write_to(const char *path, const struct arguments *args, const struct
 	return to_file ? atomic_file_commit(&file, err) : output_close(&output, err);
 }
 
+/* A flame graph holds every stack of two sides, whatever the tables show. */
+static void warn_of_flame_limits(const struct arguments *args, enum output_format format,
+				 const struct report *report)
+{
+	const struct view_options *options = report->options;
+
+	if (args->quiet || !(formats[format].needs & NEEDS_STACKS))
+		return;
+	if (format != FORMAT_HTML && report->comparison->sides.nr > 2 && !options->pair.chosen)
+		report_warning("svg and folded output compare the first two sides; --sides chooses "
+			       "others");
+	if (report_stacks(report) && (options->pattern || options->only || args->zooms.nr))
+		report_warning(
+			"--grep, --only and --zoom leave the stacks whole; --query filters them");
+}
+
 static int write_one(const char *path, const struct arguments *args,
 		     const struct comparison *comparison, struct view_options options,
 		     struct error *err)
@@ -166,9 +196,13 @@ static int write_one(const char *path, const struct arguments *args,
 		options.pair.chosen = false;
 	/* Only text for a terminal depends on the locale. */
 	options.style.ascii = args->ascii || (format == FORMAT_TABLE && options.style.ascii);
-	if (ret == 0)
-		ret = write_to(path, args,
-			       &(struct report){ comparison, tables.at, tables.nr, &options }, err);
+	if (ret == 0) {
+		struct report report = { comparison, tables.at, tables.nr, &options,
+					 .tables_were_named = args->metrics.nr };
+
+		warn_of_flame_limits(args, format, &report);
+		ret = write_to(path, args, &report, err);
+	}
 	array_release(&tables);
 	return ret;
 }

@@ -4,7 +4,6 @@
 #include "tools/dft-diff/perfconfig.h"
 #include "tools/dft-diff/sides.h"
 
-#define FILE_PREFIX "file://"
 #define PERF_OLD "perf.data.old"
 #define PERF_NEW "perf.data"
 

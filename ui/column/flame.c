@@ -20,9 +20,9 @@ struct builder {
 const char *flame_row_name(const struct row *row)
 {
 	const struct key_layout *layout = &row->table->keys->layout;
-	int symbol = key_layout_find(layout, FIELD_SYMBOL);
+	int name = MAX(key_layout_find(layout, FIELD_SYMBOL), key_layout_find(layout, FIELD_NAME));
 
-	return !row->key ? "all" : row->key[symbol < 0 ? layout->nr - 1 : (size_t)symbol];
+	return !row->key ? "all" : row->key[name < 0 ? layout->nr - 1 : (size_t)name];
 }
 
 void flame_frame_label(const struct flame_frame *frame, const struct style *style,

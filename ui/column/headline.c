@@ -342,6 +342,16 @@ void headline_remarks(const strlist *remarks, headline_list *out)
 	}
 }
 
+void headline_warnings(const struct view *view, headline_list *out)
+{
+	struct strbuf text = { 0 };
+
+	array_for_each(warning, &view->table->comparison->warnings) {
+		strbuf_addstr(&text, *warning);
+		headline_add(out, "warning", &text, TONE_PLAIN);
+	}
+}
+
 void headline_totals(const struct view *view, bool is_first, headline_list *out)
 {
 	add_totals(view, out);

@@ -26,6 +26,9 @@ void headline_sides(const struct view *view, headline_list *out);
 /* Adds a line for each thing that is known of a side. */
 void headline_facts(const struct side *side, headline_list *out);
 
+/* Adds the warnings from reading and pairing the sides. */
+void headline_warnings(const struct view *view, headline_list *out);
+
 /*
  * Adds the totals of the view's metric, and of those that go with it. Advice that holds for a whole
  * report comes with its first table.

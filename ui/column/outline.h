@@ -5,6 +5,7 @@
 #include "ui/column/selection.h"
 
 #define NO_LINE UINT32_MAX
+#define NO_ROWS "No row passes the filters"
 
 struct line {
 	struct row *row;

@@ -22,6 +22,20 @@ static struct strbuf *field_for(struct csv *csv, struct span title)
 	return &csv->fields.at[id];
 }
 
+/* Would a column of this name take the place of a field that says which row a record is? */
+static bool is_taken(const struct view *view, const char *name)
+{
+	static const char *const fixed[] = { "metric", "unit", "depth", "path" };
+	const struct key_layout *layout = &view->table->keys->layout;
+	bool taken = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
+		taken |= !strcmp(name, fixed[i]);
+	for (size_t i = 0; i < layout->nr; i++)
+		taken |= !strcmp(name, layout->fields[i].name);
+	return taken;
+}
+
 /* Such as "diff", "mean/1" or "ci_low". */
 static struct strbuf *column_field(struct csv *csv, const struct view *view,
 				   const struct column *column, const char *suffix)
@@ -34,6 +48,7 @@ static struct strbuf *column_field(struct csv *csv, const struct view *view,
 		choice_format(&choice, &csv->title);
 	else
 		strbuf_addstr(&csv->title, type->name);
+	strbuf_addstr(&csv->title, is_taken(view, type->name) ? "_column" : "");
 	strbuf_addstr(&csv->title, column->formula ? "_formula" : suffix);
 	if (type->arity != FOR_BASELINE && view->sides.nr > (type->arity == FOR_EACH_SIDE ? 1 : 2))
 		strbuf_addf(&csv->title, "/%zu", column->side);
@@ -80,12 +95,32 @@ static void set_cell(struct csv *csv, const struct view *view, const struct colu
 	}
 }
 
+/* The rows above this one, so that a record keeps its meaning when a spreadsheet sorts it. */
+static void set_path(struct csv *csv, const struct view *view, const struct line *line)
+{
+	ARRAY(const struct row *) above = { 0 };
+
+	while (line && line->depth) {
+		line = &view_lines(view)->at[line->parent];
+		array_push(&above, line->row);
+	}
+	strbuf_reset(&csv->scratch);
+	while (above.nr) {
+		row_describe_key(above.at[--above.nr], &csv->scratch);
+		strbuf_addstr(&csv->scratch, above.nr ? " > " : "");
+	}
+	set_text(field_for(csv, span_of("path")), strbuf_str(&csv->scratch));
+	array_release(&above);
+}
+
 static void set_fields(struct csv *csv, const struct view *view, const struct line *line)
 {
 	set_text(field_for(csv, span_of("metric")), view->table->metric.name);
 	set_text(field_for(csv, span_of("unit")), line ? line->row->metric->unit : "");
-	if (view->options->depth || view->options->unfolded_lines.nr)
+	if (view->options->depth || view->options->unfolded_lines.nr) {
 		set_number(field_for(csv, span_of("depth")), line ? line->depth : 0);
+		set_path(csv, view, line);
+	}
 	for (size_t field = 0; field < view->table->keys->layout.nr; field++)
 		set_text(field_for(csv, span_of(view->table->keys->layout.fields[field].name)),
 			 line ? line->row->key[field] : "");

@@ -11,6 +11,7 @@ struct report {
 	struct table *const *tables; /* at least one */
 	size_t nr_tables;
 	const struct view_options *options;
+	bool tables_were_named; /* so that no other may stand in for them */
 };
 
 typedef void export_fn(FILE *out, const struct report *report);
@@ -36,7 +37,7 @@ export_fn export_folded;
 /* The comparator's table, of the comparison's tree. */
 export_fn export_arrow;
 
-/* The first of the report's tables that has call stacks, or else any that has; or NULL. */
+/* The first of the report's tables that has call stacks, or one that may stand in; or NULL. */
 struct table *report_stacks(const struct report *report);
 
 #endif

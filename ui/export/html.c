@@ -3,12 +3,14 @@
 #include "ui/column/headline.h"
 #include "ui/export/flame-data.h"
 #include "ui/export/markup.h"
+#include "util/base/alloc.h"
 #include "util/base/text.h"
 
 #include <math.h>
 
 /* For all tables together. With the flame graph's share, a page stays under 10 MB. */
 #define MOST_ROWS 4000
+#define MOST_BYTES 3500000
 #define LONGEST_NAME 300
 #define INDENT_EM 1.2
 
@@ -154,12 +156,28 @@ static void put_row(struct page *page, const struct view *view, const struct lin
 	putc('\n', page->out);
 }
 
+/* Returns its size in bytes. */
+static size_t put_measured_row(struct page *page, const struct view *view, const struct line *line)
+{
+	FILE *out = page->out;
+	char *text = NULL;
+	size_t size = 0;
+
+	page->out = must_alloc(open_memstream(&text, &size));
+	put_row(page, view, line);
+	if (fclose(page->out))
+		out_of_memory();
+	page->out = out;
+	fwrite(text, 1, size, out);
+	free(text);
+	return size;
+}
+
 static void put_table(struct page *page, const struct view *view, bool with_totals,
-		      size_t most_rows)
+		      size_t nr_tables)
 {
 	const line_list *lines = view_lines(view);
-	size_t nr_shown = MIN(lines->nr, most_rows);
-	size_t nr_left_out = lines->nr - nr_shown + view->outline.nr_left_out;
+	size_t nr_shown = 0, nr_bytes = 0;
 	headline_list remarks = { 0 };
 
 	fputs("<details class=\"metric\" open><summary><h2>", page->out);
@@ -178,9 +196,14 @@ static void put_table(struct page *page, const struct view *view, bool with_tota
 		fputs("</button>", page->out);
 	}
 	fputs("\n<tbody>\n", page->out);
-	for (size_t i = 0; i < nr_shown; i++)
-		put_row(page, view, &lines->at[i]);
+	while (nr_shown < MIN(lines->nr, MAX(MOST_ROWS / nr_tables, 1)) &&
+	       nr_bytes < MOST_BYTES / nr_tables)
+		nr_bytes += put_measured_row(page, view, &lines->at[nr_shown++]);
+	size_t nr_left_out = lines->nr - nr_shown + view->outline.nr_left_out;
+
 	fputs("</table></div>\n", page->out);
+	if (!lines->nr)
+		fputs("<p class=\"dim\">" NO_ROWS ".</p>\n", page->out);
 	if (nr_left_out)
 		fprintf(page->out, "<p class=\"dim\">The %zu rows after these are left out.</p>\n",
 			nr_left_out);
@@ -215,7 +238,7 @@ void export_html(FILE *out, const struct report *report)
 		view_init(&view, report->tables[i], report->options, NULL);
 		if (!i)
 			put_top(&page, &view);
-		put_table(&page, &view, i > 0, MAX(MOST_ROWS / report->nr_tables, 1));
+		put_table(&page, &view, i > 0, report->nr_tables);
 		view_release(&view);
 	}
 	if (report_stacks(report))

@@ -119,31 +119,34 @@ static size_t add_rows(struct strbuf *out, struct view *view, const line_choice 
 	return count;
 }
 
-static bool is_significant(const struct view *view, const struct line *line)
+static enum verdict gravest_verdict(const struct view *view, const struct line *line)
 {
+	enum verdict gravest = VERDICT_UNTESTED;
+
 	for (size_t i = 1; i < view->sides.nr; i++)
-		if (verdict_is_significant(row_judgement(line->row, view_pair(view, i)).verdict))
-			return true;
-	return false;
+		gravest = MAX(gravest, row_judgement(line->row, view_pair(view, i)).verdict);
+	return gravest;
 }
 
-/* The rows with a verdict lead; if there are none, the first few do. A tree stays in one piece. */
+/*
+ * The rows with a verdict lead, the gravest first; if there are none, the first few do. A call tree
+ * keeps its order. A comparison tree is folded whole, since its findings stand above it.
+ */
 static void divide_rows(const struct view *view, line_choice *leading, line_choice *rest)
 {
-	size_t nr_significant = 0;
-	bool is_tree = false;
+	bool is_flat =
+		!view->options->depth && !view->options->unfolded_lines.nr && !view->table->tree;
 
-	array_for_each(line, view_lines(view)) {
-		nr_significant += is_significant(view, line);
-		is_tree |= line->depth;
-	}
-	array_for_each(line, view_lines(view)) {
-		bool leads = nr_significant && !is_tree
-				     ? is_significant(view, line) && leading->nr < MOST_SIGNIFICANT
-				     : leading->nr < USUAL_ROWS;
+	for (enum verdict verdict = VERDICT_WORSE; is_flat && verdict_is_significant(verdict);
+	     verdict--)
+		array_for_each(line, view_lines(view))
+			if (gravest_verdict(view, line) == verdict)
+				array_push(leading->nr < MOST_SIGNIFICANT ? leading : rest, line);
+	size_t nr_leading = leading->nr || view->table->tree ? 0 : USUAL_ROWS;
 
-		array_push(leads ? leading : rest, line);
-	}
+	array_for_each(line, view_lines(view))
+		if (!is_flat || !verdict_is_significant(gravest_verdict(view, line)))
+			array_push(leading->nr < nr_leading ? leading : rest, line);
 }
 
 static void add_table(struct strbuf *out, struct view *view, bool is_first, size_t limit)
@@ -170,6 +173,8 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 		nr_shown += add_rows(out, view, &rest, limit);
 		strbuf_addstr(out, "</details>\n\n");
 	}
+	if (!view_lines(view)->nr)
+		strbuf_addstr(out, NO_ROWS ".\n\n");
 	if (nr_shown < view_lines(view)->nr)
 		strbuf_addf(out, "%zu rows are left out for length.\n\n",
 			    view_lines(view)->nr - nr_shown);
@@ -180,14 +185,10 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 static void add_top(struct strbuf *out, const struct view *view)
 {
 	headline_list lines = { 0 };
-	struct strbuf text = { 0 };
 
 	strbuf_addstr(out, "### dft-diff\n\n");
 	headline_sides(view, &lines);
-	array_for_each(warning, &view->table->comparison->warnings) {
-		strbuf_addstr(&text, *warning);
-		headline_add(&lines, "warning", &text, TONE_PLAIN);
-	}
+	headline_warnings(view, &lines);
 	add_block(out, &lines);
 }
 

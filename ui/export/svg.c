@@ -130,9 +130,10 @@ static void put_flame_graph(struct picture *picture, const struct view *view,
 	array_for_each(frame, &flame.frames)
 		nr_levels = MAX(nr_levels, (size_t)frame->depth + 1);
 	put_start(picture, lines, nr_levels);
-	put_legend(picture,
-		   (const char *[]){ "worse3", "+ more", "same", "unchanged", "better3", "- less",
-				     "mixed", "± changes within cancel out", NULL });
+	if (view->sides.nr > 1)
+		put_legend(picture, (const char *[]){ "worse3", "+ more", "same", "unchanged",
+						      "better3", "- less", "mixed",
+						      "± changes within cancel out", NULL });
 	array_for_each(frame, &flame.frames)
 		put_frame(picture, frame, view->sides.nr > 1);
 	put_label(picture, MARGIN, picture->y + ROW * (double)nr_levels, INNER, "dim",
@@ -194,9 +195,11 @@ static void put_chart(struct picture *picture, const struct view *view, const he
 		largest = fmax(largest, fmax(size_of(view, rows->at[i].row, 0),
 					     size_of(view, rows->at[i].row, 1)));
 	put_start(picture, lines, nr_shown);
-	put_legend(picture,
-		   (const char *[]){ "same", "baseline", "worse4", "variant, worse", "better4",
-				     "variant, better", "worse1", "pale: noise", NULL });
+	if (view->sides.nr > 1)
+		put_legend(picture,
+			   (const char *[]){ "same", "baseline", "worse4", "variant, worse",
+					     "better4", "variant, better", "worse1", "pale: noise",
+					     NULL });
 	for (size_t i = 0; i < nr_shown; i++)
 		put_chart_row(picture, view, rows->at[i].row, largest);
 	if (rows->nr > nr_shown)
@@ -215,6 +218,7 @@ void export_svg(FILE *out, const struct report *report)
 	view_init(&view, table ? table : report->tables[0]->total->table, report->options, NULL);
 	headline_sides(&view, &lines);
 	headline_totals(&view, true, &lines);
+	headline_warnings(&view, &lines);
 	headline_wrap(&lines, (int)(INNER / CHARACTER));
 	if (table)
 		put_flame_graph(&picture, &view, &lines);

@@ -185,7 +185,7 @@ static void print_footer(struct printer *printer, const struct view *view)
 		strbuf_addstr(&text, "and ");
 		number_format_count(&text, view->outline.nr_left_out, "more row");
 	} else if (!view_lines(view)->nr) {
-		strbuf_addstr(&text, "No row passes the filters");
+		strbuf_addstr(&text, NO_ROWS);
 	}
 	if (text.len && !printer->options->quiet)
 		print_remark(printer, &text);
