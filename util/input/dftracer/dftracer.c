@@ -2,12 +2,13 @@
  * DFTracer traces: one JSON record a line, one file a process. Versions differ in framing, in
  * quoting and in how they name files and hosts, so each value is taken as it comes.
  */
+#include "util/input/dftracer/aggregate.h"
+#include "util/input/dftracer/transfer.h"
 #include "util/input/nesting.h"
 #include "util/input/reader.h"
 #include "util/input/trace-query.h"
 
 #include <math.h>
-#include <strings.h>
 
 #define PROBED_RECORDS 100
 #define MICROSECOND 1e3
@@ -52,39 +53,6 @@ struct trace {
 	struct strbuf process, last_process;
 	struct strbuf scratch[NR_FIELD_IDS];
 };
-
-enum transfer {
-	TRANSFER_NONE,
-	TRANSFER_BYTES, /* ret counts bytes */
-	TRANSFER_ITEMS, /* ret counts items of args.size bytes */
-};
-
-static enum transfer transfer_of(const struct trace_event *event)
-{
-#define NAME(text)                     \
-	{                              \
-		text, sizeof(text) - 1 \
-	}
-	static const struct span calls[] = {
-		NAME("read"),	 NAME("write"),	   NAME("pread"),
-		NAME("pwrite"),	 NAME("pread64"),  NAME("pwrite64"),
-		NAME("readv"),	 NAME("writev"),   NAME("preadv"),
-		NAME("pwritev"), NAME("preadv2"),  NAME("pwritev2"),
-		NAME("recv"),	 NAME("send"),	   NAME("recvfrom"),
-		NAME("sendto"),	 NAME("recvmsg"),  NAME("sendmsg"),
-		NAME("splice"),	 NAME("sendfile"), NAME("copy_file_range"),
-	};
-#undef NAME
-	struct span cat = event->cat.text, name = event->name.text;
-
-	if (cat.len != 5 ||
-	    (strncasecmp(cat.at, "POSIX", 5) != 0 && strncasecmp(cat.at, "STDIO", 5) != 0))
-		return TRANSFER_NONE;
-	for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
-		if (span_equal(name, calls[i]))
-			return TRANSFER_BYTES;
-	return span_is(name, "fread") || span_is(name, "fwrite") ? TRANSFER_ITEMS : TRANSFER_NONE;
-}
 
 static bool has_phase(const struct trace_event *event, char letter, char digit)
 {
@@ -264,49 +232,6 @@ static void add_timed_call(struct trace *trace, const struct trace_event *event)
 		sink_add_value(trace->sink, trace->bytes, key, moved * item_size);
 }
 
-/* A numeric field over the calls of an aggregate. */
-struct summary {
-	number sum, min, max;
-};
-
-/* A field that never varied is written once, without a suffix, as its value in each call. */
-static bool read_summary(struct trace *trace, const struct trace_event *event, const char *field,
-			 number nr_calls, struct summary *out)
-{
-	static const char *const suffixes[] = { "_sum", "_min", "_max", "" };
-	struct strbuf *name = &trace->scratch[0];
-	number found[] = { NAN, NAN, NAN, NAN };
-
-	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
-		strbuf_reset(name);
-		strbuf_addstr(name, field);
-		strbuf_addstr(name, suffixes[i]);
-		json_number(trace_event_arg(event, strbuf_str(name)), &found[i]);
-	}
-	if (isnan(found[0]))
-		*out = (struct summary){ found[3] * nr_calls, found[3], found[3] };
-	else
-		*out = (struct summary){ found[0], found[1], found[2] };
-	return !isnan(out->sum);
-}
-
-/* In 2.0.2 `count` is the number of calls, unless the call has an argument of that name. */
-static number aggregate_calls(const struct trace_event *event)
-{
-	number calls = 1, requested, least, most;
-
-	if (json_number(trace_event_arg(event, "dft_cnt"), &calls))
-		return calls;
-	if (!json_number(trace_event_arg(event, "count_sum"), &requested)) {
-		json_number(trace_event_arg(event, "count"), &calls);
-	} else if (json_number(trace_event_arg(event, "count_min"), &least) &&
-		   json_number(trace_event_arg(event, "count_max"), &most) && least == most &&
-		   least > 0) {
-		calls = rintl(requested / least);
-	}
-	return calls;
-}
-
 static void add_summary(struct trace *trace, size_t metric, uint32_t key, uint64_t nr_calls,
 			struct summary summary, number scale)
 {
@@ -326,7 +251,7 @@ static void add_aggregate(struct trace *trace, const struct trace_event *event)
 	number calls = aggregate_calls(event);
 	struct summary duration, moved, size = { calls, 1, 1 };
 
-	if (!read_summary(trace, event, "dur", calls, &duration))
+	if (!aggregate_summary(event, "dur", calls, &duration, trace->scratch))
 		return; /* a counter sample */
 	if (calls < 1 || calls > 0x1p48 || !number_is_whole(calls) || duration.sum < 0) {
 		sink_skip_line(trace->sink, event->line, "an aggregate has an impossible total");
@@ -338,9 +263,10 @@ static void add_aggregate(struct trace *trace, const struct trace_event *event)
 
 	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
 		    trace->declared->time_unit);
-	if (!transfer || !read_summary(trace, event, "ret", calls, &moved))
+	if (!transfer || !aggregate_summary(event, "ret", calls, &moved, trace->scratch))
 		return;
-	if (transfer == TRANSFER_ITEMS && !read_summary(trace, event, "size", calls, &size))
+	if (transfer == TRANSFER_ITEMS &&
+	    !aggregate_summary(event, "size", calls, &size, trace->scratch))
 		size = (struct summary){ calls, 1, 1 };
 	if (size.min < size.max)
 		sink_warn(trace->sink,
