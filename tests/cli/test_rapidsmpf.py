@@ -185,3 +185,9 @@ def test_no_data_is_no_call_in_a_comparison(tmp_path):
     document = report(write(tmp_path / "a", as_json({"rows": STATS["rows"]})),
                       write(tmp_path / "b", as_text({n: LINES[n] for n in ("idle", "rows")})))
     assert values(document, "value", 1, "count") == {"rows": 3}
+
+
+def test_an_entry_with_no_break_spaces_is_read(tmp_path):
+    text = as_text(LINES).replace(" - cache: ", " -\u00a0cache:\u00a0")
+    assert "\u00a0" in text
+    assert summaries(write(tmp_path / "pasted.txt", text)) == LINES

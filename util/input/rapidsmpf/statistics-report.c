@@ -18,7 +18,7 @@ struct stream {
 
 struct log {
 	struct ledger ledger;
-	struct strbuf file_rank;
+	struct strbuf file_rank, text;
 	struct dict pids;
 	ARRAY(struct stream) streams; /* by pid */
 	struct dict ranks;	      /* that have reported */
@@ -142,9 +142,24 @@ static void read_memory(struct log *log, struct stream *stream, const struct rep
 		skip(log, "the memory record lacks a figure or its name");
 }
 
+/* A report copied from a web page has no-break spaces. */
+static struct span with_plain_spaces(struct span text, struct strbuf *out)
+{
+	static const char no_break[] = "\u00a0";
+
+	strbuf_reset(out);
+	while (text.len) {
+		bool is_space = span_starts_with(text, no_break);
+
+		strbuf_add(out, is_space ? span_of(" ") : (struct span){ text.at, 1 });
+		text = span_skip(text, is_space ? strlen(no_break) : 1);
+	}
+	return strbuf_span(out);
+}
+
 static void read_line(struct log *log, struct span text)
 {
-	struct report_line line = report_line_parse(text);
+	struct report_line line = report_line_parse(with_plain_spaces(text, &log->text));
 	uint32_t id = dict_intern(&log->pids, line.pid);
 
 	array_extend(&log->streams, (size_t)id + 1);
@@ -213,6 +228,7 @@ static void log_release(struct log *log)
 	dict_release(&log->pids);
 	dict_release(&log->ranks);
 	strbuf_release(&log->file_rank);
+	strbuf_release(&log->text);
 	ledger_release(&log->ledger);
 }
 
