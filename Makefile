@@ -11,13 +11,17 @@ PKG_CONFIG ?= pkg-config
 # The distribution's Python, which is the one that sees the packages of scripts/setup.
 PYTHON ?= /usr/bin/python3
 
-PACKAGES = ncursesw zlib libpcre2-8 libxxhash libzstd libelf libdw libcjson yaml-0.1
+# ISA-L inflates faster than zlib. `make ISAL=` builds without it.
+ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo yes)
+
+PACKAGES = ncursesw zlib libpcre2-8 libxxhash libzstd libelf libdw libcjson yaml-0.1 \
+	   $(if $(ISAL),libisal)
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	   -Wold-style-definition -Wpointer-arith -Wundef -Wvla -Wwrite-strings \
 	   -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 SANITIZERS = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 
-ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
+ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(if $(ISAL),-DHAVE_ISAL) \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS)
 # Without contraction, a formula gives the same digits on every CPU.
 ALL_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS) $(CFLAGS)
@@ -71,8 +75,9 @@ check-corpus: all ## test against the third-party samples in CORPUS=DIR
 check-browser: all ## drive the HTML report in headless Chromium
 	@$(pytest) tests/browser
 
-bench: $(BENCHMARKS) ## measure speed
-	@for benchmark in $^; do $$benchmark || exit; done
+bench: all $(BENCHMARKS) ## measure speed; DUCKDB_PYTHON names a Python that has duckdb
+	@$(BUILD)/tests/bench/scroll
+	@BUILD='$(abspath $(BUILD))' $(PYTHON) -B tests/bench/peers.py
 
 lint: $(addprefix $(BUILD)/tidy/,$(ALL_SOURCES)) ## check format, layering and scripts; analyse
 	$(call say,FORMAT,C)clang-format --dry-run -Werror $(ALL_SOURCES) $(HEADERS)

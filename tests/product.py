@@ -18,7 +18,8 @@ CORPUS = Path(os.environ.get("CORPUS", "CORPUS-is-not-set"))
 def environment(**changes):
     """None of the settings of whoever runs the tests."""
     return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HOME": "/nonexistent",
-            "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99", **changes}
+            "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99",
+            "TSAN_OPTIONS": "exitcode=99", **changes}
 
 
 def run(*arguments, status=0, stdin=b"", env=None, cwd=None, program=DFT_DIFF):

@@ -124,7 +124,49 @@ static void statistics_need_every_value(void **state)
 	accum_release(&accum);
 }
 
-TEST_MAIN(cmocka_unit_test(any_split_merges_to_the_same_figures),
+/* Bin i holds the values above gamma^(i-1), up to gamma^i. */
+static void the_table_of_bins_follows_the_logarithm(void **state)
+{
+	const double gamma = 1.0099 / 0.9901;
+	uint64_t seed = 9;
+
+	(void)state;
+	for (int i = 0; i < 20000; i++) {
+		double value = exp(40 * random_fraction(&seed) - 3);
+		struct sketch sketch = { 0 };
+
+		sketch_add(&sketch, value);
+		assert_close(sketch_quantile(&sketch, 0.5),
+			     2 * pow(gamma, ceil(log(value) / log(gamma))) / (gamma + 1), 1e-9);
+		sketch_release(&sketch);
+	}
+}
+
+static void a_busy_sketch_counts_as_merged_ones_do(void **state)
+{
+	struct sketch busy = { 0 }, merged = { 0 };
+	uint64_t seed = 4;
+
+	(void)state;
+	for (int i = 0; i < 20000; i++) {
+		double value = exp(60 * random_fraction(&seed)) * (i % 7 ? 1 : -1);
+		struct sketch one = { 0 };
+
+		sketch_add(&busy, value);
+		sketch_add(&one, value);
+		sketch_merge(&merged, &one);
+		sketch_release(&one);
+	}
+	assert_int_equal(busy.bins.nr, merged.bins.nr);
+	for (size_t i = 0; i < busy.bins.nr; i++)
+		assert_int_equal(busy.bins.at[i].count, merged.bins.at[i].count);
+	sketch_release(&busy);
+	sketch_release(&merged);
+}
+
+TEST_MAIN(cmocka_unit_test(the_table_of_bins_follows_the_logarithm),
+	  cmocka_unit_test(a_busy_sketch_counts_as_merged_ones_do),
+	  cmocka_unit_test(any_split_merges_to_the_same_figures),
 	  cmocka_unit_test(quantiles_are_within_one_percent),
 	  cmocka_unit_test(a_constant_has_exact_quantiles_and_no_spread),
 	  cmocka_unit_test(a_small_spread_survives_a_large_mean),

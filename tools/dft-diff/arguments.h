@@ -113,7 +113,7 @@ struct arguments {
 	size_t width;
 	int colour;
 	bool plain_locale; /* the user's is not UTF-8 */
-	bool ascii, no_pager, tui, quiet, verbose;
+	bool ascii, no_pager, tui, quiet, verbose, stats;
 
 	bool help, version, list_columns;
 };

@@ -72,17 +72,25 @@ static int print_information(const struct arguments *args, const struct registry
 	return output_close(&output, err);
 }
 
-static int load(struct session *session, const struct view_options *options,
+static int load(struct session *session, const struct view_options *options, struct stages *stages,
 		struct comparison *comparison, struct error *err)
 {
 	const struct arguments *args = session->args;
 	enum needs needs = options_needs(options) | outputs_needs(args);
 	struct progress_line progress = { 0 };
+	size_t nr_files = 0;
 
 	session->show_progress = args->quiet ? NULL : progress_show;
 	session->progress_context = &progress;
+	session->stages = stages;
+	array_for_each(input, &session->inputs)
+		nr_files += input->files.nr;
+	stages_end(stages, "find", 0, nr_files, "file");
 	int ret = session_load(session, NULL, needs, comparison, err);
 
+	stages_end(stages, "compare", 0,
+		   comparison->tables.nr ? comparison->tables.at[0]->entries.nr : 0, "row");
+	session->stages = NULL;
 	progress_clear(&progress);
 	session->progress_context = NULL;
 	return ret;
@@ -123,13 +131,15 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 	struct comparison comparison = { 0 };
 	table_list tables = { 0 };
 	strlist trips = { 0 };
+	struct stages stages = { 0 };
 	struct gate gate;
 	int ret = -1;
 
+	stages_start(&stages);
 	fall_back_if_no_terminal(args);
 	if (gate_parse(&gate, &args->fail_on, err) < 0 || session_open(&session, args, err) < 0 ||
 	    outputs_check(&session, err) < 0 || question_parse(&options, args, registry, err) < 0 ||
-	    load(&session, &options, &comparison, err) < 0 ||
+	    load(&session, &options, &stages, &comparison, err) < 0 ||
 	    question_resolve(&options, &tables, args, &comparison, err) < 0 ||
 	    run_gate(&gate, args, &options, &comparison, &trips, err) < 0)
 		goto done;
@@ -141,11 +151,15 @@ static int compare(struct arguments *args, struct registry *registry, struct err
 		ret = browse(&session, tables.at[0], &options, wants_colour(args), err);
 	else
 		ret = outputs_write(args, &comparison, &options, err);
+	stages_end(&stages, "show", 0, 0, NULL);
+	if (args->stats)
+		stages_report(&stages);
 	array_for_each(trip, &trips)
 		report_note(*trip);
 	if (!ret && trips.nr)
 		ret = STATUS_GATE_TRIPPED;
 done:
+	stages_release(&stages);
 	strlist_release(&trips);
 	array_release(&tables);
 	comparison_release(&comparison);

@@ -46,6 +46,40 @@ static int add_split_field(const struct session *session, struct key_layout *key
 	return key_layout_add(key, name, session->offered, err);
 }
 
+/* The calls or samples of the first metric; the others count the same records again. */
+static uint64_t count_records(const struct profile *profile)
+{
+	uint64_t count = 0;
+
+	array_for_each(part, &profile->parts) {
+		const struct series *first = (*part)->hist.series.at;
+
+		if (!first)
+			continue;
+		count += first->filtered_out.count;
+		array_for_each(accum, &first->by_key)
+			count += accum->count;
+	}
+	return count;
+}
+
+static int read_inputs(struct session *session, const struct load_options *options,
+		       struct error *err)
+{
+	uint64_t bytes = 0, nr_records = 0;
+	int ret = load_inputs(session->inputs.at, session->inputs.nr, options, err);
+
+	if (!session->stages)
+		return ret;
+	array_for_each(input, &session->inputs) {
+		array_for_each(file, &input->files)
+			bytes += file->size;
+		nr_records += count_records(&input->profile);
+	}
+	stages_end(session->stages, "read", bytes, nr_records, "record");
+	return ret;
+}
+
 /* Fills the sides, whose keys then follow `key`. */
 static int read_sides(struct session *session, struct request *request,
 		      const struct key_layout *key, side_list *sides, strlist *warnings,
@@ -63,7 +97,7 @@ static int read_sides(struct session *session, struct request *request,
 
 	request->key = *key;
 	if (add_split_field(session, &request->key, err) == 0 &&
-	    load_inputs(session->inputs.at, session->inputs.nr, &options, err) == 0)
+	    read_inputs(session, &options, err) == 0)
 		ret = sides_assemble(sides, session->inputs.at, args, key->nr, err);
 	array_for_each(input, &session->inputs) {
 		add_warnings(warnings, &input->profile.warnings);

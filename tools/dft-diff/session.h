@@ -4,6 +4,7 @@
 
 #include "tools/dft-diff/arguments.h"
 #include "tools/dft-diff/spool.h"
+#include "tools/dft-diff/stages.h"
 #include "ui/column/column.h"
 #include "util/input/config.h"
 #include "util/input/loader.h"
@@ -19,6 +20,8 @@ struct session {
 	struct key_layout split; /* its one field, or none */
 	struct request request;	 /* with the key that the command line asks for */
 	field_set offered;	 /* by all inputs */
+
+	struct stages *stages; /* may be NULL */
 
 	/* Reports how a load is going; see struct load_options. */
 	void (*show_progress)(void *context, const struct load_progress *progress);

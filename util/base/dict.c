@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 /* Open addressing with linear probing, at most half full. */

@@ -1,16 +1,15 @@
 #include "util/input/gunzip.h"
 
 #include "util/base/alloc.h"
+#include "util/input/inflater.h"
 
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define BLOCK_SIZE (64 << 10)
-#define GZIP_ONLY (MAX_WBITS + 16)
 #define MAGIC "\x1f\x8b"
 
 enum state {
@@ -21,10 +20,11 @@ enum state {
 	AT_END,
 };
 
-struct inflater {
+struct decoder {
 	enum state state;
 	bool is_gzip;
-	z_stream stream; /* its input is the unread part of `block`, in any state */
+	struct inflater *inflater; /* while in gzip data */
+	struct bytes unread;	   /* of `block` */
 	unsigned char block[BLOCK_SIZE];
 };
 
@@ -33,7 +33,7 @@ struct gunzip *gunzip_open(int fd)
 	struct gunzip *gunzip = must_calloc(1, sizeof(*gunzip));
 
 	gunzip->fd = fd;
-	gunzip->inflater = must_calloc(1, sizeof(*gunzip->inflater));
+	gunzip->decoder = must_calloc(1, sizeof(*gunzip->decoder));
 	return gunzip;
 }
 
@@ -57,38 +57,36 @@ static ssize_t read_stored(struct gunzip *gunzip, void *out, size_t size, struct
 
 static int refill(struct gunzip *gunzip, struct error *err)
 {
-	struct inflater *inflater = gunzip->inflater;
-	ssize_t len = read_stored(gunzip, inflater->block, BLOCK_SIZE, err);
+	struct decoder *decoder = gunzip->decoder;
+	ssize_t len = read_stored(gunzip, decoder->block, BLOCK_SIZE, err);
 
-	inflater->stream.next_in = inflater->block;
-	inflater->stream.avail_in = (uInt)MAX(len, 0);
+	decoder->unread = (struct bytes){ decoder->block, (uint32_t)MAX(len, 0) };
 	return len < 0 ? -1 : 0;
 }
 
 static int detect(struct gunzip *gunzip, struct error *err)
 {
-	struct inflater *inflater = gunzip->inflater;
+	struct decoder *decoder = gunzip->decoder;
 
 	if (refill(gunzip, err) < 0)
 		return -1;
-	if (!inflater->is_gzip && inflater->stream.avail_in >= strlen(MAGIC) &&
-	    !memcmp(inflater->block, MAGIC, strlen(MAGIC))) {
-		if (inflateInit2(&inflater->stream, GZIP_ONLY) != Z_OK)
-			out_of_memory();
-		inflater->is_gzip = true;
-	}
-	inflater->state = inflater->is_gzip ? AFTER_MEMBER : PLAIN;
+	decoder->is_gzip |= decoder->unread.len >= strlen(MAGIC) &&
+			    !memcmp(decoder->block, MAGIC, strlen(MAGIC));
+	inflater_free(decoder->inflater);
+	decoder->inflater = decoder->is_gzip ? inflater_new() : NULL;
+	decoder->state = decoder->is_gzip ? AFTER_MEMBER : PLAIN;
 	return 0;
 }
 
 static ssize_t read_plain(struct gunzip *gunzip, char *out, size_t size, struct error *err)
 {
-	z_stream *stream = &gunzip->inflater->stream;
-	size_t held = MIN(size, stream->avail_in);
+	struct bytes *unread = &gunzip->decoder->unread;
+	size_t held = MIN(size, unread->len);
 
-	memcpy(out, stream->next_in, held);
-	stream->next_in += held;
-	stream->avail_in -= (uInt)held;
+	if (held) {
+		memcpy(out, unread->at, held);
+		*unread = (struct bytes){ unread->at + held, unread->len - (uint32_t)held };
+	}
 	ssize_t len = read_stored(gunzip, out + held, size - held, err);
 
 	return len < 0 ? -1 : len + (ssize_t)held;
@@ -96,60 +94,57 @@ static ssize_t read_plain(struct gunzip *gunzip, char *out, size_t size, struct 
 
 static void stop(struct gunzip *gunzip, const char *damage)
 {
-	gunzip->inflater->state = AT_END;
+	gunzip->decoder->state = AT_END;
 	gunzip->damage = damage;
 }
 
-/* Uses some of the input that is at hand. */
-static void inflate_some(struct gunzip *gunzip)
+/* Uses some of the input that is at hand. With none, the file has ended. */
+static void inflate_some(struct gunzip *gunzip, struct bytes *out)
 {
-	struct inflater *inflater = gunzip->inflater;
-	z_stream *stream = &inflater->stream;
+	struct decoder *decoder = gunzip->decoder;
+	struct bytes *in = &decoder->unread;
+	uint32_t room = out->len;
+	bool has_input = in->len;
 
-	if (inflater->state == AFTER_MEMBER) {
-		for (; stream->avail_in && !*stream->next_in; stream->avail_in--)
-			stream->next_in++;
-		if (!stream->avail_in)
+	if (decoder->state == AFTER_MEMBER) {
+		for (; in->len && !*in->at; in->len--)
+			in->at++;
+		if (!in->len)
 			return;
-		inflateReset(stream);
-		inflater->state = IN_MEMBER;
+		decoder->state = IN_MEMBER;
 	}
-	int code = inflate(stream, Z_NO_FLUSH);
+	enum inflated result = inflater_run(decoder->inflater, in, out);
 
-	if (code == Z_MEM_ERROR)
-		out_of_memory();
-	if (code == Z_STREAM_END)
-		inflater->state = AFTER_MEMBER;
-	else if (code == Z_BUF_ERROR)
-		stop(gunzip, "the gzip data is cut short");
-	else if (code != Z_OK)
+	if (result == INFLATED_MEMBER)
+		decoder->state = AFTER_MEMBER;
+	else if (result == INFLATED_CORRUPT)
 		stop(gunzip, "the gzip data is corrupt");
+	else if (!has_input && out->len == room)
+		stop(gunzip, "the gzip data is cut short");
 }
 
 static ssize_t read_gzip(struct gunzip *gunzip, char *out, size_t size, struct error *err)
 {
-	struct inflater *inflater = gunzip->inflater;
-	z_stream *stream = &inflater->stream;
+	struct decoder *decoder = gunzip->decoder;
+	struct bytes room = { (unsigned char *)out, (uint32_t)size };
 
-	stream->next_out = (Bytef *)out;
-	stream->avail_out = (uInt)size;
-	while (stream->avail_out && inflater->state != AT_END) {
-		if (!stream->avail_in && refill(gunzip, err) < 0)
+	while (room.len && decoder->state != AT_END) {
+		if (!decoder->unread.len && refill(gunzip, err) < 0)
 			return -1;
-		if (!stream->avail_in && inflater->state == AFTER_MEMBER)
+		if (!decoder->unread.len && decoder->state == AFTER_MEMBER)
 			stop(gunzip, NULL);
 		else
-			inflate_some(gunzip);
+			inflate_some(gunzip, &room);
 	}
-	return (ssize_t)(size - stream->avail_out);
+	return (ssize_t)(size - room.len);
 }
 
 ssize_t gunzip_read(struct gunzip *gunzip, char *out, size_t size, struct error *err)
 {
-	if (gunzip->inflater->state == AT_START && detect(gunzip, err) < 0)
+	if (gunzip->decoder->state == AT_START && detect(gunzip, err) < 0)
 		return -1;
-	ssize_t len = gunzip->inflater->state == PLAIN ? read_plain(gunzip, out, size, err)
-						       : read_gzip(gunzip, out, size, err);
+	ssize_t len = gunzip->decoder->state == PLAIN ? read_plain(gunzip, out, size, err)
+						      : read_gzip(gunzip, out, size, err);
 
 	gunzip->offset += (uint64_t)MAX(len, 0);
 	return len;
@@ -157,18 +152,18 @@ ssize_t gunzip_read(struct gunzip *gunzip, char *out, size_t size, struct error 
 
 int gunzip_seek(struct gunzip *gunzip, uint64_t offset, struct error *err)
 {
-	struct inflater *inflater = gunzip->inflater;
+	struct decoder *decoder = gunzip->decoder;
 	char skipped[4096];
 	ssize_t len = 1;
 
-	if (!inflater->is_gzip || offset < gunzip->offset) {
-		gunzip->offset = inflater->is_gzip ? 0 : offset;
+	if (!decoder->is_gzip || offset < gunzip->offset) {
+		gunzip->offset = decoder->is_gzip ? 0 : offset;
 		bool moved = lseek(gunzip->fd, (off_t)gunzip->offset, SEEK_SET) >= 0;
 
 		if (!moved && errno == ESPIPE)
 			return error_set(err, "a pipe cannot be read twice; save it to a file");
-		inflater->state = !moved ? AT_END : inflater->is_gzip ? AT_START : PLAIN;
-		inflater->stream.avail_in = 0;
+		decoder->state = !moved ? AT_END : decoder->is_gzip ? AT_START : PLAIN;
+		decoder->unread.len = 0;
 		gunzip->damage = NULL;
 	}
 	while (gunzip->offset < offset && len > 0)
@@ -179,9 +174,8 @@ int gunzip_seek(struct gunzip *gunzip, uint64_t offset, struct error *err)
 
 void gunzip_close(struct gunzip *gunzip)
 {
-	if (gunzip->inflater->is_gzip)
-		inflateEnd(&gunzip->inflater->stream);
+	inflater_free(gunzip->decoder->inflater);
 	close(gunzip->fd);
-	free(gunzip->inflater);
+	free(gunzip->decoder);
 	free(gunzip);
 }

@@ -15,7 +15,7 @@ struct gunzip {
 	uint64_t stored;    /* bytes taken from the file so far */
 	uint64_t offset;    /* of the next byte that it gives */
 	const char *damage; /* why the data ended early, or NULL */
-	struct inflater *inflater;
+	struct decoder *decoder;
 };
 
 /* Takes over `fd`. */

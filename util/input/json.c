@@ -54,17 +54,11 @@ static bool read_string(struct json *json, struct span *out)
 	return fail(json, JSON_INCOMPLETE);
 }
 
-static bool is_word_character(char c)
-{
-	return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '-' ||
-	       c == '.' || c == '+';
-}
-
 static void skip_word(struct json *json)
 {
 	const char *start = json->at;
 
-	while (json->at < json->end && is_word_character(*json->at))
+	while (json->at < json->end && json_is_word_character(*json->at))
 		json->at++;
 	if (json->at == json->end)
 		fail(json, JSON_INCOMPLETE);

@@ -41,6 +41,12 @@ static inline struct json json_scan(struct span text)
 	return (struct json){ .at = text.at, .end = text.len ? text.at + text.len : text.at };
 }
 
+static inline bool json_is_word_character(char c)
+{
+	return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '-' ||
+	       c == '.' || c == '+';
+}
+
 /* Steps into the next value if it is an object; otherwise leaves it. */
 bool json_enter_object(struct json *json);
 

@@ -51,34 +51,87 @@ static struct json_value *args_member(struct trace_event *event, struct span nam
 	return span_is(name, "hhash") ? &event->hhash : NULL;
 }
 
-static void read_into(struct json *json, struct json_value *member)
-{
-	struct json_value value = json_read_value(json);
+struct parser {
+	struct json *json;
+	struct trace_event *event;
+	struct shape_mark marks[MOST_MARKS];
+	size_t nr_marks; /* which may be more than fit */
+};
 
+static void mark(struct parser *parser, enum shape_part part, struct span text,
+		 const struct json_value *member)
+{
+	if (parser->nr_marks < MOST_MARKS)
+		parser->marks[parser->nr_marks] = (struct shape_mark){
+			part, text, member ? (uint8_t)(member - parser->event->slots) : NO_SLOT
+		};
+	parser->nr_marks++;
+}
+
+static void read_into(struct parser *parser, struct json_value *member)
+{
+	struct json_value value = json_read_value(parser->json);
+
+	mark(parser,
+	     value.type == JSON_STRING ? PART_STRING
+	     : value.type == JSON_WORD ? PART_WORD
+				       : PART_NESTED,
+	     value.text, member);
 	if (member)
 		*member = value;
 }
 
-void trace_event_parse(struct json *json, struct trace_event *event)
+/* Follows the opening bracket. */
+static void read_args(struct parser *parser)
 {
+	struct json *json = parser->json;
+	struct json_value *args = &parser->event->args;
+	const char *start = json->at - 1;
 	struct span name;
 
+	mark(parser, PART_OPENED, (struct span){ start, 1 }, args);
+	while (json_next_member(json, &name))
+		read_into(parser, args_member(parser->event, name));
+	mark(parser, PART_CLOSED, (struct span){ json->at - 1, 1 }, args);
+	*args = (struct json_value){ JSON_OBJECT, span_between(start, json->at) };
+}
+
+static void parse_and_learn(struct json *json, struct shapes *shapes, struct trace_event *event)
+{
+	struct parser parser;
+	struct span name;
+
+	parser.json = json;
+	parser.event = event;
+	parser.nr_marks = 0;
 	*event = (struct trace_event){ .text.at = json->at };
 	if (!json_enter_object(json) && json->state == JSON_OK)
 		json->state = JSON_MALFORMED;
 	while (json_next_member(json, &name)) {
-		if (span_is(name, "args") && json_enter_object(json)) {
-			const char *start = json->at - 1;
-
-			while (json_next_member(json, &name))
-				read_into(json, args_member(event, name));
-			event->args =
-				(struct json_value){ JSON_OBJECT, span_between(start, json->at) };
-		} else {
-			read_into(json, top_level_member(event, name));
-		}
+		if (span_is(name, "args") && json_enter_object(json))
+			read_args(&parser);
+		else
+			read_into(&parser, top_level_member(event, name));
 	}
 	event->text = span_between(event->text.at, json->at);
+	if (shapes && json->state == JSON_OK && parser.nr_marks <= MOST_MARKS)
+		shapes_learn(shapes, event->text, parser.marks, parser.nr_marks);
+}
+
+void trace_event_parse(struct json *json, struct shapes *shapes, struct trace_event *event)
+{
+	const char *start = json->at;
+
+	/* One by one, because the string instruction that clears a struct is slow to start. */
+#pragma GCC unroll 16
+	for (size_t i = 0; i < ARRAY_SIZE(event->slots); i++) {
+		event->slots[i].type = JSON_MISSING;
+		event->slots[i].text = (struct span){ 0 };
+	}
+	if (shapes && json->state == JSON_OK && shapes_best_matcher()(shapes, json, event->slots))
+		event->text = span_between(start, json->at);
+	else
+		parse_and_learn(json, shapes, event);
 }
 
 /* Leaves the window at the next record. Returns as source_more() does. */
@@ -89,7 +142,7 @@ static int skip_framing(struct source *source, struct error *err)
 	while (source->window.len || (ret = source_more(source, err)) > 0) {
 		char c = source->window.at[0];
 
-		if (c == '{' || !c || !strchr("\n\r\t ,[]", c))
+		if (c == '{' || (c != '\n' && (!c || !strchr("\r\t ,[]", c))))
 			break;
 		source->line += c == '\n';
 		source_consume(source, 1);
@@ -97,8 +150,8 @@ static int skip_framing(struct source *source, struct error *err)
 	return ret;
 }
 
-int trace_event_next(struct source *source, struct sink *sink, struct trace_event *event,
-		     struct error *err)
+int trace_event_next(struct source *source, struct sink *sink, struct shapes *shapes,
+		     struct trace_event *event, struct error *err)
 {
 	int ret;
 
@@ -106,7 +159,7 @@ int trace_event_next(struct source *source, struct sink *sink, struct trace_even
 		struct json json = json_scan(source->window);
 		struct span line;
 
-		trace_event_parse(&json, event);
+		trace_event_parse(&json, shapes, event);
 		if (json.state == JSON_OK) {
 			event->line = source->line + 1;
 			source->line += json.newlines;

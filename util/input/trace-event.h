@@ -3,6 +3,7 @@
 #define UTIL_INPUT_TRACE_EVENT_H
 
 #include "util/input/json.h"
+#include "util/input/shapes.h"
 #include "util/input/sink.h"
 #include "util/input/source.h"
 
@@ -19,18 +20,26 @@ extern const struct metric trace_bytes_metric;
 
 /* The values point into the source's window. One that the record lacks is JSON_MISSING. */
 struct trace_event {
-	struct json_value ph, name, cat, pid, tid, ts, dur, args;
-	struct json_value id, id2, scope; /* these pair asynchronous events */
+	union {
+		struct {
+			struct json_value ph, name, cat, pid, tid, ts, dur, args;
+			struct json_value id, id2, scope; /* these pair asynchronous events */
 
-	/* Members of args that nearly every record has, found in the same pass. */
-	struct json_value ret, size, fhash, hhash;
+			/* Members of args that nearly every record has, found in the same pass. */
+			struct json_value ret, size, fhash, hhash;
+		};
+		struct json_value slots[15];
+	};
 
 	struct span text; /* all of it, perhaps after white space */
 	uint64_t line;
 };
 
-/* Parses the object that comes next. Afterwards `json->state` says whether it was whole. */
-void trace_event_parse(struct json *json, struct trace_event *event);
+/*
+ * Parses the object that comes next. Afterwards `json->state` says whether it was whole. `shapes`
+ * may be NULL; otherwise it learns from each record, which makes later ones faster.
+ */
+void trace_event_parse(struct json *json, struct shapes *shapes, struct trace_event *event);
 
 /* Any member of args, by a dotted path. */
 static inline struct json_value trace_event_arg(const struct trace_event *event, const char *path)
@@ -43,7 +52,7 @@ static inline struct json_value trace_event_arg(const struct trace_event *event,
  * that holds anything else is counted in the sink and skipped. Returns 1, or 0 at the end, or -1
  * with err set.
  */
-int trace_event_next(struct source *source, struct sink *sink, struct trace_event *event,
-		     struct error *err);
+int trace_event_next(struct source *source, struct sink *sink, struct shapes *shapes,
+		     struct trace_event *event, struct error *err);
 
 #endif

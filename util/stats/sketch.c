@@ -1,5 +1,9 @@
 #include "util/stats/sketch.h"
 
+#include "util/base/alloc.h"
+#include "util/base/compiler.h"
+
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,13 +14,51 @@
 /* Lifts the bin of the smallest double above 0, which leaves the sign for negative values. */
 #define INDEX_BIAS 40000
 
+#define NR_HINTS 1024
+
+/*
+ * Nearly all values lie between 1 and 2^48, where a table takes the logarithm's place. A double's
+ * exponent and first mantissa bits pick a cell, which is so narrow that it meets at most two bins.
+ */
+#define TABLE_OCTAVES 48
+#define CELL_BITS 6
+
+static struct {
+	double top; /* of the lower bin */
+	int32_t index;
+} cells[TABLE_OCTAVES << CELL_BITS];
+
+static int32_t index_by_logarithm(double size)
+{
+	return (int32_t)ceil(log(size) / log(GAMMA)) + INDEX_BIAS;
+}
+
+__attribute__((constructor)) static void fill_cells(void)
+{
+	for (int i = 0; i < (int)ARRAY_SIZE(cells); i++) {
+		cells[i].index = index_by_logarithm(
+			ldexp(1 + ldexp(i % (1 << CELL_BITS), -CELL_BITS), i >> CELL_BITS));
+		cells[i].top = pow(GAMMA, cells[i].index - INDEX_BIAS);
+	}
+}
+
+static uint64_t leading_bits(double value)
+{
+	uint64_t bits;
+
+	memcpy(&bits, &value, sizeof(bits));
+	return bits >> (DBL_MANT_DIG - 1 - CELL_BITS);
+}
+
 static int32_t index_of(double value)
 {
+	uint64_t cell = leading_bits(value) - leading_bits(1);
+
+	if (cell < ARRAY_SIZE(cells))
+		return cells[cell].index + (value > cells[cell].top);
 	if (value == 0)
 		return 0;
-	int32_t index = (int32_t)ceil(log(fabs(value)) / log(GAMMA)) + INDEX_BIAS;
-
-	return value < 0 ? -index : index;
+	return value < 0 ? -index_by_logarithm(-value) : index_by_logarithm(value);
 }
 
 double sketch_bin_value(const struct sketch_bin *bin)
@@ -26,18 +68,23 @@ double sketch_bin_value(const struct sketch_bin *bin)
 	return copysign(2 * pow(GAMMA, abs(bin->index) - INDEX_BIAS) / (GAMMA + 1), bin->index);
 }
 
+/* The first bin at or above `index`. The search has no branch for the CPU to guess. */
+static size_t place_of(const struct sketch *sketch, int32_t index)
+{
+	const struct sketch_bin *first = sketch->bins.at;
+	size_t count = sketch->bins.nr;
+
+	if (!count)
+		return 0;
+	for (; count > 1; count -= count / 2)
+		first += first[count / 2].index <= index ? count / 2 : 0;
+	return (size_t)(first - sketch->bins.at) + (first->index < index);
+}
+
 static void add_to_bin(struct sketch *sketch, int32_t index, uint64_t count)
 {
-	size_t low = 0, high = sketch->bins.nr;
+	size_t low = place_of(sketch, index);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (sketch->bins.at[middle].index < index)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low == sketch->bins.nr || sketch->bins.at[low].index != index) {
 		size_t after = sketch->bins.nr - low;
 
@@ -50,9 +97,22 @@ static void add_to_bin(struct sketch *sketch, int32_t index, uint64_t count)
 	sketch->count += count;
 }
 
+/* A busy sketch remembers where it last found each index, which saves most searches. */
 void sketch_add(struct sketch *sketch, double value)
 {
-	add_to_bin(sketch, index_of(value), 1);
+	int32_t index = index_of(value);
+	uint16_t *hint = sketch->hints ? &sketch->hints[(uint32_t)index % NR_HINTS] : NULL;
+
+	if (hint && sketch->bins.at[*hint].index == index) {
+		sketch->bins.at[*hint].count++;
+		sketch->count++;
+		return;
+	}
+	add_to_bin(sketch, index, 1);
+	if (hint)
+		*hint = (uint16_t)place_of(sketch, index);
+	else if (sketch->count > NR_HINTS)
+		sketch->hints = must_calloc(NR_HINTS, sizeof(*sketch->hints));
 }
 
 void sketch_merge(struct sketch *into, const struct sketch *from)
@@ -78,5 +138,6 @@ double sketch_quantile(const struct sketch *sketch, double q)
 void sketch_release(struct sketch *sketch)
 {
 	array_release(&sketch->bins);
-	sketch->count = 0;
+	free(sketch->hints);
+	*sketch = (struct sketch){ 0 };
 }

@@ -243,7 +243,7 @@ static void share_name(struct input *input, const struct key_layout *layout)
 
 	array_for_each(part, &input->profile.parts) {
 		struct dict renamed = { 0 };
-		struct span name;
+		struct span name = { 0 };
 
 		array_for_each(key, &(*part)->hist.keys.keys) {
 			if (!bench_key_field(*key, layout, FIELD_NAME, &name))

@@ -29,7 +29,7 @@ static enum match probe_start(struct span text)
 	if (!span_starts_with(text, "["))
 		return MATCH_NONE;
 	json = json_scan(span_skip(text, 1));
-	trace_event_parse(&json, &event);
+	trace_event_parse(&json, NULL, &event);
 	return event.ph.type == JSON_STRING ? MATCH_LIKELY : MATCH_NONE;
 }
 
@@ -221,12 +221,14 @@ static int read_member(struct document *document, struct error *err)
 }
 
 /* Parses what the window starts with, extending it as needed. Returns 0, or -1 with err set. */
-static int parse_event(struct source *source, struct json *json, struct trace_event *event,
+static int parse_event(struct document *document, struct json *json, struct trace_event *event,
 		       struct error *err)
 {
+	struct source *source = document->source;
+
 	for (;;) {
 		*json = json_scan(source->window);
-		trace_event_parse(json, event);
+		trace_event_parse(json, &document->shapes, event);
 		if (json->state != JSON_INCOMPLETE || source->at_end)
 			return 0;
 		if (source_more(source, err) < 0)
@@ -253,7 +255,7 @@ static int skip_bad_event(struct document *document, enum json_state state, stru
 	     advance(source, 1)) {
 		if (source->window.at[0] != '{')
 			continue;
-		if (parse_event(source, &json, &event, err) < 0)
+		if (parse_event(document, &json, &event, err) < 0)
 			return -1;
 		if (json.state == JSON_OK && event.ph.type)
 			break;
@@ -275,7 +277,7 @@ static int read_item(struct document *document, struct trace_event *event, struc
 		document->place = document->is_bare ? AFTER_DOCUMENT : IN_MEMBERS;
 		return 1;
 	}
-	if (parse_event(source, &json, event, err) < 0)
+	if (parse_event(document, &json, event, err) < 0)
 		return -1;
 	if (json.state != JSON_OK)
 		return skip_bad_event(document, json.state, err);
@@ -318,4 +320,5 @@ void document_release(struct document *document)
 {
 	strbuf_release(&document->rank);
 	strbuf_release(&document->host);
+	shapes_release(&document->shapes);
 }

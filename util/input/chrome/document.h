@@ -17,6 +17,7 @@ enum document_place {
 struct document {
 	struct source *source;
 	struct sink *sink;
+	struct shapes shapes;
 
 	/* What the members beside the events have said so far. */
 	struct strbuf rank, host;

@@ -56,7 +56,7 @@ bool pending_pop(struct pending *pending, struct span identity, struct trace_eve
 
 	struct json json = json_scan((struct span){ found->text, found->len });
 
-	trace_event_parse(&json, event);
+	trace_event_parse(&json, NULL, event);
 	event->line = found->line;
 	return true;
 }

@@ -50,7 +50,7 @@ struct trace {
 	const char *late;	       /* what was declared after them, so that they are wrong */
 	uint64_t nr_started, nr_ended; /* a stream may hold several processes */
 
-	struct strbuf process, last_process;
+	struct strbuf process, last_hhash, last_pid;
 	struct strbuf scratch[NR_FIELD_IDS];
 };
 
@@ -135,18 +135,23 @@ static struct query_value member(void *context, struct span name)
 static void note_process(struct trace *trace, const struct trace_event *event)
 {
 	struct facts *facts = &trace->sink->hist->facts;
+
+	if (event->hhash.text.len &&
+	    span_equal(event->hhash.text, strbuf_span(&trace->last_hhash)) &&
+	    span_equal(event->pid.text, strbuf_span(&trace->last_pid)))
+		return;
 	struct span host = field_value(trace, event, FIELD_HOST, NULL);
 
 	strbuf_reset(&trace->process);
 	strbuf_add(&trace->process, host);
 	strbuf_addch(&trace->process, ':');
 	strbuf_add(&trace->process, event->pid.text);
-	if (span_equal(strbuf_span(&trace->process), strbuf_span(&trace->last_process)))
-		return;
 	facts_add(facts, FACT_PROCESS, strbuf_span(&trace->process));
 	facts_add(facts, FACT_HOST, host);
-	strbuf_reset(&trace->last_process);
-	strbuf_add(&trace->last_process, strbuf_span(&trace->process));
+	strbuf_reset(&trace->last_hhash);
+	strbuf_add(&trace->last_hhash, event->hhash.text);
+	strbuf_reset(&trace->last_pid);
+	strbuf_add(&trace->last_pid, event->pid.text);
 }
 
 /* Accounts for a call, or an aggregate of calls that took `duration` each, and returns its key. */
@@ -197,10 +202,13 @@ static void add_failures(struct trace *trace, uint32_t key, uint64_t count)
 static void nest_call(struct trace *trace, const struct trace_event *event, uint32_t key,
 		      number duration)
 {
+	size_t len = trace->process.len;
+
 	strbuf_addch(&trace->process, ':');
 	strbuf_add(&trace->process, event->tid.text);
 	nesting_add(&trace->nesting, trace->sink, strbuf_span(&trace->process), key,
 		    trace->record.start, duration);
+	strbuf_truncate(&trace->process, len);
 }
 
 static void add_timed_call(struct trace *trace, const struct trace_event *event)
@@ -326,6 +334,7 @@ static int read_metadata(struct trace *trace, const struct trace_event *event, s
 {
 	struct span kind = event->name.text;
 
+	strbuf_reset(&trace->last_hhash); /* which may be about to change its meaning */
 	if (span_is(kind, "FH"))
 		define_hash(trace, &trace->files, event);
 	else if (span_is(kind, "HH"))
@@ -418,12 +427,13 @@ static int read_trace(struct source *source, struct sink *sink, struct declared 
 		.bytes = NO_ID,
 		.declared = declared,
 	};
+	struct shapes shapes = { 0 };
 	struct trace_event event;
 	int ret;
 
 	sink->member = member;
 	sink->record = &trace;
-	while ((ret = trace_event_next(source, sink, &event, err)) > 0) {
+	while ((ret = trace_event_next(source, sink, &shapes, &event, err)) > 0) {
 		if (read_event(&trace, &event, err) < 0) {
 			ret = error_prefix(err, "line %ju", (uintmax_t)event.line);
 			break;
@@ -435,13 +445,15 @@ static int read_trace(struct source *source, struct sink *sink, struct declared 
 	nesting_finish(&trace.nesting, sink);
 
 	sink->record = NULL;
+	shapes_release(&shapes);
 	strbuf_release(&trace.record.scratch);
 	hash_names_release(&trace.files);
 	hash_names_release(&trace.hosts);
 	hash_names_release(&trace.strings);
 	dict_release(&trace.texts);
 	strbuf_release(&trace.process);
-	strbuf_release(&trace.last_process);
+	strbuf_release(&trace.last_hhash);
+	strbuf_release(&trace.last_pid);
 	for (size_t i = 0; i < ARRAY_SIZE(trace.scratch); i++)
 		strbuf_release(&trace.scratch[i]);
 	return ret;
@@ -486,7 +498,7 @@ static enum match probe(struct span head)
 		}
 		struct json json = json_scan(head);
 
-		trace_event_parse(&json, &event);
+		trace_event_parse(&json, NULL, &event);
 		if (json.state != JSON_OK) {
 			if (span_contains(head, "\"traceEvents\""))
 				return MATCH_NONE;
