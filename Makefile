@@ -23,8 +23,14 @@ ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
 ALL_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lm $(LDLIBS)
 
-PROGRAMS = dft-diff dft-record
+# Only dft-summarize uses MPI. MPI names its pkg-config package; MPI= builds without it.
+MPI ?= $(shell $(PKG_CONFIG) --exists ompi-c && echo ompi-c)
+MPI_CPPFLAGS := $(if $(MPI),-DHAVE_MPI $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MPI))))
+MPI_LIBS := $(if $(MPI),$(shell $(PKG_CONFIG) --libs $(MPI)))
+
+PROGRAMS = dft-diff dft-record dft-summarize
 SOURCES := $(sort $(shell find tools ui util -name '*.c'))
+SUMMARIZE_SOURCES := $(filter tools/dft-summarize/%,$(SOURCES))
 TEST_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 ALL_SOURCES = $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES)
@@ -49,11 +55,17 @@ $(BUILD)/%.o: %.c Makefile
 
 $(BUILD)/ui/export/markup.o: $(wildcard ui/export/*.css ui/export/*.js ui/export/*.html)
 
-$(LIBRARY): $(call objects,$(filter-out %/main.c,$(SOURCES)))
+$(LIBRARY): $(call objects,$(filter-out %/main.c $(SUMMARIZE_SOURCES),$(SOURCES)))
 	$(call say,AR,$@)rm -f $@ && $(AR) qcs $@ $^
 
-$(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/tools/%/main.o $(LIBRARY)
+$(BUILD)/dft-diff $(BUILD)/dft-record: $(BUILD)/%: $(BUILD)/tools/%/main.o $(LIBRARY)
 	$(link)
+
+$(BUILD)/tools/dft-summarize/ranks.o $(BUILD)/tidy/tools/dft-summarize/ranks.c: \
+	ALL_CPPFLAGS += $(MPI_CPPFLAGS)
+
+$(BUILD)/dft-summarize: $(call objects,$(SUMMARIZE_SOURCES)) $(LIBRARY)
+	$(link) $(MPI_LIBS)
 
 $(UNIT_TESTS): %: %.o $(call objects,$(filter-out %-test.c,$(TEST_SOURCES))) $(LIBRARY)
 	$(link) $(shell $(PKG_CONFIG) --libs cmocka)

@@ -26,7 +26,7 @@ def test_commands_run(command):
     assert in_shell(command)
 
 
-@pytest.mark.parametrize("program", ["dft-diff", "dft-record"])
+@pytest.mark.parametrize("program", ["dft-diff", "dft-record", "dft-summarize"])
 def test_the_man_page_has_every_flag(program):
     usage = run("--help", program=BUILD / program).stdout
     helped = re.findall(r"^  (?:-\w, |    )(--[\w-]+)", usage, re.MULTILINE)

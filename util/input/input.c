@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 #include "util/input/directory.h"
+#include "util/input/summary/summary.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -32,6 +33,17 @@ static int open_file(struct input *input, const struct stat *status, struct erro
 	return 0;
 }
 
+static int adopt_origin(struct input *input, struct error *err)
+{
+	struct summary_header header;
+
+	if (summary_peek(&header, input, err) < 0)
+		return -1;
+	input->reader = header.origin;
+	input->is_summary = true;
+	return 0;
+}
+
 int input_open(struct input *input, const char *path, const struct reader *forced,
 	       struct error *err)
 {
@@ -47,6 +59,8 @@ int input_open(struct input *input, const char *path, const struct reader *force
 		ret = directory_open(input, err);
 	else
 		ret = open_file(input, &status, err);
+	if (ret == 0 && input->reader == &reader_summary)
+		ret = adopt_origin(input, err);
 	if (ret == 0 && input->reader->refusal)
 		ret = error_set(err, "%s", input->reader->refusal);
 	return ret < 0 ? error_prefix(err, "cannot read '%s'", path) : 0;

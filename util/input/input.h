@@ -13,7 +13,8 @@ struct input_file {
 
 struct input {
 	const char *path;
-	const struct reader *reader;
+	const struct reader *reader; /* for summaries, that of the run which they stand for */
+	bool is_summary;
 	ARRAY(struct input_file) files;
 	struct source stream; /* stays open if the path is a pipe, which can be read only once */
 	struct profile profile;

@@ -87,8 +87,9 @@ static void describe_damage(const struct input *input, struct strbuf *out)
 {
 	const struct damage *damage = &input->profile.damage;
 
-	strbuf_addf(out, "'%s' is damaged", input->path);
-	if (input->files.nr > 1)
+	strbuf_addf(out, "%s'%s' is damaged", input->is_summary ? "the run behind " : "",
+		    input->path);
+	if (input->files.nr > 1 && !input->is_summary)
 		strbuf_addf(out, " in %ju of its %zu files", (uintmax_t)damage->nr_files,
 			    input->files.nr);
 	if (damage->nr_lines) {
@@ -99,7 +100,7 @@ static void describe_damage(const struct input *input, struct strbuf *out)
 		    damage->first);
 }
 
-static int check_input(struct input *input, bool strict, struct error *err)
+int load_check(struct input *input, bool strict, struct error *err)
 {
 	const char *first_damage = input->profile.damage.first;
 	struct strbuf text = { 0 };
@@ -183,8 +184,8 @@ int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_option
 	};
 	int ret = parallel_run(&jobs, options->nr_threads);
 
-	for (size_t i = 0; i < nr_inputs && ret == 0; i++)
-		ret = check_input(&inputs[i], options->strict, err);
+	for (size_t i = 0; i < nr_inputs && ret == 0 && !options->unchecked; i++)
+		ret = load_check(&inputs[i], options->strict, err);
 	if (ret == 0)
 		ret = finish_formats(inputs, nr_inputs, options->request, err);
 	if (ret == 0)

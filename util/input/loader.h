@@ -13,6 +13,7 @@ struct load_options {
 	const struct request *request;
 	size_t nr_threads; /* 0 for one a CPU */
 	bool strict;	   /* damage is an error, not a warning */
+	bool unchecked; /* the inputs are parts of a run, and load_check() is left to the caller */
 
 	/* If set, called on the caller's thread about ten times a second. */
 	void (*show_progress)(void *context, const struct load_progress *progress);
@@ -22,5 +23,8 @@ struct load_options {
 /* Fills each input's profile. One with no usable record is an error. */
 int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
 		struct error *err);
+
+/* Fails if the profile has no usable record. Makes its damage a warning or an error. */
+int load_check(struct input *input, bool strict, struct error *err);
 
 #endif

@@ -41,6 +41,13 @@ void profile_warn(struct profile *profile, const char *text)
 		strlist_add(&profile->warnings, span_of(text));
 }
 
+void profile_warn_of_stacks(struct profile *profile, const char *text)
+{
+	profile_warn(profile, text);
+	if (!strlist_has(&profile->stack_warnings, span_of(text)))
+		strlist_add(&profile->stack_warnings, span_of(text));
+}
+
 void profile_absorb(struct profile *into, struct profile *from)
 {
 	array_for_each(part, &from->parts) {
@@ -60,6 +67,8 @@ void profile_absorb(struct profile *into, struct profile *from)
 		into->damage.first = must_strdup(from->damage.first);
 	array_for_each(warning, &from->warnings)
 		profile_warn(into, *warning);
+	array_for_each(warning, &from->stack_warnings)
+		profile_warn_of_stacks(into, *warning);
 	array_extend(&into->has_queried, from->has_queried.nr);
 	for (size_t i = 0; i < from->has_queried.nr; i++)
 		into->has_queried.at[i] |= from->has_queried.at[i];
@@ -74,5 +83,6 @@ void profile_release(struct profile *profile)
 	array_release(&profile->has_queried);
 	free(profile->damage.first);
 	strlist_release(&profile->warnings);
+	strlist_release(&profile->stack_warnings);
 	*profile = (struct profile){ 0 };
 }

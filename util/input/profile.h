@@ -24,6 +24,7 @@ struct profile {
 	ARRAY(struct profile_part *) parts;
 	struct damage damage;
 	strlist warnings;
+	strlist stack_warnings;	 /* those of them that matter only if callers are shown */
 	ARRAY(bool) has_queried; /* by query_field() index: did any record of a trace have it? */
 };
 
@@ -34,6 +35,7 @@ void profile_remove(struct profile *profile, const struct hist *hist);
 
 /* Adds a warning, unless the profile has the same one. */
 void profile_warn(struct profile *profile, const char *text);
+void profile_warn_of_stacks(struct profile *profile, const char *text);
 
 /* Merges like parts, and leaves `from` empty. */
 void profile_absorb(struct profile *into, struct profile *from);

@@ -60,6 +60,7 @@ extern const struct reader reader_perf_stat_human;
 extern const struct reader reader_folded;
 extern const struct reader reader_perf_data;
 extern const struct reader reader_perf_script;
+extern const struct reader reader_summary;
 
 /* Returns NULL, with the choices in err, for an unknown name. */
 const struct reader *reader_find(const char *name, struct error *err);

@@ -76,19 +76,22 @@ size_t sampled_add_metric(struct sink *sink, struct span name, const struct perf
 static void warn_of_broken_stacks(struct sink *sink, const struct sample_counts *counts,
 				  bool were_unwound)
 {
-	struct strbuf share = { 0 };
+	struct strbuf share = { 0 }, text = { 0 };
 
 	number_format_grouped(&share, counts->broken);
 	strbuf_addstr(&share, " of ");
 	number_format_count(&share, counts->with_chain, "stack");
-	sink_warn(sink,
-		  "%s in '%s' are broken (they hold an unmapped address%s), so callers are "
-		  "missing; %s",
-		  share.at, sink->path, were_unwound ? " or are cut off" : "",
-		  were_unwound ? "unwinding needs the binaries that were recorded, and deep stacks "
-				 "need --call-graph dwarf,32768"
-			       : "record with --call-graph dwarf, or build with "
-				 "-fno-omit-frame-pointer");
+	strbuf_addf(&text,
+		    "%s in '%s' are broken (they hold an unmapped address%s), so callers are "
+		    "missing; %s",
+		    share.at, sink->path, were_unwound ? " or are cut off" : "",
+		    were_unwound
+			    ? "unwinding needs the binaries that were recorded, and deep stacks "
+			      "need --call-graph dwarf,32768"
+			    : "record with --call-graph dwarf, or build with "
+			      "-fno-omit-frame-pointer");
+	profile_warn_of_stacks(&sink->profile, strbuf_str(&text));
+	strbuf_release(&text);
 	strbuf_release(&share);
 }
 
@@ -100,8 +103,10 @@ int sampled_conclude(struct sink *sink, const struct sample_counts *counts, bool
 	if (!counts->kept || !sampled_wants_callers(sink))
 		return 0;
 	if (!counts->with_chain)
-		sink_warn(sink, "samples without call stacks count only for the function that they "
-				"fell in; record with -g or --call-graph dwarf");
+		profile_warn_of_stacks(
+			&sink->profile,
+			"samples without call stacks count only for the function that they "
+			"fell in; record with -g or --call-graph dwarf");
 	else if (100 * counts->broken >= MANY_BROKEN_PERCENT * counts->with_chain)
 		warn_of_broken_stacks(sink, counts, were_unwound);
 	return 0;

@@ -1,0 +1,78 @@
+#include "tools/common/atomic-file.h"
+#include "tools/common/message.h"
+#include "tools/common/output.h"
+#include "tools/dft-summarize/cluster.h"
+#include "util/input/loader.h"
+
+static int print_information(const struct options *options, struct error *err)
+{
+	struct output output;
+
+	output_open(&output, false);
+	if (options->help)
+		summarize_print_help(output.stream);
+	else
+		fputs("dft-summarize " VERSION "\n", output.stream);
+	return output_close(&output, err);
+}
+
+static int write_file(const char *path, struct span bytes, struct error *err)
+{
+	struct atomic_file file;
+
+	if (atomic_file_open(&file, path, err) < 0)
+		return -1;
+	fwrite(bytes.at, 1, bytes.len, file.stream);
+	return atomic_file_commit(&file, err);
+}
+
+static int save(struct work *work, const struct options *options, struct error *err)
+{
+	struct strbuf bytes = { 0 };
+
+	/* Before the check adds its warning of damage, which whoever reads the summary words anew.
+	 */
+	summary_encode(&bytes, &work->header, &work->input.profile);
+	int ret = load_check(&work->input, options->strict, err);
+
+	array_for_each(warning, &work->input.profile.warnings)
+		report_warning(*warning);
+	if (ret == 0)
+		ret = write_file(options->output, strbuf_span(&bytes), err);
+	strbuf_release(&bytes);
+	return ret;
+}
+
+/* Rank 0 writes only once it has heard from all, so a job that fails leaves nothing. */
+static int summarize(const struct options *options, const struct ranks *ranks, struct error *err)
+{
+	struct work work = { 0 };
+	int ret = -1;
+
+	if ((ranks->own || work_plan(&work, options, err) == 0) &&
+	    cluster_deal(&work, ranks, err) == 0 && work_read(&work, options, err) == 0 &&
+	    cluster_reduce(&work, ranks, err) == 0)
+		ret = ranks->own ? 0 : save(&work, options, err);
+	work_release(&work);
+	return ret;
+}
+
+int main(int argc, char **argv)
+{
+	struct ranks ranks = { .count = 1 };
+	struct options options;
+	struct error err;
+
+	use_utf8();
+	int ret = summarize_parse(&options, argc, argv, &err);
+
+	if (ret == 0 && (options.help || options.version))
+		ret = print_information(&options, &err);
+	else if (ret == 0 && (ret = ranks_join(&ranks, &err)) == 0)
+		ret = summarize(&options, &ranks, &err);
+	if (ret < 0)
+		report_error(&err);
+	strlist_release(&options.paths);
+	ranks_leave(&ranks, ret < 0);
+	return ret < 0 ? STATUS_ERROR : STATUS_DONE;
+}

@@ -1,0 +1,75 @@
+#include "tools/dft-summarize/options.h"
+
+#include "tools/common/flags.h"
+
+static const char usage[] = "usage: dft-summarize [options] PATH... -o FILE.dfts\n"
+			    "\n"
+			    "Reduces one run to a small file that dft-diff reads like the run.\n"
+			    "\n"
+			    "  dft-summarize perf.data -o baseline.dfts\n"
+			    "  dft-summarize node1.dfts node2.dfts -o whole.dfts\n"
+			    "  mpirun -n 64 dft-summarize -s +host traces/ -o run.dfts\n";
+
+/* Parses the command line or, if there is none, prints the help. */
+static int use_flags(struct options *options, int argc, char **argv, FILE *help, struct error *err)
+{
+	/* clang-format off */
+	const struct flag flags[] = {
+		{ .help = "The summary" },
+		{ 'o', "output", "FILE", flag_string, &options->output, "write it here" },
+		{ 's', "sort", "KEYS", flag_string, &options->sort,
+		  "the keys to keep; +KEYS adds to the default" },
+		{ 0, "no-stacks", NULL, flag_set, &options->no_stacks,
+		  "leave out call stacks and a trace's self time" },
+
+		{ .help = "Reading" },
+		{ 0, "input-format", "FORMAT", flag_string, &options->input_format,
+		  "do not detect the format" },
+		{ 0, "unit", "UNIT", flag_string, &options->unit,
+		  "the unit of the weights of folded stacks" },
+		{ 0, "strict", NULL, flag_set, &options->strict, "damaged input is an error" },
+		{ 'j', "jobs", "N", flag_count, &options->jobs,
+		  "threads for each process (default: one a CPU)" },
+		{ 0, "symfs", "DIR", flag_string, &options->symbols.symfs,
+		  "look for binaries under this folder" },
+		{ 0, "buildid-dir", "DIR", flag_string, &options->symbols.cache,
+		  "perf's build-id cache" },
+		{ 0, "kallsyms", "FILE", flag_string, &options->symbols.kallsyms,
+		  "the kernel's symbols" },
+		{ 'f', "force", NULL, flag_set, &options->symbols.force,
+		  "trust a binary without a build-id that is newer than the recording" },
+
+		{ .help = "Other" },
+		{ 'h', "help", NULL, flag_set, &options->help, "show this help" },
+		{ 0, "version", NULL, flag_set, &options->version, "show the version" },
+	};
+	/* clang-format on */
+	const struct flag_table table = {
+		.flags = flags,
+		.nr_flags = ARRAY_SIZE(flags),
+		.operand = { .apply = flag_append, .target = &options->paths },
+	};
+
+	if (argv)
+		return flags_parse(argc, argv, &table, err);
+	flags_print_help(help, flags, ARRAY_SIZE(flags));
+	return 0;
+}
+
+void summarize_print_help(FILE *out)
+{
+	struct options unused;
+
+	fputs(usage, out);
+	use_flags(&unused, 0, NULL, out, NULL);
+}
+
+int summarize_parse(struct options *options, int argc, char **argv, struct error *err)
+{
+	*options = (struct options){ 0 };
+	if (use_flags(options, argc, argv, NULL, err) < 0)
+		return -1;
+	if (options->help || options->version || (options->paths.nr && options->output))
+		return 0;
+	return error_set(err, "name a run, and the summary with -o FILE.dfts; see --help");
+}
