@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -39,7 +40,8 @@ def on_ranks(output, *arguments, status=0):
 
 def figures(path, *flags):
     document = report("--report", path, *flags)
-    return document["tables"], document["sides"][0]["meta"], document["warnings"]
+    warnings = [re.sub(r"^'.*' needs", "needs", text) for text in document["warnings"]]
+    return document["tables"], document["sides"][0]["meta"], warnings
 
 
 @pytest.fixture
@@ -173,7 +175,7 @@ def test_refusals(tmp_path):
     assert "cannot stand for go" in refusal(output, bench)
     assert "is folded" in refusal(output, FOLDED, CHAINS)
     assert "twice" in refusal(output, FOLDED, FOLDED)
-    refusal(output, DATA / "folded" / "diff.folded")
+    assert "two runs" in refusal(output, DATA / "folded" / "diff.folded")
 
 
 def test_an_input_is_never_replaced(tmp_path):

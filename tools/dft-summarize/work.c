@@ -117,6 +117,7 @@ int work_read(struct work *work, const struct options *options, struct error *er
 		.stacks = header->stacks,
 		.nesting = header->stacks,
 		.percentiles = true,
+		.summarizing = true,
 		.unit = header->unit[0] ? header->unit : NULL,
 		.nr_inputs = 1,
 		.symbols = symbol_store_new(&options->symbols),

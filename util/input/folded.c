@@ -146,9 +146,14 @@ static void expect_two_sides(struct folded *folded)
 
 static int check_reading(const struct folded *folded, struct error *err)
 {
+	bool all_double = folded->nr_stacks && folded->nr_double == folded->nr_stacks;
+
+	if (all_double && folded->sink->request->summarizing)
+		return error_set(err, "differential folded stacks hold two runs, and a summary is "
+				      "of one; keep the file itself");
 	if (folded->sides[0] && 2 * folded->nr_double < folded->nr_stacks)
 		return error_set(err, ONE_RUN_ADVICE);
-	if (!folded->sides[0] && folded->nr_stacks && folded->nr_double == folded->nr_stacks)
+	if (!folded->sides[0] && all_double)
 		sink_warn(folded->sink,
 			  "every line of '%s' ends in two numbers, and the first was taken as part "
 			  "of "

@@ -23,6 +23,7 @@ struct request {
 	bool nesting; /* a trace's self metric; set whenever `stacks` is */
 	bool percentiles;
 	bool alone;	    /* the only path given, so it may supply both sides */
+	bool summarizing;   /* what is read is kept, so a doubtful reading is refused */
 	bool pairs_loosely; /* the inputs are compared, and not by exact names */
 	const char *unit;   /* of weights whose format names none; may be NULL */
 

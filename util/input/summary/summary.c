@@ -145,7 +145,7 @@ static int peek_file(struct summary_header *header, const struct input_file *fil
 	struct source source;
 	int ret = source_open(&source, file->path, err);
 
-	if (ret == 0)
+	if (ret >= 0)
 		ret = summary_take_header(header, &(struct cursor){ source.window }, err);
 	source_close(&source);
 	return ret;
