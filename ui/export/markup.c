@@ -21,14 +21,16 @@ void markup_text(FILE *out, struct span text)
 
 const char *markup_frame_class(const struct flame_frame *frame)
 {
-	static const char *const more[FLAME_HEATS] = { "worse1", "worse2", "worse3", "worse4" };
-	static const char *const less[FLAME_HEATS] = { "better1", "better2", "better3", "better4" };
+	static const char *const classes[][FLAME_HEATS] = {
+		{ "better1", "better2", "better3", "better4" },
+		{ "worse1", "worse2", "worse3", "worse4" },
+	};
 
 	if (frame->mixed || !frame->heat)
 		return frame->mixed ? "mixed" : "same";
 	bool is_worse = frame->tone ? frame->tone == TONE_WORSE : frame->after > frame->before;
 
-	return (is_worse ? more : less)[frame->heat - 1];
+	return classes[is_worse][frame->heat - 1];
 }
 
 const char *markup_tone_class(enum tone tone)
