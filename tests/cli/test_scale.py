@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import zlib
 
 import pytest
 
@@ -39,3 +40,22 @@ def test_stats_count_files_bytes_records_and_rows(tmp_path):
     assert stages == [("find", ", 2 files"),
                       ("read", f", {2 * path.stat().st_size} bytes, 6 records"),
                       ("compare", ", 2 rows"), ("show", "")]
+
+
+def gzip_member(record, flags=2):
+    """Flag 2 says that the header ends in its own checksum."""
+    member = gzip.compress(json.dumps(record).encode() + b"\n")
+    header = member[:3] + bytes([flags]) + member[4:10]
+    return header + zlib.crc32(header).to_bytes(4, "little")[:2] + member[10:]
+
+
+def test_dftracer_members_may_be_split_anywhere(tmp_path):
+    first, second = gzip_member(call("read", 1)), gzip_member(call("read", 2))
+    for split in range(len(second)):
+        write(tmp_path / f"{split}.pfw.gz", first.ljust(65536 - split, b"\0") + second + first)
+    assert values(report("--report", "--strict", tmp_path)) == {"POSIX/read": 4000 * len(second)}
+
+
+def test_dftracer_with_unknown_gzip_flags_is_damaged(tmp_path):
+    path = write(tmp_path / "t.pfw.gz", gzip_member(call("a", 1)) + gzip_member(call("a", 1), 34))
+    assert "corrupt" in run("--report", path).stderr

@@ -219,3 +219,34 @@ def test_version_1_is_read_for_ever():
         assert values(document, field=field)["POSIX/read"] == pytest.approx(expected, rel=1e-5)
     assert values(document, field="p50")["POSIX/read"] == pytest.approx(20000, rel=0.01)
     assert values(report("--report", "--children", VERSION_1), "self")["app/step"] == 100000
+
+
+def test_only_a_summary_is_replaced(tmp_path):
+    first, second = (trace(tmp_path / name, call("read", 1)) for name in ("a.pfw", "b.pfw"))
+    assert "is no summary" in run("-o", first, second, program=SUMMARIZE, status=2).stderr
+    assert first.read_bytes() == second.read_bytes()
+
+
+def test_a_summary_does_not_join_its_own_inputs(tmp_path):
+    trace(tmp_path / "a.pfw", call("read", 1))
+    assert "would become a part" in refusal(tmp_path / "whole.dfts", tmp_path)
+
+
+def test_a_unit_is_not_assumed(tmp_path):
+    timed = summarize(tmp_path / "ms.dfts", FOLDED, "--unit", "ms")
+    assert "give --unit" in refusal(tmp_path / "both.dfts", timed, FOLDED)
+    assert "their own units" in refusal(tmp_path / "t.dfts", IOWORK[0], "--unit", "ms")
+
+
+def test_impossible_figures_are_damage(tmp_path):
+    path = trace(tmp_path / "t.pfw", call("read", 3), call("read", 5))
+    whole, start = summarize(tmp_path / "t.dfts", path).read_bytes(), 16
+    for _ in range(3):
+        start += struct.unpack_from("<Q", whole, start)[0] + 9
+    start += 16
+    body = zlib.decompress(whole[start + 8:-9])
+    for old, new in (3000, 9000), (8000, float("nan")):  # the minimum, the sum
+        packed = zlib.compress(body.replace(struct.pack("<d", old), struct.pack("<d", new)))
+        checked = whole[:start] + struct.pack("<Q", len(packed)) + packed + b"\0"
+        assert "damaged" in error("--report", write(
+            tmp_path / "s", checked + struct.pack("<Q", zlib.crc32(checked))))

@@ -30,8 +30,7 @@ static int save(struct work *work, const struct options *options, struct error *
 {
 	struct strbuf bytes = { 0 };
 
-	/* Before the check adds its warning of damage, which whoever reads the summary words anew.
-	 */
+	/* Before the check warns of damage: whoever reads the summary words that anew. */
 	summary_encode(&bytes, &work->header, &work->input.profile);
 	int ret = load_check(&work->input, options->strict, err);
 
@@ -44,15 +43,19 @@ static int save(struct work *work, const struct options *options, struct error *
 }
 
 /* Rank 0 writes only once it has heard from all, so a job that fails leaves nothing. */
-static int summarize(const struct options *options, const struct ranks *ranks, struct error *err)
+static int summarize(const struct options *options, struct ranks *ranks, struct error *err)
 {
 	struct work work = { 0 };
 	int ret = -1;
 
-	if ((ranks->own || work_plan(&work, options, err) == 0) &&
-	    cluster_deal(&work, ranks, err) == 0 && work_read(&work, options, err) == 0 &&
-	    cluster_reduce(&work, ranks, err) == 0)
+	err->message[0] = '\0'; /* as it stays where only another rank fails */
+	if (ranks_all_succeed(ranks, ranks->own || work_plan(&work, options, err) == 0) &&
+	    cluster_deal(&work, ranks, err) == 0 &&
+	    ranks_all_succeed(ranks, work_read(&work, options, err) == 0) &&
+	    cluster_reduce(&work, ranks, err) == 0) {
+		ranks->are_leaving = true;
 		ret = ranks->own ? 0 : save(&work, options, err);
+	}
 	work_release(&work);
 	return ret;
 }
@@ -70,7 +73,7 @@ int main(int argc, char **argv)
 		ret = print_information(&options, &err);
 	else if (ret == 0 && (ret = ranks_join(&ranks, &err)) == 0)
 		ret = summarize(&options, &ranks, &err);
-	if (ret < 0)
+	if (ret < 0 && err.message[0])
 		report_error(&err);
 	strlist_release(&options.paths);
 	ranks_leave(&ranks, ret < 0);

@@ -40,11 +40,21 @@ static int connect_ranks(struct ranks *ranks, long launched, struct error *err)
 			 launched, ranks->count);
 }
 
+bool ranks_all_succeed(struct ranks *ranks, bool succeeded)
+{
+	int all = succeeded;
+
+	if (ranks->count > 1)
+		MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+	ranks->are_leaving = !all;
+	return all;
+}
+
 void ranks_leave(const struct ranks *ranks, bool failed)
 {
 	if (ranks->count == 1)
 		return;
-	if (failed)
+	if (failed && !ranks->are_leaving)
 		MPI_Abort(MPI_COMM_WORLD, STATUS_ERROR);
 	MPI_Finalize();
 }
@@ -81,6 +91,12 @@ static int connect_ranks(struct ranks *ranks, long launched, struct error *err)
 	(void)ranks;
 	return error_set(err, "%ld processes were started, but this build has no MPI; start one",
 			 launched);
+}
+
+bool ranks_all_succeed(struct ranks *ranks, bool succeeded)
+{
+	(void)ranks;
+	return succeeded;
 }
 
 /* A lone rank has no others to stop or to talk to. */

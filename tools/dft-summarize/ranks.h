@@ -10,6 +10,7 @@
 
 struct ranks {
 	int own, count;
+	bool are_leaving; /* all of them, so that none has to be stopped */
 };
 
 /* Fails if the launcher started several processes that cannot reach each other. */
@@ -22,5 +23,8 @@ void ranks_send(int to, struct span message);
 
 /* Waits for one message, and adds it to `out`. */
 void ranks_receive(int from, struct strbuf *out);
+
+/* Every rank calls it. If one has failed, all must leave. */
+bool ranks_all_succeed(struct ranks *ranks, bool succeeded);
 
 #endif

@@ -1,7 +1,10 @@
 #include "tools/dft-summarize/work.h"
 
+#include "util/base/alloc.h"
 #include "util/input/loader.h"
 
+#include <libgen.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* The first path sets the defaults: what it kept if it is a summary, or else its format's. */
@@ -20,6 +23,8 @@ static int choose_header(struct summary_header *header, const struct input *firs
 	if (options->unit && snprintf(header->unit, sizeof(header->unit), "%s", options->unit) >=
 				     (int)sizeof(header->unit))
 		return error_set(err, "--unit: the name is too long");
+	if (options->unit && origin != &reader_folded)
+		return error_set(err, "--unit: these inputs name their own units");
 	if (sort && *sort != '+')
 		header->key.nr = 0;
 	if (sort && key_layout_add(&header->key, sort + (*sort == '+'), origin->fields, err) < 0)
@@ -42,6 +47,9 @@ static int check_part(const struct work *work, const struct input *part,
 	if (part->reader == &reader_folded && part->is_summary &&
 	    strcmp(own.unit, work->header.unit) != 0)
 		return error_set(err, "it was made with another --unit");
+	if (!part->is_summary && work->header.unit[0] && !options->unit)
+		return error_set(err, "the summary counts %s; give --unit if this does too",
+				 work->header.unit);
 	return summary_check_origin(part->reader, err);
 }
 
@@ -95,6 +103,49 @@ static int check_files(const struct input *input, const char *output, struct err
 	return ret;
 }
 
+/* As when the output's name is forgotten in `-o *.pfw`. */
+static bool holds_other_data(const char *path)
+{
+	struct source source = { 0 };
+	struct stat status;
+	struct error ignored;
+	bool is_other = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+			source_open(&source, path, &ignored) == 0 && source.window.len &&
+			!span_starts_with(source.window, SUMMARY_MAGIC);
+
+	source_close(&source);
+	return is_other;
+}
+
+static bool lies_within(const char *file, const char *folder)
+{
+	char *copy = must_strdup(file);
+	char *inner = realpath(dirname(copy), NULL), *outer = realpath(folder, NULL);
+	size_t len = outer ? strlen(outer) : 0;
+	bool within =
+		inner && outer && !strncmp(inner, outer, len) && (!inner[len] || inner[len] == '/');
+
+	free(copy);
+	free(inner);
+	free(outer);
+	return within;
+}
+
+static int check_output(const struct options *options, struct error *err)
+{
+	if (holds_other_data(options->output))
+		return error_set(err,
+				 "'%s' exists and is no summary; remove it, or write elsewhere",
+				 options->output);
+	array_for_each(path, &options->paths)
+		if (lies_within(options->output, *path))
+			return error_set(
+				err,
+				"'%s' would become a part of '%s'; write the summary elsewhere",
+				options->output, *path);
+	return 0;
+}
+
 int work_plan(struct work *work, const struct options *options, struct error *err)
 {
 	const struct reader *forced = NULL;
@@ -106,7 +157,8 @@ int work_plan(struct work *work, const struct options *options, struct error *er
 	array_for_each(path, &options->paths)
 		if (add_path(work, *path, forced, options, err) < 0)
 			return -1;
-	return check_files(&work->input, options->output, err);
+	return check_files(&work->input, options->output, err) < 0 ? -1
+								   : check_output(options, err);
 }
 
 int work_read(struct work *work, const struct options *options, struct error *err)

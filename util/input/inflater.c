@@ -2,57 +2,23 @@
 
 #include "util/base/alloc.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #ifdef HAVE_ISAL
 #include <isa-l/igzip_lib.h>
-
-struct inflater {
-	struct inflate_state state;
-};
-
-struct inflater *inflater_new(void)
-{
-	struct inflater *inflater = must_calloc(1, sizeof(*inflater));
-
-	isal_inflate_init(&inflater->state);
-	inflater->state.crc_flag = ISAL_GZIP;
-	return inflater;
-}
-
-enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct bytes *out)
-{
-	struct inflate_state *state = &inflater->state;
-
-	state->next_in = in->at;
-	state->avail_in = in->len;
-	state->next_out = out->at;
-	state->avail_out = out->len;
-	int code = isal_inflate(state);
-
-	*in = (struct bytes){ state->next_in, state->avail_in };
-	*out = (struct bytes){ state->next_out, state->avail_out };
-	if (code != ISAL_DECOMP_OK)
-		return INFLATED_CORRUPT;
-	if (state->block_state != ISAL_BLOCK_FINISH)
-		return INFLATED_PART;
-	isal_inflate_reset(state);
-	state->crc_flag = ISAL_GZIP;
-	return INFLATED_MEMBER;
-}
-
-void inflater_free(struct inflater *inflater)
-{
-	free(inflater);
-}
-
-#else
-#include <zlib.h>
+#endif
 
 #define GZIP_ONLY (MAX_WBITS + 16)
+#define AT_BLOCK_START 128 /* in zlib's data_type */
 
 struct inflater {
 	z_stream stream;
+#ifdef HAVE_ISAL
+	bool is_past_header;
+	struct inflate_state state;
+#endif
 };
 
 struct inflater *inflater_new(void)
@@ -64,15 +30,13 @@ struct inflater *inflater_new(void)
 	return inflater;
 }
 
-enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct bytes *out)
+static enum inflated run_zlib(z_stream *stream, struct bytes *in, struct bytes *out, int flush)
 {
-	z_stream *stream = &inflater->stream;
-
 	stream->next_in = in->at;
 	stream->avail_in = in->len;
 	stream->next_out = out->at;
 	stream->avail_out = out->len;
-	int code = inflate(stream, Z_NO_FLUSH);
+	int code = inflate(stream, flush);
 
 	*in = (struct bytes){ stream->next_in, stream->avail_in };
 	*out = (struct bytes){ stream->next_out, stream->avail_out };
@@ -84,10 +48,50 @@ enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct b
 	return INFLATED_MEMBER;
 }
 
+#ifdef HAVE_ISAL
+/* zlib reads the header, since ISA-L misjudges the checksum of one that comes in pieces. */
+static enum inflated read_header(struct inflater *inflater, struct bytes *in, struct bytes *out)
+{
+	enum inflated result = run_zlib(&inflater->stream, in, out, Z_BLOCK);
+
+	if (result == INFLATED_PART && (inflater->stream.data_type & AT_BLOCK_START)) {
+		inflateReset(&inflater->stream);
+		isal_inflate_init(&inflater->state);
+		inflater->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+		inflater->is_past_header = true;
+	}
+	return result;
+}
+
+enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct bytes *out)
+{
+	struct inflate_state *state = &inflater->state;
+
+	if (!inflater->is_past_header)
+		return read_header(inflater, in, out);
+	state->next_in = in->at;
+	state->avail_in = in->len;
+	state->next_out = out->at;
+	state->avail_out = out->len;
+	int code = isal_inflate(state);
+
+	*in = (struct bytes){ state->next_in, state->avail_in };
+	*out = (struct bytes){ state->next_out, state->avail_out };
+	if (code != ISAL_DECOMP_OK)
+		return INFLATED_CORRUPT;
+	inflater->is_past_header = state->block_state != ISAL_BLOCK_FINISH;
+	return inflater->is_past_header ? INFLATED_PART : INFLATED_MEMBER;
+}
+#else
+enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct bytes *out)
+{
+	return run_zlib(&inflater->stream, in, out, Z_NO_FLUSH);
+}
+#endif
+
 void inflater_free(struct inflater *inflater)
 {
 	if (inflater)
 		inflateEnd(&inflater->stream);
 	free(inflater);
 }
-#endif

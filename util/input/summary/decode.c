@@ -4,9 +4,13 @@
 #include "util/input/summary/wire.h"
 
 #include <limits.h>
+#include <math.h>
 
 /* Beyond the bin of the largest double. */
 #define LAST_BIN 80000
+
+/* Far above any run, and far enough below 2^64 that merging does not wrap. */
+#define MOST_VALUES (1ULL << 56)
 
 static void take_sketch(struct cursor *in, struct sketch *sketch)
 {
@@ -14,7 +18,8 @@ static void take_sketch(struct cursor *in, struct sketch *sketch)
 
 	for (size_t left = wire_count(in); left; left--) {
 		int64_t index = (int64_t)wire_word(in);
-		struct sketch_bin bin = { (int32_t)index, wire_word(in) };
+		struct sketch_bin bin = { (int32_t)index,
+					  wire_at_most(in, MOST_VALUES - sketch->count) };
 
 		if (!wire_expect(in, previous < index && index < LAST_BIN))
 			return;
@@ -24,9 +29,20 @@ static void take_sketch(struct cursor *in, struct sketch *sketch)
 	}
 }
 
+static bool is_possible(const struct accum *accum)
+{
+	number sum = (number)accum->whole.sum;
+
+	return isfinite(accum->sum + accum->min + accum->max + accum->real.mean + accum->real.m2) &&
+	       accum->min <= accum->max && accum->real.m2 >= 0 &&
+	       accum->whole.count + accum->real.count <= accum->count &&
+	       accum->sketch.count <= accum->count &&
+	       (number)accum->whole.squares * accum->whole.count >= sum * sum * (1 - 1e-15L);
+}
+
 static void take_accum(struct cursor *in, struct accum *accum)
 {
-	accum->count = wire_word(in);
+	accum->count = wire_at_most(in, MOST_VALUES);
 	accum->sum = wire_number(in);
 	accum->nr_bounded = wire_at_most(in, accum->count);
 	accum->min = wire_real(in);
@@ -38,6 +54,7 @@ static void take_accum(struct cursor *in, struct accum *accum)
 	accum->real.mean = wire_real(in);
 	accum->real.m2 = wire_real(in);
 	take_sketch(in, &accum->sketch);
+	wire_expect(in, is_possible(accum));
 }
 
 static struct metric take_metric(struct cursor *in)
@@ -69,8 +86,9 @@ static void take_series(struct cursor *in, struct hist *hist)
 	for (uint32_t node = 0; node < nr_costs && !in->overrun; node++) {
 		struct cost *cost = hist_stack_cost(hist, index, node);
 
-		cost->count = wire_word(in);
+		cost->count = wire_at_most(in, MOST_VALUES);
 		cost->weight = wire_number(in);
+		wire_expect(in, isfinite(cost->weight));
 	}
 }
 
