@@ -94,7 +94,8 @@ def test_run_metrics_cover_the_whole_run(tmp_path):
                  call("read", 9, ts=200, hostname="b", fname="/x"))
     run_figures = metrics(report("--preset", "dlio", path, path), "Pipeline")
     assert [run_figures[name]["baseline"] for name in (
-        "processes", "unique_files", "proc_files", "time_io", "time_pipeline")] == [2, 1, 2, 16, 209]
+        "processes", "unique_files", "proc_files", "time_io", "time_pipeline")
+    ] == [2, 1, 2, 16, 209]
 
 
 def test_settings_are_inherited_and_queries_composed(tmp_path):
@@ -129,7 +130,8 @@ def test_flags_and_the_config(tmp_path):
              for flags in ([], ["-t", "100"], ["-t", "1h"])]
     assert peaks[0] == peaks[1] != peaks[2]
     overruled = report(*config, "--query", "dur > 1e9", "--preset", "dlio", "a", "b")
-    assert len(overruled["warnings"]) == 3 and metrics(overruled, "root")["count"]["variant"] == 8402
+    assert len(overruled["warnings"]) == 3
+    assert metrics(overruled, "root")["count"]["variant"] == 8402
 
 
 def test_peaks(tmp_path):

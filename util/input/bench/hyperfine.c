@@ -153,7 +153,7 @@ static struct span restore_template(struct hyperfine *hyperfine, struct span com
 {
 	const struct sink *sink = hyperfine->bench.sink;
 	const struct key_layout *key = &sink->request->key;
-	const struct field **uses = must_calloc(command.len, sizeof(*uses));
+	const struct field **uses = must_calloc(command.len, sizeof(const struct field *));
 	bool *starts = must_calloc(command.len, sizeof(*starts));
 	struct strbuf text = { 0 };
 
