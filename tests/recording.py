@@ -76,7 +76,7 @@ def script(recording, *options, home=None):
 
 
 def parse_script(text):
-    header = re.compile(r" *(.+?) +(\d+)/(\d+) +(?:\[(\d+)\])? +(\d+)\.(\d+): +(\d+) +(\S+): (.*)")
+    header = re.compile(r" *(.+?) +(\d+)/(\d+) +(?:\[(\d+)\] +)?(\d+)\.(\d+): +(\d+) +(\S+): (.*)")
     frame = re.compile(r"\s*[0-9a-f]+ (.*?)(?:\+0x[0-9a-f]+)? \((\S*)\)")
     samples = []
     for line in text.splitlines():
