@@ -83,9 +83,8 @@ static bool is_known(struct dict *known, const char *path)
 	if ((strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)) < 0)
 		return false;
 	uint64_t identity[] = { status.st_dev, status.st_ino };
-	uint32_t nr_before = dict_size(known);
 
-	return dict_intern(known, BYTES_OF(identity)) < nr_before;
+	return !dict_add(known, BYTES_OF(identity));
 }
 
 static int check_files(const struct input *input, const char *output, struct error *err)

@@ -34,6 +34,14 @@ static inline uint32_t dict_size(const struct dict *dict)
 	return (uint32_t)dict->keys.nr;
 }
 
+/* Adds `key`, and returns whether it was new. */
+static inline bool dict_add(struct dict *dict, struct span key)
+{
+	uint32_t nr_before = dict_size(dict);
+
+	return dict_intern(dict, key) == nr_before;
+}
+
 static inline struct span dict_key(const struct dict *dict, uint32_t id)
 {
 	return dict->keys.at[id];

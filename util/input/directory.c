@@ -81,9 +81,8 @@ static int compare_names(const FTSENT **a, const FTSENT **b)
 static bool is_first_visit(struct dict *visited, const struct stat *status)
 {
 	uint64_t identity[] = { status->st_dev, status->st_ino };
-	uint32_t nr_before = dict_size(visited);
 
-	return dict_intern(visited, BYTES_OF(identity)) == nr_before;
+	return dict_add(visited, BYTES_OF(identity));
 }
 
 static int find_candidates(candidate_list *found, const struct input *input, struct error *err)

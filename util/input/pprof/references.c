@@ -43,10 +43,7 @@ struct span references_string(struct references *references, uint64_t index)
 
 static void define_id(struct references *references, struct dict *ids, uint64_t id)
 {
-	uint32_t nr_before = dict_size(ids);
-
-	references_expect(references, dict_intern(ids, BYTES_OF(id)) == nr_before,
-			  "an id is defined twice");
+	references_expect(references, dict_add(ids, BYTES_OF(id)), "an id is defined twice");
 }
 
 static void read_strings(struct references *references, struct span profile)

@@ -112,8 +112,7 @@ static bool find_stats(const struct run *run, const struct entry *entry, uint32_
 static bool is_first_of_label(struct run *run, struct span label)
 {
 	char *name = must_asprintf("%.*s\n%.*s", SPAN_ARGS(run->rank), SPAN_ARGS(label));
-	uint32_t nr_before = dict_size(&run->added);
-	bool is_first = dict_intern(&run->added, span_of(name)) == nr_before;
+	bool is_first = dict_add(&run->added, span_of(name));
 
 	free(name);
 	return is_first;

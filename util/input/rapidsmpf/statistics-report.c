@@ -58,13 +58,6 @@ static void set_text(struct strbuf *buffer, struct span text)
 	strbuf_add(buffer, text);
 }
 
-static bool is_new(struct dict *dict, struct span key)
-{
-	uint32_t nr_before = dict_size(dict);
-
-	return dict_intern(dict, key) == nr_before;
-}
-
 static void start_report(struct stream *stream)
 {
 	set_text(&stream->rank, strbuf_span(&stream->next_rank));
@@ -79,9 +72,9 @@ static void claim(struct log *log, struct stream *stream, const struct report_li
 
 	facts_add(&log->ledger.sink->hist->facts, FACT_PROCESS, rank);
 	set_text(&log->ledger.rank, rank.len ? rank : strbuf_span(&log->file_rank));
-	if (!dict_size(&stream->names) && !is_new(&log->ranks, rank))
+	if (!dict_size(&stream->names) && !dict_add(&log->ranks, rank))
 		log->repeats = true;
-	if (!is_new(&stream->names, line->name) && !log->interleaved_at)
+	if (!dict_add(&stream->names, line->name) && !log->interleaved_at)
 		log->interleaved_at = log->line;
 }
 
