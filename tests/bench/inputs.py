@@ -87,6 +87,18 @@ def traces(folder, nr_files, nr_events, distinct=False):
     return folder
 
 
+def joined(folder, traces):
+    """The traces as one file: of many gzip members, of one, and plain."""
+    paths = [folder / name for name in ("members.pfw.gz", "member.pfw.gz", "plain.pfw")]
+    if not paths[-1].exists():
+        folder.mkdir(exist_ok=True)
+        paths[0].write_bytes(b"".join(path.read_bytes() for path in sorted(traces.iterdir())))
+        text = subprocess.run(["gzip", "-dc", paths[0]], capture_output=True, check=True).stdout
+        paths[1].write_bytes(gzip.compress(text, 6))
+        paths[2].write_bytes(text)
+    return paths
+
+
 def recordings(folder, nr_samples):
     """Two real recordings with call chains; the second does more matching."""
     rate, paths = 20000, [folder / "old.data", folder / "new.data"]

@@ -14,7 +14,7 @@ BUILD = Path(os.environ["BUILD"])
 DATA = Path(os.environ.get("BENCH_DATA", BUILD / "bench-data"))
 DFT_DIFF, UNPACK = BUILD / "dft-diff", BUILD / "tests" / "bench" / "unpack"
 REPORT = [DFT_DIFF, "--report", "--format", "json"]
-ROUNDS = 3
+ROUNDS = 5
 
 
 def output(command):
@@ -44,8 +44,8 @@ def figures(document, metric):
     return {tuple(row["key"].values()): row["values"][0] for row in table["rows"]}
 
 
-def check_against_duckdb(ours, theirs):
-    document, expected = json.loads(output(ours)), json.loads(output(theirs))
+def check_against_duckdb(ours, expected):
+    document = json.loads(output(ours))
     durations, sizes = figures(document, "duration"), figures(document, "bytes")
     assert len(durations) == len(expected)
     for cat, name, count, total, mean, deviation, percentiles, moved in expected:
@@ -74,11 +74,16 @@ def bench_traces():
     folder = inputs.traces(DATA / "events-4m", 16, 4_000_000)
     duckdb = [os.environ.get("DUCKDB_PYTHON", sys.executable),
               Path(__file__).with_name("duck.py"), folder]
-    check_against_duckdb([*REPORT, folder], duckdb)
+    expected = json.loads(output(duckdb))
+    check_against_duckdb([*REPORT, folder], expected)
     race("4 million events in 16 gzip files", {
         "dft-diff": [*REPORT, folder], "DuckDB": duckdb,
         "inflating alone": [UNPACK, *folder.iterdir()],
         "--preset dlio": [*REPORT, "--preset", "dlio", folder]})
+    for path in inputs.joined(DATA / "joined", folder):
+        check_against_duckdb([*REPORT, path], expected)
+        race(f"The same in one file, {path.name}", {
+            "all cores": [*REPORT, path], "-j 1": [*REPORT, "-j", "1", path]})
     race("Ten times the events", {
         "400,000": [*REPORT, inputs.traces(DATA / "events-400k", 16, 400_000)],
         "4,000,000": [*REPORT, folder]})

@@ -30,13 +30,8 @@ static int collect(void *context, size_t job)
 	return 0;
 }
 
-static void tick(void *context)
-{
-	(void)context;
-}
-
 int main(int argc, char **argv)
 {
-	return parallel_run(
-		&(struct parallel_jobs){ (size_t)argc - 1, argv + 1, unpack, collect, tick }, 0);
+	return parallel_run(&(struct parallel_jobs){ (size_t)argc - 1, argv + 1, unpack, collect },
+			    0);
 }

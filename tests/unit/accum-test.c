@@ -55,7 +55,7 @@ static void any_split_merges_to_the_same_figures(void **state)
 			accum_release(&parts[i]);
 		}
 		assert_int_equal(merged.count, count);
-		assert_close(merged.sum, direct.sum, tolerance);
+		assert_close(accum_sum(&merged), accum_sum(&direct), tolerance);
 		assert_close(accum_stdev(&merged), accum_stdev(&direct), tolerance);
 		assert_close(accum_stdev(&merged), two_pass_stdev(values, count), 1e-9);
 		assert_close(accum_quantile(&merged, 0.9), accum_quantile(&direct, 0.9), 0);

@@ -1,11 +1,12 @@
 /* The fast ways of reading a record must agree with the plain ones. */
 #include "tests/unit/support.h"
 
+#include "util/base/digits.h"
 #include "util/input/trace-event.h"
 
 #include <stdio.h>
 
-#define PADDING (3 * SHAPE_TEXT)
+#define PADDING (2 * SHAPE_BLOCK)
 
 static const char *const records[] = {
 	"{\"id\":39,\"name\":\"write\",\"cat\":\"POSIX\",\"ts\":1798196438115512,\"ph\":\"X\","
@@ -14,24 +15,29 @@ static const char *const records[] = {
 	"{ \"args\" : {\"size\": {\"a\": [1,\n2]}, \"ret\": null,},\r\n"
 	"                                        \"dur\": 7, \"name\": \"\", \"name\": \"again\" }",
 	"{\"id\":39,\"args\":{}}",
+	"{\"name\":\"{a\\\"b\\\\}\\u00e9\",\"args\":{\"fname\":\"/data/\xc3\xa9_1.npz\"}}",
 };
 
 /* Returns whether it matched. */
 static bool check_matcher(shape_matcher *match, struct shapes *shapes, struct span text)
 {
-	struct json fast = json_scan(text), plain = fast;
-	struct trace_event found = { 0 }, expected;
+	const struct shape *shape = match(shapes, text);
+	struct json json = json_scan(text);
+	struct trace_event expected;
 
-	if (!match(shapes, &fast, found.slots))
+	if (!shape)
 		return false;
-	trace_event_parse(&plain, NULL, &expected);
-	assert_int_equal(plain.state, JSON_OK);
-	assert_ptr_equal(fast.at, plain.at);
-	assert_int_equal(fast.newlines, plain.newlines);
-	for (size_t i = 0; i < ARRAY_SIZE(found.slots); i++) {
-		assert_int_equal(found.slots[i].type, expected.slots[i].type);
-		assert_ptr_equal(found.slots[i].text.at, expected.slots[i].text.at);
-		assert_int_equal(found.slots[i].text.len, expected.slots[i].text.len);
+	trace_event_parse(&json, NULL, &expected);
+	assert_int_equal(json.state, JSON_OK);
+	assert_int_equal(shape->len, expected.text.len);
+	assert_true(expected.text.len + SHAPE_SLACK <= text.len);
+	assert_int_equal(shape->newlines, json.newlines);
+	for (size_t i = 0; i < SHAPE_SLOTS; i++) {
+		struct json_value found = shape_value(shape, text.at, i);
+
+		assert_int_equal(found.type, expected.slots[i].type);
+		assert_int_equal(found.text.len, expected.slots[i].text.len);
+		assert_true(!found.type || found.text.at == expected.slots[i].text.at);
 	}
 	return true;
 }
@@ -61,7 +67,7 @@ static void shapes_agree_with_the_parser_on_every_changed_byte(void **state)
 			text.at[change / 256] = (char)(change % 256);
 			assert_int_equal(
 				check_matcher(shapes_best_matcher(), &shapes, strbuf_span(&text)),
-				check_matcher(shapes_match_scalar, &shapes, strbuf_span(&text)));
+				check_matcher(shapes_match_portable, &shapes, strbuf_span(&text)));
 		}
 		set_padded(&text, records[i]);
 		for (size_t len = 1; len < text.len; len++) {
@@ -75,6 +81,38 @@ static void shapes_agree_with_the_parser_on_every_changed_byte(void **state)
 	shapes_release(&shapes);
 }
 
+/* The key in its shape's note, which then becomes `next`. */
+static uint32_t swap_note(struct shapes *shapes, const char *record, uint32_t next)
+{
+	struct strbuf text = { 0 };
+	struct trace_event event;
+	uint32_t key = 0;
+
+	set_padded(&text, record);
+	struct json json = json_scan(strbuf_span(&text));
+
+	trace_event_parse(&json, shapes, &event);
+	if (event.shape) {
+		key = event.shape->note.key;
+		event.shape->note.key = next;
+	}
+	strbuf_release(&text);
+	return key;
+}
+
+static void a_note_lasts_until_a_telling_value_changes(void **state)
+{
+	struct shapes shapes = { .telling = 1U << TRACE_SLOT(name) };
+
+	(void)state;
+	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":10}", 1), 0);
+	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":11}", 2), 0);
+	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":12}", 3), 2);
+	assert_int_equal(swap_note(&shapes, "{\"name\":\"reap\",\"dur\":12}", 4), 0);
+	assert_int_equal(swap_note(&shapes, "{\"name\":\"reap\",\"dur\":13}", 5), 4);
+	shapes_release(&shapes);
+}
+
 static void whole_numbers_of_every_length_are_exact(void **state)
 {
 	uint64_t seed = 3;
@@ -82,15 +120,20 @@ static void whole_numbers_of_every_length_are_exact(void **state)
 	(void)state;
 	for (int i = 0; i < 20000; i++) {
 		uint64_t value = random_below(&seed, UINT64_MAX) >> random_below(&seed, 64);
-		char text[24];
+		char text[32] = { 0 };
 		int len = snprintf(text, sizeof(text), "%ju", (uintmax_t)value);
+		uint64_t whole;
 		number parsed;
 
 		assert_true(number_parse(span_of(text), &parsed) && parsed == value);
+		assert_int_equal(digits_parse_padded(span_of(text), &whole) && whole == value,
+				 len <= MOST_DIGITS);
 		text[random_below(&seed, (uint64_t)len)] = "/:?@x \xb5"[i % 7];
 		assert_false(number_parse(span_of(text), &parsed));
+		assert_false(digits_parse_padded(span_of(text), &whole));
 	}
 }
 
 TEST_MAIN(cmocka_unit_test(shapes_agree_with_the_parser_on_every_changed_byte),
+	  cmocka_unit_test(a_note_lasts_until_a_telling_value_changes),
 	  cmocka_unit_test(whole_numbers_of_every_length_are_exact))

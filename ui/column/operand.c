@@ -109,7 +109,7 @@ static number sum_per_run(const struct row *row, const char *metric, size_t side
 	const struct row *other = row_in_metric(row, metric);
 	const struct measure *measure = other ? row_measure(other, side, SCOPE_SELF) : NULL;
 
-	return measure ? measure->pooled.sum / other->table->sides[side].nr_runs : NAN;
+	return measure ? accum_sum(&measure->pooled) / other->table->sides[side].nr_runs : NAN;
 }
 
 static number bandwidth(const struct row *row, size_t side)
@@ -128,7 +128,7 @@ static number failures(const struct row *row, size_t side)
 
 	if (!errors || !errors->sides[side].nr_runs)
 		return NAN;
-	return failed ? failed->measures[SCOPE_SELF][side].pooled.sum : 0;
+	return failed ? accum_sum(&failed->measures[SCOPE_SELF][side].pooled) : 0;
 }
 
 static number spread(const struct operands *operands, size_t side, enum statistic statistic)

@@ -4,11 +4,16 @@
 
 #include <math.h>
 
+union rank {
+	double value;
+	const char *name; /* in a key's column */
+};
+
 /* A row with its rank in each column of the order, worked out once. */
 struct ranked_row {
 	struct row *row;
-	const double *ranks;
-	size_t position; /* among its siblings in the table */
+	union rank first;	 /* again, at hand: most comparisons need no other */
+	const union rank *ranks; /* which lie in the order of the table */
 };
 
 bool outline_has_side(const struct view_options *options, const struct row *row, size_t side)
@@ -100,39 +105,64 @@ static int compare_rows(const void *left, const void *right, void *context)
 
 	for (size_t i = 0; i < outline->order.nr; i++) {
 		const struct column *column = &outline->order.at[i];
+		union rank x = i ? a->ranks[i] : a->first, y = i ? b->ranks[i] : b->first;
 		int order;
 
 		if (column->type == &column_key)
-			order = (column->style->perf ? strcmp : strverscmp)(
-				a->row->key[column->field], b->row->key[column->field]);
-		else if (isnan(a->ranks[i]) != isnan(b->ranks[i]))
-			return isnan(a->ranks[i]) ? 1 : -1;
+			order = (column->style->perf ? strcmp : strverscmp)(x.name, y.name);
+		else if (isnan(x.value) != isnan(y.value))
+			return isnan(x.value) ? 1 : -1;
 		else
-			order = COMPARE(b->ranks[i], a->ranks[i]);
+			order = COMPARE(y.value, x.value);
 		if (order)
 			return outline->selection->options->reverse ? -order : order;
 	}
-	return COMPARE(a->position, b->position);
+	return COMPARE(a->ranks, b->ranks);
 }
 
-static row_list sorted_rows(const struct outline *outline, const row_list *rows, bool are_entries)
+static union rank rank_in(const struct column *column, const struct row *row)
 {
-	size_t nr_ranks = outline->order.nr;
-	double *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks));
-	ARRAY(struct ranked_row) ranked = { 0 };
+	if (column->type == &column_key)
+		return (union rank){ .name = row->key[column->field] };
+	return (union rank){ .value = (double)column_rank(column, row) };
+}
+
+typedef ARRAY(struct ranked_row) ranked_list;
+
+/* Returns how many rows it dropped. */
+static size_t keep_first(const struct outline *outline, ranked_list *ranked, size_t most)
+{
+	size_t nr_dropped = ranked->nr - MIN(ranked->nr, most);
+
+	array_sort(ranked, compare_rows, (void *)outline);
+	ranked->nr -= nr_dropped;
+	return nr_dropped;
+}
+
+/* With `nr_left_out`, they are the entries, of which only the top ones need to be put in order. */
+static row_list sorted_rows(const struct outline *outline, const row_list *rows,
+			    size_t *nr_left_out)
+{
+	size_t top = nr_left_out ? outline->selection->options->top : 0,
+	       most = top ? top : SIZE_MAX;
+	size_t nr_ranks = MAX(outline->order.nr, 1), nr_dropped = 0;
+	union rank *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks)), *own = ranks;
+	ranked_list ranked = { 0 };
 	row_list sorted = { 0 };
 
 	array_for_each(row, rows) {
-		double *own = ranks + ranked.nr * nr_ranks;
-
-		if (!is_shown(outline->selection, *row, are_entries))
+		if (!is_shown(outline->selection, *row, nr_left_out))
 			continue;
-		for (size_t i = 0; i < nr_ranks; i++)
-			if (outline->order.at[i].type != &column_key)
-				own[i] = (double)column_rank(&outline->order.at[i], *row);
-		array_push(&ranked, (struct ranked_row){ *row, own, ranked.nr });
+		for (size_t i = 0; i < outline->order.nr; i++)
+			own[i] = rank_in(&outline->order.at[i], *row);
+		array_push(&ranked, (struct ranked_row){ *row, own[0], own });
+		own += nr_ranks;
+		if (ranked.nr / 2 >= most)
+			nr_dropped += keep_first(outline, &ranked, most);
 	}
-	array_sort(&ranked, compare_rows, (void *)outline);
+	nr_dropped += keep_first(outline, &ranked, most);
+	if (nr_left_out)
+		*nr_left_out = nr_dropped;
 	array_for_each(item, &ranked)
 		array_push(&sorted, item->row);
 	array_release(&ranked);
@@ -142,7 +172,7 @@ static row_list sorted_rows(const struct outline *outline, const row_list *rows,
 
 row_list outline_children(const struct outline *outline, struct row *row, enum relation relation)
 {
-	return sorted_rows(outline, row_children(row, relation), false);
+	return sorted_rows(outline, row_children(row, relation), NULL);
 }
 
 bool outline_can_unfold(const struct outline *outline, struct row *row, enum relation relation)
@@ -207,19 +237,11 @@ static void lay_out(struct outline *outline, row_list entries)
 void outline_init(struct outline *outline, const struct selection *selection,
 		  const fold_list *folds)
 {
-	size_t top = selection->options->top;
-
 	*outline = (struct outline){ .selection = selection, .folds = folds };
 	select_order(selection, &outline->order);
 	array_for_each(column, &outline->order)
 		column_prepare(column, selection->table);
-	row_list entries = sorted_rows(outline, &selection->table->entries, true);
-
-	if (top && entries.nr > top) {
-		outline->nr_left_out = entries.nr - top;
-		entries.nr = top;
-	}
-	lay_out(outline, entries);
+	lay_out(outline, sorted_rows(outline, &selection->table->entries, &outline->nr_left_out));
 }
 
 void outline_refold(struct outline *outline)

@@ -29,7 +29,7 @@ static number sum_in(const struct cell *cell, const char *metric)
 {
 	const struct accum *pooled = pooled_in(cell->row, metric, cell->side);
 
-	return pooled ? pooled->sum : NAN;
+	return pooled ? accum_sum(pooled) : NAN;
 }
 
 static void add_scaled(struct strbuf *out, double value, const char *unit)

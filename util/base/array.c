@@ -23,3 +23,16 @@ void *array_clone(const void *items, size_t size)
 {
 	return size ? memcpy(must_calloc(size, 1), items, size) : NULL;
 }
+
+void array_sort_items(void *items, size_t nr, size_t size,
+		      int (*compare)(const void *, const void *, void *), void *context)
+{
+	const char *item = items;
+
+	for (size_t i = 1; i < nr; i++, item += size) {
+		if (compare(item, item + size, context) > 0) {
+			qsort_r(items, nr, size, compare, context);
+			break;
+		}
+	}
+}

@@ -26,6 +26,10 @@ void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size
 /* NULL if `size` is 0. */
 void *array_clone(const void *items, size_t size);
 
+/* Items that are in order already cost one pass. */
+void array_sort_items(void *items, size_t nr, size_t size,
+		      int (*compare)(const void *, const void *, void *), void *context);
+
 #define array_item_size(array) sizeof(typeof(*(array)->at))
 
 #define array_reserve(array, wanted)                                            \
@@ -61,9 +65,8 @@ void *array_clone(const void *items, size_t size);
 	     item++)
 
 /* `compare` takes two items and `context`, as for qsort_r(). */
-#define array_sort(array, compare, context)                                                        \
-	((array)->nr ? qsort_r((array)->at, (array)->nr, array_item_size(array), compare, context) \
-		     : (void)0)
+#define array_sort(array, compare, context) \
+	array_sort_items((array)->at, (array)->nr, array_item_size(array), compare, context)
 
 #define array_release(array) \
 	(free((void *)(array)->at), (array)->at = NULL, (void)((array)->nr = (array)->cap = 0))

@@ -6,6 +6,7 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* -1, 0 or 1 as a is below, equal to or above b. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

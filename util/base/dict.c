@@ -31,6 +31,15 @@ static struct dict_slot *probe(const struct dict *dict, struct span key, uint32_
 	}
 }
 
+static struct dict_slot *free_slot(const struct dict *dict, uint32_t hash)
+{
+	size_t mask = dict->nr_slots - 1, i = hash & mask;
+
+	while (dict->slots[i].id_plus_one)
+		i = (i + 1) & mask;
+	return &dict->slots[i];
+}
+
 static void grow(struct dict *dict)
 {
 	struct dict_slot *old = dict->slots;
@@ -42,7 +51,7 @@ static void grow(struct dict *dict)
 	dict->slots = must_calloc(dict->nr_slots, sizeof(*dict->slots));
 	for (size_t i = 0; i < nr_old; i++)
 		if (old[i].id_plus_one)
-			*probe(dict, dict_key(dict, old[i].id_plus_one - 1), old[i].hash) = old[i];
+			*free_slot(dict, old[i].hash) = old[i];
 	free(old);
 }
 

@@ -1,6 +1,7 @@
 #include "util/base/number.h"
 
-#include <endian.h>
+#include "util/base/digits.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,22 +14,6 @@ bool number_is_whole(number value)
 	return fabsl(value) < 0x1p64L && value == rintl(value);
 }
 
-/* All at once, each in a byte of one word. */
-static bool parse_eight_digits(const char *at, uint64_t *out)
-{
-	const uint64_t ones = 0x0101010101010101;
-	uint64_t word;
-
-	memcpy(&word, at, sizeof(word));
-	word = le64toh(word) ^ '0' * ones;
-	if ((word | (word + 6 * ones)) & 0xf0 * ones)
-		return false;
-	word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-	word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-	*out = (word * 10000 + (word >> 32)) & 0xffffffff;
-	return true;
-}
-
 /* Nearly every number in a trace is a short run of digits, which needs no strtod(). */
 static bool parse_digits(struct span text, number *out)
 {
@@ -39,7 +24,7 @@ static bool parse_digits(struct span text, number *out)
 	if (!text.len)
 		return false;
 	for (int i = 0; i < 2 && text.len >= 8; i++, text = span_skip(text, 8)) {
-		if (!parse_eight_digits(text.at, &eight))
+		if (!digits_parse_word(text.at, 8, &eight))
 			return false;
 		value = value * 100000000 + eight;
 	}

@@ -59,7 +59,8 @@ static void tick_if_due(struct pool *pool)
 		return;
 	due->tv_sec = now.tv_sec + (now.tv_nsec + TICK_NS) / NS_PER_SECOND;
 	due->tv_nsec = (now.tv_nsec + TICK_NS) % NS_PER_SECOND;
-	pool->jobs->tick(pool->jobs->context);
+	if (pool->jobs->tick)
+		pool->jobs->tick(pool->jobs->context);
 }
 
 static void wait_for(struct pool *pool, size_t job)
@@ -77,11 +78,13 @@ static void wait_for(struct pool *pool, size_t job)
 	}
 }
 
-static size_t usable_cpus(void)
+size_t parallel_threads(size_t asked)
 {
 	cpu_set_t cpus;
 
-	return sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 : (size_t)CPU_COUNT(&cpus);
+	if (!asked)
+		asked = sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 : (size_t)CPU_COUNT(&cpus);
+	return MIN(asked, (size_t)MOST_THREADS);
 }
 
 int parallel_run(const struct parallel_jobs *jobs, size_t nr_threads)
@@ -90,9 +93,8 @@ int parallel_run(const struct parallel_jobs *jobs, size_t nr_threads)
 	size_t started = 0;
 	int ret = 0;
 
-	if (!nr_threads)
-		nr_threads = usable_cpus();
-	nr_threads = MIN(nr_threads, MIN(jobs->count, ARRAY_SIZE(threads)));
+	nr_threads = parallel_threads(nr_threads);
+	nr_threads = MIN(nr_threads, jobs->count);
 	struct pool pool = {
 		.jobs = jobs,
 		.lock = PTHREAD_MUTEX_INITIALIZER,

@@ -17,11 +17,13 @@ struct parallel_jobs {
 	 */
 	int (*collect)(void *context, size_t job);
 
-	/* Called on the caller's thread about ten times a second. */
+	/* If set, called on the caller's thread about ten times a second. */
 	void (*tick)(void *context);
 };
 
-/* `nr_threads` 0 means one for each CPU that the process may use. */
+/* How many threads a request stands for. 0 asks for one on each CPU that the process may use. */
+size_t parallel_threads(size_t asked);
+
 int parallel_run(const struct parallel_jobs *jobs, size_t nr_threads);
 
 #endif

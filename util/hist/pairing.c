@@ -61,21 +61,28 @@ static struct span choose_name(struct pairer *pairer, int field, struct span nam
 	return alias ? span_of(alias) : strbuf_span(stable);
 }
 
+static const char *rename_value(struct pairer *pairer, size_t place, struct span value)
+{
+	struct renaming *renaming = &pairer->renamings[place];
+	const alias_list *aliases = pairer->options->aliases;
+	int field = pairer->keys->layout.fields[place].id;
+
+	if (!is_function(field) && !(aliases && aliases->nr)) /* too quick to be worth keeping */
+		return dict_string(&pairer->keys->strings, choose_name(pairer, field, value));
+	uint32_t id = dict_intern(&renaming->seen, value);
+
+	if (id == renaming->renamed.nr)
+		array_push(&renaming->renamed,
+			   dict_string(&pairer->keys->strings, choose_name(pairer, field, value)));
+	return renaming->renamed.at[id];
+}
+
 static void rename_key(struct pairer *pairer, struct span key, const char **out)
 {
-	const struct key_layout *layout = &pairer->keys->layout;
 	struct span value;
 
-	for (size_t i = 0; i < layout->nr && span_next(&key, '\0', &value); i++) {
-		struct renaming *renaming = &pairer->renamings[i];
-		uint32_t id = dict_intern(&renaming->seen, value);
-
-		if (id == renaming->renamed.nr)
-			array_push(&renaming->renamed,
-				   dict_string(&pairer->keys->strings,
-					       choose_name(pairer, layout->fields[i].id, value)));
-		out[i] = renaming->renamed.at[id];
-	}
+	for (size_t i = 0; i < pairer->keys->layout.nr && span_next(&key, '\0', &value); i++)
+		out[i] = rename_value(pairer, i, value);
 }
 
 /* The location that these values had before relinking. */

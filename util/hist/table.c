@@ -44,7 +44,7 @@ number row_value(const struct row *row, size_t side, enum scope scope)
 	number nr_runs = table->metric.kind == METRIC_LEVEL ? measure->pooled.count
 							    : table->sides[side].nr_runs;
 
-	return divide(measure->pooled.sum, nr_runs * table->sides[side].divisor);
+	return divide(accum_sum(&measure->pooled), nr_runs * table->sides[side].divisor);
 }
 
 run_values row_runs(const struct row *row, size_t side, enum scope scope)
@@ -155,10 +155,10 @@ void row_add(struct row *row, size_t side, enum scope scope, size_t run, const s
 			measure->runs[i] = missing_value(table, side);
 	}
 	if (table->metric.kind == METRIC_LEVEL) {
-		measure->runs[run] = divide(part->sum, part->count);
+		measure->runs[run] = divide(accum_sum(part), part->count);
 		accum_add(&measure->pooled, measure->runs[run], true);
 	} else {
-		measure->runs[run] += part->sum;
+		measure->runs[run] += accum_sum(part);
 		accum_merge(&measure->pooled, part);
 	}
 }

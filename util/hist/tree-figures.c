@@ -37,10 +37,10 @@ static void add_entry(struct calls *calls, const struct row *entry, size_t side)
 	accum_merge(&calls->time, time);
 	if (size && row_measure(size, side, SCOPE_SELF)) {
 		accum_merge(&calls->size, &size->measures[SCOPE_SELF][side].pooled);
-		calls->transfer_time += time->sum;
+		calls->transfer_time += accum_sum(time);
 	}
 	if (failed)
-		calls->failures += failed->measures[SCOPE_SELF][side].pooled.sum;
+		calls->failures += accum_sum(&failed->measures[SCOPE_SELF][side].pooled);
 }
 
 static void calls_release(struct calls *calls)
@@ -52,7 +52,7 @@ static void calls_release(struct calls *calls)
 static number bandwidth_of(const struct calls *calls)
 {
 	return calls->transfer_time > 0
-		       ? (double)(calls->size.sum * NS_PER_SECOND / calls->transfer_time)
+		       ? (double)(accum_sum(&calls->size) * NS_PER_SECOND / calls->transfer_time)
 		       : NAN;
 }
 
@@ -230,7 +230,7 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 
 		array_for_each(entry, entries)
 			add_entry(&calls, *entry, side);
-		number time = per_run(source, METRIC_DURATION, side, calls.time.sum);
+		number time = per_run(source, METRIC_DURATION, side, accum_sum(&calls.time));
 
 		filler.no_calls = calls.time.count ? NULL : &calls.time;
 		if (entries->nr)
@@ -244,9 +244,10 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 		if (wanted & FIGURES_DURATION)
 			put_distribution(&filler, "dur", &time_metric, time, &calls.time, settings);
 		if (wanted & FIGURES_SIZE)
-			put_distribution(&filler, "size", &size_metric,
-					 per_run(source, METRIC_BYTES, side, calls.size.sum),
-					 &calls.size, settings);
+			put_distribution(
+				&filler, "size", &size_metric,
+				per_run(source, METRIC_BYTES, side, accum_sum(&calls.size)),
+				&calls.size, settings);
 		if (wanted & FIGURES_TRANSFER_SIZE)
 			put(&filler, "transfer_size", &size_metric, accum_mean(&calls.size), NULL);
 		if (wanted & FIGURES_BANDWIDTH)
@@ -287,9 +288,10 @@ void add_run_figures(const struct figure_source *source, const row_list *entries
 		put(&filler, "threads", &run_count_metric, count_of(own, FACT_THREAD), NULL);
 		put(&filler, "time_pipeline", &run_time_metric, accum_mean(&own->wall_time), NULL);
 		put(&filler, "time_io", &run_time_metric,
-		    per_run(source, METRIC_DURATION, side, calls.time.sum), NULL);
+		    per_run(source, METRIC_DURATION, side, accum_sum(&calls.time)), NULL);
 		put(&filler, "total_bytes", &size_metric,
-		    calls.size.count ? per_run(source, METRIC_BYTES, side, calls.size.sum) : 0,
+		    calls.size.count ? per_run(source, METRIC_BYTES, side, accum_sum(&calls.size))
+				     : 0,
 		    NULL);
 		calls_release(&calls);
 	}

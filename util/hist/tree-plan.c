@@ -19,6 +19,7 @@ int tree_plan_add(struct tree_plan *plan, const char *name, size_t parent, const
 		  const char *outer, const struct node_settings *settings, struct error *err)
 {
 	struct node_plan node = { .parent = parent, .settings = *settings };
+	struct span field;
 
 	if (parent != NO_NODE)
 		outer = plan->nodes.at[parent].composed;
@@ -28,6 +29,8 @@ int tree_plan_add(struct tree_plan *plan, const char *name, size_t parent, const
 		node.composed = must_asprintf("(%s) AND (%s)", outer, filter);
 	else
 		node.composed = must_strdup(node.query ? filter : outer ? outer : "");
+	for (size_t i = 0; node.query && (field = query_field(node.query, i)).len; i++)
+		plan->tests_more_than_names |= !span_is(field, "cat") && !span_is(field, "name");
 	node.name = must_strdup(name);
 	array_push(&plan->nodes, node);
 	return 0;

@@ -48,6 +48,7 @@ struct node_plan {
 struct tree_plan {
 	ARRAY(struct node_plan) nodes; /* each after its parent */
 	number interval;	       /* of the windows for peak figures, in ns; 0 for none */
+	bool tests_more_than_names;    /* some node tests a field other than cat and name */
 	bool compact;
 };
 

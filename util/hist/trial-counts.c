@@ -33,7 +33,7 @@ static double sample_value(const struct trial *trial, size_t side)
 {
 	const struct accum *total = pooled(trial, trial->table->total, side);
 
-	return (double)(total->sum / total->count) * weight_of(trial, side);
+	return (double)(accum_sum(total) / total->count) * weight_of(trial, side);
 }
 
 /* The variant's samples for each of the baseline's, in a row that did not change. */

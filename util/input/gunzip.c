@@ -4,7 +4,6 @@
 #include "util/input/inflater.h"
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,7 +21,7 @@ enum state {
 
 struct decoder {
 	enum state state;
-	bool is_gzip;
+	uint64_t piece_end;	   /* 0 unless it reads a piece */
 	struct inflater *inflater; /* while in gzip data */
 	struct bytes unread;	   /* of `block` */
 	unsigned char block[BLOCK_SIZE];
@@ -37,21 +36,40 @@ struct gunzip *gunzip_open(int fd)
 	return gunzip;
 }
 
+struct gunzip *gunzip_open_piece(const struct gunzip *file, uint64_t start, uint64_t end)
+{
+	struct gunzip *piece = gunzip_open(file->fd);
+
+	piece->is_gzip = file->is_gzip;
+	piece->position.stored = start;
+	piece->decoder->piece_end = end;
+	piece->decoder->state = file->is_gzip ? AT_START : PLAIN;
+	return piece;
+}
+
+static ssize_t read_once(struct gunzip *gunzip, void *out, size_t size)
+{
+	uint64_t at = gunzip->position.stored, end = gunzip->decoder->piece_end;
+
+	return end ? pread(gunzip->fd, out, MIN(size, end - at), (off_t)at)
+		   : read(gunzip->fd, out, size);
+}
+
 /* Gives fewer than `size` bytes only at the end. */
 static ssize_t read_stored(struct gunzip *gunzip, void *out, size_t size, struct error *err)
 {
 	size_t done = 0;
 
 	while (done < size) {
-		ssize_t len = read(gunzip->fd, (char *)out + done, size - done);
+		ssize_t len = read_once(gunzip, (char *)out + done, size - done);
 
 		if (len < 0 && errno != EINTR)
 			return error_set(err, "%s", strerror(errno));
 		if (!len)
 			break;
 		done += (size_t)MAX(len, 0);
+		gunzip->position.stored += (size_t)MAX(len, 0);
 	}
-	gunzip->stored += done;
 	return (ssize_t)done;
 }
 
@@ -70,11 +88,11 @@ static int detect(struct gunzip *gunzip, struct error *err)
 
 	if (refill(gunzip, err) < 0)
 		return -1;
-	decoder->is_gzip |= decoder->unread.len >= strlen(MAGIC) &&
-			    !memcmp(decoder->block, MAGIC, strlen(MAGIC));
+	gunzip->is_gzip |= decoder->unread.len >= strlen(MAGIC) &&
+			   !memcmp(decoder->block, MAGIC, strlen(MAGIC));
 	inflater_free(decoder->inflater);
-	decoder->inflater = decoder->is_gzip ? inflater_new() : NULL;
-	decoder->state = decoder->is_gzip ? AFTER_MEMBER : PLAIN;
+	decoder->inflater = gunzip->is_gzip ? inflater_new() : NULL;
+	decoder->state = gunzip->is_gzip ? AFTER_MEMBER : PLAIN;
 	return 0;
 }
 
@@ -95,7 +113,7 @@ static ssize_t read_plain(struct gunzip *gunzip, char *out, size_t size, struct 
 static void stop(struct gunzip *gunzip, const char *damage)
 {
 	gunzip->decoder->state = AT_END;
-	gunzip->damage = damage;
+	gunzip->position.damage = damage;
 }
 
 /* Uses some of the input that is at hand. With none, the file has ended. */
@@ -146,36 +164,46 @@ ssize_t gunzip_read(struct gunzip *gunzip, char *out, size_t size, struct error 
 	ssize_t len = gunzip->decoder->state == PLAIN ? read_plain(gunzip, out, size, err)
 						      : read_gzip(gunzip, out, size, err);
 
-	gunzip->offset += (uint64_t)MAX(len, 0);
+	gunzip->position.offset += (uint64_t)MAX(len, 0);
 	return len;
+}
+
+/* Past what a file can hold, it is at the end. */
+static int move_to(struct gunzip *gunzip, uint64_t stored)
+{
+	struct decoder *decoder = gunzip->decoder;
+	bool moved = lseek(gunzip->fd, (off_t)stored, SEEK_SET) >= 0;
+
+	decoder->state = !moved ? AT_END : gunzip->is_gzip ? AT_START : PLAIN;
+	decoder->unread.len = 0;
+	gunzip->position = (struct gunzip_position){ stored, stored };
+	return moved ? 0 : -1;
 }
 
 int gunzip_seek(struct gunzip *gunzip, uint64_t offset, struct error *err)
 {
-	struct decoder *decoder = gunzip->decoder;
+	const uint64_t *reached = &gunzip->position.offset;
 	char skipped[4096];
 	ssize_t len = 1;
 
-	if (!decoder->is_gzip || offset < gunzip->offset) {
-		gunzip->offset = decoder->is_gzip ? 0 : offset;
-		bool moved = lseek(gunzip->fd, (off_t)gunzip->offset, SEEK_SET) >= 0;
-
-		if (!moved && errno == ESPIPE)
-			return error_set(err, "a pipe cannot be read twice; save it to a file");
-		decoder->state = !moved ? AT_END : decoder->is_gzip ? AT_START : PLAIN;
-		decoder->unread.len = 0;
-		gunzip->damage = NULL;
-	}
-	while (gunzip->offset < offset && len > 0)
-		len = gunzip_read(gunzip, skipped, MIN(sizeof(skipped), offset - gunzip->offset),
-				  err);
+	if ((!gunzip->is_gzip || offset < *reached) &&
+	    move_to(gunzip, gunzip->is_gzip ? 0 : offset) < 0 && errno == ESPIPE)
+		return error_set(err, "a pipe cannot be read twice; save it to a file");
+	while (*reached < offset && len > 0)
+		len = gunzip_read(gunzip, skipped, MIN(sizeof(skipped), offset - *reached), err);
 	return len < 0 ? -1 : 0;
+}
+
+void gunzip_resume(struct gunzip *gunzip, uint64_t stored)
+{
+	move_to(gunzip, stored);
 }
 
 void gunzip_close(struct gunzip *gunzip)
 {
 	inflater_free(gunzip->decoder->inflater);
-	close(gunzip->fd);
+	if (!gunzip->decoder->piece_end)
+		close(gunzip->fd);
 	free(gunzip->decoder);
 	free(gunzip);
 }

@@ -3,6 +3,8 @@
 #include "util/base/alloc.h"
 #include "util/base/parallel.h"
 
+#include <math.h>
+
 struct job {
 	struct input *input;
 	const struct input_file *file;
@@ -19,6 +21,16 @@ struct loader {
 	struct error *err;
 };
 
+/* A file that is much of the whole work gets as much of the threads. */
+static size_t threads_for(const struct loader *loader, const struct input_file *file)
+{
+	size_t nr_threads = parallel_threads(loader->options->nr_threads);
+
+	return file->size
+		       ? (size_t)lroundl((number)nr_threads * file->size / loader->progress.bytes)
+		       : 1;
+}
+
 static int read_file(struct loader *loader, struct job *job, struct sink *sink, struct error *err)
 {
 	struct source opened = { 0 };
@@ -26,6 +38,7 @@ static int read_file(struct loader *loader, struct job *job, struct sink *sink, 
 	int ret = source->file ? 0 : source_open(source, job->file->path, err);
 
 	source->progress = &loader->bytes_done;
+	source->nr_threads = threads_for(loader, job->file);
 	if (ret == 0)
 		ret = job->file->reader->read(source, sink, err);
 	if (ret == 0 && source->damage)

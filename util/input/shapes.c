@@ -1,76 +1,189 @@
+/* A match is written once, and compiled with each set of byte masks. */
 #include "util/input/shapes.h"
 
-#include "util/base/array.h"
+#include "util/base/alloc.h"
+#include "util/input/byte-masks.h"
 
-/* These bound the time that records of ever new shapes can waste. */
-#define MOST_STEPS 4096
-#define MOST_ALTERNATIVES 16
+/* With this many, all are forgotten: counters grow, so old shapes go out of use. */
+#define MOST_SHAPES 4096
+#define HASH_BITS 14
+#define MOST_PROBES 8
 
-/* Finds or adds a step among the alternatives at `place`. NULL if there is no room. */
-static struct shape_step *step_at(struct shapes *shapes, struct shape_step **place,
-				  struct span text, enum shape_part part, uint8_t slot)
+/* Where a record has word characters, which is all that finding its shape takes. */
+struct outline {
+	size_t len;
+	uint64_t hash;
+	uint64_t words[MOST_SHAPE_BLOCKS];
+};
+
+static inline size_t nr_blocks(size_t len)
 {
-	size_t nr_tried = 0;
+	return (len + SHAPE_BLOCK - 1) / SHAPE_BLOCK;
+}
 
-	for (; *place; place = &(*place)->other, nr_tried++)
-		if ((*place)->part == part &&
-		    span_equal(text, (struct span){ (*place)->text, (*place)->len }))
-			return *place;
-	if (nr_tried == MOST_ALTERNATIVES || shapes->nr_steps == MOST_STEPS)
+/* Ends where the braces balance. Those in a string can mislead it, and then no shape fits. */
+ALWAYS_INLINE bool trace_outline(struct byte_masks masks, struct span text, struct outline *out)
+{
+	size_t most = text.len < SHAPE_SLACK ? 0 : (text.len - SHAPE_SLACK) / SHAPE_BLOCK;
+	uint64_t hash = 0;
+	int depth = 0;
+
+	for (size_t i = 0; i < MIN(most, MOST_SHAPE_BLOCKS); i++) {
+		const char *at = text.at + i * SHAPE_BLOCK;
+		uint64_t opening = masks.equal(at, '{'), closing = masks.equal(at, '}');
+		uint64_t words = out->words[i] = masks.words(at);
+
+		for (; closing; closing &= closing - 1) {
+			uint64_t so_far = closing ^ (closing - 1);
+
+			if (--depth + __builtin_popcountll(opening & so_far) > 0)
+				continue;
+			out->len = i * SHAPE_BLOCK + (size_t)__builtin_popcountll(so_far);
+			out->hash = (hash ^ (~words & so_far)) * 0x9e3779b97f4a7c15;
+			out->words[i] |= ~so_far;
+			return true;
+		}
+		depth += __builtin_popcountll(opening);
+		hash = (hash ^ words) * 0x9e3779b97f4a7c15;
+		hash ^= hash >> 32;
+	}
+	return false;
+}
+
+static inline struct shape **place_of(const struct shapes *shapes, uint64_t hash, size_t probe)
+{
+	return &shapes->by_hash[((hash >> (64 - HASH_BITS)) + probe) % (1 << HASH_BITS)];
+}
+
+static void copy_text(struct shape *shape, const char *record)
+{
+	for (size_t i = 0; i < nr_blocks(shape->len); i++)
+		memcpy(shape->blocks[i].text, record + i * SHAPE_BLOCK, SHAPE_BLOCK);
+	shape->note = (struct shape_note){ 0 };
+}
+
+ALWAYS_INLINE bool fits(struct byte_masks masks, struct shape *shape, const char *record,
+			const struct outline *outline)
+{
+	uint64_t unfit = 0, telling = 0;
+
+	if (shape->len != outline->len)
+		return false;
+	for (size_t i = 0; i < nr_blocks(outline->len); i++) {
+		const struct shape_block *block = &shape->blocks[i];
+		uint64_t changed = ~masks.same(record + i * SHAPE_BLOCK, block->text);
+
+		unfit |= changed & (block->fixed | ~outline->words[i]);
+		telling |= changed & block->telling;
+	}
+	if (!unfit && telling)
+		copy_text(shape, record);
+	return !unfit;
+}
+
+ALWAYS_INLINE struct shape *match(struct byte_masks masks, struct shapes *shapes, struct span text)
+{
+	struct outline outline;
+
+	if (!shapes->nr || !trace_outline(masks, text, &outline))
 		return NULL;
-	struct shape_step *step = arena_alloc(&shapes->storage, sizeof(*step));
+	for (size_t probe = 0; probe < MOST_PROBES; probe++) {
+		struct shape *shape = *place_of(shapes, outline.hash, probe);
 
-	*step = (struct shape_step){
-		.text_mask = (uint32_t)((1ULL << text.len) - 1),
-		.len = (uint8_t)text.len,
-		.part = (uint8_t)part,
-		.slot = slot,
-	};
-	memcpy(step->text, text.at, text.len);
-	for (size_t i = 0; i < text.len; i++)
-		step->newlines += text.at[i] == '\n';
-	shapes->nr_steps++;
-	return *place = step;
+		if (!shape || fits(masks, shape, text.at, &outline))
+			return shape;
+	}
+	return NULL;
 }
 
-/* Returns the place of what follows, or NULL. */
-static struct shape_step **learn_part(struct shapes *shapes, struct shape_step **place,
-				      struct span before, enum shape_part part, uint8_t slot)
+__attribute__((flatten)) struct shape *shapes_match_portable(struct shapes *shapes,
+							     struct span text)
 {
-	struct shape_step *step;
-
-	for (; before.len > SHAPE_TEXT; before = span_skip(before, SHAPE_TEXT)) {
-		step = step_at(shapes, place, (struct span){ before.at, SHAPE_TEXT }, PART_NOTHING,
-			       NO_SLOT);
-		if (!step)
-			return NULL;
-		place = &step->next;
-	}
-	step = step_at(shapes, place, before, part, slot);
-	return step ? &step->next : NULL;
+	return match(PORTABLE_MASKS, shapes, text);
 }
 
-void shapes_learn(struct shapes *shapes, struct span record, const struct shape_mark *marks,
-		  size_t nr_marks)
+#ifdef __x86_64__
+AVX2 __attribute__((flatten)) static struct shape *match_avx2(struct shapes *shapes,
+							      struct span text)
 {
-	struct shape_step **place = &shapes->first;
-	const char *at = record.at;
+	return match(AVX2_MASKS, shapes, text);
+}
+#endif
 
-	for (const struct shape_mark *mark = marks; place && mark < marks + nr_marks; mark++) {
-		/* A bracket counts as fixed text, since it tells one kind of value from another. */
-		bool has_bracket = mark->part != PART_STRING && mark->part != PART_WORD;
+shape_matcher *shapes_best_matcher(void)
+{
+#ifdef __x86_64__
+	if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+		return match_avx2;
+#endif
+	return shapes_match_portable;
+}
 
-		place = learn_part(shapes, place, span_between(at, mark->text.at + has_bracket),
-				   mark->part, mark->slot);
-		at = mark->text.at + mark->text.len;
+static void mark(uint64_t *masks, size_t offset, size_t len)
+{
+	size_t end = MIN(offset + len, (size_t)MOST_SHAPE_BLOCKS * SHAPE_BLOCK);
+
+	for (; offset < end; offset += len) {
+		len = MIN(end - offset, SHAPE_BLOCK - offset % SHAPE_BLOCK);
+		masks[offset / SHAPE_BLOCK] |= UINT64_MAX >> (SHAPE_BLOCK - len)
+								     << offset % SHAPE_BLOCK;
 	}
-	if (place)
-		learn_part(shapes, place, span_between(at, record.at + record.len), PART_END,
-			   NO_SLOT);
+}
+
+void shape_draft_name(struct shape_draft *draft, struct span name)
+{
+	mark(draft->names, (size_t)(name.at - draft->start), name.len);
+}
+
+/* An empty place, or else that of the last shape which a match would try. */
+static struct shape **make_room(struct shapes *shapes, uint64_t hash)
+{
+	size_t probe = 0;
+
+	if (shapes->nr == MOST_SHAPES)
+		shapes_release(shapes);
+	if (!shapes->nr++)
+		shapes->by_hash = must_calloc(1 << HASH_BITS, sizeof(struct shape *));
+	while (probe < MOST_PROBES - 1 && *place_of(shapes, hash, probe))
+		probe++;
+	return place_of(shapes, hash, probe);
+}
+
+void shapes_learn(struct shapes *shapes, struct span text, size_t len,
+		  const struct shape_draft *draft, const struct json_value *slots)
+{
+	uint64_t telling[MOST_SHAPE_BLOCKS] = { 0 };
+	struct outline outline;
+
+	if (!trace_outline(PORTABLE_MASKS, text, &outline) || outline.len != len)
+		return;
+	struct shape **place = make_room(shapes, outline.hash);
+	struct shape *shape = *place = arena_alloc(
+		&shapes->storage, sizeof(*shape) + nr_blocks(len) * sizeof(struct shape_block));
+
+	*shape = (struct shape){ .len = (uint16_t)len };
+	copy_text(shape, text.at);
+	for (size_t i = 0; i < SHAPE_SLOTS; i++) {
+		if (!slots[i].type)
+			continue;
+		shape->slots[i] = (struct shape_slot){ (uint16_t)(slots[i].text.at - text.at),
+						       (uint16_t)slots[i].text.len, slots[i].type };
+		if (shapes->telling >> i & 1)
+			mark(telling, shape->slots[i].offset, shape->slots[i].len);
+	}
+	for (size_t i = 0; i < nr_blocks(len); i++) {
+		struct shape_block *block = &shape->blocks[i];
+
+		block->fixed = ~outline.words[i] | draft->names[i];
+		block->telling = telling[i];
+		shape->newlines += (uint16_t)__builtin_popcountll(
+			portable_equal(block->text, '\n') & block->fixed);
+	}
 }
 
 void shapes_release(struct shapes *shapes)
 {
 	arena_release(&shapes->storage);
-	*shapes = (struct shapes){ 0 };
+	free(shapes->by_hash);
+	*shapes = (struct shapes){ .telling = shapes->telling };
 }

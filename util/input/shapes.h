@@ -1,7 +1,8 @@
 /*
- * A writer makes its JSON records from a few templates. Shapes remembers those that it is shown, as
- * a tree of the fixed text between the values, and splits a record that follows one without
- * parsing it. It assumes no order of keys and no spacing. A zeroed `struct shapes` knows none.
+ * A writer makes its JSON records from a few templates. Two records have one shape if they differ
+ * only in the letters, digits and signs of their values, so that each value lies at the same place
+ * in both. Shapes remembers those that it is shown, and recognises a record without parsing it.
+ * It assumes no order of keys and no spacing. A zeroed `struct shapes` knows none.
  */
 #ifndef UTIL_INPUT_SHAPES_H
 #define UTIL_INPUT_SHAPES_H
@@ -11,57 +12,65 @@
 
 #include <stdint.h>
 
-#define SHAPE_TEXT 32 /* one vector */
-#define MOST_MARKS 64 /* a record with more values is not learnt */
-#define NO_SLOT UINT8_MAX
+#define SHAPE_BLOCK 64	     /* bytes that are judged at once, a bit for each */
+#define MOST_SHAPE_BLOCKS 32 /* a longer record is not learnt */
+#define SHAPE_SLOTS 17
+#define SHAPE_SLACK 8 /* bytes that can be read after a record that matched */
 
-/* What follows a step's fixed text. */
-enum shape_part {
-	PART_NOTHING,
-	PART_STRING,
-	PART_WORD,
-	PART_NESTED, /* an object or array, as one value */
-	PART_OPENED, /* the start of an object whose members are values of their own */
-	PART_CLOSED, /* its end */
-	PART_END,
-};
+struct shape {
+	/* The reader's own. It is cleared when a record comes whose telling values differ. */
+	struct shape_note {
+		uint64_t era;
+		uint32_t key, kind;
+	} note;
 
-/* A part of a record, as a parser found it. */
-struct shape_mark {
-	enum shape_part part;
-	struct span text; /* for PART_OPENED and PART_CLOSED, the bracket */
-	uint8_t slot;	  /* where its value goes, or NO_SLOT */
-};
+	uint16_t len, newlines;
+	struct shape_slot {
+		uint16_t offset, len;
+		uint8_t type;
+	} slots[SHAPE_SLOTS];
 
-struct shape_step {
-	char text[SHAPE_TEXT];
-	uint32_t text_mask; /* a bit for each byte of it that is used */
-	uint8_t len, newlines, part, slot;
-	uint8_t usual_len, streak; /* of its value, and how often in a row */
-	struct shape_step *next;   /* the first that may follow */
-	struct shape_step *other;  /* the one to try in its place */
+	struct shape_block {
+		char text[SHAPE_BLOCK];
+		uint64_t fixed, telling;
+	} blocks[];
 };
 
 struct shapes {
-	struct shape_step *first;
-	size_t nr_steps;
+	uint32_t telling; /* a bit for each slot that a note depends on; set it first */
+	struct shape **by_hash;
+	size_t nr;
 	struct arena storage;
 };
 
-/* `marks` are those of all of `record`, in order. Past a limit it learns no more. */
-void shapes_learn(struct shapes *shapes, struct span record, const struct shape_mark *marks,
-		  size_t nr_marks);
+/* What a parser found in a record. */
+struct shape_draft {
+	const char *start;
+	uint64_t names[MOST_SHAPE_BLOCKS];
+};
 
-/*
- * If the text at `json` has a known shape, fills its slots and steps over it. Otherwise it leaves
- * `json` alone, and the slots in any state.
- */
-typedef bool shape_matcher(struct shapes *shapes, struct json *json, struct json_value *slots);
+/* Marks a member's name that decided where a value went. */
+void shape_draft_name(struct shape_draft *draft, struct span name);
 
-shape_matcher shapes_match_scalar;
+/* `text` starts with the record that `draft` and `slots` describe, and may go on. */
+void shapes_learn(struct shapes *shapes, struct span text, size_t len,
+		  const struct shape_draft *draft, const struct json_value *slots);
+
+/* The shape of the record that `text` starts with, valid until the next is learnt; or NULL. */
+typedef struct shape *shape_matcher(struct shapes *shapes, struct span text);
+
+shape_matcher shapes_match_portable;
 
 /* The fastest that this CPU can run. */
 shape_matcher *shapes_best_matcher(void);
+
+static inline struct json_value shape_value(const struct shape *shape, const char *record,
+					    size_t index)
+{
+	const struct shape_slot *slot = &shape->slots[index];
+
+	return (struct json_value){ slot->type, { record + slot->offset, slot->len } };
+}
 
 void shapes_release(struct shapes *shapes);
 

@@ -8,19 +8,21 @@
 
 #define NO_CALLER "[root]"
 
+bool is_resolved_name(struct span name)
+{
+	return span_starts_with(name, "r.") || span_starts_with(name, "resolved.");
+}
+
 int queried_field(struct span name)
 {
-	static const char *const prefixes[] = { "resolved.", "r." };
+	struct span prefix;
 
-	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
-		if (!span_starts_with(name, prefixes[i]))
-			continue;
-		name = span_skip(name, strlen(prefixes[i]));
-		if (span_is(name, "host") || span_is(name, "hostname"))
-			return FIELD_HOST;
-		return span_is(name, "fpath") ? FIELD_FILE : -1;
-	}
-	return field_named(name);
+	if (!is_resolved_name(name))
+		return field_named(name);
+	span_next(&name, '.', &prefix);
+	if (span_is(name, "host") || span_is(name, "hostname"))
+		return FIELD_HOST;
+	return span_is(name, "fpath") ? FIELD_FILE : -1;
 }
 
 static struct query_value look_up(void *context, struct span name)
@@ -96,14 +98,45 @@ bool sink_passes(struct sink *sink)
 	return !sink->request->query || query_matches(sink->request->query, &sink->querying);
 }
 
+/* The record's category and name as an id, or NO_ID if the tree's nodes need more than those. */
+static uint32_t name_for_tree(struct sink *sink)
+{
+	static const char *const fields[] = { "cat", "name" };
+
+	if (sink->request->tree->tests_more_than_names)
+		return NO_ID;
+	strbuf_reset(&sink->key);
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		struct query_value value = look_up(sink, span_of(fields[i]));
+
+		if (value.type != VALUE_TEXT)
+			return NO_ID;
+		strbuf_add(&sink->key, value.text);
+		strbuf_addch(&sink->key, '\0');
+	}
+	return dict_intern(&sink->judged_names, strbuf_span(&sink->key));
+}
+
+/* Each name is judged once. What cannot be named is judged in the space after them. */
+static struct span nodes_of_record(struct sink *sink)
+{
+	const struct tree_plan *plan = sink->request->tree;
+	size_t nr_known = dict_size(&sink->judged_names), len = plan->nodes.nr;
+	size_t id = MIN(name_for_tree(sink), nr_known);
+
+	if (id == nr_known) {
+		strbuf_truncate(&sink->nodes, id * len);
+		tree_plan_classify(plan, &sink->querying, &sink->nodes);
+	}
+	return (struct span){ sink->nodes.at + id * len, len };
+}
+
 /* A call belongs wholly to the window that its middle is in. */
 static void place_in_tree(struct sink *sink)
 {
 	const struct tree_plan *plan = sink->request->tree;
 
-	strbuf_reset(&sink->nodes);
-	tree_plan_classify(plan, &sink->querying, &sink->nodes);
-	sink->fields[FIELD_NODES] = strbuf_span(&sink->nodes);
+	sink->fields[FIELD_NODES] = nodes_of_record(sink);
 	if (plan->interval <= 0)
 		return;
 	number middle = look_up(sink, span_of("ts")).number +
@@ -218,6 +251,7 @@ void sink_release(struct sink *sink)
 	profile_release(&sink->profile);
 	strbuf_release(&sink->key);
 	strbuf_release(&sink->nodes);
+	dict_release(&sink->judged_names);
 	strbuf_release(&sink->window);
 	query_record_release(&sink->querying);
 }

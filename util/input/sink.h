@@ -30,7 +30,9 @@ struct sink {
 
 	field_set wanted;
 	struct span dso_path;
-	struct strbuf key, nodes, window;
+	struct strbuf key, window;
+	struct dict judged_names;
+	struct strbuf nodes; /* the value of FIELD_NODES for each of them */
 	struct query_record querying;
 };
 
@@ -41,6 +43,9 @@ struct frame {
 	struct span srcline, srcfile;
 	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
 };
+
+/* Does a query ask for the text behind a hash, as with r.fpath? */
+bool is_resolved_name(struct span name);
 
 /* The field that a query means by this name, such as FIELD_FILE for r.fpath; or -1. */
 int queried_field(struct span name);

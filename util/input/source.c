@@ -1,7 +1,7 @@
 #include "util/input/source.h"
 
 #include "util/base/alloc.h"
-#include "util/input/gunzip.h"
+#include "util/input/read-ahead.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,12 +29,37 @@ static int make_room(struct source *source, struct error *err)
 	return 0;
 }
 
-static void report_progress(struct source *source)
+void source_report_progress(struct source *source, uint64_t stored)
 {
-	if (!source->progress)
+	if (!source->progress || stored <= source->reported)
 		return;
-	atomic_fetch_add(source->progress, source->file->stored - source->reported);
-	source->reported = source->file->stored;
+	atomic_fetch_add(source->progress, stored - source->reported);
+	source->reported = stored;
+}
+
+/* Never from a pipe, where a thread that waits for input could not be stopped. */
+static ssize_t read_bytes(struct source *source, char *out, size_t size, struct error *err)
+{
+	struct stat status;
+
+	if (!source->ahead && source->nr_threads > 1 && source->file->is_gzip &&
+	    source_is_file(source, &status))
+		source->ahead = read_ahead_start(source->file);
+	if (source->ahead)
+		return read_ahead_read(source->ahead, out, size, &source->position, err);
+	ssize_t got = gunzip_read(source->file, out, size, err);
+
+	source->position = source->file->position;
+	return got;
+}
+
+/* Before the file moves. */
+static void drop_window(struct source *source)
+{
+	read_ahead_stop(source->ahead);
+	source->ahead = NULL;
+	source->window = (struct span){ source->buffer, 0 };
+	source->at_end = false;
 }
 
 int source_more(struct source *source, struct error *err)
@@ -44,22 +69,23 @@ int source_more(struct source *source, struct error *err)
 	if (make_room(source, err) < 0)
 		return -1;
 	size_t room = source->capacity - source->window.len;
-	ssize_t got = gunzip_read(source->file, source->buffer + source->window.len, room, err);
+	ssize_t got = read_bytes(source, source->buffer + source->window.len, room, err);
 
 	if (got < 0)
 		return -1;
 	source->window.len += (size_t)got;
 	source->at_end = (size_t)got < room;
-	source->damage = source->file->damage;
-	report_progress(source);
+	source->damage = source->position.damage;
+	source_report_progress(source, source->position.stored);
 	return got > 0;
 }
 
-static int read_start(struct source *source, struct error *err)
+/* Fills the window, from the stored offset `start`. */
+static int read_from(struct source *source, uint64_t start, struct error *err)
 {
 	if (source_more(source, err) < 0)
 		return -1;
-	if (span_starts_with(source->window, BYTE_ORDER_MARK))
+	if (!start && span_starts_with(source->window, BYTE_ORDER_MARK))
 		source_consume(source, strlen(BYTE_ORDER_MARK));
 	return 0;
 }
@@ -73,7 +99,23 @@ int source_open(struct source *source, const char *path, struct error *err)
 	if (fd < 0)
 		return error_set(err, "%s", strerror(errno));
 	source->file = gunzip_open(fd);
-	return read_start(source, err);
+	return read_from(source, 0, err);
+}
+
+int source_open_piece(struct source *piece, const struct source *file, uint64_t start, uint64_t end,
+		      struct error *err)
+{
+	*piece = (struct source){ .path = file->path };
+	piece->file = gunzip_open_piece(file->file, start, end);
+	return read_from(piece, start, err);
+}
+
+int source_resume(struct source *source, uint64_t cut, uint64_t nr_lines, struct error *err)
+{
+	drop_window(source);
+	gunzip_resume(source->file, cut);
+	source->line = nr_lines;
+	return read_from(source, cut, err);
 }
 
 const char *source_why_unusable(const struct source *source)
@@ -104,13 +146,9 @@ int source_line(struct source *source, struct span *line, struct error *err)
 
 int source_rewind(struct source *source, struct error *err)
 {
-	if (gunzip_seek(source->file, 0, err) < 0)
-		return -1;
-	source->window.len = 0;
-	source->at_end = false;
-	source->damage = NULL;
+	drop_window(source);
 	source->line = 0;
-	return read_start(source, err);
+	return gunzip_seek(source->file, 0, err) < 0 ? -1 : read_from(source, 0, err);
 }
 
 bool source_is_file(const struct source *source, struct stat *status)
@@ -120,12 +158,12 @@ bool source_is_file(const struct source *source, struct stat *status)
 
 uint64_t source_offset(const struct source *source)
 {
-	return source->file->offset - source->window.len;
+	return source->position.offset - source->window.len;
 }
 
 int source_seek(struct source *source, uint64_t offset, struct error *err)
 {
-	uint64_t end = source->file->offset;
+	uint64_t end = source->position.offset;
 	size_t buffered = (size_t)(source->window.at - source->buffer) + source->window.len;
 
 	if (offset <= end && end - offset <= buffered) {
@@ -133,13 +171,13 @@ int source_seek(struct source *source, uint64_t offset, struct error *err)
 			(struct span){ source->buffer + buffered - (end - offset), end - offset };
 		return 0;
 	}
-	source->window = (struct span){ source->buffer, 0 };
-	source->at_end = false;
+	drop_window(source);
 	return gunzip_seek(source->file, offset, err) < 0 ? -1 : source_need(source, 1, err);
 }
 
 void source_close(struct source *source)
 {
+	read_ahead_stop(source->ahead);
 	if (source->file)
 		gunzip_close(source->file);
 	free(source->buffer);

@@ -7,6 +7,7 @@
 
 #include "util/base/error.h"
 #include "util/base/span.h"
+#include "util/input/gunzip.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -25,7 +26,11 @@ struct source {
 	/* If set, grows by the bytes taken from the file, so that another thread can watch. */
 	atomic_uint_fast64_t *progress;
 
+	size_t nr_threads; /* that may work on it; with two, one inflates ahead */
+
 	struct gunzip *file;
+	struct read_ahead *ahead;
+	struct gunzip_position position; /* of the window's end */
 	char *buffer;
 	size_t capacity;
 	uint64_t reported;
@@ -33,6 +38,16 @@ struct source {
 
 /* "-" is standard input. `path` must outlive the source. The first bytes are in the window. */
 int source_open(struct source *source, const char *path, struct error *err);
+
+/* Reads a regular file from one cut (cuts.h) to another. Threads may do so at once. */
+int source_open_piece(struct source *piece, const struct source *file, uint64_t start, uint64_t end,
+		      struct error *err);
+
+/* Goes on at a cut, after `nr_lines` that were read in pieces. Offsets then mean nothing. */
+int source_resume(struct source *source, uint64_t cut, uint64_t nr_lines, struct error *err);
+
+/* Says that so many stored bytes of the file have been read. */
+void source_report_progress(struct source *source, uint64_t stored);
 
 /* For a source that was just opened: why no reader could use it, or NULL. */
 const char *source_why_unusable(const struct source *source);

@@ -48,90 +48,72 @@ static struct json_value *args_member(struct trace_event *event, struct span nam
 		return &event->size;
 	if (span_is(name, "fhash"))
 		return &event->fhash;
+	if (span_is(name, "fname"))
+		return &event->fname;
+	if (span_is(name, "hostname"))
+		return &event->hostname;
 	return span_is(name, "hhash") ? &event->hhash : NULL;
 }
 
-struct parser {
-	struct json *json;
-	struct trace_event *event;
-	struct shape_mark marks[MOST_MARKS];
-	size_t nr_marks; /* which may be more than fit */
-};
-
-static void mark(struct parser *parser, enum shape_part part, struct span text,
-		 const struct json_value *member)
+static void read_into(struct json *json, struct json_value *member)
 {
-	if (parser->nr_marks < MOST_MARKS)
-		parser->marks[parser->nr_marks] = (struct shape_mark){
-			part, text, member ? (uint8_t)(member - parser->event->slots) : NO_SLOT
-		};
-	parser->nr_marks++;
-}
+	struct json_value value = json_read_value(json);
 
-static void read_into(struct parser *parser, struct json_value *member)
-{
-	struct json_value value = json_read_value(parser->json);
-
-	mark(parser,
-	     value.type == JSON_STRING ? PART_STRING
-	     : value.type == JSON_WORD ? PART_WORD
-				       : PART_NESTED,
-	     value.text, member);
 	if (member)
 		*member = value;
 }
 
 /* Follows the opening bracket. */
-static void read_args(struct parser *parser)
+static void read_args(struct json *json, struct trace_event *event, struct shape_draft *draft)
 {
-	struct json *json = parser->json;
-	struct json_value *args = &parser->event->args;
 	const char *start = json->at - 1;
 	struct span name;
 
-	mark(parser, PART_OPENED, (struct span){ start, 1 }, args);
-	while (json_next_member(json, &name))
-		read_into(parser, args_member(parser->event, name));
-	mark(parser, PART_CLOSED, (struct span){ json->at - 1, 1 }, args);
-	*args = (struct json_value){ JSON_OBJECT, span_between(start, json->at) };
+	while (json_next_member(json, &name)) {
+		shape_draft_name(draft, name);
+		read_into(json, args_member(event, name));
+	}
+	event->args = (struct json_value){ JSON_OBJECT, span_between(start, json->at) };
 }
 
 static void parse_and_learn(struct json *json, struct shapes *shapes, struct trace_event *event)
 {
-	struct parser parser;
+	struct shape_draft draft = { json->at };
 	struct span name;
 
-	parser.json = json;
-	parser.event = event;
-	parser.nr_marks = 0;
-	*event = (struct trace_event){ .text.at = json->at };
+	*event = (struct trace_event){ 0 };
 	if (!json_enter_object(json) && json->state == JSON_OK)
 		json->state = JSON_MALFORMED;
 	while (json_next_member(json, &name)) {
+		shape_draft_name(&draft, name);
 		if (span_is(name, "args") && json_enter_object(json))
-			read_args(&parser);
+			read_args(json, event, &draft);
 		else
-			read_into(&parser, top_level_member(event, name));
+			read_into(json, top_level_member(event, name));
 	}
-	event->text = span_between(event->text.at, json->at);
-	if (shapes && json->state == JSON_OK && parser.nr_marks <= MOST_MARKS)
-		shapes_learn(shapes, event->text, parser.marks, parser.nr_marks);
+	event->text = span_between(draft.start, json->at);
+	if (shapes && json->state == JSON_OK)
+		shapes_learn(shapes, span_between(draft.start, json->end), event->text.len, &draft,
+			     event->slots);
 }
 
 void trace_event_parse(struct json *json, struct shapes *shapes, struct trace_event *event)
 {
-	const char *start = json->at;
+	struct shape *shape =
+		shapes && json->state == JSON_OK
+			? shapes_best_matcher()(shapes, span_between(json->at, json->end))
+			: NULL;
 
-	/* One by one, because the string instruction that clears a struct is slow to start. */
-#pragma GCC unroll 16
-	for (size_t i = 0; i < ARRAY_SIZE(event->slots); i++) {
-		event->slots[i].type = JSON_MISSING;
-		event->slots[i].text = (struct span){ 0 };
-	}
-	if (shapes && json->state == JSON_OK && shapes_best_matcher()(shapes, json, event->slots))
-		event->text = span_between(start, json->at);
-	else
+	if (!shape) {
 		parse_and_learn(json, shapes, event);
+		return;
+	}
+	for (size_t i = 0; i < SHAPE_SLOTS; i++)
+		event->slots[i] = shape_value(shape, json->at, i);
+	event->shape = shape;
+	event->text = (struct span){ json->at, shape->len };
+	json->at += shape->len;
+	json->newlines += shape->newlines;
 }
 
 /* Leaves the window at the next record. Returns as source_more() does. */
@@ -139,14 +121,9 @@ static int skip_framing(struct source *source, struct error *err)
 {
 	int ret = 1;
 
-	while (source->window.len || (ret = source_more(source, err)) > 0) {
-		char c = source->window.at[0];
-
-		if (c == '{' || (c != '\n' && (!c || !strchr("\r\t ,[]", c))))
-			break;
-		source->line += c == '\n';
-		source_consume(source, 1);
-	}
+	do
+		trace_skip_framing(&source->window, &source->line);
+	while (!source->window.len && (ret = source_more(source, err)) > 0);
 	return ret;
 }
 

@@ -26,14 +26,17 @@ struct trace_event {
 			struct json_value id, id2, scope; /* these pair asynchronous events */
 
 			/* Members of args that nearly every record has, found in the same pass. */
-			struct json_value ret, size, fhash, hhash;
+			struct json_value ret, size, fhash, hhash, fname, hostname;
 		};
-		struct json_value slots[15];
+		struct json_value slots[SHAPE_SLOTS];
 	};
 
 	struct span text; /* all of it, perhaps after white space */
 	uint64_t line;
+	struct shape *shape; /* NULL if it had to be parsed */
 };
+
+#define TRACE_SLOT(member) (offsetof(struct trace_event, member) / sizeof(struct json_value))
 
 /*
  * Parses the object that comes next. Afterwards `json->state` says whether it was whole. `shapes`
@@ -45,6 +48,19 @@ void trace_event_parse(struct json *json, struct shapes *shapes, struct trace_ev
 static inline struct json_value trace_event_arg(const struct trace_event *event, const char *path)
 {
 	return json_find(event->args, span_of(path));
+}
+
+/* Takes the brackets, commas and white space that lie between records off `text`. */
+static inline void trace_skip_framing(struct span *text, uint64_t *newlines)
+{
+	for (; text->len; *text = span_skip(*text, 1)) {
+		char c = text->at[0];
+
+		if (c == '\n')
+			++*newlines;
+		else if (c == '{' || !c || !strchr("\r\t ,[]", c))
+			break;
+	}
 }
 
 /*

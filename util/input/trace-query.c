@@ -73,8 +73,10 @@ void trace_count_resources(struct sink *sink, struct strbuf *scratch)
 	const struct span *fields = sink->fields;
 
 	strbuf_reset(scratch);
-	strbuf_addf(scratch, "%.*s:%.*s:", SPAN_ARGS(fields[FIELD_HOST]),
-		    SPAN_ARGS(fields[FIELD_PID]));
+	strbuf_add(scratch, fields[FIELD_HOST]);
+	strbuf_addch(scratch, ':');
+	strbuf_add(scratch, fields[FIELD_PID]);
+	strbuf_addch(scratch, ':');
 	size_t process_len = scratch->len;
 
 	strbuf_add(scratch, fields[FIELD_TID]);

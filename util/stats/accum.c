@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* 39 hours in nanoseconds. 2^34 squares of this size fit in 128 bits. */
-#define LARGEST_WHOLE 0x1p47
-
 /* Chan's formula for the union of two samples. */
 static void moments_merge(struct moments *into, struct moments from)
 {
@@ -52,7 +49,7 @@ static void widen(struct accum *accum, uint64_t count, double min, double max)
 void accum_add_weight(struct accum *accum, uint64_t count, number weight)
 {
 	accum->count += count;
-	accum->sum += weight;
+	accum->rest += weight;
 }
 
 void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double min, double max)
@@ -61,27 +58,44 @@ void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double m
 	widen(accum, count, min, max);
 }
 
+void accum_add_wholes(struct accum *accum, const int64_t *values, size_t nr, bool sketched)
+{
+	int64_t min = values[0], max = values[0];
+	unsigned __int128 squares = 0;
+	__int128 sum = 0;
+
+	for (const int64_t *value = values; value < values + nr; value++) {
+		min = MIN(min, *value);
+		max = MAX(max, *value);
+		sum += *value;
+		squares += (unsigned __int128)((__int128)*value * *value);
+	}
+	accum->count += nr;
+	widen(accum, nr, (double)min, (double)max);
+	accum->whole.count += nr;
+	accum->whole.sum += sum;
+	accum->whole.squares += squares;
+	if (sketched)
+		sketch_add_wholes(&accum->sketch, values, nr);
+}
+
 void accum_add(struct accum *accum, number value, bool sketched)
 {
 	double real = (double)value;
 
-	accum_add_bounded(accum, 1, value, real, real);
-	if (fabs(real) < LARGEST_WHOLE && real == (double)(int64_t)real) {
-		__int128 whole = (int64_t)real;
-
-		accum->whole.count++;
-		accum->whole.sum += whole;
-		accum->whole.squares += (unsigned __int128)(whole * whole);
-	} else {
-		moments_merge(&accum->real, (struct moments){ .count = 1, .mean = real });
+	if (fabs(real) < ACCUM_WHOLE_LIMIT && real == (double)(int64_t)real) {
+		accum_add_wholes(accum, &(int64_t){ (int64_t)real }, 1, sketched);
+		return;
 	}
+	accum_add_bounded(accum, 1, value, real, real);
+	moments_merge(&accum->real, (struct moments){ .count = 1, .mean = real });
 	if (sketched)
 		sketch_add(&accum->sketch, real);
 }
 
 void accum_merge(struct accum *into, const struct accum *from)
 {
-	accum_add_weight(into, from->count, from->sum);
+	accum_add_weight(into, from->count, from->rest);
 	widen(into, from->nr_bounded, from->min, from->max);
 	into->whole.count += from->whole.count;
 	into->whole.sum += from->whole.sum;
@@ -97,7 +111,7 @@ static bool is_bounded(const struct accum *accum)
 
 number accum_mean(const struct accum *accum)
 {
-	return is_bounded(accum) ? (double)(accum->sum / accum->count) : NAN;
+	return is_bounded(accum) ? (double)(accum_sum(accum) / accum->count) : NAN;
 }
 
 number accum_min(const struct accum *accum)

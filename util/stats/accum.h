@@ -12,10 +12,13 @@
 #include "util/base/number.h"
 #include "util/stats/sketch.h"
 
+/* 39 hours in nanoseconds. 2^34 squares of this size fit in 128 bits. */
+#define ACCUM_WHOLE_LIMIT ((int64_t)1 << 47)
+
 struct accum {
 	uint64_t count;
 	uint64_t nr_bounded; /* of count, the values that min and max cover */
-	number sum;
+	number rest;	     /* the sum, but for `whole.sum`, which stays exact apart from it */
 	double min, max;
 
 	/* The spread of the values that were seen one by one. */
@@ -35,6 +38,9 @@ struct accum {
 /* One value. It supports every statistic; quantiles only if `sketched`. */
 void accum_add(struct accum *accum, number value, bool sketched);
 
+/* The same for one or more values, each of a size below ACCUM_WHOLE_LIMIT. */
+void accum_add_wholes(struct accum *accum, const int64_t *values, size_t nr, bool sketched);
+
 /* `count` values of which the sum and the extremes are known: no spread, no quantiles. */
 void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double min, double max);
 
@@ -42,6 +48,11 @@ void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double m
 void accum_add_weight(struct accum *accum, uint64_t count, number weight);
 
 void accum_merge(struct accum *into, const struct accum *from);
+
+static inline number accum_sum(const struct accum *accum)
+{
+	return accum->rest + (number)accum->whole.sum;
+}
 
 number accum_mean(const struct accum *accum);
 number accum_min(const struct accum *accum);

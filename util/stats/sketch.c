@@ -50,7 +50,7 @@ static uint64_t leading_bits(double value)
 	return bits >> (DBL_MANT_DIG - 1 - CELL_BITS);
 }
 
-static int32_t index_of(double value)
+static inline int32_t index_of(double value)
 {
 	uint64_t cell = leading_bits(value) - leading_bits(1);
 
@@ -81,38 +81,66 @@ static size_t place_of(const struct sketch *sketch, int32_t index)
 	return (size_t)(first - sketch->bins.at) + (first->index < index);
 }
 
-static void add_to_bin(struct sketch *sketch, int32_t index, uint64_t count)
+static void insert_bin(struct sketch *sketch, size_t place, int32_t index)
 {
-	size_t low = place_of(sketch, index);
+	size_t after = sketch->bins.nr - place;
 
-	if (low == sketch->bins.nr || sketch->bins.at[low].index != index) {
-		size_t after = sketch->bins.nr - low;
+	array_extend(&sketch->bins, sketch->bins.nr + 1);
+	memmove(&sketch->bins.at[place + 1], &sketch->bins.at[place],
+		after * sizeof(struct sketch_bin));
+	sketch->bins.at[place] = (struct sketch_bin){ .index = index };
+	if (!sketch->hints)
+		return;
+	for (uint16_t i = 0, moved = (uint16_t)place, *hints = sketch->hints; i < NR_HINTS; i++)
+		hints[i] += hints[i] >= moved;
+}
 
-		array_extend(&sketch->bins, sketch->bins.nr + 1);
-		memmove(&sketch->bins.at[low + 1], &sketch->bins.at[low],
-			after * sizeof(struct sketch_bin));
-		sketch->bins.at[low] = (struct sketch_bin){ .index = index };
-	}
-	sketch->bins.at[low].count += count;
+/* Returns the bin's place. */
+static size_t add_to_bin(struct sketch *sketch, int32_t index, uint64_t count)
+{
+	size_t place = place_of(sketch, index);
+
+	if (place == sketch->bins.nr || sketch->bins.at[place].index != index)
+		insert_bin(sketch, place, index);
+	sketch->bins.at[place].count += count;
 	sketch->count += count;
+	return place;
+}
+
+static __attribute__((noinline)) void add_without_hint(struct sketch *sketch, int32_t index)
+{
+	size_t place = add_to_bin(sketch, index, 1);
+
+	if (sketch->hints)
+		sketch->hints[(uint32_t)index % NR_HINTS] = (uint16_t)place;
+	else if (sketch->count > NR_HINTS)
+		sketch->hints = must_calloc(NR_HINTS, sizeof(*sketch->hints));
 }
 
 /* A busy sketch remembers where it last found each index, which saves most searches. */
-void sketch_add(struct sketch *sketch, double value)
+ALWAYS_INLINE void add_value(struct sketch *sketch, double value)
 {
 	int32_t index = index_of(value);
-	uint16_t *hint = sketch->hints ? &sketch->hints[(uint32_t)index % NR_HINTS] : NULL;
+	struct sketch_bin *bin =
+		sketch->hints ? &sketch->bins.at[sketch->hints[(uint32_t)index % NR_HINTS]] : NULL;
 
-	if (hint && sketch->bins.at[*hint].index == index) {
-		sketch->bins.at[*hint].count++;
+	if (bin && bin->index == index) {
+		bin->count++;
 		sketch->count++;
-		return;
+	} else {
+		add_without_hint(sketch, index);
 	}
-	add_to_bin(sketch, index, 1);
-	if (hint)
-		*hint = (uint16_t)place_of(sketch, index);
-	else if (sketch->count > NR_HINTS)
-		sketch->hints = must_calloc(NR_HINTS, sizeof(*sketch->hints));
+}
+
+void sketch_add(struct sketch *sketch, double value)
+{
+	add_value(sketch, value);
+}
+
+void sketch_add_wholes(struct sketch *sketch, const int64_t *values, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		add_value(sketch, (double)values[i]);
 }
 
 void sketch_merge(struct sketch *into, const struct sketch *from)

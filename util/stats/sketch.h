@@ -21,6 +21,7 @@ struct sketch {
 };
 
 void sketch_add(struct sketch *sketch, double value);
+void sketch_add_wholes(struct sketch *sketch, const int64_t *values, size_t nr);
 void sketch_merge(struct sketch *into, const struct sketch *from);
 
 /* Estimates the least value with a share `q` of all values at or below it. Needs a value. */

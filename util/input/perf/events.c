@@ -64,7 +64,7 @@ static uint32_t event_of_sample(const struct event_list *list, struct span body)
 }
 
 /* Values without ids cannot be told from those of other CPUs, so the period has to do. */
-static void take_counters(struct cursor *cursor, uint64_t format, struct sample *sample)
+ALWAYS_INLINE void take_counters(struct cursor *cursor, uint64_t format, struct sample *sample)
 {
 	size_t times =
 		size_of(format, PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING);
@@ -110,7 +110,7 @@ bool sample_parse(const struct event_list *list, const struct record *record, st
 	out->counters.len = 0;
 	if (fields & PERF_SAMPLE_READ)
 		take_counters(&body, attr->read_format, out);
-	out->tail = body.rest;
+	out->tail = take_bytes(&body, body.rest.len);
 	return !body.overrun;
 }
 

@@ -34,7 +34,8 @@ static int compare_arrivals(const void *left, const void *right, void *context)
 static bool order_matters(const struct record_queue *queue, uint64_t limit)
 {
 	array_for_each(queued, &queue->records)
-		if (queued->time <= limit && queued->type != PERF_RECORD_SAMPLE)
+		if (queued->time <= limit && queued->type != PERF_RECORD_SAMPLE &&
+		    queued->type != PERF_RECORD_LOST && queued->type != PERF_RECORD_LOST_SAMPLES)
 			return true;
 	return false;
 }

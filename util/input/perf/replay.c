@@ -145,14 +145,12 @@ bool replay_wants(uint32_t type)
 	       type == RECORD_CALLCHAIN_DEFERRED;
 }
 
-static bool play(struct replay *replay, const struct record *record)
+static bool play_other(struct replay *replay, const struct record *record)
 {
 	struct cursor body = { record->body };
 	uint64_t cookie;
 
 	switch (record->type) {
-	case PERF_RECORD_SAMPLE:
-		return play_sample(replay, record);
 	case PERF_RECORD_LOST:
 		take_u64(&body); /* the event's id */
 		replay->nr_lost_records += take_u64(&body);
@@ -177,7 +175,8 @@ void replay_record(void *context, const struct record *record)
 {
 	struct replay *replay = context;
 
-	replay->nr_malformed += !play(replay, record);
+	replay->nr_malformed +=
+		!(record->type == PERF_RECORD_SAMPLE ? play_sample : play_other)(replay, record);
 }
 
 static void report_gaps(struct replay *replay)

@@ -209,9 +209,17 @@ static uint32_t resolve(struct resolver *resolver, const struct map *map, int mo
 	return frame_at(resolver, &place);
 }
 
-uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, uint64_t address)
+/* Neighbours in the code stay neighbours, so that a hot loop takes little of the CPU's cache. */
+static size_t cache_place(uint64_t address, uint64_t version)
 {
 	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+	uint64_t region = ((address >> 8) + version) * golden_ratio >> (64 - CACHE_BITS);
+
+	return (region + address / 2) % (1 << CACHE_BITS);
+}
+
+uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, uint64_t address)
+{
 	const struct machine *machine = resolver->machine;
 	bool in_kernel = mode == PERF_RECORD_MISC_KERNEL;
 
@@ -221,8 +229,7 @@ uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, ui
 		resolver->cache = must_calloc(1 << CACHE_BITS, sizeof(*resolver->cache));
 	const struct address_space *space =
 		in_kernel ? &machine->modules : machine_space(machine, thread);
-	struct cached_address *cached =
-		&resolver->cache[(address + space->version) * golden_ratio >> (64 - CACHE_BITS)];
+	struct cached_address *cached = &resolver->cache[cache_place(address, space->version)];
 
 	if (cached->address == address && cached->version == space->version)
 		return cached->frame;

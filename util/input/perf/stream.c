@@ -19,12 +19,12 @@ static int stop(struct record_stream *stream, const char *cause)
 	return 0;
 }
 
-static struct perf_event_header header_of(struct span bytes)
+static struct perf_event_header header_of(const struct span *bytes)
 {
-	struct cursor cursor = { bytes };
-	struct perf_event_header header;
+	struct perf_event_header header = { 0 };
 
-	take_into(&cursor, &header, sizeof(header));
+	if (bytes->len >= HEADER_SIZE)
+		memcpy(&header, bytes->at, HEADER_SIZE);
 	return header;
 }
 
@@ -80,11 +80,12 @@ static int skip_payload(struct record_stream *stream, struct error *err)
 
 static uint64_t payload_of(const struct record *record)
 {
+	if (record->type != RECORD_TRACING_DATA && record->type != RECORD_AUXTRACE)
+		return 0;
 	struct cursor body = { record->body };
 
-	if (record->type == RECORD_TRACING_DATA)
-		return ((uint64_t)take_u32(&body) + 7) / 8 * 8;
-	return record->type == RECORD_AUXTRACE ? take_u64(&body) : 0;
+	return record->type == RECORD_AUXTRACE ? take_u64(&body)
+					       : roundup((uint64_t)take_u32(&body), 8);
 }
 
 static int next_stored(struct record_stream *stream, struct record *record, struct error *err)
@@ -96,7 +97,7 @@ static int next_stored(struct record_stream *stream, struct record *record, stru
 		return MIN(ret, 0);
 	if (source_need(source, UINT16_MAX, err) < 0)
 		return -1;
-	struct perf_event_header header = header_of(source->window);
+	struct perf_event_header header = header_of(&source->window);
 
 	if (!source->window.len && stream->left == UNTIL_END)
 		return 0;
@@ -119,7 +120,7 @@ static int next_unpacked(struct record_stream *stream, struct record *record)
 	struct span *unpacked = &stream->unpacked;
 
 	for (;;) {
-		struct perf_event_header header = header_of(*unpacked);
+		struct perf_event_header header = header_of(unpacked);
 
 		if (unpacked->len >= HEADER_SIZE && !is_plausible(header))
 			return stop(stream, "a compressed record is corrupt");

@@ -4,6 +4,11 @@
 
 #define BATCH_SIZE 32768
 
+struct latest_charge {
+	struct owner owner;
+	uint32_t event, id_plus_one;
+};
+
 struct owner tally_owner(const struct tally *tally, uint32_t thread, uint32_t cpu)
 {
 	const field_set of_thread =
@@ -63,11 +68,11 @@ static void flush(struct tally *tally)
 		hand_over(tally, (struct cursor){ dict_key(&tally->keys, id) },
 			  tally->costs.at[id]);
 	dict_release(&tally->keys);
-	tally->costs.nr = 0;
+	tally->costs.nr = tally->latest.nr = 0;
 }
 
-void tally_add(struct tally *tally, struct owner owner, uint32_t event, const frame_list *frames,
-	       uint64_t period)
+static uint32_t intern_charge(struct tally *tally, struct owner owner, uint32_t event,
+			      const frame_list *frames)
 {
 	const struct sink *sink = tally->resolver->sink;
 	size_t size =
@@ -81,6 +86,31 @@ void tally_add(struct tally *tally, struct owner owner, uint32_t event, const fr
 	uint32_t id = dict_intern(&tally->keys, span_between(tally->key.at, end));
 
 	array_extend(&tally->costs, (size_t)id + 1);
+	return id;
+}
+
+/* Without callers, a frame nearly always comes with the owner and event that it had last. */
+static uint32_t id_of_charge(struct tally *tally, struct owner owner, uint32_t event,
+			     const frame_list *frames)
+{
+	if (frames->nr != 1)
+		return intern_charge(tally, owner, event, frames);
+	array_extend(&tally->latest, (size_t)frames->at[0] + 1);
+	struct latest_charge *last = &tally->latest.at[frames->at[0]];
+
+	if (!last->id_plus_one || last->event != event || last->owner.comm != owner.comm ||
+	    last->owner.thread != owner.thread || last->owner.cpu != owner.cpu)
+		*last = (struct latest_charge){ owner, event,
+						intern_charge(tally, owner, event, frames) + 1 };
+	return last->id_plus_one - 1;
+}
+
+void tally_add(struct tally *tally, struct owner owner, uint32_t event, const frame_list *frames,
+	       uint64_t period)
+{
+	const struct sink *sink = tally->resolver->sink;
+	uint32_t id = id_of_charge(tally, owner, event, frames);
+
 	cost_add(&tally->costs.at[id], (struct cost){ period, 1 });
 
 	/* Only the end of the recording settles what its threads are called. */
@@ -110,6 +140,7 @@ void tally_release(struct tally *tally)
 {
 	dict_release(&tally->keys);
 	array_release(&tally->costs);
+	array_release(&tally->latest);
 	array_release(&tally->metrics);
 	array_release(&tally->key);
 	array_release(&tally->frames);

@@ -17,9 +17,10 @@ struct owner {
 /* Set `resolver`, and zero the rest. */
 struct tally {
 	struct resolver *resolver;
-	struct dict keys;	  /* an owner, an event, then frames */
-	ARRAY(struct cost) costs; /* by id in `keys` */
-	ARRAY(size_t) metrics;	  /* by event */
+	struct dict keys;		    /* an owner, an event, then frames */
+	ARRAY(struct cost) costs;	    /* by id in `keys` */
+	ARRAY(struct latest_charge) latest; /* by frame */
+	ARRAY(size_t) metrics;		    /* by event */
 	ARRAY(char) key;
 	ARRAY(struct frame) frames;
 	struct task_fields fields;

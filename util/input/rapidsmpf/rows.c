@@ -38,8 +38,8 @@ static struct accum *row_figure(struct run *run, enum figure figure)
 
 static void add_figure(struct run *run, enum figure figure, const struct accum *stat, number scale)
 {
-	accum_add_bounded(row_figure(run, figure), stat->count, (double)(stat->sum * scale), NAN,
-			  (double)(stat->max * scale));
+	accum_add_bounded(row_figure(run, figure), stat->count, (double)(accum_sum(stat) * scale),
+			  NAN, (double)(stat->max * scale));
 }
 
 static enum figure leading_figure(enum formatter formatter)
@@ -65,7 +65,7 @@ static void add_complete(struct run *run, enum formatter formatter, const uint32
 	const struct accum *stat = ledger_figures(run->ledger, LEDGER_STAT, keys[0]);
 	const struct accum *finer = ledger_figures(run->ledger, LEDGER_DIVISOR, keys[0]);
 	number scale = formatter == FORMATTER_DURATION ? NS_PER_SECOND : 1;
-	number divisor = finer ? finer->sum : stat->count;
+	number divisor = finer ? accum_sum(finer) : stat->count;
 
 	add_figure(run, leading_figure(formatter), stat,
 		   formatter == FORMATTER_HIT_RATE ? 100 : scale);
@@ -75,7 +75,7 @@ static void add_complete(struct run *run, enum formatter formatter, const uint32
 		add_figure(run, FIGURE_TIME, time, NS_PER_SECOND);
 		add_figure(run, FIGURE_STREAM_DELAY,
 			   ledger_figures(run->ledger, LEDGER_STAT, keys[2]), NS_PER_SECOND);
-		divisor = (finer ? finer->sum : time->sum) * NS_PER_SECOND;
+		divisor = (finer ? accum_sum(finer) : accum_sum(time)) * NS_PER_SECOND;
 	}
 	add_figure(run, FIGURE_AMOUNT, stat, scale);
 	accum_add_weight(row_figure(run, FIGURE_DIVISOR), 1, divisor);
@@ -214,7 +214,8 @@ static void add_memory(struct run *run, uint32_t key, const struct accum *calls)
 		if (!row)
 			continue;
 		if (figure_metrics[FIGURE_MEMORY + i].kind != METRIC_LEVEL) {
-			accum_add_bounded(row, (uint64_t)MAX(calls->sum, 1), field->sum, NAN, NAN);
+			accum_add_bounded(row, (uint64_t)MAX(accum_sum(calls), 1), accum_sum(field),
+					  NAN, NAN);
 		} else if (!row->count || field->max > row->max) {
 			accum_release(row);
 			accum_add(row, field->max, false);

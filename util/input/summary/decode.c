@@ -33,7 +33,8 @@ static bool is_possible(const struct accum *accum)
 {
 	number sum = (number)accum->whole.sum;
 
-	return isfinite(accum->sum + accum->min + accum->max + accum->real.mean + accum->real.m2) &&
+	return isfinite(accum->rest + accum->min + accum->max + accum->real.mean +
+			accum->real.m2) &&
 	       accum->min <= accum->max && accum->real.m2 >= 0 &&
 	       accum->whole.count + accum->real.count <= accum->count &&
 	       accum->sketch.count <= accum->count &&
@@ -43,12 +44,13 @@ static bool is_possible(const struct accum *accum)
 static void take_accum(struct cursor *in, struct accum *accum)
 {
 	accum->count = wire_at_most(in, MOST_VALUES);
-	accum->sum = wire_number(in);
+	accum->rest = wire_number(in);
 	accum->nr_bounded = wire_at_most(in, accum->count);
 	accum->min = wire_real(in);
 	accum->max = wire_real(in);
 	accum->whole.count = wire_at_most(in, accum->count);
 	accum->whole.sum = (__int128)wire_wide(in);
+	accum->rest -= (number)accum->whole.sum;
 	accum->whole.squares = wire_wide(in);
 	accum->real.count = wire_at_most(in, accum->count);
 	accum->real.mean = wire_real(in);

@@ -10,7 +10,7 @@ _Static_assert(METRIC_OVERLAPPING == 1 && METRIC_LEVEL == 2 && HIGHER_IS_BETTER 
 static void put_accum(struct strbuf *out, const struct accum *accum)
 {
 	wire_put_word(out, accum->count);
-	wire_put_number(out, accum->sum);
+	wire_put_number(out, accum_sum(accum));
 	wire_put_word(out, accum->nr_bounded);
 	wire_put_real(out, accum->min);
 	wire_put_real(out, accum->max);

@@ -125,7 +125,7 @@ static void replay_series(const struct replayed *replayed, const struct series *
 	for (uint32_t key = 0; key < series->by_key.nr; key++) {
 		const struct accum *accum = &series->by_key.at[key];
 
-		if (!accum->count && accum->sum == 0)
+		if (!accum->count && accum_sum(accum) == 0)
 			continue;
 		uint32_t id = replayed->passes[key] ? shorten_key(replayed, key) : NO_ID;
 
