@@ -7,12 +7,19 @@
 #include <stdio.h>
 
 #define LONGEST_LINE 8192
+#define LIST_BUFFER (64 << 10)
 
-static FILE *open_list(const char *path)
+/* The kernel's list has megabytes, and all threads wait for it. */
+static FILE *open_list(const char *path, char buffer[LIST_BUFFER])
 {
 	int fd = open_regular_file(path);
 
-	return fd < 0 ? NULL : must_alloc(fdopen(fd, "r"));
+	if (fd < 0)
+		return NULL;
+	FILE *file = must_alloc(fdopen(fd, "r"));
+
+	setvbuf(file, buffer, _IOFBF, LIST_BUFFER);
+	return file;
 }
 
 /* An overlong line loses its end. */
@@ -57,8 +64,8 @@ static void add_kernel_symbol(char *line, struct symtab *table, struct module_sy
 
 bool kallsyms_read(const char *path, struct symtab *kernel, struct module_symbols *modules)
 {
-	FILE *file = open_list(path);
-	char line[LONGEST_LINE];
+	char buffer[LIST_BUFFER], line[LONGEST_LINE];
+	FILE *file = open_list(path, buffer);
 
 	while (read_line(file, line))
 		add_kernel_symbol(line, kernel, modules);
@@ -81,8 +88,8 @@ void module_symbols_release(struct module_symbols *modules)
 
 bool jit_map_read(const char *path, struct symtab *table)
 {
-	FILE *file = open_list(path);
-	char line[LONGEST_LINE];
+	char buffer[LIST_BUFFER], line[LONGEST_LINE];
+	FILE *file = open_list(path, buffer);
 	uint64_t start, size;
 
 	table->latest_wins = true;

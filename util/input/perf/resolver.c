@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-#define CACHE_BITS 16
+#define CACHE_BITS 14
 #define PAGE_MASK ((uint64_t)4095)
 
 struct cached_address {

@@ -4,6 +4,12 @@
 
 #define BATCH_SIZE 32768
 
+/* A cost in integers, which add faster. */
+struct periods {
+	unsigned __int128 sum;
+	uint64_t count;
+};
+
 struct latest_charge {
 	struct owner owner;
 	uint32_t event, id_plus_one;
@@ -66,7 +72,8 @@ static void flush(struct tally *tally)
 {
 	for (uint32_t id = 0; id < tally->costs.nr; id++)
 		hand_over(tally, (struct cursor){ dict_key(&tally->keys, id) },
-			  tally->costs.at[id]);
+			  (struct cost){ (number)tally->costs.at[id].sum,
+					 tally->costs.at[id].count });
 	dict_release(&tally->keys);
 	tally->costs.nr = tally->latest.nr = 0;
 }
@@ -111,7 +118,8 @@ void tally_add(struct tally *tally, struct owner owner, uint32_t event, const fr
 	const struct sink *sink = tally->resolver->sink;
 	uint32_t id = id_of_charge(tally, owner, event, frames);
 
-	cost_add(&tally->costs.at[id], (struct cost){ period, 1 });
+	tally->costs.at[id].sum += period;
+	tally->costs.at[id].count++;
 
 	/* Only the end of the recording settles what its threads are called. */
 	if (tally->costs.nr >= BATCH_SIZE && !sink_wants(sink, FIELD_COMM) &&

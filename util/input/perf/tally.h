@@ -18,7 +18,7 @@ struct owner {
 struct tally {
 	struct resolver *resolver;
 	struct dict keys;		    /* an owner, an event, then frames */
-	ARRAY(struct cost) costs;	    /* by id in `keys` */
+	ARRAY(struct periods) costs;	    /* by id in `keys` */
 	ARRAY(struct latest_charge) latest; /* by frame */
 	ARRAY(size_t) metrics;		    /* by event */
 	ARRAY(char) key;
