@@ -235,7 +235,7 @@ def test_split_names_a_straggler_whom_the_others_wait_for(tmp_path):
         writes = [generator.randrange(900, 1100) * (3 if pid == 17 else 1) for _ in range(20)]
         trace(tmp_path / f"{pid}.pfw", *(call("write", each, pid=pid) for each in writes),
               call("barrier", 70000 - sum(writes), "MPI", pid=pid))
-    lines = run("--split", "pid", "--width", "80", tmp_path).stdout.splitlines()
+    lines = run("--split", "pid", "--width", "80", ".", cwd=tmp_path).stdout.splitlines()
     assert len(lines) <= 24 and lines[1].split()[2] == "17"
     assert lines[lines.index("# Furthest from the rest, of 48 sides:") + 1].startswith(
         "#   pid 17 (side 17):")

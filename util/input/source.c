@@ -8,6 +8,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A read past the window is a fault even within the buffer, so the sanitizer is told. */
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 #define FIRST_CAPACITY (256 << 10)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -66,6 +74,7 @@ int source_more(struct source *source, struct error *err)
 {
 	if (source->at_end)
 		return 0;
+	ASAN_UNPOISON_MEMORY_REGION(source->buffer, source->capacity);
 	if (make_room(source, err) < 0)
 		return -1;
 	size_t room = source->capacity - source->window.len;
@@ -74,6 +83,7 @@ int source_more(struct source *source, struct error *err)
 	if (got < 0)
 		return -1;
 	source->window.len += (size_t)got;
+	ASAN_POISON_MEMORY_REGION(source->buffer + source->window.len, room - (size_t)got);
 	source->at_end = (size_t)got < room;
 	source->damage = source->position.damage;
 	source_report_progress(source, source->position.stored);

@@ -84,7 +84,7 @@ static uint64_t checksum(struct span bytes)
 	return crc32_z(0, (const Bytef *)bytes.at, bytes.len);
 }
 
-static void put_packed(struct strbuf *out, struct span body)
+void summary_put_body(struct strbuf *out, struct span body)
 {
 	uLongf len = compressBound(body.len);
 	char *packed = must_calloc(len, 1);
@@ -94,6 +94,7 @@ static void put_packed(struct strbuf *out, struct span body)
 		out_of_memory();
 	wire_put_word(out, body.len);
 	wire_put_text(out, (struct span){ packed, len });
+	wire_put_word(out, checksum(strbuf_span(out)));
 	free(packed);
 }
 
@@ -104,8 +105,7 @@ void summary_encode(struct strbuf *out, const struct summary_header *header,
 
 	body_encode(&body, profile);
 	summary_put_header(out, header);
-	put_packed(out, strbuf_span(&body));
-	wire_put_word(out, checksum(strbuf_span(out)));
+	summary_put_body(out, strbuf_span(&body));
 	strbuf_release(&body);
 }
 

@@ -23,6 +23,9 @@ void summary_list_keys(const struct summary_header *header, struct strbuf *out);
 
 void summary_put_header(struct strbuf *out, const struct summary_header *header);
 
+/* Follows the header, and ends the file. */
+void summary_put_body(struct strbuf *out, struct span body);
+
 /* Needs only the start of a file, and so cannot test the checksum. */
 int summary_take_header(struct summary_header *header, struct cursor *in, struct error *err);
 
