@@ -1,13 +1,11 @@
 #include "tools/common/message.h"
 
-#include "util/base/alloc.h"
 #include "util/base/text.h"
 
 #include <errno.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define CONTINUATION "\n  "
 
@@ -47,10 +45,4 @@ bool use_utf8(void)
 
 	setlocale(LC_CTYPE, "C.UTF-8");
 	return is_users;
-}
-
-void out_of_memory(void)
-{
-	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
-	quick_exit(STATUS_ERROR);
 }

@@ -65,12 +65,12 @@ enum needs outputs_needs(const struct arguments *args)
 	return needs;
 }
 
-static bool is_same_file(const char *path, const struct stat *other)
+static bool leads_to(const char *path, const struct stat *other)
 {
 	struct stat status;
 
 	return path && !(strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)) &&
-	       status.st_dev == other->st_dev && status.st_ino == other->st_ino;
+	       is_same_file(&status, other);
 }
 
 static bool is_read_by_a_flag(const struct arguments *args, const struct stat *file)
@@ -80,10 +80,9 @@ static bool is_read_by_a_flag(const struct arguments *args, const struct stat *f
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		array_for_each(value, lists[i])
 			if (span_starts_with(span_of(*value), FILE_PREFIX) &&
-			    is_same_file(*value + strlen(FILE_PREFIX), file))
+			    leads_to(*value + strlen(FILE_PREFIX), file))
 				return true;
-	return is_same_file(args->comparator.config, file) ||
-	       is_same_file(args->symbols.kallsyms, file);
+	return leads_to(args->comparator.config, file) || leads_to(args->symbols.kallsyms, file);
 }
 
 static bool is_input(const struct session *session, const char *path)
@@ -94,7 +93,7 @@ static bool is_input(const struct session *session, const char *path)
 		return false;
 	array_for_each(input, &session->inputs)
 		array_for_each(file, &input->files)
-			if (is_same_file(file->path, &status))
+			if (leads_to(file->path, &status))
 				return true;
 	return is_read_by_a_flag(session->args, &status);
 }

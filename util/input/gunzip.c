@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define BLOCK_SIZE (64 << 10)
@@ -21,11 +22,19 @@ enum state {
 
 struct decoder {
 	enum state state;
+	off_t size;		   /* of a regular file, when it was opened */
 	uint64_t piece_end;	   /* 0 unless it reads a piece */
 	struct inflater *inflater; /* while in gzip data */
 	struct bytes unread;	   /* of `block` */
 	unsigned char block[BLOCK_SIZE];
 };
+
+static off_t size_of(int fd)
+{
+	struct stat status;
+
+	return fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+}
 
 struct gunzip *gunzip_open(int fd)
 {
@@ -33,6 +42,7 @@ struct gunzip *gunzip_open(int fd)
 
 	gunzip->fd = fd;
 	gunzip->decoder = must_calloc(1, sizeof(*gunzip->decoder));
+	gunzip->decoder->size = size_of(fd);
 	return gunzip;
 }
 
@@ -43,6 +53,7 @@ struct gunzip *gunzip_open_piece(const struct gunzip *file, uint64_t start, uint
 	piece->is_gzip = file->is_gzip;
 	piece->position.stored = start;
 	piece->decoder->piece_end = end;
+	piece->decoder->size = file->decoder->size;
 	piece->decoder->state = file->is_gzip ? AT_START : PLAIN;
 	return piece;
 }
@@ -65,6 +76,8 @@ static ssize_t read_stored(struct gunzip *gunzip, void *out, size_t size, struct
 
 		if (len < 0 && errno != EINTR)
 			return error_set(err, "%s", strerror(errno));
+		if (!len && size_of(gunzip->fd) < gunzip->decoder->size)
+			return error_set(err, "it shrank while it was being read");
 		if (!len)
 			break;
 		done += (size_t)MAX(len, 0);
