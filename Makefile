@@ -1,13 +1,17 @@
 # Everything is built under $(BUILD). `make help` lists the targets.
 
-VERSION = 0.1.0
+VERSION = 0.2.0
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
+DOCDIR ?= $(PREFIX)/share/doc/dft-diff
+BASHDIR ?= $(PREFIX)/share/bash-completion/completions
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+INSTALL ?= install
 # The distribution's Python, which is the one that sees the packages of scripts/setup.
 PYTHON ?= /usr/bin/python3
 
@@ -22,6 +26,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-proto
 SANITIZERS = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 
 ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(if $(ISAL),-DHAVE_ISAL) \
+		$(if $(filter -fsanitize% -static,$(SANITIZERS) $(CFLAGS) $(LDFLAGS)),-DFIXED_ALLOCATOR) \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS)
 # Without contraction, a formula gives the same digits on every CPU.
 ALL_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS) $(CFLAGS)
@@ -37,9 +42,12 @@ SOURCES := $(sort $(shell find tools ui util -name '*.c'))
 SUMMARIZE_SOURCES := $(filter tools/dft-summarize/%,$(SOURCES))
 TEST_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
-ALL_SOURCES = $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES)
+ALL_SOURCES = $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) tests/fuzz/fuzzer.c tests/faults.c
 HEADERS := $(shell find tools ui util tests -name '*.h')
-SCRIPTS := .ci/run $(wildcard scripts/*)
+SCRIPTS := .ci/run $(filter-out %/completion,$(wildcard scripts/*)) scripts/completion/dft-diff.bash
+MANUAL := $(shell find Documentation -type f ! -name '*.1')
+DISTRIBUTED = README.md Makefile tools ui util Documentation tests scripts .ci .clang-format \
+	      .clang-tidy .eslintrc.json
 
 LIBRARY = $(BUILD)/libdft-diff.a
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(filter %-test.c,$(TEST_SOURCES)))
@@ -53,9 +61,10 @@ pytest = BUILD='$(abspath $(BUILD))' $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
 all: $(PROGRAMS:%=$(BUILD)/%) ## build the programs
 
+# The dependencies name $(BUILD) itself, so they hold however that folder is spelled.
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(call say,CC,$<)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(call say,CC,$<)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -MT '$$(BUILD)/$*.o' -c -o $@ $<
 
 $(BUILD)/ui/export/markup.o: $(wildcard ui/export/*.css ui/export/*.js ui/export/*.html)
 
@@ -77,8 +86,15 @@ $(UNIT_TESTS): %: %.o $(call objects,$(filter-out %-test.c,$(TEST_SOURCES))) $(L
 $(BENCHMARKS): %: %.o $(LIBRARY)
 	$(link)
 
-check: all $(UNIT_TESTS) ## run the tests; SANITIZE=address,undefined needs its own BUILD
-	@$(pytest) tests/unit tests/cli
+$(BUILD)/tests/fuzz/fuzzer: %: %.o $(LIBRARY)
+	$(link) -fsanitize=fuzzer
+
+$(BUILD)/tests/faults.so: tests/faults.c
+	@mkdir -p $(@D)
+	$(call say,CC,$<)$(CC) -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $<
+
+check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so ## run the tests; SANITIZE=address,undefined needs its own BUILD
+	@SANITIZE='$(SANITIZE)' $(pytest) tests/unit tests/cli
 
 check-corpus: all ## test against the third-party samples in CORPUS=DIR
 	@test -d '$(CORPUS)' || { echo 'Give the folder of samples as CORPUS=DIR' >&2; exit 2; }
@@ -86,6 +102,22 @@ check-corpus: all ## test against the third-party samples in CORPUS=DIR
 
 check-browser: all ## drive the HTML report in headless Chromium
 	@$(pytest) tests/browser
+
+check-install: ## build and run the tarball, the package and a clone of HEAD
+	@$(pytest) tests/install
+
+coverage: ## run the tests, and fail under 90% of the lines of util/ or of ui/
+	@rm -f $$(find '$(BUILD)/coverage' -name '*.gcda' 2>/dev/null)
+	@$(MAKE) --no-print-directory BUILD='$(BUILD)/coverage' CC=gcc \
+		CFLAGS='-O0 --coverage -fprofile-update=atomic' check
+	@for part in util ui; do echo "$$part/, by file in $(BUILD)/coverage/$$part.txt"; \
+		gcovr --filter $$part/ --print-summary --fail-under-line 90 \
+			--output '$(BUILD)'/coverage/$$part.txt '$(BUILD)/coverage' || exit; done
+
+fuzz: all ## fuzz each parser for ten minutes; FUZZ_FLAGS=--help lists the choices
+	@$(MAKE) --no-print-directory BUILD='$(BUILD)/fuzz' CC=clang CFLAGS='-O1 -g' \
+		SANITIZE=fuzzer-no-link,address,undefined '$(BUILD)/fuzz/tests/fuzz/fuzzer'
+	@BUILD='$(abspath $(BUILD))' PYTHONPATH=tests $(PYTHON) -B -m fuzz.run $(FUZZ_FLAGS)
 
 bench: all $(BENCHMARKS) ## measure speed; DUCKDB_PYTHON names a Python that has duckdb
 	@$(BUILD)/tests/bench/scroll
@@ -107,12 +139,29 @@ format: ## reformat the C code
 	$(call say,FORMAT,C)clang-format -i $(ALL_SOURCES) $(HEADERS)
 
 install: all ## install under $(DESTDIR)$(PREFIX)
-	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man1'
-	install -m 755 $(PROGRAMS:%=$(BUILD)/%) '$(DESTDIR)$(BINDIR)'
-	install -m 644 $(PROGRAMS:%=Documentation/%.1) '$(DESTDIR)$(MANDIR)/man1'
+	$(INSTALL) -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(PROGRAMS:%=$(BUILD)/%)
+	$(INSTALL) -D -m 644 -t '$(DESTDIR)$(MANDIR)/man1' $(PROGRAMS:%=Documentation/%.1)
+	$(INSTALL) -D -m 644 scripts/completion/dft-diff.zsh '$(DESTDIR)$(ZSHDIR)/_dft-diff'
+	for name in $(PROGRAMS); do $(INSTALL) -D -m 644 scripts/completion/dft-diff.bash \
+		'$(DESTDIR)$(BASHDIR)'/$$name || exit; done
+	@for file in README.md $(MANUAL); do \
+		$(INSTALL) -D -m 644 $$file '$(DESTDIR)$(DOCDIR)'/$$file || exit; done
 
 uninstall: ## remove what install put there
-	rm -f $(PROGRAMS:%='$(DESTDIR)$(BINDIR)/%') $(PROGRAMS:%='$(DESTDIR)$(MANDIR)/man1/%.1')
+	rm -f $(PROGRAMS:%='$(DESTDIR)$(BINDIR)/%') $(PROGRAMS:%='$(DESTDIR)$(MANDIR)/man1/%.1') \
+		$(PROGRAMS:%='$(DESTDIR)$(BASHDIR)/%') '$(DESTDIR)$(ZSHDIR)/_dft-diff'
+	@rm -f '$(DESTDIR)$(DOCDIR)/README.md' $(MANUAL:%='$(DESTDIR)$(DOCDIR)/%')
+	[ ! -d '$(DESTDIR)$(DOCDIR)' ] || find '$(DESTDIR)$(DOCDIR)' -type d -empty -delete
+
+dist: ## make a source tarball in $(BUILD)
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/dft-diff-$(VERSION).tar.gz --sort name --owner 0 --group 0 \
+		--numeric-owner --exclude __pycache__ --transform 's,^,dft-diff-$(VERSION)/,' $(DISTRIBUTED)
+
+deb: all ## make a Debian package in $(BUILD)
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) -s install DESTDIR='$(BUILD)/deb' PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions
+	scripts/make-deb '$(BUILD)/deb' $(VERSION)
 
 clean: ## remove all that was built
 	rm -rf $(BUILD)
@@ -120,7 +169,8 @@ clean: ## remove all that was built
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile | expand -t 15
 
-.PHONY: all check check-corpus check-browser bench lint format install uninstall clean help
+.PHONY: all check check-corpus check-browser check-install coverage fuzz bench lint format \
+	install uninstall dist deb clean help
 .DELETE_ON_ERROR:
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(ALL_SOURCES))

@@ -209,6 +209,8 @@ static void print_flag(FILE *out, const struct flag *flag)
 
 void flags_print_help(FILE *out, const struct flag *flags, size_t nr_flags)
 {
+	if (flags->name)
+		putc('\n', out);
 	for (const struct flag *flag = flags; flag < flags + nr_flags; flag++) {
 		if (!flag->name)
 			fprintf(out, "\n%s:\n", flag->help);

@@ -3,19 +3,24 @@
 #include "tools/dft-diff/values.h"
 
 static const char usage[] =
-	"usage: dft-diff [options]                        perf.data against perf.data.old\n"
-	"       dft-diff [options] BASELINE VARIANT...    each variant against the baseline\n"
-	"       dft-diff [options] OLD... --vs NEW...     several runs a side\n"
-	"       dft-diff [options] --split host RUN       a side for each host of one run\n"
-	"       dft-diff [options] --report RUN...        one side alone\n"
+	"dft-diff says what got slower, by how much, and whether it is real.\n"
 	"\n"
-	"Says what got slower, by how much, and whether it is real. A run is a file, a\n"
-	"directory of files, or - for standard input.\n"
+	"  dft-diff old/ new/                      totals, then the largest changes\n"
+	"  dft-diff                                perf.data against perf.data.old\n"
+	"  dft-diff --tui old/ new/                browse from a change to its cause\n"
+	"  dft-diff -c wdiff -F old/ new/          perf diff's columns, with formulas\n"
+	"  dft-diff -s name,file --top 10 a/ b/    by operation and file\n"
+	"  dft-diff --children --tree callers a b  with callees' cost, and who calls\n"
+	"  dft-diff --output report.html a b       one page, with a flame graph\n"
+	"  dft-diff --fail-on worse a/* --vs b/*   verdicts, and a gate for CI\n"
 	"\n"
-	"  dft-diff old/ new/                     totals, then the largest changes\n"
-	"  dft-diff -c wdiff -F old/ new/         perf diff's columns, with formulas\n"
-	"  dft-diff -s name,file --top 10 a/ b/   by operation and file\n"
-	"  dft-diff --tui                         browse perf.data, from a change to its cause\n";
+	"usage: dft-diff [options] BASELINE VARIANT...   each against the baseline\n"
+	"       dft-diff [options] OLD... --vs NEW...    several runs a side\n"
+	"       dft-diff [options] --split host RUN      a side for each host of one run\n"
+	"       dft-diff [options] --report RUN...       one side alone\n"
+	"\n"
+	"A run is a profile, a trace or a benchmark result: a file, a directory of\n"
+	"files, or - for standard input. dft-record makes enough runs for a verdict.\n";
 
 /* Parses the command line or, if there is none, prints the help. */
 static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, struct error *err)
@@ -50,7 +55,7 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		{ 0, "strict", NULL, flag_set, &args->strict,
 		  "damaged input is an error" },
 		{ 'j', "jobs", "N", flag_count, &args->jobs,
-		  "read N files at once (default: one a CPU)" },
+		  "read with N threads (default: one a CPU)" },
 
 		{ .help = "perf recordings" },
 		{ 'd', "dsos", "LIST", take_names, &args->dsos,
@@ -195,11 +200,14 @@ static int use_flags(struct arguments *args, int argc, char **argv, FILE *help, 
 		  "print rows only: no # lines, no warnings" },
 		{ 'v', "verbose", NULL, flag_set, &args->verbose,
 		  "put all that is known of each side in the header" },
-		{ 0, "stats", NULL, flag_set, &args->stats, "print the time, bytes and records of each stage on standard error" },
-		{ 'h', "help", NULL, flag_set, &args->help,
+		{ 0, "stats", NULL, flag_set, &args->stats,
+		  "print the time, bytes and records of each stage on standard error" },
+		{ 'h', "usage", NULL, flag_set, &args->usage,
+		  "show examples, on one screen" },
+		{ 0, "help", NULL, flag_set, &args->help,
 		  "show this help" },
 		{ 0, "version", NULL, flag_set, &args->version,
-		  "show the version" },
+		  "show the release and the optional features" },
 	};
 	/* clang-format on */
 	struct flag_table table = {
@@ -233,6 +241,17 @@ int arguments_parse(struct arguments *args, int argc, char **argv, struct error 
 		.percentage = PERCENTAGE_UNSET,
 	};
 	return use_flags(args, argc, argv, NULL, err);
+}
+
+bool arguments_ask_for_information(const struct arguments *args)
+{
+	return args->usage || args->help || args->version || args->list_columns;
+}
+
+void arguments_print_usage(FILE *out)
+{
+	fprintf(out, "%s\n--help lists every flag, column, key and format; so does man dft-diff.\n",
+		usage);
 }
 
 void arguments_print_help(FILE *out)

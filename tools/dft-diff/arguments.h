@@ -115,11 +115,16 @@ struct arguments {
 	bool plain_locale; /* the user's is not UTF-8 */
 	bool ascii, no_pager, tui, quiet, verbose, stats;
 
-	bool help, version, list_columns;
+	bool usage, help, version, list_columns;
 };
 
 /* The result needs releasing even after an error. */
 int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err);
+
+/* Is it to print help or the like, and compare nothing? */
+bool arguments_ask_for_information(const struct arguments *args);
+
+void arguments_print_usage(FILE *out);
 void arguments_print_help(FILE *out);
 void arguments_release(struct arguments *args);
 

@@ -2,6 +2,7 @@
 
 #include "tools/common/message.h"
 #include "tools/common/output.h"
+#include "tools/common/version.h"
 #include "tools/dft-diff/browse.h"
 #include "tools/dft-diff/gate.h"
 #include "tools/dft-diff/outputs.h"
@@ -53,6 +54,10 @@ static void print_help(FILE *out, const struct registry *registry)
 	array_for_each(type, &registry->types)
 		strbuf_add_item(&names, (*type)->name);
 	print_paragraph(out, "Column names", &names);
+	for (int id = 0; id <= FIELD_ARGS; id++)
+		if (reader_all_fields() & FIELD_BIT(id))
+			strbuf_add_item(&names, field_name(id));
+	print_paragraph(out, "Keys", &names);
 	reader_list(&names);
 	print_paragraph(out, "Input formats", &names);
 }
@@ -62,11 +67,13 @@ static int print_information(const struct arguments *args, const struct registry
 {
 	struct output output;
 
-	output_open(&output, !args->no_pager && !args->version);
+	output_open(&output, !args->no_pager && !args->version && !args->usage);
 	if (args->help)
 		print_help(output.stream, registry);
+	else if (args->usage)
+		arguments_print_usage(output.stream);
 	else if (args->version)
-		fputs("dft-diff " VERSION "\n", output.stream);
+		print_version(output.stream, "dft-diff");
 	else
 		list_columns(output.stream, registry);
 	return output_close(&output, err);
@@ -179,7 +186,7 @@ int dft_diff(int argc, char **argv, struct registry *registry)
 	    question_define(&args, registry, &err) < 0)
 		goto done;
 	args.plain_locale = !shows_utf8;
-	if (args.help || args.version || args.list_columns)
+	if (arguments_ask_for_information(&args))
 		ret = print_information(&args, registry, &err);
 	else
 		ret = compare(&args, registry, &err);

@@ -1,6 +1,7 @@
 #include "tools/common/message.h"
 #include "tools/common/output.h"
 #include "tools/common/shell.h"
+#include "tools/common/version.h"
 #include "tools/dft-record/folder.h"
 #include "tools/dft-record/plan.h"
 #include "tools/dft-record/process.h"
@@ -247,7 +248,7 @@ static int print_information(const struct plan *plan, struct error *err)
 	if (plan->help)
 		plan_print_help(output.stream);
 	else
-		fputs("dft-record " VERSION "\n", output.stream);
+		print_version(output.stream, "dft-record");
 	return output_close(&output, err);
 }
 

@@ -10,43 +10,40 @@
 #define COMMAND_MARK "{cmd}"
 
 static const char usage[] =
-	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n"
-	"\n"
-	"Records both commands several times, in shuffled order, and compares them.\n"
+	"dft-record records two commands several times, shuffled, and compares them.\n"
 	"\n"
 	"  dft-record './app-old input' './app-new input'\n"
 	"  dft-record -n 8 ./old ./new -- --fail-on worse,total\n"
-	"  dft-record --recorder 'py-spy record -f raw -o {} --' 'python a.py' 'python b.py'\n";
+	"  dft-record --recorder 'py-spy record -f raw -o {} --' ./old.py ./new.py\n"
+	"\n"
+	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n";
 
 /* Parses the command line or, if there is none, prints the help. */
 static int use_flags(struct plan *plan, int argc, char **argv, FILE *help, struct error *err)
 {
 	/* clang-format off */
 	const struct flag flags[] = {
-		{ .help = "Runs" },
 		{ 'n', "runs", "N", flag_count, &plan->nr_runs,
 		  "record each command N times (default 5)" },
 		{ 'w', "warmup", "N", flag_index, &plan->nr_warmups,
-		  "first run each command N times unrecorded (default 1)" },
+		  "first run each N times unrecorded (default 1)" },
 		{ 'o', "output", "DIR", flag_string, &plan->folder,
 		  "keep everything in this new or empty folder (default dft-record.N)" },
 		{ 0, "recorder", "TEMPLATE", flag_string, &plan->recorder,
 		  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
 		  "the command goes at " COMMAND_MARK ", or at the end" },
 
-		{ .help = "For perf record" },
 		{ 'e', "event", "LIST", flag_string, &plan->event,
-		  "the events to sample" },
+		  "the events for perf to sample" },
 		{ 'F', "freq", "HZ", flag_string, &plan->frequency,
-		  "samples a second" },
+		  "perf's samples a second" },
 		{ 'g', "stacks", NULL, flag_set, &plan->frame_pointers,
 		  "record call stacks by frame pointers" },
 		{ 0, "call-graph", "MODE", flag_string, &plan->call_graph,
 		  "record call stacks by fp, dwarf or lbr" },
 
-		{ .help = "Other" },
 		{ 'h', "help", NULL, flag_set, &plan->help, "show this help" },
-		{ 0, "version", NULL, flag_set, &plan->version, "show the version" },
+		{ 0, "version", NULL, flag_set, &plan->version, "show the release and the optional features" },
 	};
 	/* clang-format on */
 	const struct flag_table table = {
@@ -91,8 +88,8 @@ static int check_diff_options(struct plan *plan, int argc, char **argv, struct e
 		strlist_addf(&plan->key_options, "--query=%s", args.query);
 	array_for_each(metric, &args.metrics)
 		strlist_addf(&plan->key_options, "--metric=%s", *metric);
-	if (args.operands.nr || args.nr_vs || args.report || args.split || args.help ||
-	    args.version || args.list_columns)
+	if (args.operands.nr || args.nr_vs || args.report || args.split ||
+	    arguments_ask_for_information(&args))
 		error_format(
 			err,
 			"only options for dft-diff's report go after --; quote each command as "

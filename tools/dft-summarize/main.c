@@ -1,6 +1,7 @@
 #include "tools/common/atomic-file.h"
 #include "tools/common/message.h"
 #include "tools/common/output.h"
+#include "tools/common/version.h"
 #include "tools/dft-summarize/cluster.h"
 #include "util/input/loader.h"
 
@@ -9,10 +10,12 @@ static int print_information(const struct options *options, struct error *err)
 	struct output output;
 
 	output_open(&output, false);
-	if (options->help)
+	if (options->help) {
 		summarize_print_help(output.stream);
-	else
-		fputs("dft-summarize " VERSION "\n", output.stream);
+	} else {
+		print_version(output.stream, "dft-summarize");
+		fprintf(output.stream, "MPI: %s\n", ranks_have_mpi ? "yes" : "no");
+	}
 	return output_close(&output, err);
 }
 

@@ -2,27 +2,26 @@
 
 #include "tools/common/flags.h"
 
-static const char usage[] = "usage: dft-summarize [options] PATH... -o FILE.dfts\n"
-			    "\n"
-			    "Reduces one run to a small file that dft-diff reads like the run.\n"
-			    "\n"
-			    "  dft-summarize perf.data -o baseline.dfts\n"
-			    "  dft-summarize node1.dfts node2.dfts -o whole.dfts\n"
-			    "  mpirun -n 64 dft-summarize -s +host traces/ -o run.dfts\n";
+static const char usage[] =
+	"dft-summarize reduces one run to a small file that dft-diff reads like the run.\n"
+	"\n"
+	"  dft-summarize perf.data -o baseline.dfts\n"
+	"  dft-summarize node1.dfts node2.dfts -o whole.dfts\n"
+	"  mpirun -n 64 dft-summarize -s +host traces/ -o run.dfts\n"
+	"\n"
+	"usage: dft-summarize [options] PATH... -o FILE.dfts\n";
 
 /* Parses the command line or, if there is none, prints the help. */
 static int use_flags(struct options *options, int argc, char **argv, FILE *help, struct error *err)
 {
 	/* clang-format off */
 	const struct flag flags[] = {
-		{ .help = "The summary" },
 		{ 'o', "output", "FILE", flag_string, &options->output, "write it here" },
 		{ 's', "sort", "KEYS", flag_string, &options->sort,
 		  "the keys to keep; +KEYS adds to the default" },
 		{ 0, "no-stacks", NULL, flag_set, &options->no_stacks,
 		  "leave out call stacks and a trace's self time" },
 
-		{ .help = "Reading" },
 		{ 0, "input-format", "FORMAT", flag_string, &options->input_format,
 		  "do not detect the format" },
 		{ 0, "unit", "UNIT", flag_string, &options->unit,
@@ -39,9 +38,8 @@ static int use_flags(struct options *options, int argc, char **argv, FILE *help,
 		{ 'f', "force", NULL, flag_set, &options->symbols.force,
 		  "trust a binary without a build-id that is newer than the recording" },
 
-		{ .help = "Other" },
 		{ 'h', "help", NULL, flag_set, &options->help, "show this help" },
-		{ 0, "version", NULL, flag_set, &options->version, "show the version" },
+		{ 0, "version", NULL, flag_set, &options->version, "show the release and the optional features" },
 	};
 	/* clang-format on */
 	const struct flag_table table = {

@@ -27,6 +27,8 @@ static long count_launched(void)
 /* MPI counts in ints, so a message goes in pieces. One that is not full is the last. */
 #define PIECE_SIZE (1 << 20)
 
+const bool ranks_have_mpi = true;
+
 static int connect_ranks(struct ranks *ranks, long launched, struct error *err)
 {
 	int provided;
@@ -85,6 +87,8 @@ void ranks_receive(int from, struct strbuf *out)
 }
 
 #else
+
+const bool ranks_have_mpi = false;
 
 static int connect_ranks(struct ranks *ranks, long launched, struct error *err)
 {

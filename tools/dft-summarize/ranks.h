@@ -13,6 +13,8 @@ struct ranks {
 	bool are_leaving; /* all of them, so that none has to be stopped */
 };
 
+extern const bool ranks_have_mpi;
+
 /* Fails if the launcher started several processes that cannot reach each other. */
 int ranks_join(struct ranks *ranks, struct error *err);
 

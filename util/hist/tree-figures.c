@@ -278,8 +278,7 @@ void add_run_figures(const struct figure_source *source, const row_list *entries
 		struct calls calls = { 0 };
 
 		array_for_each(entry, entries)
-			if (!strcasecmp((*entry)->key[cat], "POSIX") ||
-			    !strcasecmp((*entry)->key[cat], "STDIO"))
+			if (is_io_category(span_of((*entry)->key[cat])))
 				add_entry(&calls, *entry, side);
 		put(&filler, "unique_files", &run_count_metric, count_of(own, FACT_FILE), NULL);
 		put(&filler, "proc_files", &run_count_metric, count_of(own, FACT_PROCESS_FILE),

@@ -2,6 +2,14 @@
 
 #include "util/base/alloc.h"
 
+#include <strings.h>
+
+bool is_io_category(struct span cat)
+{
+	return cat.len == 5 &&
+	       (!strncasecmp(cat.at, "POSIX", 5) || !strncasecmp(cat.at, "STDIO", 5));
+}
+
 struct node_settings default_node_settings(void)
 {
 	struct node_settings settings = {

@@ -52,6 +52,9 @@ struct tree_plan {
 	bool compact;
 };
 
+/* POSIX or STDIO, whose calls count as a run's I/O. */
+bool is_io_category(struct span cat);
+
 struct node_settings default_node_settings(void);
 
 /* `filter` may be NULL or blank. `outer` is the filter that the records have already passed. */

@@ -49,6 +49,8 @@ static enum inflated run_zlib(z_stream *stream, struct bytes *in, struct bytes *
 }
 
 #ifdef HAVE_ISAL
+const char inflater_library[] = "ISA-L";
+
 /* zlib reads the header, since ISA-L misjudges the checksum of one that comes in pieces. */
 static enum inflated read_header(struct inflater *inflater, struct bytes *in, struct bytes *out)
 {
@@ -83,6 +85,8 @@ enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct b
 	return inflater->is_past_header ? INFLATED_PART : INFLATED_MEMBER;
 }
 #else
+const char inflater_library[] = "zlib";
+
 enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct bytes *out)
 {
 	return run_zlib(&inflater->stream, in, out, Z_NO_FLUSH);

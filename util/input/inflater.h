@@ -15,6 +15,8 @@ enum inflated {
 	INFLATED_CORRUPT,
 };
 
+extern const char inflater_library[];
+
 struct inflater *inflater_new(void);
 
 /* Moves `in` and `out` past what it takes and gives. */

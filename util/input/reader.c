@@ -17,6 +17,15 @@ void reader_list(struct strbuf *out)
 			strbuf_addf(out, "%s%s", i ? ", " : "", readers[i]->name);
 }
 
+field_set reader_all_fields(void)
+{
+	field_set fields = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
+		fields |= readers[i]->fields;
+	return fields;
+}
+
 int reader_refuse(const char *problem, struct error *err)
 {
 	struct strbuf names = { 0 };

@@ -1,7 +1,5 @@
 #include "util/input/dftracer/transfer.h"
 
-#include <strings.h>
-
 enum transfer transfer_of(const struct trace_event *event)
 {
 #define NAME(text)                     \
@@ -18,10 +16,9 @@ enum transfer transfer_of(const struct trace_event *event)
 		NAME("splice"),	 NAME("sendfile"), NAME("copy_file_range"),
 	};
 #undef NAME
-	struct span cat = event->cat.text, name = event->name.text;
+	struct span name = event->name.text;
 
-	if (cat.len != 5 ||
-	    (strncasecmp(cat.at, "POSIX", 5) != 0 && strncasecmp(cat.at, "STDIO", 5) != 0))
+	if (!is_io_category(event->cat.text))
 		return TRANSFER_NONE;
 	for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
 		if (span_equal(name, calls[i]))
