@@ -117,11 +117,6 @@ def test_a_count_cut_short_is_not_misread(tmp_path):
     assert "1 unusable line" in document["warnings"][0]
 
 
-def test_an_overlong_line_is_refused(tmp_path):
-    path = write(tmp_path / "s", "a;b 1\n" + "x" * (17 << 20) + " 1\n")
-    assert "limit of 16 MiB" in error("--report", path)
-
-
 def test_a_lone_file_is_differential_or_refused(tmp_path):
     damaged = report(write(tmp_path / "d", "a;b 0 4\na;c 0 3\na;d 7\n"))
     assert table(damaged)["totals"] == [0, 7]

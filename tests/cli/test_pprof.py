@@ -138,7 +138,7 @@ def test_a_large_profile_on_standard_input():
     (profile(SAMPLES, order=(1, 2, 3, 4, 4, 5, 6)), "defined twice"),
     (profile([("a", [1])]), "one value for each type"),
     (profile([("a", [1, 1])], CPU[:1] * 2), "listed twice"),
-    (profile([("a " * 100001, [1, 1])]), "limit of 100000 frames"),
+    (profile([("a " * 250001, [1, 1])]), "limit of 250000 frames"),
     (b"heap profile: 1: 8 [1: 8] @ heap/1048576\n1: 8 [1: 8] @ 0x1\n", "pprof -proto"),
     (struct.pack("<11Q", 0, 3, 0, 10000, 0, 1, 1, 4096, 0, 1, 0), "legacy pprof"),
 ], ids=lambda value: value if isinstance(value, str) else "")

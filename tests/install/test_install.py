@@ -30,8 +30,9 @@ def check_installed(prefix, zsh_folder="site-functions"):
                               program=programs / "dft-diff", cwd="/").stdout)
     assert document["tables"][0]["totals"] == [459205000, 448522000]
     summary.unlink()
-    assert "+100.0%" in run("-n", "3", "-o", prefix.parent / "runs", "--recorder", "{cmd} > {}",
-                            "echo a 1", "echo a 2", program=programs / "dft-record").stdout
+    assert "+100.0%" in run("-n", "3", "-o", prefix.parent / "runs", "--recorder",
+                            "{cmd} > {}.folded", "echo 'main;a' 1", "echo 'main;a' 2",
+                            program=programs / "dft-record").stdout
     shutil.rmtree(prefix.parent / "runs")
     for name in PROGRAMS:
         assert list(prefix.glob(f"share/man/man1/{name}.1*"))

@@ -83,7 +83,8 @@ static void choose_unit(struct folded *folded, const char *name)
 	}
 }
 
-static void add_stack(struct folded *folded, struct hist *hist, struct span stack, number count)
+static int add_stack(struct folded *folded, struct hist *hist, struct span stack, number count,
+		     struct error *err)
 {
 	const char *separator;
 
@@ -94,15 +95,19 @@ static void add_stack(struct folded *folded, struct hist *hist, struct span stac
 		struct frame frame = { .symbol = span_between(start, stack.at + stack.len) };
 
 		array_push(&folded->frames, frame);
+		if (check_stack_depth(folded->frames.nr, err) < 0)
+			return -1;
 		stack.len -= frame.symbol.len + (separator != NULL);
 	} while (separator);
 
 	folded->sink->hist = hist;
 	sink_add_stack(folded->sink, hist_add_metric(hist, &folded->metric), folded->frames.at,
 		       folded->frames.nr, (struct cost){ count * folded->scale, 1 });
+	return 0;
 }
 
-static void read_line(struct folded *folded, const struct source *source, struct span line)
+static int read_line(struct folded *folded, const struct source *source, struct span line,
+		     struct error *err)
 {
 	/* Where the data breaks off, the count may have lost digits. */
 	bool is_cut = source->damage && line.at + line.len == source->window.at;
@@ -110,26 +115,39 @@ static void read_line(struct folded *folded, const struct source *source, struct
 	number counts[2];
 
 	if (is_comment(stack))
-		return;
+		return 0;
 	if (is_garbled(stack) || is_cut || !pop_count(&stack, &counts[1])) {
 		sink_skip_line(folded->sink, source->line,
 			       "the line does not end in a count of 0 or more");
-		return;
+		return 0;
 	}
 	struct span shorter = stack;
 	bool is_double = pop_count(&shorter, &counts[0]);
 
 	folded->nr_stacks++;
 	folded->nr_double += is_double;
-	if (!folded->sides[0]) {
-		add_stack(folded, folded->sink->hist, stack, counts[1]);
-	} else if (!is_double) {
+	if (!folded->sides[0])
+		return add_stack(folded, folded->sink->hist, stack, counts[1], err);
+	if (!is_double) {
 		sink_skip_line(folded->sink, source->line, "the line lacks its second count");
-	} else {
-		for (int side = 0; side < 2; side++)
-			if (counts[side] > 0)
-				add_stack(folded, folded->sides[side], shorter, counts[side]);
+		return 0;
 	}
+	for (int side = 0; side < 2; side++)
+		if (counts[side] > 0 &&
+		    add_stack(folded, folded->sides[side], shorter, counts[side], err) < 0)
+			return -1;
+	return 0;
+}
+
+static int read_lines(struct folded *folded, struct source *source, struct error *err)
+{
+	struct span line;
+	int ret;
+
+	while ((ret = source_line(source, &line, err)) > 0)
+		if (read_line(folded, source, line, err) < 0)
+			return error_prefix(err, "line %ju", (uintmax_t)source->line);
+	return ret;
 }
 
 static void expect_two_sides(struct folded *folded)
@@ -155,9 +173,9 @@ static int check_reading(const struct folded *folded, struct error *err)
 		return error_set(err, ONE_RUN_ADVICE);
 	if (!folded->sides[0] && all_double)
 		sink_warn(folded->sink,
-			  "every line of '%s' ends in two numbers, and the first was taken as part "
-			  "of "
-			  "the name; to compare them as baseline and variant, give this file alone",
+			  "every line of '%s' ends in two numbers, and the first was taken as "
+			  "part of the name; to compare them as baseline and variant, give this "
+			  "file alone",
 			  folded->sink->path);
 	return 0;
 }
@@ -168,14 +186,12 @@ static int read_folded(struct source *source, struct sink *sink, struct error *e
 		.sink = sink,
 		.metric = { .name = "weight", .kind = METRIC_ADDITIVE, .records = RECORD_STACK },
 	};
-	struct span line;
-	int ret;
 
 	choose_unit(&folded, sink->request->unit);
 	if (sink->request->alone)
 		expect_two_sides(&folded);
-	while ((ret = source_line(source, &line, err)) > 0)
-		read_line(&folded, source, line);
+	int ret = read_lines(&folded, source, err);
+
 	array_release(&folded.frames);
 	return ret < 0 ? -1 : check_reading(&folded, err);
 }

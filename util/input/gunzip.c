@@ -12,6 +12,13 @@
 #define BLOCK_SIZE (64 << 10)
 #define MAGIC "\x1f\x8b"
 
+/*
+ * Real data packs up to some 50 times, copies of idle stacks 300 times, and a bomb a thousand. The
+ * allowance lets any file have a stretch of padding.
+ */
+#define LARGEST_RATIO 500
+#define RATIO_ALLOWANCE ((int64_t)16 << 20)
+
 enum state {
 	AT_START,
 	PLAIN,
@@ -26,6 +33,7 @@ struct decoder {
 	uint64_t piece_end;	   /* 0 unless it reads a piece */
 	struct inflater *inflater; /* while in gzip data */
 	struct bytes unread;	   /* of `block` */
+	int64_t excess;		   /* bytes lately inflated beyond LARGEST_RATIO */
 	unsigned char block[BLOCK_SIZE];
 };
 
@@ -134,8 +142,7 @@ static void inflate_some(struct gunzip *gunzip, struct bytes *out)
 {
 	struct decoder *decoder = gunzip->decoder;
 	struct bytes *in = &decoder->unread;
-	uint32_t room = out->len;
-	bool has_input = in->len;
+	uint32_t room = out->len, at_hand = in->len;
 
 	if (decoder->state == AFTER_MEMBER) {
 		for (; in->len && !*in->at; in->len--)
@@ -146,11 +153,13 @@ static void inflate_some(struct gunzip *gunzip, struct bytes *out)
 	}
 	enum inflated result = inflater_run(decoder->inflater, in, out);
 
+	decoder->excess += room - out->len - (int64_t)LARGEST_RATIO * (at_hand - in->len);
+	decoder->excess = MAX(decoder->excess, 0);
 	if (result == INFLATED_MEMBER)
 		decoder->state = AFTER_MEMBER;
 	else if (result == INFLATED_CORRUPT)
 		stop(gunzip, "the gzip data is corrupt");
-	else if (!has_input && out->len == room)
+	else if (!at_hand && out->len == room)
 		stop(gunzip, "the gzip data is cut short");
 }
 
@@ -166,6 +175,11 @@ static ssize_t read_gzip(struct gunzip *gunzip, char *out, size_t size, struct e
 			stop(gunzip, NULL);
 		else
 			inflate_some(gunzip, &room);
+		if (decoder->excess > RATIO_ALLOWANCE)
+			return error_set(err,
+					 "the gzip data expands beyond the limit of %d times; "
+					 "if it is a real recording, unpack it first",
+					 LARGEST_RATIO);
 	}
 	return (ssize_t)(size - room.len);
 }
@@ -189,6 +203,7 @@ static int move_to(struct gunzip *gunzip, uint64_t stored)
 
 	decoder->state = !moved ? AT_END : gunzip->is_gzip ? AT_START : PLAIN;
 	decoder->unread.len = 0;
+	decoder->excess = 0;
 	gunzip->position = (struct gunzip_position){ stored, stored };
 	return moved ? 0 : -1;
 }

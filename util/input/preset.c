@@ -34,12 +34,10 @@ static const struct {
 	  "sendfile copy_file_range" },
 	{ true, "Metadata", NULL,
 	  "__fxstat __fxstat64 __lxstat __lxstat64 __xstat __xstat64 access close closedir creat "
-	  "creat64 "
-	  "fclose fcntl fopen fopen64 fseek fseeko fseeko64 fstat fstat64 fstatat fstatat64 ftell "
-	  "ftello "
-	  "ftello64 ftruncate ftruncate64 link lseek lseek64 mkdir open open64 openat openat64 "
-	  "opendir "
-	  "readdir readdir64 readlink remove rename rmdir seek stat stat64 unlink" },
+	  "creat64 fclose fcntl fopen fopen64 fseek fseeko fseeko64 fstat fstat64 fstatat "
+	  "fstatat64 ftell ftello ftello64 ftruncate ftruncate64 link lseek lseek64 mkdir open "
+	  "open64 openat openat64 opendir readdir readdir64 readlink remove rename rmdir seek "
+	  "stat stat64 unlink" },
 	{ true, "Sync", NULL, "fsync fdatasync msync sync" },
 	{ false, "Communication", "comm" },
 	{ false, "Benchmark", "dlio_benchmark config" },

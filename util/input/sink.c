@@ -173,6 +173,13 @@ void sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value
 	accum_add(hist_entry(sink->hist, metric, key), value, sink->request->percentiles);
 }
 
+int check_stack_depth(size_t nr_frames, struct error *err)
+{
+	if (nr_frames > MOST_FRAMES)
+		return error_set(err, "a stack is deeper than the limit of %d frames", MOST_FRAMES);
+	return 0;
+}
+
 static void select_frame(struct sink *sink, const struct frame *frames, size_t nr_frames, size_t i)
 {
 	sink->dso_path = frames[i].dso;

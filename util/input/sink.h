@@ -44,6 +44,12 @@ struct frame {
 	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
 };
 
+/* In a stack. A runaway recursion in 8 MiB of stack reaches about this. */
+#define MOST_FRAMES 250000
+
+/* For a reader to call as a stack grows, if its format sets no lower bound. */
+int check_stack_depth(size_t nr_frames, struct error *err);
+
 /* Does a query ask for the text behind a hash, as with r.fpath? */
 bool is_resolved_name(struct span name);
 

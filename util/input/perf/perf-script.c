@@ -10,7 +10,6 @@
 enum {
 	PROBED_LINES = 50,
 	MOST_EVENTS = 4096,
-	MOST_FRAMES = 1 << 16,
 	COMM_LEN = 15,
 };
 
@@ -143,8 +142,7 @@ static void add_step(struct script *script, const struct script_frame *frame)
 	if (script->steps.nr && array_last(&script->steps).inlined &&
 	    array_last(&script->steps).address == step.address)
 		script->steps.nr--;
-	if (script->steps.nr < MOST_FRAMES)
-		array_push(&script->steps, step);
+	array_push(&script->steps, step);
 }
 
 static void note_object(struct script_object *object, struct span comm)
@@ -294,6 +292,7 @@ static int read_line(struct script *script, const struct source *source, struct 
 		return start_sample(script, line, err);
 	} else if (script->in_sample && script_parse_frame(text, &frame)) {
 		add_step(script, &frame);
+		return check_stack_depth(script->steps.nr, err);
 	} else if (!script->in_sample || !is_source_line(line)) {
 		sink_skip_line(script->sink, source->line,
 			       "the line is no frame of a sample, and no 'COMM TID ... EVENT:'");

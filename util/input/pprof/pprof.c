@@ -288,9 +288,8 @@ static int read_samples(struct pprof *pprof, struct error *err)
 
 	while (!pprof->references.flaw && proto_find(&proto, PROFILE_SAMPLE, &field)) {
 		parse_sample(pprof, field.bytes);
-		if (pprof->stack.nr > MOST_PPROF_FRAMES)
-			return error_set(err, "a stack is deeper than the limit of %d frames",
-					 MOST_PPROF_FRAMES);
+		if (check_stack_depth(pprof->stack.nr, err) < 0)
+			return -1;
 		if (!pprof->references.flaw)
 			add_sample(pprof, field.bytes);
 	}

@@ -221,7 +221,7 @@ void references_stack(struct references *references, const varint_list *location
 		uint32_t index = dict_find(&references->location_ids, BYTES_OF(*id));
 
 		if (!references_expect(references, index != NO_ID, "a location is missing") ||
-		    stack->nr > MOST_PPROF_FRAMES)
+		    stack->nr > MOST_FRAMES)
 			break;
 		struct location location = references->locations.at[index];
 
@@ -236,7 +236,7 @@ void references_stack(struct references *references, const varint_list *location
 	}
 	if (!stack->nr)
 		array_push(stack, unresolved_frame(references, span_of("")));
-	if (nr_dropped && stack->nr <= MOST_PPROF_FRAMES) {
+	if (nr_dropped && stack->nr <= MOST_FRAMES) {
 		stack->nr -= nr_dropped;
 		memmove(stack->at, stack->at + nr_dropped, stack->nr * sizeof(*stack->at));
 	}

@@ -11,8 +11,6 @@
 #include "util/input/pprof/schema.h"
 #include "util/input/sink.h"
 
-#define MOST_PPROF_FRAMES 100000
-
 struct mapping {
 	struct span path, build_id;
 };

@@ -122,8 +122,8 @@ static void read_entry(struct log *log, struct stream *stream, const struct repo
 	if (line->formatter == FORMATTER_THROUGHPUT && log->ledger.sink->request->nr_inputs > 1)
 		sink_warn(log->ledger.sink,
 			  "rapidsmpf's text has no counts for throughput entries, so each stands "
-			  "as one call; "
-			  "ignore their calls, means and 'suspect' verdicts, or save JSON");
+			  "as one call; ignore their calls, means and 'suspect' verdicts, or "
+			  "save JSON");
 }
 
 static void read_memory(struct log *log, struct stream *stream, const struct report_line *line)
