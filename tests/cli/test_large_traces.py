@@ -4,11 +4,12 @@ import gzip
 import json
 import random
 import statistics
+import zlib
 from collections import defaultdict
 
 import pytest
 
-from product import report, rows, run, values, write
+from product import BUILD, report, rows, run, values, write
 
 NR_CALLS = 24000
 
@@ -152,11 +153,36 @@ def test_dftracer_threads_read_a_cut_file_as_far_as_it_goes(tmp_path, packing):
 
 
 @pytest.mark.parametrize("packing", ["plain", "members", "one member"])
-@pytest.mark.parametrize("place", [0, 20000])
-def test_dftracer_threads_heed_a_time_unit_anywhere(tmp_path, packing, place):
-    unit = json.dumps(metadata("CM", "time_metric", "NS")).encode() + b"\n"
-    path = write(tmp_path / "t.pfw", PACKINGS[packing](LINES[:place] + [unit] + LINES[place:]))
+@pytest.mark.parametrize("place, units", [(0, ["NS"]), (2, ["NS"]), (2, ["US", "NS"]),
+                                          (20000, ["NS"])])
+def test_dftracer_threads_heed_a_time_unit_anywhere(tmp_path, packing, place, units):
+    lines = [json.dumps(metadata("CM", "time_metric", unit)).encode() + b"\n" for unit in units]
+    path = write(tmp_path / "t.pfw", PACKINGS[packing](LINES[:place] + lines + LINES[place:]))
     assert total(with_any_threads(path)) == TOTAL // 1000
+    end = max(call["ts"] + call["dur"] for call in calls())
+    for jobs in "18":
+        assert f"{(end - 10**6) / 1e6:.2f} ms" in run("--report", "-j", jobs, path).stdout
+
+
+@pytest.mark.parametrize("past", [2000, 20000])
+def test_dftracer_threads_read_corrupt_gzip_to_its_last_whole_record(tmp_path, past):
+    """A member starts just before a buffer of 256 KiB ends, and has a fault just after."""
+    text, start = b"".join(LINES)[:(256 << 10) + past], 250 << 10
+    packer = zlib.compressobj(wbits=31)
+    invalid_block = b"\x07" * 100
+    path = write(tmp_path / "t.pfw.gz", gzip.compress(text[:start]) + packer.compress(text[start:])
+                 + packer.flush(zlib.Z_FULL_FLUSH) + invalid_block)
+    assert total(with_any_threads(path)) == 1000 * sum(
+        record.get("dur", 0) for record in RECORDS[:text.count(b"}}")])
+
+
+def test_dftracer_threads_write_the_same_summary(tmp_path):
+    aggregate = b'{"name": "sync", "cat": "POSIX", "ph": "A", "args": {"dur": 2, "count": 3}}\n'
+    path = write(tmp_path / "t.pfw", b"".join(LINES[:9] + [aggregate] + LINES[9:]))
+    for jobs in "18":
+        run("-j", jobs, "--no-stacks", path, "-o", tmp_path / f"{jobs}.dfts",
+            program=BUILD / "dft-summarize")
+    assert (tmp_path / "1.dfts").read_bytes() == (tmp_path / "8.dfts").read_bytes()
 
 
 def test_dftracer_threads_take_fractions_and_aggregates(tmp_path):

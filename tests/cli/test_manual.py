@@ -49,7 +49,8 @@ def test_the_tutorial_from_its_first_step(in_shell):
 
 @pytest.mark.parametrize("text", [run("-h").stdout, man_page("dft-diff")], ids=["help", "man"])
 def test_examples_run(in_shell, text):
-    commands = re.findall(r"^(?:  )?(dft-diff (?:\S+ )*?(?:a|old)\b(?: ?[^ |\n]+)*)", text, re.MULTILINE)
+    commands = re.findall(r"^(?:  )?(dft-diff (?:\S+ )*?(?:a|old)\b(?: ?[^ |\n]+)*)", text,
+                          re.MULTILINE)
     assert len(commands) >= 4
     for command in commands:
         sides = "iowork/baseline iowork/variant" if "file" in command else "noise/old noise/new"

@@ -30,7 +30,8 @@ def on_traces(*flags):
 TARGETS = {
     "detection": [["--report", "@file"]],
     "dftracer": reading("dftracer", *WITH_STACKS, ["-s", "file,host,rank,args.ret"],
-                        ["--query", "r.exec ~ 'a' or args.a.b > 1"], ["--preset", "dlio", "-t", "5"]),
+                        ["--query", "r.exec ~ 'a' or args.a.b > 1"],
+                        ["--preset", "dlio", "-t", "5"]),
     "chrome": reading("chrome", *WITH_STACKS, ["-s", "pid,tid,host,args.detail"]),
     "perf": reading("perf", *WITH_STACKS, ["-s", "comm,pid,cpu,srcline,parent"],
                     ["--time", "10%-80%"], always=SYMBOLS),
@@ -42,7 +43,8 @@ TARGETS = {
     **{name: reading(name, ["-s", "name,rank"])
        for name in ["rapidsmpf-json", "rapidsmpf-binary", "rapidsmpf-report"]},
     **{name: reading(name, ["--format", FORMATS[3]])
-       for name in ["google-benchmark", "hyperfine", "go-bench", "perf-stat-csv", "perf-stat-json"]},
+       for name in ["google-benchmark", "hyperfine", "go-bench", "perf-stat-csv",
+                    "perf-stat-json"]},
     "query": [on_traces("--query", "@text"), ["--query", "@text", "--report", "few.folded"]],
     "expression": [on_traces("--define", "@text", "-F", "--columns", "x"),
                    on_traces("--define", "@text", "--format", "json"),
@@ -68,5 +70,6 @@ TEXTS = {
     "expression": ["x=(v.mean - b.p95) / sqrt(abs(B * V) + 1)", "x:ns=v * 2 - b.count / 0.5",
                    "+wdiff:1,2.5,p99.9,formula"],
     "perfconfig": ['[diff]\n\tcompute = "ratio" # why\n\torder = 1\n[hist]\npercentage=relative\n'],
-    "symbol-lists": ["ffffffff81000000 T _text\nffffffffc0001000 t probe\t[ext4]\n7f00 20 jitted\n"],
+    "symbol-lists": ["ffffffff81000000 T _text\nffffffffc0001000 t probe\t[ext4]\n"
+                     "7f00 20 jitted\n"],
 }

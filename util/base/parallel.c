@@ -9,8 +9,6 @@
 #include <time.h>
 
 enum {
-	/* Results wait in memory for their turn, so workers may only run this far ahead. */
-	BACKLOG_PER_THREAD = 8,
 	/* Each worker holds a file open. */
 	MOST_THREADS = 128,
 	TICK_NS = 100000000,
@@ -99,7 +97,7 @@ int parallel_run(const struct parallel_jobs *jobs, size_t nr_threads)
 		.jobs = jobs,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER,
-		.limit = nr_threads * BACKLOG_PER_THREAD,
+		.limit = nr_threads * jobs->backlog,
 		.done = must_calloc(jobs->count, sizeof(bool)),
 	};
 

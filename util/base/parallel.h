@@ -8,6 +8,9 @@ struct parallel_jobs {
 	size_t count;
 	void *context;
 
+	/* Results wait in memory for their turn, so a thread may run only so many jobs ahead. */
+	size_t backlog;
+
 	/* Called once for each job, on any thread. */
 	void (*work)(void *context, size_t job);
 

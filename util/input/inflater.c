@@ -1,9 +1,11 @@
 #include "util/input/inflater.h"
 
 #include "util/base/alloc.h"
+#include "util/base/compiler.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 #ifdef HAVE_ISAL
@@ -16,7 +18,7 @@
 struct inflater {
 	z_stream stream;
 #ifdef HAVE_ISAL
-	bool is_past_header;
+	bool is_past_header, has_failed;
 	struct inflate_state state;
 #endif
 };
@@ -65,10 +67,24 @@ static enum inflated read_header(struct inflater *inflater, struct bytes *in, st
 	return result;
 }
 
+/* At a fault, ISA-L keeps to itself what it had inflated and `out` had no room for. */
+static enum inflated give_what_is_held(struct inflate_state *state, struct bytes *out)
+{
+	uint32_t held = (uint32_t)(state->tmp_out_valid - state->tmp_out_processed);
+	uint32_t len = MIN(held, out->len);
+
+	memcpy(out->at, state->tmp_out_buffer + state->tmp_out_processed, len);
+	state->tmp_out_processed += (int32_t)len;
+	*out = (struct bytes){ out->at + len, out->len - len };
+	return len < held ? INFLATED_PART : INFLATED_CORRUPT;
+}
+
 enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct bytes *out)
 {
 	struct inflate_state *state = &inflater->state;
 
+	if (inflater->has_failed)
+		return give_what_is_held(state, out);
 	if (!inflater->is_past_header)
 		return read_header(inflater, in, out);
 	state->next_in = in->at;
@@ -79,8 +95,9 @@ enum inflated inflater_run(struct inflater *inflater, struct bytes *in, struct b
 
 	*in = (struct bytes){ state->next_in, state->avail_in };
 	*out = (struct bytes){ state->next_out, state->avail_out };
-	if (code != ISAL_DECOMP_OK)
-		return INFLATED_CORRUPT;
+	inflater->has_failed = code != ISAL_DECOMP_OK;
+	if (inflater->has_failed)
+		return give_what_is_held(state, out);
 	inflater->is_past_header = state->block_state != ISAL_BLOCK_FINISH;
 	return inflater->is_past_header ? INFLATED_PART : INFLATED_MEMBER;
 }

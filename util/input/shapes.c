@@ -8,6 +8,7 @@
 #define MOST_SHAPES 4096
 #define HASH_BITS 14
 #define MOST_PROBES 8
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15 /* of 2^64; multiplying by it spreads bits upward */
 
 /* Where a record has word characters, which is all that finding its shape takes. */
 struct outline {
@@ -39,12 +40,12 @@ ALWAYS_INLINE bool trace_outline(struct byte_masks masks, struct span text, stru
 			if (--depth + __builtin_popcountll(opening & so_far) > 0)
 				continue;
 			out->len = i * SHAPE_BLOCK + (size_t)__builtin_popcountll(so_far);
-			out->hash = (hash ^ (~words & so_far)) * 0x9e3779b97f4a7c15;
+			out->hash = (hash ^ (~words & so_far)) * GOLDEN_RATIO;
 			out->words[i] |= ~so_far;
 			return true;
 		}
 		depth += __builtin_popcountll(opening);
-		hash = (hash ^ words) * 0x9e3779b97f4a7c15;
+		hash = (hash ^ words) * GOLDEN_RATIO;
 		hash ^= hash >> 32;
 	}
 	return false;

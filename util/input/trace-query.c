@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#define MICROSECOND 1000
-
 static struct json_value find_member(const struct trace_event *event, struct span field)
 {
 	/* The usual ones are at hand. */

@@ -4,11 +4,14 @@
 
 #include "util/input/trace-event.h"
 
+#define MICROSECOND 1000
+
 /* Zero it, and set all but `scratch` for each record. */
 struct trace_record {
 	const struct trace_event *event;
-	number start,
-		duration; /* in nanoseconds, or NAN; as computed, since the text may lack them */
+
+	/* In nanoseconds, or NAN; as computed, since the text may lack them. */
+	number start, duration;
 	struct strbuf scratch;
 };
 

@@ -9,7 +9,6 @@
 
 #include <math.h>
 
-#define MICROSECOND 1000
 #define STEP_NAME "ProfilerStep"
 
 struct chrome {

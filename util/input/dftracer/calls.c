@@ -163,23 +163,12 @@ static void add_summary(struct trace *trace, size_t metric, uint32_t key, uint64
 				  (double)(summary.min * scale), (double)(summary.max * scale));
 }
 
-void add_aggregate(struct trace *trace, const struct trace_event *event)
+static void add_aggregate_results(struct trace *trace, const struct trace_event *event,
+				  uint32_t key, number calls)
 {
-	number calls = aggregate_calls(event);
-	struct summary duration, moved, size = { calls, 1, 1 };
-
-	if (!aggregate_summary(event, "dur", calls, &duration, trace->scratch))
-		return; /* a counter sample */
-	if (calls < 1 || calls > 0x1p48 || !number_is_whole(calls) || duration.sum < 0) {
-		sink_skip_line(trace->sink, event->line, "an aggregate has an impossible total");
-		return;
-	}
-	/* Its `ts` is the start of an interval, which says too little about wall time. */
-	uint32_t key = begin_call(trace, event, duration.sum * trace->declared->time_unit / calls);
 	enum transfer transfer = transfer_of(event);
+	struct summary moved, size = { calls, 1, 1 };
 
-	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
-		    trace->declared->time_unit);
 	if (!transfer || !aggregate_summary(event, "ret", calls, &moved, trace->scratch))
 		return;
 	if (transfer == TRANSFER_ITEMS &&
@@ -201,4 +190,24 @@ void add_aggregate(struct trace *trace, const struct trace_event *event)
 		moved = (struct summary){ moved.sum + 1, NAN, NAN };
 	add_summary(trace, trace->bytes, key, (uint64_t)calls - failed, moved,
 		    isnan(size.min) ? size.sum / calls : size.min);
+}
+
+bool add_aggregate(struct trace *trace, const struct trace_event *event)
+{
+	number calls = aggregate_calls(event);
+	struct summary duration;
+
+	if (!aggregate_summary(event, "dur", calls, &duration, trace->scratch))
+		return false;
+	if (calls < 1 || calls > 0x1p48 || !number_is_whole(calls) || duration.sum < 0) {
+		sink_skip_line(trace->sink, event->line, "an aggregate has an impossible total");
+		return false;
+	}
+	/* Its `ts` is the start of an interval, which says too little about wall time. */
+	uint32_t key = begin_call(trace, event, duration.sum * trace->declared->time_unit / calls);
+
+	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
+		    trace->declared->time_unit);
+	add_aggregate_results(trace, event, key, calls);
+	return true;
 }

@@ -1,5 +1,7 @@
 #include "util/input/dftracer/declarations.h"
 
+#include <math.h>
+
 static void define_hash(struct trace *trace, struct hash_names *names,
 			const struct trace_event *event)
 {
@@ -131,9 +133,10 @@ int read_bookkeeping(struct trace *trace, const struct trace_event *event, struc
 
 	if (!is_start && !span_is(event->name.text, "end"))
 		return 0;
-	if (json_number(event->ts, &time))
-		hist_cover_time(trace->sink->hist, time * trace->declared->time_unit,
-				time * trace->declared->time_unit);
+	if (json_number(event->ts, &time)) {
+		trace->first_mark = fminl(trace->first_mark, time);
+		trace->last_mark = fmaxl(trace->last_mark, time);
+	}
 	if (is_start) {
 		read_start(trace, event);
 		return 0;

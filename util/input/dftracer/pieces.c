@@ -67,6 +67,8 @@ static bool take_event(struct trace *trace, struct dict *processes, const struct
 		add_timed_call(trace, event);
 		return is_new_process(trace, processes, event);
 	}
+	if (kind == KIND_AGGREGATE)
+		return add_aggregate(trace, event) && is_new_process(trace, processes, event);
 	if (kind == KIND_METADATA && span_is(event->name.text, "FH"))
 		return false;
 	trace->era += kind == KIND_METADATA;
@@ -78,7 +80,7 @@ static bool has_fractions(const struct hist *hist)
 {
 	array_for_each(series, &hist->series)
 		array_for_each(accum, &series->by_key)
-			if (accum->real.count)
+			if (accum->real.count || !number_is_whole(accum->rest))
 				return true;
 	return false;
 }
@@ -131,7 +133,18 @@ static void read_piece(void *context, size_t index)
 	source_close(&source);
 }
 
-static int read_handed_back(struct trace *trace, const struct piece *piece, uint64_t lines_before)
+/* The piece has counted it already, in the unit that held when the threads started. */
+static void note_call(struct pieces *pieces, const struct trace_event *event)
+{
+	struct trace *trace = pieces->trace;
+
+	note_process(trace, event);
+	trace->has_calls = true;
+	if (trace->declared->time_unit != pieces->declared.time_unit)
+		trace->late = "time unit";
+}
+
+static int read_handed_back(struct pieces *pieces, const struct piece *piece)
 {
 	struct json json = json_scan(strbuf_span(&piece->handed_back));
 	struct trace_event event;
@@ -139,10 +152,12 @@ static int read_handed_back(struct trace *trace, const struct piece *piece, uint
 
 	array_for_each(line, &piece->lines) {
 		trace_event_parse(&json, NULL, &event);
-		event.line = lines_before + *line;
-		if (event_kind_of(&event) == KIND_TIMED_CALL)
-			note_process(trace, &event);
-		else if (trace_add(trace, &event, &err) < 0)
+		event.line = pieces->lines_taken + *line;
+		enum event_kind kind = event_kind_of(&event);
+
+		if (kind == KIND_TIMED_CALL || kind == KIND_AGGREGATE)
+			note_call(pieces, &event);
+		else if (trace_add(pieces->trace, &event, &err) < 0)
 			return -1;
 	}
 	return 0;
@@ -155,14 +170,17 @@ static void piece_release(struct piece *piece)
 	array_release(&piece->lines);
 }
 
-/* The first piece with a fault ends the work, so that one thread finds it and names its line. */
+/*
+ * One thread reads on from the first piece that is of no use: one with a fault, whose line it can
+ * name, one cut within a record or a gzip member, or one with fractions or much metadata.
+ */
 static int take_piece(void *context, size_t index)
 {
 	struct pieces *pieces = context;
 	struct piece *piece = &pieces->at[index];
 	struct trace *trace = pieces->trace;
 
-	if (!piece->is_usable || read_handed_back(trace, piece, pieces->lines_taken) < 0)
+	if (!piece->is_usable || read_handed_back(pieces, piece) < 0)
 		return -1;
 	profile_absorb(&trace->sink->profile, &piece->profile);
 	piece_release(piece);
@@ -203,11 +221,10 @@ int read_in_pieces(struct trace *trace, struct source *source, struct error *err
 		.context = &pieces,
 		.work = read_piece,
 		.collect = take_piece,
+		.backlog = 2,
 	};
 
 	pieces.at = must_calloc(jobs.count, sizeof(*pieces.at));
-	trace->has_calls =
-		true; /* the threads start on them before the first declaration is read */
 	parallel_run(&jobs, source->nr_threads);
 	for (size_t i = 0; i < jobs.count; i++)
 		piece_release(&pieces.at[i]);

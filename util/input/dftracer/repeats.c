@@ -28,8 +28,9 @@ void repeats_prepare(struct trace *trace)
 	const struct request *request = sink->request;
 	uint32_t telling = SLOT_BIT(ph) | SLOT_BIT(cat) | SLOT_BIT(name) | SLOT_BIT(pid) |
 			   SLOT_BIT(hhash) | SLOT_BIT(hostname);
+	bool wants_args = sink->wanted >= FIELD_BIT(FIELD_ARGS);
 
-	if (request->nesting || sink->wanted >> FIELD_ARGS || sink_wants(sink, FIELD_WINDOW) ||
+	if (request->nesting || wants_args || sink_wants(sink, FIELD_WINDOW) ||
 	    !tests_only_names(request->query) ||
 	    (request->tree && request->tree->tests_more_than_names))
 		return;

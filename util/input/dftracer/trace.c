@@ -4,6 +4,8 @@
 #include "util/input/dftracer/declarations.h"
 #include "util/input/dftracer/repeats.h"
 
+#include <math.h>
+
 static bool has_phase(const struct trace_event *event, char letter, char digit)
 {
 	struct span phase = event->ph.text;
@@ -49,6 +51,8 @@ void trace_init(struct trace *trace, struct sink *sink, struct declared *declare
 		.bytes = NO_ID,
 		.era = 1,
 		.declared = declared,
+		.first_mark = NAN,
+		.last_mark = NAN,
 	};
 	sink->member = member;
 	sink->record = trace;
@@ -77,6 +81,11 @@ int trace_add(struct trace *trace, const struct trace_event *event, struct error
 
 void trace_finish(struct trace *trace)
 {
+	number unit = trace->declared->time_unit;
+
+	if (!isnan(trace->first_mark))
+		hist_cover_time(trace->sink->hist, trace->first_mark * unit,
+				trace->last_mark * unit);
 	repeats_finish(trace);
 	nesting_finish(&trace->nesting, trace->sink);
 	trace->sink->record = NULL;

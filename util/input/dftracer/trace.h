@@ -5,8 +5,6 @@
 #include "util/input/nesting.h"
 #include "util/input/trace-query.h"
 
-#define MICROSECOND 1000
-
 /* The text behind hashes. The latest definition holds, since 16-bit hashes collide. */
 struct hash_names {
 	struct dict hashes;
@@ -40,6 +38,9 @@ struct trace {
 	bool has_calls;
 	const char *late;	       /* what was declared after them, so that they are wrong */
 	uint64_t nr_started, nr_ended; /* a stream may hold several processes */
+
+	/* The times of those starts and ends, or NAN. Their unit may be declared after them. */
+	number first_mark, last_mark;
 
 	struct strbuf process, last_hhash, last_pid;
 	struct strbuf scratch[NR_FIELD_IDS];
