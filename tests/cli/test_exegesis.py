@@ -126,3 +126,13 @@ def test_truncation():
 def test_a_cluster_lists_what_the_query_keeps(tmp_path, query, expected):
     path = points(tmp_path / "p", ADD=[1] * 3, SUB=[1.0625] * 3, MUL=[3] * 3)
     assert values(report("--report", "-s", "cluster", "--query", query, path)) == expected
+
+
+@pytest.mark.parametrize("marker", ["---\n", ""], ids=["opened", "bare"])
+@pytest.mark.parametrize("before", ["mode:", "error:"])
+def test_a_point_over_the_limit_is_damage(tmp_path, marker, before):
+    comments = f"# {'x' * 1022}\n" * 4096
+    large = point("B", 2).replace("---\n", marker).replace(before, comments + before)
+    document = report("--report", write(tmp_path / "run", point("A", 1) + large + point("C", 3)))
+    assert values(document) == {"A": 1, "C": 3}
+    assert "limit of 4 MiB" in document["warnings"][0]

@@ -102,6 +102,23 @@ def test_directory_mode_merges_files_that_go_back_in_time(tmp_path):
     assert "data.0" in error("--report", tmp_path / "data")
 
 
+def test_a_file_past_the_last_of_a_directory_is_damage(tmp_path):
+    write(tmp_path / "data", perf_data(A, features={pf.DIRECTORY: words(1)}))
+    write(tmp_path / "data.0", sample(0x1000, 3))
+    write(tmp_path / "data.65536", sample(0x1000, 4))
+    assert values(report("--report", "-s", "dso", tmp_path)) == {"a": 3}
+    assert "past data.65535 were not read" in error("--report", "--strict", tmp_path)
+
+
+def test_the_most_events_on_a_pipe():
+    def piped(nr_events):
+        announcement = pf.raw_record(64, event()[1] + words(1))
+        return b"PERFILE2" + words(16) + announcement * nr_events + A + sample(0x1000, 7)
+
+    assert values(report("--report", "-s", "dso", "-", stdin=piped(65536))) == {"a": 7}
+    assert "limit of 65536" in error("--report", "-", stdin=piped(65537))
+
+
 @pytest.mark.parametrize("size", [64, 80, 136, 256])
 def test_attrs_of_any_size(read, size):
     assert values(read(A, sample(0x1000, 7), events=[event(size=size)])) == {"a": 7}
@@ -290,6 +307,17 @@ def test_deferred_user_frames(read):
                       pf.side_record(22, words(77) + pf.chain(0x1008, 0x2008), time=2000),
                       events=[event(fields=pf.CALLCHAIN)])
     assert values(document) == {"[kernel.kallsyms]": 7, "a": 3, "b": 3}
+
+
+@pytest.mark.parametrize("waiting, completed", [(4096, 4096), (4099, 3)])
+def test_too_many_samples_awaiting_user_frames_are_damage(read, waiting, completed):
+    one = sample(0xf008, mode=pf.KERNEL, tail=pf.chain(pf.IN_KERNEL, 0xf008, pf.DEFERRED, 77))
+    document = stacks(read, one * waiting,
+                      pf.side_record(22, words(77) + pf.chain(0x1008), time=2000),
+                      events=[event(fields=pf.CALLCHAIN)])
+    assert values(document) == {"[kernel.kallsyms]": waiting, "a": completed}
+    assert ("4,096 samples lack their user frames" in "".join(document["warnings"])) == (
+        completed < waiting)
 
 
 def test_sides_without_stacks_get_one_warning():

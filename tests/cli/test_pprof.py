@@ -146,6 +146,12 @@ def test_refusals(tmp_path, data, cause):
     assert cause in error("--report", write(tmp_path / "p", data))
 
 
+def test_a_label_with_too_many_values_is_refused(tmp_path):
+    path = write(tmp_path / "p", profile([("a", [1, 10], *[("k", "x" * 2**20)] * 17)]))
+    assert values(report("--report", path)) == {"a": 10}
+    assert "limit of 16 MiB" in error("--report", "-s", "args.k", path)
+
+
 def test_cut_or_corrupted_anywhere():
     data, generator = profile(SAMPLES), random.Random(1)
     for at in range(0, len(data), 3):

@@ -12,7 +12,7 @@ struct stream {
 	struct failures failures;
 	struct strbuf text; /* since the last marker */
 	uint64_t first_line;
-	bool is_opened; /* that marker was "---" */
+	bool is_point; /* that marker was "---", or the text has measurements; else it is a log */
 };
 
 static enum match probe(struct span head)
@@ -38,9 +38,9 @@ static void end_document(struct stream *stream, bool may_be_cut)
 {
 	struct document document = { strbuf_span(&stream->text), stream->first_line, may_be_cut };
 
-	if (stream->is_opened && document.text.len > DOCUMENT_LIMIT)
+	if (stream->is_point && document.text.len > DOCUMENT_LIMIT)
 		sink_skip_line(stream->sink, document.line, "the point is over the limit of 4 MiB");
-	else if (stream->is_opened || span_contains(document.text, "measurements:"))
+	else if (stream->is_point)
 		document_read(&document, stream->sink, &stream->failures);
 	strbuf_reset(&stream->text);
 }
@@ -51,10 +51,13 @@ static void read_line(struct stream *stream, struct span line, uint64_t line_num
 
 	if (opens || closes) {
 		end_document(stream, false);
-		stream->is_opened = opens;
+		stream->is_point = opens;
 		stream->first_line = line_number + closes;
 	}
-	if (!closes && stream->text.len <= DOCUMENT_LIMIT) {
+	if (closes)
+		return;
+	stream->is_point |= span_contains(line, "measurements:");
+	if (stream->text.len <= DOCUMENT_LIMIT) {
 		strbuf_add(&stream->text, line);
 		strbuf_addch(&stream->text, '\n');
 	}

@@ -5,6 +5,8 @@
 #include "util/base/dict.h"
 #include "util/input/perf/record.h"
 
+#define MOST_EVENTS (1 << 16)
+
 struct event {
 	struct perf_event_attr attr;
 	const char *name; /* NULL unless an update record gave one */

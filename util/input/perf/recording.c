@@ -39,8 +39,8 @@ static void note_damage(struct recording *recording, const char *path, const cha
 	free(text);
 }
 
-/* One more than the highest N of a data.N in the folder. */
-static size_t count_parts(const char *folder)
+/* One more than the highest N of a data.N in the folder that is within the limit. */
+static size_t count_parts(struct recording *recording, const char *folder)
 {
 	DIR *listing = opendir(folder);
 	struct dirent *entry;
@@ -52,9 +52,13 @@ static size_t count_parts(const char *folder)
 	while ((entry = readdir(listing))) {
 		struct span name = span_of(entry->d_name);
 
-		if (span_starts_with(name, "data.") &&
-		    parse_whole(span_skip(name, strlen("data.")), &index) && index < MOST_PARTS)
+		if (!span_starts_with(name, "data.") ||
+		    !parse_whole(span_skip(name, strlen("data.")), &index))
+			continue;
+		if (index < MOST_PARTS)
 			count = MAX(count, index + 1);
+		else
+			sink_damage(recording->sink, "the files past data.65535 were not read");
 	}
 	closedir(listing);
 	return count;
@@ -80,7 +84,7 @@ static int open_parts(struct recording *recording, const char *path, struct erro
 {
 	int len = (int)(basename(path) - path), ret = 0;
 	char *folder = must_asprintf("%.*s.", len, path);
-	size_t count = strcmp(path, "-") ? count_parts(folder) : 0;
+	size_t count = strcmp(path, "-") ? count_parts(recording, folder) : 0;
 
 	free(folder);
 	if (!count)
@@ -247,6 +251,9 @@ int recording_play(struct recording *recording, struct error *err)
 
 	if (ret < 0)
 		return -1;
+	/* A pipe announces its events among its records, where the header's check misses them. */
+	if (recording->setup.events.events.nr > MOST_EVENTS)
+		return error_set(err, "there are more events than the limit of %d", MOST_EVENTS);
 	flush(recording, UINT64_MAX);
 	if (recording->container.damage)
 		sink_damage(recording->sink, recording->container.damage);

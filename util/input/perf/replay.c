@@ -74,8 +74,10 @@ static void settle_deferred(struct replay *replay, uint64_t cookie, struct span 
 
 static void defer_current(struct replay *replay)
 {
-	if (replay->deferred.nr == MOST_DEFERRED)
+	if (replay->deferred.nr == MOST_DEFERRED) {
+		replay->nr_abandoned += replay->deferred.nr;
 		settle_deferred(replay, 0, (struct span){ 0 });
+	}
 	array_push(&replay->deferred, replay->current);
 	replay->current = (struct charge){ 0 };
 }
@@ -205,6 +207,13 @@ static void report_gaps(struct replay *replay)
 		strbuf_reset(&text);
 		number_format_count(&text, replay->nr_malformed, "record");
 		strbuf_addstr(&text, " malformed, or of no known event");
+		sink_damage(sink, text.at);
+	}
+	if (replay->nr_abandoned) {
+		strbuf_reset(&text);
+		number_format_count(&text, replay->nr_abandoned, "sample");
+		strbuf_addf(&text, " lack their user frames, as only %d can await them at once",
+			    MOST_DEFERRED);
 		sink_damage(sink, text.at);
 	}
 	strbuf_release(&text);

@@ -34,7 +34,8 @@ struct replay {
 
 	struct sample_counts counts;
 	uint64_t nr_malformed, nr_lost_records, nr_lost_samples;
-	const char *lacking; /* why the samples cannot answer the request, or NULL */
+	uint64_t nr_abandoned; /* samples that had to stop waiting for their user frames */
+	const char *lacking;   /* why the samples cannot answer the request, or NULL */
 };
 
 void replay_init(struct replay *replay, struct sink *sink, struct setup *setup,

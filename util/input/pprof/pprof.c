@@ -183,10 +183,13 @@ static struct span read_label(struct references *references, struct span sample,
 	uint64_t tags[NR_LABEL_TAGS];
 
 	strbuf_reset(out);
-	while (out->len < SOURCE_WINDOW_LIMIT && proto_find(&proto, SAMPLE_LABEL, &field)) {
+	while (proto_find(&proto, SAMPLE_LABEL, &field)) {
 		references_varints(references, field.bytes, tags, ARRAY_SIZE(tags));
 		if (!span_is(references_string(references, tags[LABEL_KEY]), key))
 			continue;
+		if (!references_expect(references, out->len < SOURCE_WINDOW_LIMIT,
+				       "a sample's values for one label pass the limit of 16 MiB"))
+			break;
 		strbuf_add_item(out, "");
 		if (tags[LABEL_TEXT])
 			strbuf_add(out, references_string(references, tags[LABEL_TEXT]));
