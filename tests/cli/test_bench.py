@@ -212,6 +212,13 @@ def test_go_damage(save):
         assert part in warnings(document)
 
 
+def test_a_cpu_time_past_the_largest_number_is_damage(save):
+    document = report("--report", save(hyperfine(result("a", 1, user=1e100))))
+    assert {t["metric"]: t["rows"][0]["values"][0]["value"] for t in document["tables"]} == {
+        "time": 1e9, "system": 0.25e9}
+    assert "a CPU time of this command" in warnings(document)
+
+
 def test_limits(save):
     assert "limit of 20000 repetitions" in error(
         "--report", save(hyperfine(result("a", *[1] * 20001))))

@@ -165,3 +165,13 @@ def test_cut_anywhere():
         result = subprocess.run([DFT_DIFF, "--report", "--metric", "self", "-"], input=data[:at],
                                 capture_output=True, env=environment())
         assert result.returncode in (0, 2) and result.stderr, at
+
+
+def test_a_figure_past_the_largest_number_is_damage():
+    late = read(text(span("a", 0, 2), span("b", 1e100, 3)))
+    assert values(late) == {"a": 2000}
+    assert "'ts' is not a number" in late["warnings"][0]
+    large = read(text(*(span("copy", 0, 1, cat="gpu_memcpy", args={"bytes": size})
+                        for size in (64, 1e100))), "--metric", "bytes")
+    assert values(large) == {"copy": 64}
+    assert "bytes are not a number" in large["warnings"][0]

@@ -128,6 +128,14 @@ def test_memory_records(tmp_path):
             for metric in ("peak_bytes", "total_bytes", "num_calls")] == [50, 200, 4, 70, 100, 2]
 
 
+def test_a_memory_figure_past_the_largest_number_is_damage(tmp_path):
+    good = {"num_calls": 2, "peak_bytes": 30, "total_bytes": 100}
+    document = report("--report", write(tmp_path / "run.json", as_json(
+        {}, memory_records={"good": good, "bad": {**good, "global_peak_bytes": 1e100}})))
+    assert values(document, "peak_bytes") == {"good": 30}
+    assert "impossible or not finite" in document["warnings"][0]
+
+
 def test_ranks_in_a_log(tmp_path):
     first, second = (as_text({"a": f"{rank} ms", "b": "1 B"}, f"[{rank}:PRINT:0:x] Statistics:")
                      .splitlines(keepends=True) for rank in (1, 2))

@@ -66,9 +66,15 @@ static void add_cpu_times(struct hyperfine *hyperfine)
 	number value;
 
 	hyperfine->bench.run = 0;
-	for (size_t i = 0; i < ARRAY_SIZE(mean_times); i++)
-		if (json_number(member(hyperfine, mean_times[i].name), &value))
+	for (size_t i = 0; i < ARRAY_SIZE(mean_times); i++) {
+		struct json_value mean = member(hyperfine, mean_times[i].name);
+
+		if (json_number(mean, &value))
 			bench_add(&hyperfine->bench, &mean_times[i], value);
+		else if (mean.type != JSON_MISSING && !span_is(mean.text, "null"))
+			sink_skip_line(hyperfine->bench.sink, hyperfine->result->line,
+				       "a CPU time of this command is not a number");
+	}
 }
 
 static void warn_of_failures(const struct hyperfine *hyperfine, struct span command)

@@ -144,13 +144,34 @@ static void note_process(struct chrome *chrome, const struct trace_event *event)
 	facts_add(&chrome->sink->hist->facts, FACT_PROCESS, strbuf_span(process));
 }
 
+static bool is_given(struct json_value value)
+{
+	return value.type != JSON_MISSING && !span_is(value.text, "null");
+}
+
+/* What a GPU's copy or fill moved. */
+static void add_bytes(struct sink *sink, const struct trace_event *event, uint32_t key)
+{
+	struct json_value moved = trace_event_arg(event, "bytes");
+	number bytes;
+
+	if (json_number(moved, &bytes) && bytes >= 0)
+		sink_add_value(sink, hist_add_metric(sink->hist, &trace_bytes_metric), key, bytes);
+	else if (is_given(moved))
+		sink_skip_line(sink, event->line, "a span's bytes are not a number of 0 or more");
+}
+
 static void add_span(struct chrome *chrome, const struct trace_event *event, bool on_thread)
 {
 	struct sink *sink = chrome->sink;
-	number start = nanoseconds(event->ts), duration = nanoseconds(event->dur), bytes;
+	number start = nanoseconds(event->ts), duration = nanoseconds(event->dur);
 
 	if (isnan(duration) || duration < 0 || !event->name.type) {
 		sink_skip_line(sink, event->line, "a span lacks a name or a duration of 0 or more");
+		return;
+	}
+	if (isnan(start) && is_given(event->ts)) {
+		sink_skip_line(sink, event->line, "a span's 'ts' is not a number");
 		return;
 	}
 	set_fields(chrome, event);
@@ -165,9 +186,8 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 		trace_count_resources(sink, &chrome->record.scratch);
 
 	sink_add_value(sink, chrome->duration, key, duration);
-	if (span_starts_with(event->cat.text, "gpu_mem") &&
-	    json_number(trace_event_arg(event, "bytes"), &bytes) && bytes >= 0)
-		sink_add_value(sink, hist_add_metric(sink->hist, &trace_bytes_metric), key, bytes);
+	if (span_starts_with(event->cat.text, "gpu_mem"))
+		add_bytes(sink, event, key);
 	if (!isnan(start))
 		hist_cover_time(sink->hist, start, start + duration);
 	note_process(chrome, event);

@@ -88,8 +88,15 @@ static bool add_memory(struct ledger *ledger, struct span name, struct json_valu
 {
 	number fields[NR_MEMORY_FIELDS];
 
-	for (size_t i = 0; i < NR_MEMORY_FIELDS; i++)
-		fields[i] = member(record, figure_metrics[FIGURE_MEMORY + i].name);
+	for (size_t i = 0; i < NR_MEMORY_FIELDS; i++) {
+		struct json_value field =
+			json_find(record, span_of(figure_metrics[FIGURE_MEMORY + i].name));
+
+		if (field.type == JSON_MISSING || span_is(field.text, "null"))
+			fields[i] = NAN;
+		else if (!json_number(field, &fields[i]))
+			return false;
+	}
 	return ledger_add_memory(ledger, name, fields);
 }
 
