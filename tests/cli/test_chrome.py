@@ -175,3 +175,9 @@ def test_a_figure_past_the_largest_number_is_damage():
                         for size in (64, 1e100))), "--metric", "bytes")
     assert values(large) == {"copy": 64}
     assert "bytes are not a number" in large["warnings"][0]
+
+
+def test_the_host_is_unescaped_wherever_it_is_named():
+    for data in (text(span("a", 0, 2), host_name="n\u0153ud"),
+                 text(span("a", 0, 2, args={"hostname": "n\u0153ud"}))):
+        assert microseconds(data, key="host") == {"n\u0153ud": 2}

@@ -127,6 +127,7 @@ static int set_field(struct document *document, int field, struct json_value val
 		     struct error *err)
 {
 	struct strbuf *text = field == FIELD_RANK ? &document->rank : &document->host;
+	struct strbuf scratch = { 0 };
 
 	if (value.type && document->has_events && sink_wants(document->sink, field))
 		return error_set(err,
@@ -134,7 +135,8 @@ static int set_field(struct document *document, int field, struct json_value val
 				 "', too late for a key; move that member before it",
 				 field_name(field));
 	strbuf_reset(text);
-	strbuf_add(text, value.text);
+	strbuf_add(text, json_text(value, &scratch));
+	strbuf_release(&scratch);
 	return 0;
 }
 
