@@ -2,6 +2,8 @@
 
 #include "util/input/input.h"
 
+#define MOST_REPETITIONS 20000
+#define MOST_METRICS 256
 #define MOST_LISTED 8
 
 number bench_nanoseconds(struct span unit)
@@ -106,7 +108,7 @@ static struct accum *find_entry(struct bench *bench, const struct quantity *quan
 	bench->too_long |= bench->run >= MOST_REPETITIONS;
 	if (bench->too_long || bench->too_wide)
 		return NULL;
-	bench->too_wide = hist_add_metric(&bench->metrics, &metric) >= MOST_BENCH_METRICS;
+	bench->too_wide = hist_add_metric(&bench->metrics, &metric) >= MOST_METRICS;
 	sink->hist = profile_hist(&sink->profile, bench->side, bench->run);
 	uint32_t key = sink_key(sink);
 
@@ -172,8 +174,7 @@ int bench_end(struct bench *bench, int status, struct error *err)
 		status = error_set(err, "it has more than the limit of %d repetitions",
 				   MOST_REPETITIONS);
 	if (status >= 0 && bench->too_wide)
-		status = error_set(err, "it has more than the limit of %d metrics",
-				   MOST_BENCH_METRICS);
+		status = error_set(err, "it has more than the limit of %d metrics", MOST_METRICS);
 	if (status >= 0) {
 		report_left_out(bench);
 		array_for_each(part, &bench->sink->profile.parts)
@@ -188,15 +189,6 @@ int bench_end(struct bench *bench, int status, struct error *err)
 	return status;
 }
 
-bool bench_key_field(struct span key, const struct key_layout *layout, int id, struct span *value)
-{
-	int place = key_layout_find(layout, id);
-
-	for (int i = 0; i <= place; i++)
-		span_next(&key, '\0', value);
-	return place >= 0;
-}
-
 static uint32_t find_merged_key(const struct hist *run)
 {
 	array_for_each(series, &run->series)
@@ -206,16 +198,15 @@ static uint32_t find_merged_key(const struct hist *run)
 	return NO_ID;
 }
 
-void bench_warn_of_merging(struct input *input, const struct request *request, const char *advice)
+static void warn_of_merged_row(struct input *input, size_t name_place, const char *advice)
 {
 	array_for_each(part, &input->profile.parts) {
 		uint32_t key = find_merged_key(&(*part)->hist);
-		struct span name;
 
-		/* Whoever leaves the name out of the key asks for averages. */
-		if (key == NO_ID || !bench_key_field(dict_key(&(*part)->hist.keys, key),
-						     &request->key, FIELD_NAME, &name))
+		if (key == NO_ID)
 			continue;
+		struct span name = hist_key_field(dict_key(&(*part)->hist.keys, key), name_place);
+
 		strlist_addf(&input->profile.warnings,
 			     "'%s' has different results under one name, such as '%.*s', and they "
 			     "were averaged; %s%s",
@@ -223,4 +214,17 @@ void bench_warn_of_merging(struct input *input, const struct request *request, c
 			     input->files.nr > 1 ? ", or name its files as separate runs" : "");
 		return;
 	}
+}
+
+void bench_warn_of_merging(const struct reader *reader, struct input *inputs, size_t nr_inputs,
+			   const struct request *request, const char *advice)
+{
+	int name_place = key_layout_find(&request->key, FIELD_NAME);
+
+	/* Whoever leaves the name out of the key asks for averages. */
+	if (name_place < 0)
+		return;
+	for (size_t i = 0; i < nr_inputs; i++)
+		if (inputs[i].reader->finish == reader->finish)
+			warn_of_merged_row(&inputs[i], (size_t)name_place, advice);
 }

@@ -9,8 +9,6 @@
 #include "util/input/reader.h"
 
 #define BENCH_KEY "name"
-#define MOST_REPETITIONS 20000
-#define MOST_BENCH_METRICS 256
 
 struct bench {
 	struct sink *sink;
@@ -68,10 +66,11 @@ void bench_leave_out(struct bench *bench, struct span what, struct span why);
 /* Completes the runs and releases `bench`. Returns `status`, or -1 if a limit was passed. */
 int bench_end(struct bench *bench, int status, struct error *err);
 
-/* Warns if results that are not repetitions of each other fell on one row of an input. */
-void bench_warn_of_merging(struct input *input, const struct request *request, const char *advice);
-
-/* Points `value` at a field of a key that was made with `layout`. False if it has none. */
-bool bench_key_field(struct span key, const struct key_layout *layout, int id, struct span *value);
+/*
+ * Warns of each input in which results that are not repetitions of each other fell on one row.
+ * It looks only at the formats that share `reader`'s finish.
+ */
+void bench_warn_of_merging(const struct reader *reader, struct input *inputs, size_t nr_inputs,
+			   const struct request *request, const char *advice);
 
 #endif

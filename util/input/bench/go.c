@@ -3,7 +3,6 @@
  * "key: value" configures the results after it, and a line "Unit UNIT ..." describes a unit.
  */
 #include "util/input/bench/bench.h"
-#include "util/input/input.h"
 
 #include <ctype.h>
 
@@ -324,10 +323,8 @@ static int finish(struct input *inputs, size_t nr_inputs, const struct request *
 		  struct error *err)
 {
 	(void)err;
-	for (size_t i = 0; i < nr_inputs; i++)
-		if (inputs[i].reader == &reader_go_bench)
-			bench_warn_of_merging(&inputs[i], request,
-					      "tell packages apart with -s +pkg");
+	bench_warn_of_merging(&reader_go_bench, inputs, nr_inputs, request,
+			      "tell packages apart with -s +pkg");
 	return 0;
 }
 

@@ -1,7 +1,6 @@
 /* Google Benchmark's JSON: a row for each repetition, then rows of statistics over them. */
 #include "util/input/bench/bench.h"
 #include "util/input/bench/results.h"
-#include "util/input/input.h"
 
 #define LIST "benchmarks"
 
@@ -206,9 +205,8 @@ static int finish(struct input *inputs, size_t nr_inputs, const struct request *
 		  struct error *err)
 {
 	(void)err;
-	for (size_t i = 0; i < nr_inputs; i++)
-		if (inputs[i].reader == &reader_google_benchmark)
-			bench_warn_of_merging(&inputs[i], request, "give each its own name");
+	bench_warn_of_merging(&reader_google_benchmark, inputs, nr_inputs, request,
+			      "give each its own name");
 	return 0;
 }
 

@@ -245,15 +245,17 @@ static int read_hyperfine(struct source *source, struct sink *sink, struct error
 /* Each run must hold one command, so that its keys stay apart and keep their ids. */
 static void share_name(struct input *input, const struct key_layout *layout)
 {
+	int place = key_layout_find(layout, FIELD_NAME);
 	struct strbuf text = { 0 };
 
+	if (place < 0)
+		return;
 	array_for_each(part, &input->profile.parts) {
 		struct dict renamed = { 0 };
-		struct span name = { 0 };
 
 		array_for_each(key, &(*part)->hist.keys.keys) {
-			if (!bench_key_field(*key, layout, FIELD_NAME, &name))
-				return;
+			struct span name = hist_key_field(*key, (size_t)place);
+
 			strbuf_reset(&text);
 			strbuf_add(&text, span_between(key->at, name.at));
 			strbuf_addstr(&text, SHARED_NAME);
@@ -269,12 +271,16 @@ static void share_name(struct input *input, const struct key_layout *layout)
 /* Empty unless the input has exactly one. */
 static struct span only_command(const struct input *input, const struct key_layout *layout)
 {
-	struct span only = { 0 }, name;
+	int place = key_layout_find(layout, FIELD_NAME);
+	struct span only = { 0 };
 
+	if (place < 0)
+		return only;
 	array_for_each(part, &input->profile.parts) {
 		array_for_each(key, &(*part)->hist.keys.keys) {
-			if (!bench_key_field(*key, layout, FIELD_NAME, &name) ||
-			    (only.len && !span_equal(only, name)))
+			struct span name = hist_key_field(*key, (size_t)place);
+
+			if (only.len && !span_equal(only, name))
 				return (struct span){ 0 };
 			only = name;
 		}
@@ -328,9 +334,8 @@ static int finish(struct input *inputs, size_t nr_inputs, const struct request *
 {
 	size_t nr_named = 0;
 
-	for (size_t i = 0; i < nr_inputs; i++)
-		if (inputs[i].reader == &reader_hyperfine)
-			bench_warn_of_merging(&inputs[i], request, "give each its own name");
+	bench_warn_of_merging(&reader_hyperfine, inputs, nr_inputs, request,
+			      "give each its own name");
 	if (!request->alone) {
 		if (request->pairs_loosely)
 			pair_lone_commands(inputs, nr_inputs, &request->key);

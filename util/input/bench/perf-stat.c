@@ -3,7 +3,6 @@
  * and CPUs add up. With -o each invocation has a header; without, a counter that recurs starts one.
  */
 #include "util/input/bench/stat-line.h"
-#include "util/input/input.h"
 #include "util/input/perf/event-name.h"
 
 #define HEADER "# started on"
@@ -235,9 +234,8 @@ static int finish(struct input *inputs, size_t nr_inputs, const struct request *
 		  struct error *err)
 {
 	(void)err;
-	for (size_t i = 0; i < nr_inputs; i++)
-		if (inputs[i].reader->finish == finish)
-			bench_warn_of_merging(&inputs[i], request, "record them with --append");
+	bench_warn_of_merging(&reader_perf_stat_csv, inputs, nr_inputs, request,
+			      "record them with --append");
 	return 0;
 }
 
