@@ -161,18 +161,18 @@ static void add_row(struct google *google, uint64_t line)
 	add_figures(google, nanoseconds);
 }
 
-static void add_rows(struct google *google, const struct results *document)
+static void add_rows(struct google *google, const struct results *results)
 {
 	struct sink *sink = google->bench.sink;
 
-	array_for_each(item, &document->items) {
+	array_for_each(item, &results->items) {
 		select_row(google, item->value);
 		if (google->aggregate.len)
 			continue;
 		dict_intern(&google->sampled, google->name);
 		add_row(google, item->line);
 	}
-	array_for_each(item, &document->items) {
+	array_for_each(item, &results->items) {
 		select_row(google, item->value);
 		if (!span_is(google->aggregate, "mean") ||
 		    dict_find(&google->sampled, google->name) != NO_ID)
@@ -188,15 +188,15 @@ static void add_rows(struct google *google, const struct results *document)
 static int read_google(struct source *source, struct sink *sink, struct error *err)
 {
 	struct google google = { .bench.sink = sink };
-	struct results document = { 0 };
-	int ret = results_load(&document, LIST, source, sink, err);
+	struct results results = { 0 };
+	int ret = results_load(&results, LIST, source, sink, err);
 
-	google.row = document.context;
+	google.row = results.context;
 	facts_add(&google.bench.facts, FACT_HOST, text_of(&google, "host_name"));
 	facts_add(&google.bench.facts, FACT_PROGRAM, text_of(&google, "executable"));
 	sink->fields[FIELD_HOST] = text_of(&google, "host_name");
-	add_rows(&google, &document);
-	results_release(&document);
+	add_rows(&google, &results);
+	results_release(&results);
 	dict_release(&google.sampled);
 	return bench_end(&google.bench, ret, err);
 }

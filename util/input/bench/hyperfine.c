@@ -18,8 +18,8 @@ static const struct quantity mean_times[] = {
 
 struct hyperfine {
 	struct bench bench;
-	struct results document;
-	const struct document_item *result;
+	struct results results;
+	const struct result *result;
 	bool has_sides;
 };
 
@@ -145,7 +145,7 @@ static bool align(struct filled own, struct filled other, bool *starts)
 static void find_uses(struct hyperfine *hyperfine, struct filled own, const char *name,
 		      bool *starts)
 {
-	array_for_each(item, &hyperfine->document.items) {
+	array_for_each(item, &hyperfine->results.items) {
 		struct filled other = filled_of(&hyperfine->bench, item->value, name);
 
 		if (!span_equal(own.value, other.value) && align(own, other, starts))
@@ -228,17 +228,17 @@ static void add_result(struct hyperfine *hyperfine)
 static int read_hyperfine(struct source *source, struct sink *sink, struct error *err)
 {
 	struct hyperfine hyperfine = { .bench.sink = sink };
-	struct results *document = &hyperfine.document;
-	int ret = results_load(document, LIST, source, sink, err);
+	struct results *results = &hyperfine.results;
+	int ret = results_load(results, LIST, source, sink, err);
 
-	hyperfine.has_sides = sink->request->alone && document->items.nr > 1;
+	hyperfine.has_sides = sink->request->alone && results->items.nr > 1;
 	if (hyperfine.has_sides)
 		profile_remove(&sink->profile, sink->hist);
-	array_for_each(item, &document->items) {
+	array_for_each(item, &results->items) {
 		hyperfine.result = item;
 		add_result(&hyperfine);
 	}
-	results_release(document);
+	results_release(results);
 	return bench_end(&hyperfine.bench, ret, err);
 }
 

@@ -1,5 +1,7 @@
 #include "util/input/bench/results.h"
 
+#define SIZE_LIMIT ((size_t)256 << 20)
+
 /* Passes over any of `characters`, and gives the next one; 0 at the end. */
 static char skip_over(struct json *json, const char *characters)
 {
@@ -81,26 +83,26 @@ struct span results_probe(struct span head, const char *list)
 	return (struct span){ 0 };
 }
 
-static void take_items(struct results *document, struct json *json)
+static void take_items(struct results *results, struct json *json)
 {
 	while (has_item(json)) {
-		struct document_item item = { .line = json->newlines + 1 };
+		struct result item = { .line = json->newlines + 1 };
 
 		item.value = json_read_value(json);
 		if (json->state == JSON_OK)
-			array_push(&document->items, item);
+			array_push(&results->items, item);
 	}
 }
 
-static void scan(struct results *document, const char *list, struct sink *sink)
+static void scan(struct results *results, const char *list, struct sink *sink)
 {
-	struct json json = json_scan(strbuf_span(&document->text));
+	struct json json = json_scan(strbuf_span(&results->text));
 	bool started = false;
 
 	while (enter_next_object(&json)) {
-		while (enter_list(&json, list, &document->context)) {
+		while (enter_list(&json, list, &results->context)) {
 			started = true;
-			take_items(document, &json);
+			take_items(results, &json);
 		}
 		if (!started || json.state == JSON_OK)
 			continue;
@@ -113,25 +115,25 @@ static void scan(struct results *document, const char *list, struct sink *sink)
 	}
 }
 
-int results_load(struct results *document, const char *list, struct source *source,
+int results_load(struct results *results, const char *list, struct source *source,
 		 struct sink *sink, struct error *err)
 {
 	int ret;
 
 	do {
-		if (document->text.len + source->window.len > DOCUMENT_LIMIT)
+		if (results->text.len + source->window.len > SIZE_LIMIT)
 			return error_set(err, "it is larger than the limit of %zu MiB",
-					 DOCUMENT_LIMIT >> 20);
-		strbuf_add(&document->text, source->window);
+					 SIZE_LIMIT >> 20);
+		strbuf_add(&results->text, source->window);
 		source_consume(source, source->window.len);
 	} while ((ret = source_more(source, err)) > 0);
 	if (ret == 0)
-		scan(document, list, sink);
+		scan(results, list, sink);
 	return ret;
 }
 
-void results_release(struct results *document)
+void results_release(struct results *results)
 {
-	strbuf_release(&document->text);
-	array_release(&document->items);
+	strbuf_release(&results->text);
+	array_release(&results->items);
 }

@@ -9,17 +9,16 @@
 #include "util/input/json.h"
 #include "util/input/reader.h"
 
-#define DOCUMENT_LIMIT ((size_t)256 << 20)
-
-struct document_item {
+/* One item of the list. */
+struct result {
 	struct json_value value;
 	uint64_t line;
 };
 
-/* A zeroed document is empty. */
+/* Zeroed results are empty. */
 struct results {
 	struct strbuf text;
-	ARRAY(struct document_item) items;
+	ARRAY(struct result) items;
 	struct json_value context; /* the top-level member of that name */
 };
 
@@ -27,10 +26,10 @@ struct results {
 struct span results_probe(struct span head, const char *list);
 
 /* Takes the items that are whole, and tells the sink of damage. Release it either way. */
-int results_load(struct results *document, const char *list, struct source *source,
+int results_load(struct results *results, const char *list, struct source *source,
 		 struct sink *sink, struct error *err);
 
-void results_release(struct results *document);
+void results_release(struct results *results);
 
 struct json_value results_member(struct json_value object, const char *name);
 

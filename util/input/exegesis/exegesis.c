@@ -2,7 +2,7 @@
  * The YAML stream of llvm-exegesis. Each document is parsed alone, so that a damaged one, or the
  * tool's messages between two, cost no other.
  */
-#include "util/input/exegesis/document.h"
+#include "util/input/exegesis/point-yaml.h"
 #include "util/input/exegesis/rows.h"
 
 #define DOCUMENT_LIMIT ((size_t)4 << 20)
@@ -36,12 +36,12 @@ static bool is_marker(struct span line, const char *marker)
 
 static void end_document(struct stream *stream, bool may_be_cut)
 {
-	struct document document = { strbuf_span(&stream->text), stream->first_line, may_be_cut };
+	struct point_yaml document = { strbuf_span(&stream->text), stream->first_line, may_be_cut };
 
 	if (stream->is_point && document.text.len > DOCUMENT_LIMIT)
 		sink_skip_line(stream->sink, document.line, "the point is over the limit of 4 MiB");
 	else if (stream->is_point)
-		document_read(&document, stream->sink, &stream->failures);
+		point_yaml_read(&document, stream->sink, &stream->failures);
 	strbuf_reset(&stream->text);
 }
 

@@ -1,10 +1,10 @@
 /* One YAML document of llvm-exegesis, which describes one point. */
-#ifndef UTIL_INPUT_EXEGESIS_DOCUMENT_H
-#define UTIL_INPUT_EXEGESIS_DOCUMENT_H
+#ifndef UTIL_INPUT_EXEGESIS_POINT_YAML_H
+#define UTIL_INPUT_EXEGESIS_POINT_YAML_H
 
 #include "util/input/sink.h"
 
-struct document {
+struct point_yaml {
 	struct span text;
 	uint64_t line; /* where it starts */
 	bool may_be_cut;
@@ -17,6 +17,7 @@ struct failures {
 };
 
 /* Adds the point to the sink (points.h), or counts it as a failure or as damage. */
-void document_read(const struct document *document, struct sink *sink, struct failures *failures);
+void point_yaml_read(const struct point_yaml *document, struct sink *sink,
+		     struct failures *failures);
 
 #endif

@@ -1,4 +1,4 @@
-#include "util/input/exegesis/document.h"
+#include "util/input/exegesis/point-yaml.h"
 
 #include "util/base/alloc.h"
 #include "util/input/exegesis/points.h"
@@ -98,7 +98,7 @@ static void add_point(struct sink *sink, const struct point *point, uint64_t lin
 }
 
 /* Returns what is wrong, or NULL. */
-static const char *read_point(yaml_document_t *yaml, const struct document *document,
+static const char *read_point(yaml_document_t *yaml, const struct point_yaml *document,
 			      struct sink *sink, struct failures *failures)
 {
 	const yaml_node_t *root = yaml_document_get_root_node(yaml),
@@ -156,7 +156,8 @@ static size_t count_brackets(struct span text)
 	return count;
 }
 
-void document_read(const struct document *document, struct sink *sink, struct failures *failures)
+void point_yaml_read(const struct point_yaml *document, struct sink *sink,
+		     struct failures *failures)
 {
 	yaml_parser_t parser;
 	yaml_document_t yaml;
