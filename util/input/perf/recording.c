@@ -1,7 +1,8 @@
 #include "util/input/perf/recording.h"
 
 #include "util/base/alloc.h"
-#include "util/input/perf/selection.h"
+#include "util/input/perf/decimal.h"
+#include "util/input/perf/stream.h"
 
 #include <dirent.h>
 

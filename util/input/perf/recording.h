@@ -7,7 +7,6 @@
 
 #include "util/input/perf/header.h"
 #include "util/input/perf/queue.h"
-#include "util/input/perf/stream.h"
 #include "util/input/sink.h"
 
 /* Set the first five, and zero the rest. */

@@ -1,6 +1,6 @@
 #include "util/input/perf/script-line.h"
 
-#include "util/input/perf/selection.h"
+#include "util/input/perf/decimal.h"
 
 #include <ctype.h>
 

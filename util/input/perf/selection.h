@@ -33,10 +33,4 @@ void selection_place(struct selection *selection, struct interval samples);
 bool selection_keeps(const struct selection *selection, uint32_t cpu, uint64_t time);
 void selection_release(struct selection *selection);
 
-/* Reads seconds, with up to nine decimals, as nanoseconds. */
-bool parse_seconds(struct span text, uint64_t *time);
-
-/* Reads digits and nothing else. */
-bool parse_whole(struct span text, uint64_t *value);
-
 #endif

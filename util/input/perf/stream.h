@@ -2,7 +2,6 @@
 #ifndef UTIL_INPUT_PERF_STREAM_H
 #define UTIL_INPUT_PERF_STREAM_H
 
-#include "util/base/array.h"
 #include "util/input/perf/record.h"
 #include "util/input/source.h"
 
