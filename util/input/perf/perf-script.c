@@ -48,7 +48,7 @@ struct script {
 	ARRAY(struct frame) frames;
 };
 
-static bool is_sample_header(struct span line, struct script_header *header)
+static bool parse_header(struct span line, struct script_header *header)
 {
 	return !span_starts_with(line, "\t") && script_parse_header(span_trim(line), header);
 }
@@ -64,7 +64,7 @@ static enum match probe(struct span head)
 	while (nr_lines < PROBED_LINES && span_next(&head, '\n', &line)) {
 		if (!span_trim(line).len || line.at[0] == '#')
 			continue;
-		bool is_header = is_sample_header(line, &header);
+		bool is_header = parse_header(line, &header);
 
 		if (is_header ? script_find_frame(header.rest, &frame) && frame.dso.len
 			      : after_header && script_parse_frame(span_trim(line), &frame) &&
@@ -225,7 +225,7 @@ static int start_sample(struct script *script, struct span line, struct error *e
 	strbuf_add(&script->line, span_trim(line));
 	script_parse_header(strbuf_span(&script->line), &script->header);
 	script->steps.nr = 0;
-	script->in_sample = !span_starts_with(header->event, "PERF_RECORD_");
+	script->in_sample = header->is_sample;
 	if (!script->in_sample)
 		return 0;
 
@@ -288,7 +288,7 @@ static int read_line(struct script *script, const struct source *source, struct 
 	} else if (unterminated && !span_ends_with(text, ")")) {
 		script->in_sample &= script->steps.nr || script->header.rest.len;
 		sink_skip_line(script->sink, source->line, "the line is cut short");
-	} else if (is_sample_header(line, &header)) {
+	} else if (parse_header(line, &header)) {
 		return start_sample(script, line, err);
 	} else if (script->in_sample && script_parse_frame(text, &frame)) {
 		add_step(script, &frame);
@@ -326,8 +326,7 @@ static int place_selection(struct selection *selection, struct source *source, s
 	int ret;
 
 	while ((ret = source_line(source, &line, err)) > 0)
-		if (!span_starts_with(line, "#") && is_sample_header(line, &header) &&
-		    !span_starts_with(header.event, "PERF_RECORD_"))
+		if (!span_starts_with(line, "#") && parse_header(line, &header) && header.is_sample)
 			interval_cover(&samples, header.time);
 	selection_place(selection, samples);
 	if (ret == 0 && source_rewind(source, err) < 0)

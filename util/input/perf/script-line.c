@@ -63,7 +63,8 @@ static bool parse_after_comm(struct span rest, struct script_header *out)
 		word = take_word(&rest);
 	if ((out->has_period = parse_whole(word, &out->period)))
 		word = take_word(&rest);
-	if (span_starts_with(word, "PERF_RECORD_"))
+	out->is_sample = !span_starts_with(word, "PERF_RECORD_");
+	if (!out->is_sample)
 		out->event = word;
 	else if (word.len > 1 && span_ends_with(word, ":") && !parse_time(word, &(uint64_t){ 0 }))
 		out->event = (struct span){ word.at, word.len - 1 };

@@ -12,6 +12,7 @@ struct script_header {
 	uint32_t pid, tid, cpu;
 	uint64_t time, period;
 	bool has_pid, has_cpu, has_time, has_period;
+	bool is_sample; /* and not a record that --show-mmap-events or the like printed */
 };
 
 /* ADDRESS [SYMBOL[+0xOFFSET]] [(DSO)] */
