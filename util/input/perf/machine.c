@@ -217,8 +217,8 @@ static void map_user(struct machine *machine, uint32_t thread, struct map map, s
 		machine->dsos.at[map.dso].is_program |= map.executable && process->has_just_execed;
 		process->has_just_execed &= !map.executable;
 		if (map.executable && is_main_process(machine, pid) && machine->awaits_main) {
-			machine->dsos.at[machine->main_dso].is_program =
-				false; /* it gave way to this one */
+			/* The earlier executable gave way to this one. */
+			machine->dsos.at[machine->main_dso].is_program = false;
 			machine->main_dso = map.dso;
 			machine->awaits_main = false;
 		}

@@ -40,6 +40,7 @@ struct process {
 	bool has_just_execed;
 };
 
+/* How many ended processes keep their maps, for samples that follow an exit. */
 #define NR_LINGERING 256
 
 struct machine {

@@ -17,8 +17,7 @@ struct map {
 struct address_space {
 	ARRAY(struct map) maps; /* in order, and apart */
 
-	/* For caches: its owner gives it a new, unique one when a mapped address changes meaning.
-	 */
+	/* For caches: the owner gives a new, unique one when a mapped address changes meaning. */
 	uint64_t version;
 };
 

@@ -1,7 +1,5 @@
 #include "util/input/perf/object-name.h"
 
-#include "util/hist/names.h"
-
 bool is_kernel_image(struct span path)
 {
 	return span_starts_with(path, "[kernel.") || span_starts_with(object_name(path), "vmlinux");

@@ -2,12 +2,12 @@
 #ifndef UTIL_INPUT_PERF_OBJECT_NAME_H
 #define UTIL_INPUT_PERF_OBJECT_NAME_H
 
-#include "util/base/strbuf.h"
+#include "util/hist/names.h"
 
 #define OBJECT_UNKNOWN "[unknown]"
 #define OBJECT_KERNEL "[kernel.kallsyms]"
 #define OBJECT_VDSO "[vdso]"
-#define OBJECT_JIT_PREFIX "[JIT] tid "
+#define OBJECT_JIT_PREFIX JIT_OBJECT " tid "
 
 /* A JIT's map file is named by these, with the pid between them. */
 #define JIT_MAP_PREFIX "/tmp/perf-"

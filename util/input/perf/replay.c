@@ -1,5 +1,6 @@
 #include "util/input/perf/replay.h"
 
+/* Each deferred record searches all the samples that wait. */
 #define MOST_DEFERRED 4096
 
 void replay_init(struct replay *replay, struct sink *sink, struct setup *setup,

@@ -24,7 +24,9 @@ int catalog_add(struct catalog *catalog, const struct hist *ledger, enum agreeme
 const struct entry *catalog_find(const struct catalog *catalog, struct span label);
 const struct entry *catalog_user(const struct catalog *catalog, struct span stat);
 
-/* The formatter of a stat from a ledger that no entry uses: the default, or what its name suggests.
+/*
+ * The formatter that a stat's name suggests; the default if a file that defines entries left the
+ * stat out of them. `stat` must end in NUL.
  */
 enum formatter catalog_guess(const struct catalog *catalog, struct span stat);
 

@@ -18,8 +18,8 @@ enum ledger_series {
 	LEDGER_DIVISOR,	 /* where text implies one that is finer than the stat's count or time */
 	LEDGER_DECLARED, /* the stat's file defines entries, so its name need not be interpreted */
 	LEDGER_ENTRY,	 /* the key goes on with the formatter and the names of the stats */
-	LEDGER_DISABLED,
-	LEDGER_MEMORY, /* one series for each memory_field */
+	LEDGER_DISABLED, /* never read: it keeps such a run from being refused as merely empty */
+	LEDGER_MEMORY,	 /* one series for each memory_field */
 };
 
 enum memory_field {

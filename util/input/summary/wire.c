@@ -96,5 +96,5 @@ uint64_t wire_at_most(struct cursor *in, uint64_t most)
 
 size_t wire_count(struct cursor *in)
 {
-	return wire_at_most(in, in->rest.len / WORD_SIZE);
+	return wire_at_most(in, in->rest.len / sizeof(uint64_t));
 }

@@ -9,8 +9,6 @@
 #include "util/base/strbuf.h"
 #include "util/input/cursor.h"
 
-#define WORD_SIZE sizeof(uint64_t)
-
 void wire_put_word(struct strbuf *out, uint64_t value);
 void wire_put_wide(struct strbuf *out, unsigned __int128 value);
 void wire_put_real(struct strbuf *out, double value);
