@@ -176,6 +176,36 @@ def test_details(terminal):
     assert after < before
 
 
+def test_details_scroll(terminal):
+    terminal.browse("old", "new")
+    terminal.press("J", "The details are closed")
+    whole = terminal.press("v", "row +parse$", "^inclusive", without="J and K").splitlines()
+    details = whole[whole.index("─" * 100) + 1:-2]
+    count = len(details)
+
+    def shows(first):
+        screen = terminal.wait(f"lines {first + 1}-{first + 4} of {count};").splitlines()
+        assert screen[4:8] == details[first:first + 4]
+
+    terminal.tmux("resize-window", "-x", 100, "-y", 10)
+    shows(0)
+    terminal.keys("K", "J")
+    shows(1)
+    terminal.mouse(65, 5, 6)
+    shows(4)
+    terminal.keys(*"J" * count)
+    shows(count - 4)
+    terminal.keys("K")
+    shows(count - 5)
+    terminal.mouse(65, 5, 1)
+    terminal.wait("row 4 of 4")
+    terminal.press("g v v", "row +parse$", "lines 1-4")
+    terminal.keys("J")
+    shows(1)
+    terminal.tmux("resize-window", "-x", 100, "-y", 30)
+    terminal.wait("row +parse$", "^inclusive", without="J and K")
+
+
 def test_flame_graph(terminal):
     terminal.browse("old", "new")
     screen = terminal.press("f", r"100 → 400 \(4\.00x\)  parse", r"^\+all", r"-old \(g")

@@ -158,7 +158,7 @@ void detail_lines(struct view *view, const struct row *row, enum scope scope, in
 	};
 
 	add_names(&detail);
-	/* The answer first, since a short screen cuts the rest. */
+	/* The answer first, since a short screen shows only the start. */
 	array_for_each(type, &view->options->registry->types)
 		if (belongs(view, *type) && (*type)->judges)
 			add_column(&detail, *type);

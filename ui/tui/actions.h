@@ -26,6 +26,9 @@ action_fn ask_formula, ask_scope, ask_metric, ask_swap, ask_sides, ask_only;
 /* search.c */
 action_fn search_start, search_step;
 
+/* detail-pane.c */
+action_fn detail_toggle, detail_scroll;
+
 /* flame-pane.c */
 action_fn flame_toggle, flame_move, flame_click, flame_zoom, flame_back, flame_scale;
 action_fn flame_invert, flame_switch_widths;

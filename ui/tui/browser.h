@@ -5,6 +5,7 @@
 #ifndef UI_TUI_BROWSER_H
 #define UI_TUI_BROWSER_H
 
+#include "ui/tui/detail-pane.h"
 #include "ui/tui/flame-pane.h"
 #include "ui/tui/host.h"
 #include "ui/tui/overlay.h"
@@ -18,9 +19,9 @@ struct browser {
 
 	ARRAY(struct step *) steps; /* the last is on the screen */
 	struct flame_pane flame;    /* shown in place of the table while it is open */
+	struct detail_pane detail;
 	struct overlay overlay;
 	struct search search;
-	bool shows_detail;
 	size_t chosen_base; /* between the two menus that choose a pair of sides */
 
 	struct strbuf message; /* until the next key; escaped */
@@ -30,8 +31,8 @@ struct browser {
 /* The rows of the screen, from the top. The status and the hints take the last two. */
 struct regions {
 	int header_rows;
-	int body_y, body_rows; /* the table, with its titles, or the flame graph */
-	int detail_y, detail_rows;
+	int body_y, body_rows;	   /* the table, with its titles, or the flame graph */
+	int detail_y, detail_rows; /* with their rule; no more rows than they fill */
 };
 
 /* The table's comparison must outlive the browser. */

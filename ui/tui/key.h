@@ -26,7 +26,7 @@ enum {
 
 struct key_press {
 	int key;
-	int y, x; /* of a click */
+	int y, x; /* of a click or the wheel */
 };
 
 #endif

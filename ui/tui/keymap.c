@@ -7,6 +7,7 @@ enum place {
 	IN_TABLE = 1,
 	IN_FLAME = 2,
 	ANYWHERE = IN_TABLE | IN_FLAME,
+	OVER_DETAILS = 4, /* where the mouse is */
 };
 
 struct binding {
@@ -60,12 +61,6 @@ static void save_view(struct browser *browser, struct key_press press)
 	strbuf_release(&path);
 }
 
-static void toggle_detail(struct browser *browser, struct key_press press)
-{
-	(void)press;
-	browser->shows_detail = !browser->shows_detail;
-}
-
 static void quit(struct browser *browser, struct key_press press)
 {
 	(void)press;
@@ -73,11 +68,14 @@ static void quit(struct browser *browser, struct key_press press)
 }
 
 /* clang-format off */
+/* Of those that fit a key and its place, the first acts. */
 static const struct binding bindings[] = {
 	{ .help = "General" },
 	{ { '?', K_F1 }, "?", ANYWHERE, show_help, "this help" },
 	{ { 'q' }, "q", ANYWHERE, quit, "leave", "quit" },
-	{ { 'v' }, "v", ANYWHERE, toggle_detail, "details of the selection", "details" },
+	{ { 'v' }, "v", ANYWHERE, detail_toggle, "details of the selection", "details" },
+	{ { 'J', 'K' }, "J K", ANYWHERE, detail_scroll, "scroll the details down or up" },
+	{ { K_WHEEL_UP, K_WHEEL_DOWN }, "wheel", OVER_DETAILS, detail_scroll, "over the details, scroll them" },
 	{ { 'f' }, "f", IN_TABLE, flame_toggle, "the flame graph", "flame" },
 	{ { 'i' }, "i", ANYWHERE, show_information, "the sides' metadata, and the warnings" },
 	{ { 'P' }, "P", ANYWHERE, save_view, "save the table, with the command that reproduces it" },
@@ -160,11 +158,19 @@ static enum place place_of(const struct browser *browser)
 	return browser->flame.open ? IN_FLAME : IN_TABLE;
 }
 
+static bool is_over_details(struct browser *browser, struct key_press press)
+{
+	struct regions regions = browser_regions(browser);
+
+	return press.y >= regions.detail_y && press.y < regions.detail_y + regions.detail_rows;
+}
+
 void keymap_dispatch(struct browser *browser, struct key_press press)
 {
+	enum place place = place_of(browser) | (is_over_details(browser, press) ? OVER_DETAILS : 0);
+
 	for (const struct binding *at = bindings; at < bindings + ARRAY_SIZE(bindings); at++) {
-		for (size_t i = 0; i < ARRAY_SIZE(at->keys) && (at->place & place_of(browser));
-		     i++) {
+		for (size_t i = 0; i < ARRAY_SIZE(at->keys) && (at->place & place); i++) {
 			if (at->keys[i] && at->keys[i] == press.key) {
 				at->action(browser, press);
 				return;

@@ -107,10 +107,8 @@ void overlay_handle(struct browser *browser, struct key_press press)
 		   (!is_menu && key == K_ENTER)) {
 		overlay_close(overlay);
 	} else if (!is_menu) {
-		size_t nr_starts = MAX(overlay->lines.nr, (size_t)rows) - (size_t)rows + 1;
-
 		overlay->cursor = overlay->first_line =
-			moved_by_key(overlay->first_line, nr_starts, rows, key);
+			scrolled_by_key(overlay->first_line, overlay->lines.nr, rows, key);
 	} else if (key == K_ENTER || key == ' ') {
 		choose_item(browser);
 	} else if (key == K_CLICK && press.y >= 1 && press.y <= rows &&

@@ -1,8 +1,6 @@
-/* Divides the screen among the header, the table or graph, the details, the status and the hints.
- */
+/* Divides the screen among the panes, and draws the status and the hints below them. */
 #include "ui/tui/browser.h"
 
-#include "ui/column/detail.h"
 #include "ui/tui/keymap.h"
 #include "ui/tui/table-pane.h"
 #include "util/base/text.h"
@@ -10,25 +8,7 @@
 enum {
 	FOOTER_ROWS = 2,
 	LEAST_BODY_ROWS = 3,
-	DETAIL_TOPIC_WIDTH = 18,
-	WIDEST_PLOT = 100,
 };
-
-static headline_list selection_detail(struct browser *browser)
-{
-	struct step *step = browser_step(browser);
-	int plot_width = MIN(browser->width - DETAIL_TOPIC_WIDTH, WIDEST_PLOT);
-	headline_list lines = { 0 };
-
-	if (browser->shows_detail && browser->flame.open)
-		detail_lines(&step->view, flame_pane_frame(&browser->flame)->row,
-			     flame_pane_scope(&browser->flame), plot_width, &lines);
-	else if (browser->shows_detail && step_line(step))
-		detail_lines(&step->view, step_line(step)->row, step->options.scope, plot_width,
-			     &lines);
-	headline_wrap(&lines, browser->width);
-	return lines;
-}
 
 /* On a short screen the details give way to the table, and the header to both. */
 static struct regions divide(const struct browser *browser, size_t nr_details)
@@ -48,7 +28,7 @@ static struct regions divide(const struct browser *browser, size_t nr_details)
 
 struct regions browser_regions(struct browser *browser)
 {
-	headline_list details = selection_detail(browser);
+	headline_list details = detail_pane_lines(browser);
 	struct regions regions = divide(browser, details.nr);
 
 	headline_list_release(&details);
@@ -137,7 +117,7 @@ static void draw_hints(struct browser *browser, struct canvas *canvas)
 static void draw_panes(struct browser *browser, struct canvas *canvas)
 {
 	const struct step *step = browser_step(browser);
-	headline_list details = selection_detail(browser);
+	headline_list details = detail_pane_lines(browser);
 	struct regions regions = divide(browser, details.nr);
 
 	canvas_put_lines(canvas, 0, &step->header, 0, regions.header_rows);
@@ -145,15 +125,8 @@ static void draw_panes(struct browser *browser, struct canvas *canvas)
 		flame_pane_draw(browser, &regions, canvas);
 	else
 		table_pane_draw(browser, &regions, canvas);
-	if (regions.detail_rows) {
-		canvas_fill(canvas, regions.detail_y, 0, canvas->width,
-			    glyph(&step->options.style, "─", "-"), TONE_DIM);
-		if (details.nr >= (size_t)regions.detail_rows)
-			canvas_put(canvas, regions.detail_y, 2,
-				   span_of(" a taller window shows more "), TONE_DIM);
-		canvas_put_lines(canvas, regions.detail_y + 1, &details, 0,
-				 regions.detail_rows - 1);
-	}
+	if (regions.detail_rows)
+		detail_pane_draw(browser, &details, &regions, canvas);
 	headline_list_release(&details);
 }
 

@@ -42,6 +42,13 @@ size_t moved_by_key(size_t position, size_t count, int rows, int key)
 	return (size_t)MAX(MIN(target, (long)count - 1), 0);
 }
 
+size_t scrolled_by_key(size_t first, size_t count, int rows, int key)
+{
+	size_t shown = (size_t)MAX(rows, 1);
+
+	return moved_by_key(first, MAX(count, shown) - shown + 1, rows, key);
+}
+
 size_t scrolled_to(size_t first, size_t cursor, size_t count, int rows)
 {
 	size_t shown = (size_t)MAX(rows, 1);
