@@ -231,6 +231,16 @@ def test_a_parent_of_opposite_changes_does_not_look_unchanged(terminal, tmp_path
     terminal.wait(r"\(same\)  q ")
 
 
+def test_a_click_beside_the_graph_selects_no_hidden_frame(terminal, tmp_path):
+    write(tmp_path / "deep", ";".join(f"f{i}" for i in range(60)) + " 1\n")
+    terminal.browse("--report", "deep")
+    terminal.press("f", r"  f59  \[")
+    terminal.mouse(0, 5, 0)
+    terminal.press("k " * 50, r"  f9  \[")
+    terminal.mouse(0, 5, 29)
+    terminal.press("k", r"  f8  \[")
+
+
 def test_help_and_information(terminal):
     terminal.browse(*IOWORK, EXAMPLES / "fio" / "baseline")
     terminal.wait("1 warning: press i")

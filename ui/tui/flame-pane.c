@@ -190,8 +190,12 @@ static int column_of(const struct flame_pane *pane, double x, int width)
 void flame_click(struct browser *browser, struct key_press press)
 {
 	struct flame_pane *pane = &browser->flame;
-	size_t depth = pane->first_depth + (size_t)(press.y - browser_regions(browser).body_y);
+	struct regions regions = browser_regions(browser);
+	int row = press.y - regions.body_y;
+	size_t depth = pane->first_depth + (size_t)row;
 
+	if (row < 0 || row >= regions.body_rows)
+		return;
 	for (size_t i = 0; i < pane->graph.frames.nr; i++) {
 		const struct flame_frame *frame = &pane->graph.frames.at[i];
 
