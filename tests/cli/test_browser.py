@@ -165,6 +165,16 @@ def test_two_keys_reach_the_file(terminal, tmp_path):
     terminal.press("j Enter", "within +cat app", " step$")
 
 
+def test_a_key_that_no_record_has_leads_nowhere_and_leaves_the_menu(terminal, tmp_path):
+    for name, slow in ("a", 10), ("b", 900):
+        trace(tmp_path / name, call("read", slow))
+    terminal.browse("a", "b")
+    terminal.press("m", "^file", "^host")
+    terminal.press("Enter", "No record has the key 'file'", "POSIX  read", without="within")
+    terminal.press("m", "Break the row down", "^host", without="^file")
+    terminal.press("j Enter", "within +cat POSIX, name read", "Pid$")
+
+
 def test_details(terminal):
     terminal.browse("old", "new")
     terminal.press("End v", "row +log$", r"merged from +log\.isra\.0", r"diff +\+10 = 10 - 0")

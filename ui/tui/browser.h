@@ -22,7 +22,8 @@ struct browser {
 	struct detail_pane detail;
 	struct overlay overlay;
 	struct search search;
-	size_t chosen_base; /* between the two menus that choose a pair of sides */
+	field_set empty_fields; /* that a reading has shown no record to have */
+	size_t chosen_base;	/* between the two menus that choose a pair of sides */
 
 	struct strbuf message; /* until the next key; escaped */
 	bool done;

@@ -53,24 +53,41 @@ static struct view_options next_options(const struct step *step)
 	return options;
 }
 
+/* Reads the runs into `comparison`, and finds the current metric there. NULL after an error. */
+static struct table *load_table(struct browser *browser, const struct key_layout *key,
+				enum needs needs, struct comparison *comparison, struct error *err)
+{
+	const struct tui_host *host = browser->host;
+	const struct table *current = browser_step(browser)->table;
+	const struct field *last = &key->fields[key->nr - 1];
+	field_set added = fields_of(key) & ~fields_of(&current->keys->layout);
+
+	if (host->load(host->context, key, needs, &browser->progress, comparison, err) < 0)
+		return NULL;
+	struct table *table = comparison_find_table(comparison, current->metric.name);
+
+	browser->empty_fields |= key_set_empty_fields(&comparison->keys);
+	if (!table || table->nr_sides != current->nr_sides)
+		error_format(err, "the inputs have changed");
+	else if (added && !(added & ~browser->empty_fields))
+		error_format(err, "No record has the key '%s'", last->name);
+	else
+		return table;
+	return NULL;
+}
+
 /* Takes over `options`. */
 static void load_step(struct browser *browser, const struct key_layout *key,
 		      struct view_options options)
 {
-	const struct tui_host *host = browser->host;
 	struct comparison *comparison = must_calloc(1, sizeof(*comparison));
 	/* Finding the line of every caller is slow, and seldom wanted. */
 	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
 			   (fields_of(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
-	struct table *table = NULL;
 	struct error err;
+	struct table *table = load_table(browser, key, needs, comparison, &err);
 
-	if (host->load(host->context, key, needs, &browser->progress, comparison, &err) == 0) {
-		table = comparison_find_table(comparison,
-					      browser_step(browser)->table->metric.name);
-		error_format(&err, "the inputs have changed");
-	}
-	if (!table || table->nr_sides != browser_step(browser)->table->nr_sides) {
+	if (!table) {
 		browser_say(browser, "%s", err.message);
 		comparison_release(comparison);
 		free(comparison);
@@ -116,7 +133,8 @@ static field_set unused_fields(const struct browser *browser)
 
 	for (size_t i = 0; i < ARRAY_SIZE(breakdowns); i++)
 		known |= FIELD_BIT(breakdowns[i].id);
-	return known & offered_fields(browser) & ~fields_of(key_of(browser_step(browser)));
+	return known & offered_fields(browser) & ~browser->empty_fields &
+	       ~fields_of(key_of(browser_step(browser)));
 }
 
 void drill_choose_key(struct browser *browser, struct key_press press)

@@ -46,18 +46,14 @@ void warn_of_gaps(struct comparison *comparison, const struct metric *metric)
 
 void warn_of_empty_fields(struct comparison *comparison)
 {
-	const struct key_set *keys = &comparison->keys;
+	const struct key_layout *layout = &comparison->keys.layout;
+	/* Some traces have no categories, and the key has that field unasked. */
+	field_set empty = key_set_empty_fields(&comparison->keys) & ~FIELD_BIT(FIELD_CAT);
 
-	for (size_t field = 0; field < keys->layout.nr; field++) {
-		size_t key = 0;
-
-		while (key < keys->keys.nr && !*keys->keys.at[key].values[field])
-			key++;
-		/* Some traces have no categories, and the key has that field unasked. */
-		if (key && key == keys->keys.nr && keys->layout.fields[field].id != FIELD_CAT)
+	for (size_t i = 0; i < layout->nr; i++)
+		if (empty & FIELD_BIT(layout->fields[i].id))
 			strlist_addf(&comparison->warnings, "no record has the key '%s'",
-				     keys->layout.fields[field].name);
-	}
+				     layout->fields[i].name);
 }
 
 static bool is_unresolved(const struct row *row)

@@ -42,6 +42,9 @@ typedef ARRAY(uint32_t *) id_map_list;
 void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
 	       const struct pairing_options *options, strlist *warnings);
 
+/* The fields that are empty in every key. None if there are no keys. */
+field_set key_set_empty_fields(const struct key_set *keys);
+
 void key_set_release(struct key_set *keys);
 void id_map_list_release(id_map_list *maps);
 
