@@ -151,8 +151,8 @@ static void add_geometric_mean(const struct view *view, size_t side, struct strb
 	if (count)
 		add_change(out, 1, expl(logs / count));
 	if (nr_paired > count)
-		strbuf_addf(out, ", without %ju that are not above 0",
-			    (uintmax_t)(nr_paired - count));
+		strbuf_addf(out, ", without %ju that %s not above 0",
+			    (uintmax_t)(nr_paired - count), nr_paired - count == 1 ? "is" : "are");
 }
 
 static void add_total(const struct view *view, const struct table *table, headline_list *out)

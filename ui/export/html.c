@@ -199,14 +199,13 @@ static void put_table(struct page *page, const struct view *view, bool with_tota
 	while (nr_shown < MIN(lines->nr, MAX(MOST_ROWS / nr_tables, 1)) &&
 	       nr_bytes < MOST_BYTES / nr_tables)
 		nr_bytes += put_measured_row(page, view, &lines->at[nr_shown++]);
-	size_t nr_left_out = lines->nr - nr_shown + view->outline.nr_left_out;
-
 	fputs("</table></div>\n", page->out);
 	if (!lines->nr)
 		fputs("<p class=\"dim\">" NO_ROWS ".</p>\n", page->out);
-	if (nr_left_out)
-		fprintf(page->out, "<p class=\"dim\">The %zu rows after these are left out.</p>\n",
-			nr_left_out);
+	strbuf_reset(&page->text);
+	markup_left_out(&page->text, lines->nr - nr_shown + view->outline.nr_left_out);
+	if (page->text.len)
+		fprintf(page->out, "<p class=\"dim\">%s</p>\n", page->text.at);
 	headline_remarks(&view->table->footer, &remarks);
 	put_lines(page, &remarks);
 	fputs("</details>\n", page->out);

@@ -149,6 +149,12 @@ static void divide_rows(const struct view *view, line_choice *leading, line_choi
 			array_push(leading->nr < nr_leading ? leading : rest, line);
 }
 
+static void add_left_out(struct strbuf *out, size_t count, const char *noun)
+{
+	strbuf_addf(out, "%zu %s%s left out for length.\n", count, noun,
+		    count == 1 ? " is" : "s are");
+}
+
 static void add_table(struct strbuf *out, struct view *view, bool is_first, size_t limit)
 {
 	line_choice leading = { 0 }, rest = { 0 };
@@ -175,9 +181,10 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 	}
 	if (!view_lines(view)->nr)
 		strbuf_addstr(out, NO_ROWS ".\n\n");
-	if (nr_shown < view_lines(view)->nr)
-		strbuf_addf(out, "%zu rows are left out for length.\n\n",
-			    view_lines(view)->nr - nr_shown);
+	if (nr_shown < view_lines(view)->nr) {
+		add_left_out(out, view_lines(view)->nr - nr_shown, "row");
+		strbuf_addch(out, '\n');
+	}
 	array_release(&leading);
 	array_release(&rest);
 }
@@ -212,8 +219,7 @@ void export_markdown(FILE *out, const struct report *report)
 			strbuf_truncate(&text, MIN(start, MOST_BYTES));
 	}
 	if (nr_done < report->nr_tables)
-		strbuf_addf(&text, "%zu tables are left out for length.\n",
-			    report->nr_tables - nr_done);
+		add_left_out(&text, report->nr_tables - nr_done, "table");
 	fputs(strbuf_str(&text), out);
 	strbuf_release(&text);
 }

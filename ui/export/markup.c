@@ -39,3 +39,11 @@ const char *markup_tone_class(enum tone tone)
 
 	return classes[tone];
 }
+
+void markup_left_out(struct strbuf *out, size_t nr_rows)
+{
+	if (nr_rows == 1)
+		strbuf_addstr(out, "The row after these is left out.");
+	else if (nr_rows)
+		strbuf_addf(out, "The %zu rows after these are left out.", nr_rows);
+}

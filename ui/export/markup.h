@@ -3,7 +3,7 @@
 #define UI_EXPORT_MARKUP_H
 
 #include "ui/column/flame.h"
-#include "util/base/span.h"
+#include "util/base/strbuf.h"
 
 #include <stdio.h>
 
@@ -15,6 +15,9 @@ const char *markup_frame_class(const struct flame_frame *frame);
 
 /* The class for a tone, or "". */
 const char *markup_tone_class(enum tone tone);
+
+/* Adds a sentence on the rows that are not shown, unless there are none. */
+void markup_left_out(struct strbuf *out, size_t nr_rows);
 
 /* The sources beside this file, which the build embeds. */
 extern const char palette_css[], page_css[], page_js[], flame_html[];

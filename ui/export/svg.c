@@ -202,9 +202,7 @@ static void put_chart(struct picture *picture, const struct view *view, const he
 					     NULL });
 	for (size_t i = 0; i < nr_shown; i++)
 		put_chart_row(picture, view, rows->at[i].row, largest);
-	if (rows->nr > nr_shown)
-		strbuf_addf(&picture->raw, "The %zu rows after these are left out.",
-			    rows->nr - nr_shown);
+	markup_left_out(&picture->raw, rows->nr - nr_shown);
 	put_label(picture, MARGIN, picture->y, INNER, "dim", take_text(picture));
 }
 
