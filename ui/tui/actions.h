@@ -19,8 +19,11 @@ action_fn fold_switch_relation;
 action_fn drill_in, drill_choose_key, drill_into_object, drill_group_by_object;
 action_fn drill_group_by_thread, drill_back;
 
+/* order.c */
+action_fn order_choose, order_step, order_reverse;
+
 /* question.c */
-action_fn ask_order, ask_next_order, ask_reverse, ask_columns, ask_computation, ask_weights;
+action_fn ask_columns, ask_computation, ask_weights;
 action_fn ask_formula, ask_scope, ask_metric, ask_swap, ask_sides, ask_only;
 
 /* search.c */

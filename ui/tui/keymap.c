@@ -108,9 +108,9 @@ static const struct binding bindings[] = {
 	{ { '&' }, "&", IN_TABLE, search_start, "show only the rows that match" },
 
 	{ .help = "Change the question" },
-	{ { 's' }, "s", IN_TABLE, ask_order, "choose the column to sort by", "sort" },
-	{ { '<', '>' }, "< >", IN_TABLE, ask_next_order, "sort by the column to the left or right" },
-	{ { 'R' }, "R", IN_TABLE, ask_reverse, "reverse the order" },
+	{ { 's' }, "s", IN_TABLE, order_choose, "choose the column to sort by", "sort" },
+	{ { '<', '>' }, "< >", IN_TABLE, order_step, "sort by the column to the left or right" },
+	{ { 'R' }, "R", IN_TABLE, order_reverse, "reverse the order" },
 	{ { 'a' }, "a", IN_TABLE, ask_columns, "add and remove columns", "columns" },
 	{ { 'x' }, "x", IN_TABLE, ask_computation, "perf diff's table: delta, ratio, weighted diff, off" },
 	{ { 'w' }, "w", IN_TABLE, ask_weights, "edit the weights" },

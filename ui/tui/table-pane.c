@@ -1,7 +1,7 @@
 #include "ui/tui/table-pane.h"
 
 #include "ui/tui/actions.h"
-#include "ui/tui/question.h"
+#include "ui/tui/order.h"
 #include "ui/tui/scroll.h"
 #include "util/base/text.h"
 
@@ -173,7 +173,7 @@ void table_click(struct browser *browser, struct key_press press)
 	array_release(&placing.slots);
 
 	if (title && column_orders(&step->view, title))
-		ask_reverse(browser, press);
+		order_reverse(browser, press);
 	else if (title)
 		order_by_column(browser, title);
 	if (row < 0 || row >= regions.body_rows - 1 || clicked >= view_lines(&step->view)->nr)

@@ -1,6 +1,6 @@
-/* Changes of the current step's options: its order, columns, metric, sides and filters. */
-#ifndef UI_TUI_QUESTION_H
-#define UI_TUI_QUESTION_H
+/* Changes the order of the current step's rows. */
+#ifndef UI_TUI_ORDER_H
+#define UI_TUI_ORDER_H
 
 #include "ui/tui/browser.h"
 
