@@ -1,6 +1,6 @@
-/* Lists of headlines, apart from what they say. */
-#include "ui/column/headline.h"
+#include "ui/column/headline-list.h"
 
+#include "ui/column/layout.h"
 #include "util/base/alloc.h"
 #include "util/base/text.h"
 
@@ -36,9 +36,8 @@ int headline_indent(const headline_list *lines, int width)
 
 static void add_piece(headline_list *out, struct span topic, struct span text, enum tone tone)
 {
-	array_push(out,
-		   (struct headline){ topic.at ? must_asprintf("%.*s", SPAN_ARGS(topic)) : NULL,
-				      must_asprintf("%.*s", SPAN_ARGS(text)), tone });
+	array_push(out, (struct headline){ topic.at ? must_strndup(topic.at, topic.len) : NULL,
+					   must_strndup(text.at, text.len), tone });
 }
 
 void headline_wrap(headline_list *lines, int width)

@@ -2,20 +2,8 @@
 #ifndef UI_COLUMN_HEADLINE_H
 #define UI_COLUMN_HEADLINE_H
 
+#include "ui/column/headline-list.h"
 #include "ui/column/view.h"
-
-/* The text is safe for a terminal. */
-struct headline {
-	char *topic; /* NULL for a remark, whose text starts at the margin */
-	char *text;
-	enum tone tone;
-};
-
-typedef ARRAY(struct headline) headline_list;
-
-/* Adds a line, with both parts escaped. Leaves `text` empty. */
-void headline_add(headline_list *out, const char *topic, struct strbuf *text, enum tone tone);
-void headline_set_topic(struct headline *line, const char *topic);
 
 /* Adds "baseline" or "variant" for the side at `position` in the view. */
 void headline_side_topic(const struct view *view, size_t position, struct strbuf *out);
@@ -44,13 +32,5 @@ void headline_value(struct strbuf *out, const struct style *style, size_t positi
 /* Adds "1.2 s → 1.3 s (+8.3%)" for one row. */
 void headline_row_change(const struct view *view, const struct row *row, enum scope scope,
 			 struct strbuf *out);
-
-/* Where the texts start, so that they line up. At most half of `width`, unless that is 0. */
-int headline_indent(const headline_list *lines, int width);
-
-/* Breaks the texts that would pass `width` onto further lines. */
-void headline_wrap(headline_list *lines, int width);
-
-void headline_list_release(headline_list *lines);
 
 #endif

@@ -3,7 +3,7 @@
 #define UI_TUI_CANVAS_H
 
 #include "ui/column/flame.h"
-#include "ui/column/headline.h"
+#include "ui/column/headline-list.h"
 
 enum look {
 	/* The first NR_TONES are the tones. */

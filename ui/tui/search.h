@@ -3,8 +3,7 @@
 #define UI_TUI_SEARCH_H
 
 #include "ui/tui/canvas.h"
-
-struct browser;
+#include "util/base/regex.h"
 
 /* A zeroed search is off. */
 struct search {
