@@ -3,6 +3,7 @@
 #include "ui/column/summary.h"
 #include "ui/column/verdicts.h"
 #include "util/base/alloc.h"
+#include "util/hist/effect.h"
 
 #include <math.h>
 
@@ -30,14 +31,11 @@ static void hide_zero_as_perf(struct cell *cell, const struct column *column, co
 
 static void name_effect_size(struct cell *cell, const struct column *column, const struct row *row)
 {
-	number size = fabsl(cell->value);
+	static const char *const names[] = { "negligible", "small", "medium", "large" };
 
 	(void)row;
 	if (cell->kind == CELL_NUMBER && !column->style->separated)
-		cell->text = size > 0.8	  ? "large"
-			     : size > 0.5 ? "medium"
-			     : size > 0.2 ? "small"
-					  : "negligible";
+		cell->text = names[effect_of_d((double)cell->value)];
 }
 
 static void add_extents(struct cell *cell, const struct column *column, const struct row *row)

@@ -1,5 +1,7 @@
 #include "ui/export/comparator.h"
 
+#include "util/hist/effect.h"
+
 #include <math.h>
 
 static double or_zero(number value)

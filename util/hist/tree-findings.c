@@ -1,6 +1,7 @@
 #include "util/hist/tree-findings.h"
 
 #include "util/base/alloc.h"
+#include "util/hist/effect.h"
 
 #include <math.h>
 

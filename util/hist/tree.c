@@ -1,6 +1,7 @@
 #include "util/hist/tree.h"
 
 #include "util/base/alloc.h"
+#include "util/hist/effect.h"
 #include "util/hist/tree-figures.h"
 #include "util/hist/tree-findings.h"
 

@@ -10,14 +10,6 @@
 
 #define TREE_TABLE "tree"
 
-/* Cohen's classes. */
-enum effect {
-	EFFECT_NEGLIGIBLE,
-	EFFECT_SMALL,
-	EFFECT_MEDIUM,
-	EFFECT_LARGE,
-};
-
 /* A node, a category or an operation. The rows leave out what is hidden or zero; groups do not. */
 struct group {
 	const char *label;
@@ -55,19 +47,5 @@ int tree_build(struct comparison *comparison, const struct comparison *detailed,
 	       const struct tree_plan *plan, const struct tree_showing *showing, struct error *err);
 
 void tree_free(struct tree *tree);
-
-/* In the figure's unit. */
-number figure_growth(const struct row *figure, struct side_pair pair);
-
-/* In percent; NAN from zero or for a figure that a side lacks. */
-double figure_change(const struct row *figure, struct side_pair pair);
-
-/* Over the calls of a mean; otherwise NAN. Infinite between two different constants. */
-double figure_cohens_d(const struct row *figure, struct side_pair pair);
-
-/* As Cohen's d says, or where there is none, as the size of the change does. */
-enum effect figure_effect(const struct row *figure, struct side_pair pair);
-
-bool figure_regresses(const struct row *figure, struct side_pair pair);
 
 #endif
