@@ -60,7 +60,7 @@ static number wall_time(const struct table *table, size_t side)
 
 static number nr_calls(const struct table *table, size_t side)
 {
-	number count = table->total->measures[SCOPE_SELF][side].pooled.count;
+	number count = row_pooled(table->total, side, SCOPE_SELF)->count;
 
 	return table->sides[side].nr_runs ? count / table->sides[side].nr_runs : NAN;
 }

@@ -128,7 +128,7 @@ static number failures(const struct row *row, size_t side)
 
 	if (!errors || !errors->sides[side].nr_runs)
 		return NAN;
-	return failed ? accum_sum(&failed->measures[SCOPE_SELF][side].pooled) : 0;
+	return failed ? accum_sum(row_pooled(failed, side, SCOPE_SELF)) : 0;
 }
 
 static number spread(const struct operands *operands, size_t side, enum statistic statistic)

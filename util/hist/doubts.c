@@ -73,7 +73,7 @@ void warn_of_blind_spots(struct comparison *comparison, const struct table *tabl
 		double kept = 0, unresolved = 0;
 
 		array_for_each(row, &table->entries) {
-			double count = (double)(*row)->measures[SCOPE_SELF][side].pooled.count;
+			double count = (double)row_pooled(*row, side, SCOPE_SELF)->count;
 
 			kept += count;
 			unresolved += is_unresolved(*row) ? count : 0;

@@ -19,8 +19,8 @@ double figure_change(const struct row *figure, struct side_pair pair)
 
 double figure_cohens_d(const struct row *figure, struct side_pair pair)
 {
-	const struct accum *before = &figure->measures[SCOPE_SELF][pair.base].pooled;
-	const struct accum *after = &figure->measures[SCOPE_SELF][pair.variant].pooled;
+	const struct accum *before = row_pooled(figure, pair.base, SCOPE_SELF);
+	const struct accum *after = row_pooled(figure, pair.variant, SCOPE_SELF);
 	double spread = hypot((double)accum_stdev(before), (double)accum_stdev(after)) / M_SQRT2;
 	double shift = (double)(accum_mean(after) - accum_mean(before));
 

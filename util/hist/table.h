@@ -77,6 +77,12 @@ struct table {
 /* The row's figures, or NULL if its key is missing on that side. */
 const struct measure *row_measure(const struct row *row, size_t side, enum scope scope);
 
+/* Its records on one side, which are empty if its key is missing there. */
+static inline const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope)
+{
+	return &row->measures[scope][side].pooled;
+}
+
 /* The mean over the side's runs, for each unit of work. NAN if absent. */
 number row_value(const struct row *row, size_t side, enum scope scope);
 

@@ -29,15 +29,15 @@ static void add_entry(struct calls *calls, const struct row *entry, size_t side)
 {
 	const struct row *size = row_in_metric(entry, METRIC_BYTES),
 			 *failed = row_in_metric(entry, METRIC_ERRORS);
-	const struct accum *time = &entry->measures[SCOPE_SELF][side].pooled;
+	const struct accum *time = row_pooled(entry, side, SCOPE_SELF);
 
 	accum_merge(&calls->time, time);
 	if (size && row_measure(size, side, SCOPE_SELF)) {
-		accum_merge(&calls->size, &size->measures[SCOPE_SELF][side].pooled);
+		accum_merge(&calls->size, row_pooled(size, side, SCOPE_SELF));
 		calls->transfer_time += accum_sum(time);
 	}
 	if (failed)
-		calls->failures += accum_sum(&failed->measures[SCOPE_SELF][side].pooled);
+		calls->failures += accum_sum(row_pooled(failed, side, SCOPE_SELF));
 }
 
 static void calls_release(struct calls *calls)

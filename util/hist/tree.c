@@ -60,7 +60,7 @@ static number rank_in_pair(const struct group *group, const row_list *entries,
 	if (order != ORDER_COUNT)
 		return group->row->values[pair.variant];
 	array_for_each(entry, entries)
-		calls += (*entry)->measures[SCOPE_SELF][pair.variant].pooled.count;
+		calls += row_pooled(*entry, pair.variant, SCOPE_SELF)->count;
 	return calls;
 }
 

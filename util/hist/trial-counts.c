@@ -17,7 +17,7 @@
 
 static const struct accum *pooled(const struct trial *trial, const struct row *row, size_t side)
 {
-	return &row->measures[trial->pair.scope][side].pooled;
+	return row_pooled(row, side, trial->pair.scope);
 }
 
 /* What one record adds to a side's value for each unit that it measures. */
@@ -45,8 +45,8 @@ static double expected_ratio(const struct trial *trial)
 
 	array_for_each(row, &trial->table->entries) {
 		/* Of inclusive costs, every caller of a regression would vote that it is normal. */
-		uint64_t before = (*row)->measures[SCOPE_SELF][trial->pair.base].pooled.count;
-		uint64_t after = (*row)->measures[SCOPE_SELF][trial->pair.variant].pooled.count;
+		uint64_t before = row_pooled(*row, trial->pair.base, SCOPE_SELF)->count;
+		uint64_t after = row_pooled(*row, trial->pair.variant, SCOPE_SELF)->count;
 
 		if (MIN(before, after) >= STEADY_SAMPLES)
 			array_push(&ratios, (double)after / (double)before);

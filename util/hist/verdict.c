@@ -49,7 +49,7 @@ bool trial_is_large(const struct trial *trial, const struct row *row)
 static size_t nr_runs_of(const struct row *row, size_t side)
 {
 	if (row->table->metric.kind == METRIC_LEVEL)
-		return row->measures[SCOPE_SELF][side].pooled.count;
+		return row_pooled(row, side, SCOPE_SELF)->count;
 	return row->table->sides[side].nr_runs;
 }
 
