@@ -136,7 +136,7 @@ void flame_build(struct flame *flame, struct row *root, const struct flame_optio
 	struct builder builder = {
 		.flame = flame,
 		.options = options,
-		.scope = options->inverted ? SCOPE_SELF : SCOPE_INCLUSIVE,
+		.scope = flame_scope(options),
 	};
 	double largest_change = DBL_MIN;
 
@@ -166,6 +166,15 @@ void flame_drop_narrow(struct flame *flame, double least_share, struct strbuf *n
 			    "Frames under %.2g%% of the width, and levels past %d, are left out.",
 			    100 * least_share, DEEPEST);
 	flame->frames.nr = kept;
+}
+
+size_t flame_nr_levels(const struct flame *flame)
+{
+	size_t count = 0;
+
+	array_for_each(frame, &flame->frames)
+		count = MAX(count, (size_t)frame->depth + 1);
+	return count;
 }
 
 void flame_release(struct flame *flame)

@@ -19,6 +19,12 @@ struct flame_options {
 	double least_share; /* of the root; nothing is shown below a narrower frame */
 };
 
+/* The costs that the frames show. */
+static inline enum scope flame_scope(const struct flame_options *options)
+{
+	return options->inverted ? SCOPE_SELF : SCOPE_INCLUSIVE;
+}
+
 struct flame_frame {
 	struct row *row;
 	uint32_t parent; /* NO_FRAME for the root */
@@ -40,9 +46,13 @@ struct flame {
 /* Fills a zeroed flame. `root` is a table's total, or a frame's row from a flame like this one. */
 void flame_build(struct flame *flame, struct row *root, const struct flame_options *options);
 
-/* Removes the frames under this share of the width, and if there were any adds a sentence on it.
- * It leaves `parent` invalid. */
+/*
+ * Removes the frames under this share of the width, which leaves `parent` invalid. Adds a sentence
+ * to `notice` if any frame is left out, now or by flame_build().
+ */
 void flame_drop_narrow(struct flame *flame, double least_share, struct strbuf *notice);
+
+size_t flame_nr_levels(const struct flame *flame);
 
 /* None of these texts is escaped. The name is the symbol, or else the key's last part, or "all". */
 const char *flame_row_name(const struct row *row);

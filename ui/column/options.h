@@ -60,6 +60,12 @@ void options_release(struct view_options *options);
 struct column_choice options_choice(const struct view_options *options,
 				    const struct column_type *type);
 
+/* Do any rows start unfolded? */
+static inline bool options_unfold(const struct view_options *options)
+{
+	return options->depth || options->unfolded_lines.nr;
+}
+
 /* Has this part of the key a column? */
 bool options_show_field(const struct view_options *options, const struct key_layout *layout,
 			size_t field);

@@ -8,11 +8,6 @@ struct lookalikes {
 	size_t prefix, suffix;
 };
 
-static const char *ellipsis(const struct style *style)
-{
-	return glyph(style, "…", "~");
-}
-
 static void cut_middle(struct span name, int width, const struct style *style, struct strbuf *out)
 {
 	if (text_width(name) <= width) {

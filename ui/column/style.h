@@ -24,4 +24,10 @@ static inline const char *glyph(const struct style *style, const char *unicode, 
 	return style->ascii ? ascii : unicode;
 }
 
+/* Marks where text was cut, in one cell. */
+static inline const char *ellipsis(const struct style *style)
+{
+	return glyph(style, "…", "~");
+}
+
 #endif

@@ -117,7 +117,7 @@ static void set_fields(struct csv *csv, const struct view *view, const struct li
 {
 	set_text(field_for(csv, span_of("metric")), view->table->metric.name);
 	set_text(field_for(csv, span_of("unit")), line ? line->row->metric->unit : "");
-	if (view->options->depth || view->options->unfolded_lines.nr) {
+	if (options_unfold(view->options)) {
 		set_number(field_for(csv, span_of("depth")), line ? line->depth : 0);
 		set_path(csv, view, line);
 	}

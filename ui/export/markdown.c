@@ -134,8 +134,7 @@ static enum verdict gravest_verdict(const struct view *view, const struct line *
  */
 static void divide_rows(const struct view *view, line_choice *leading, line_choice *rest)
 {
-	bool is_flat =
-		!view->options->depth && !view->options->unfolded_lines.nr && !view->table->tree;
+	bool is_flat = !options_unfold(view->options) && !view->table->tree;
 
 	for (enum verdict verdict = VERDICT_WORSE; is_flat && verdict_is_significant(verdict);
 	     verdict--)

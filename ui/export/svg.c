@@ -123,12 +123,11 @@ static void put_flame_graph(struct picture *picture, const struct view *view,
 	};
 	struct strbuf pruned = { 0 };
 	struct flame flame = { 0 };
-	size_t nr_levels = 0;
 
 	flame_build(&flame, view->table->total, &options);
 	flame_drop_narrow(&flame, options.least_share, &pruned);
-	array_for_each(frame, &flame.frames)
-		nr_levels = MAX(nr_levels, (size_t)frame->depth + 1);
+	size_t nr_levels = flame_nr_levels(&flame);
+
 	put_start(picture, lines, nr_levels);
 	if (view->sides.nr > 1)
 		put_legend(picture, (const char *[]){ "worse3", "+ more", "same", "unchanged",

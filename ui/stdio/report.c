@@ -1,5 +1,6 @@
 #include "ui/stdio/report.h"
 
+#include "ui/column/builtin.h"
 #include "ui/column/headline.h"
 #include "util/base/text.h"
 
@@ -99,7 +100,8 @@ static void print_dropped(struct printer *printer, const slot_list *slots)
 	struct strbuf text = { 0 };
 
 	array_for_each(slot, slots) {
-		const char *name = slot->column->formula ? "formula" : slot->column->type->name;
+		const char *name =
+			slot->column->formula ? FORMULA_COLUMN : slot->column->type->name;
 
 		if (slot->dropped && !strlist_has(&names, span_of(name))) {
 			strbuf_addstr(&text, names.nr ? ", " : "No room for ");

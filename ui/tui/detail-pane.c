@@ -20,7 +20,7 @@ headline_list detail_pane_lines(struct browser *browser)
 		return lines;
 	if (browser->flame.open)
 		detail_lines(&step->view, flame_pane_frame(&browser->flame)->row,
-			     flame_pane_scope(&browser->flame), plot_width, &lines);
+			     flame_scope(&browser->flame.options), plot_width, &lines);
 	else if (step_line(step))
 		detail_lines(&step->view, step_line(step)->row, step->options.scope, plot_width,
 			     &lines);

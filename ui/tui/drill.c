@@ -272,9 +272,7 @@ void drill_back(struct browser *browser, struct key_press press)
 	if (browser->search.pattern) {
 		search_clear(&browser->search);
 	} else if (step->options.pattern) {
-		regex_free(step->options.pattern);
-		step->options.pattern = NULL;
-		step_rebuild(step);
+		step_filter(step, NULL);
 	} else if (step_line(step) && (step_line(step)->unfolded || step_line(step)->depth)) {
 		fold_close(browser, press);
 	} else {

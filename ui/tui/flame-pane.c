@@ -249,11 +249,9 @@ static void scroll_to_selection(struct flame_pane *pane, int rows)
 {
 	const struct flame_frame *frame = flame_pane_frame(pane);
 	double visible = ldexp(1, -pane->scale), start = frame->x, end = frame->x + frame->width;
-	size_t nr_levels = 0;
 
-	array_for_each(other, &pane->graph.frames)
-		nr_levels = MAX(nr_levels, (size_t)other->depth + 1);
-	pane->first_depth = scrolled_to(pane->first_depth, frame->depth, nr_levels, rows);
+	pane->first_depth =
+		scrolled_to(pane->first_depth, frame->depth, flame_nr_levels(&pane->graph), rows);
 	if (frame->width <= visible)
 		pane->left = fmax(fmin(pane->left, start), end - visible);
 	else

@@ -29,11 +29,6 @@ static inline const struct flame_frame *flame_pane_frame(const struct flame_pane
 	return &pane->graph.frames.at[pane->selected];
 }
 
-static inline enum scope flame_pane_scope(const struct flame_pane *pane)
-{
-	return pane->options.inverted ? SCOPE_SELF : SCOPE_INCLUSIVE;
-}
-
 void flame_pane_release(struct flame_pane *pane);
 
 #endif

@@ -65,7 +65,8 @@ static void describe_frame(const struct browser *browser, struct strbuf *out)
 	const struct flame_pane *pane = &browser->flame;
 	const struct step *step = browser_step(browser);
 
-	headline_row_change(&step->view, flame_pane_frame(pane)->row, flame_pane_scope(pane), out);
+	headline_row_change(&step->view, flame_pane_frame(pane)->row, flame_scope(&pane->options),
+			    out);
 	strbuf_addf(out, "  %s  [%s widths%s", flame_frame_name(flame_pane_frame(pane)),
 		    pane->options.base_widths ? "baseline" : "variant",
 		    pane->options.inverted ? ", inverted" : "");

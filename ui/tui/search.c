@@ -87,15 +87,6 @@ static bool select_match(struct browser *browser, size_t start, bool backward)
 	return true;
 }
 
-static void apply_filter(struct browser *browser, struct regex *pattern)
-{
-	struct step *step = browser_step(browser);
-
-	regex_free(step->options.pattern);
-	step->options.pattern = pattern;
-	step_rebuild(step);
-}
-
 static void update_hints(struct browser *browser)
 {
 	static const char *const hints[2][2] = {
@@ -126,7 +117,7 @@ static void respond(struct browser *browser, enum prompt_event event, int key)
 		search->earlier = NULL;
 	search_clear(search);
 	if (search->filters) {
-		apply_filter(browser, pattern);
+		step_filter(step, pattern);
 		return;
 	}
 	search->pattern = pattern;

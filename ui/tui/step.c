@@ -86,6 +86,13 @@ void step_show_table(struct step *step, struct table *table)
 	step_rebuild(step);
 }
 
+void step_filter(struct step *step, struct regex *pattern)
+{
+	regex_free(step->options.pattern);
+	step->options.pattern = pattern;
+	step_rebuild(step);
+}
+
 void step_refold(struct step *step)
 {
 	row_list path = selected_path(step);

@@ -28,6 +28,9 @@ void step_rebuild(struct step *step);
 
 void step_show_table(struct step *step, struct table *table);
 
+/* Shows only the entries that match. Takes over `pattern`; NULL shows all. */
+void step_filter(struct step *step, struct regex *pattern);
+
 /* Follows a change of the folds. The cursor stays on its row, or the nearest one above it. */
 void step_refold(struct step *step);
 

@@ -88,7 +88,7 @@ static void draw_line(struct browser *browser, const struct placing *placing,
 		if (text_width(strbuf_span(&cell)) > placed->width) {
 			strbuf_truncate(&cell,
 					text_head(strbuf_span(&cell), placed->width - 1).len);
-			strbuf_addstr(&cell, glyph(&step->options.style, "…", "~"));
+			strbuf_addstr(&cell, ellipsis(&step->options.style));
 		}
 		canvas_put(canvas, y, x, strbuf_span(&cell), look);
 		if (line && slot->is_name)
@@ -130,8 +130,7 @@ void table_pane_draw(struct browser *browser, const struct regions *regions, str
 	for (size_t i = step->first_line; i < lines->nr && rows-- > 0; i++)
 		draw_row(browser, &placing, &lines->at[i], ++y, canvas);
 	if (!lines->nr)
-		canvas_put(canvas, y + 1, COLUMN_GAP, span_of("No row passes the filters"),
-			   TONE_DIM);
+		canvas_put(canvas, y + 1, COLUMN_GAP, span_of(NO_ROWS), TONE_DIM);
 	array_release(&placing.slots);
 }
 
