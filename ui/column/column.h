@@ -18,7 +18,7 @@ enum arity {
 
 /* A table that is too wide drops the lowest first. */
 enum priority {
-	PRIORITY_EXTRA,
+	PRIORITY_EXTRA, /* of a type that sets none */
 	PRIORITY_LOWEST,
 	PRIORITY_LOW,
 	PRIORITY_MEDIUM,
@@ -45,14 +45,12 @@ struct column_type {
 	enum priority priority;
 	struct unit unit;
 
-	/* The value is `expr`, passed through `finish` if there is one; or that of `finish` alone.
-	 */
+	/* The value is that of `expr`, which `finish` may then change. Either may be NULL. */
 	const char *expr;
 	const char *parameters[MOST_ARGUMENTS]; /* named in `expr`; each defaults to 1 */
 	void (*finish)(struct cell *cell, const struct column *column, const struct row *row);
 
-	/* Works out what depends on all rows. The result is the column's `state`, freed by free().
-	 */
+	/* Works out what depends on all rows, as the column's `state`, which free() frees. */
 	void *(*prepare)(const struct column *column, const struct table *table);
 
 	bool sign;	  /* it is a difference, so it shows a '+' */

@@ -1,5 +1,4 @@
-/* Fits columns of known content to a width. It only does arithmetic; the view measures and draws.
- */
+/* Fits columns of known content to a width. The view measures and draws them. */
 #ifndef UI_COLUMN_LAYOUT_H
 #define UI_COLUMN_LAYOUT_H
 

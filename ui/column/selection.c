@@ -212,8 +212,7 @@ void select_shown(const struct selection *selection, column_list *out)
 			   0, out);
 		add_group(selection, picks.at, picks.nr, out);
 	} else {
-		/* One variant's figures stay together, and so do all sides' values of a statistic.
-		 */
+		/* A variant's figures stay together, and so do a statistic's sides. */
 		for (size_t start = 0, end = 1; start < picks.nr; start = end++) {
 			while (end < picks.nr &&
 			       picks.at[start].choice.type->arity == FOR_EACH_VARIANT &&

@@ -49,8 +49,8 @@ void view_release(struct view *view)
 	column_list_release(&view->columns);
 	outline_release(&view->outline);
 	array_release(&view->sides);
-	strbuf_release(&view->cell_text);
-	strbuf_release(&view->name);
+	strbuf_release(&view->scratch);
+	strbuf_release(&view->whole_text);
 }
 
 bool view_shows(const struct view *view, const struct column_type *type)
@@ -98,7 +98,7 @@ static enum tone format_cell(struct view *view, const struct line *line,
 		column_header(column, view->table, view->sides.nr, out);
 		return TONE_PLAIN;
 	}
-	struct cell cell = column_cell(column, line->row, &view->cell_text);
+	struct cell cell = column_cell(column, line->row, &view->scratch);
 
 	cell_format(&cell, &view->options->style, out);
 	return cell.tone;
@@ -112,9 +112,10 @@ static int nr_branches(const struct view *view, const struct line *line, const s
 
 static int cell_width(struct view *view, const struct line *line, const struct slot *slot)
 {
-	strbuf_reset(&view->name);
-	format_cell(view, line, slot->column, &view->name);
-	return text_width(strbuf_span(&view->name)) + BRANCH_WIDTH * nr_branches(view, line, slot);
+	strbuf_reset(&view->whole_text);
+	format_cell(view, line, slot->column, &view->whole_text);
+	return text_width(strbuf_span(&view->whole_text)) +
+	       BRANCH_WIDTH * nr_branches(view, line, slot);
 }
 
 /* The widest cell among the entries, or among the lines below them. */
@@ -163,9 +164,9 @@ static int nr_drawn_branches(const struct view *view, const struct line *line,
 static void learn_names(struct view *view, const struct slot *slot, struct shortener *shortener)
 {
 	array_for_each(line, &view->outline.lines) {
-		strbuf_reset(&view->name);
-		format_cell(view, line, slot->column, &view->name);
-		shortener_learn(shortener, strbuf_span(&view->name),
+		strbuf_reset(&view->whole_text);
+		format_cell(view, line, slot->column, &view->whole_text);
+		shortener_learn(shortener, strbuf_span(&view->whole_text),
 				slot->width - BRANCH_WIDTH * nr_drawn_branches(view, line, slot),
 				&view->options->style);
 	}
@@ -216,10 +217,10 @@ struct placement view_render(struct view *view, const struct line *line, const s
 	strbuf_reset(out);
 	draw_branches(view, line, levels, out);
 	if (slot->width < slot->natural) {
-		strbuf_reset(&view->name);
-		placement.tone = format_cell(view, line, column, &view->name);
+		strbuf_reset(&view->whole_text);
+		placement.tone = format_cell(view, line, column, &view->whole_text);
 		shortener_apply(&view->shorteners.at[slot - view->slots.at],
-				strbuf_span(&view->name), slot->width - BRANCH_WIDTH * levels,
+				strbuf_span(&view->whole_text), slot->width - BRANCH_WIDTH * levels,
 				&view->options->style, out);
 	} else {
 		placement.tone = format_cell(view, line, column, out);

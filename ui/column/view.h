@@ -23,7 +23,8 @@ struct view {
 	slot_list slots;	 /* empty until the first layout */
 	ARRAY(int) entry_widths; /* by slot, measured once, since folding does not change them */
 	ARRAY(struct shortener) shorteners; /* by slot */
-	struct strbuf cell_text, name;
+	struct strbuf scratch;		    /* for column_cell() */
+	struct strbuf whole_text;	    /* of a cell that is being measured or shortened */
 };
 
 /* How to place a cell's text in its slot. */

@@ -140,8 +140,8 @@ static void put_batch(struct strbuf *metadata, struct strbuf *body, struct arrow
 		move_buffer(body, &places, &column->values);
 	}
 	size_t header = begin_message(metadata, HEADER_RECORD_BATCH, body->len);
-	size_t batch = TABLE(metadata, header, (int64_t)columns[0].length, LATER,
-			     LATER); /* nodes, buffers */
+	/* length, nodes, buffers */
+	size_t batch = TABLE(metadata, header, (int64_t)columns[0].length, LATER, LATER);
 
 	begin_vector(metadata, SLOT(batch, 1), nr_columns);
 	for (size_t i = 0; i < nr_columns; i++) {
@@ -167,8 +167,8 @@ void arrow_write(FILE *out, struct arrow_column *columns, size_t nr_columns)
 	put_message(&file, &metadata);
 
 	put(&footer, LATER, 4);
-	size_t table = TABLE(&footer, 0, VERSION_5, LATER, LATER,
-			     LATER); /* schema, dictionaries, batches */
+	/* version, schema, dictionaries, batches */
+	size_t table = TABLE(&footer, 0, VERSION_5, LATER, LATER, LATER);
 
 	put_schema(&footer, SLOT(table, 1), columns, nr_columns);
 	begin_vector(&footer, SLOT(table, 2), 0);

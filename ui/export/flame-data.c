@@ -1,6 +1,5 @@
 #include "ui/export/flame-data.h"
 
-#include "ui/column/headline.h"
 #include "ui/export/json-writer.h"
 #include "ui/export/markup.h"
 #include "util/base/alloc.h"

@@ -158,11 +158,12 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 {
 	line_choice leading = { 0 }, rest = { 0 };
 	headline_list lines = { 0 };
+	struct strbuf metric = { 0 };
 
 	strbuf_addstr(out, "#### ");
-	strbuf_reset(&view->name);
-	text_escape(&view->name, span_of(view->table->metric.name));
-	add_code(out, strbuf_span(&view->name));
+	text_escape(&metric, span_of(view->table->metric.name));
+	add_code(out, strbuf_span(&metric));
+	strbuf_release(&metric);
 	strbuf_addstr(out, "\n\n");
 	headline_totals(view, is_first, &lines);
 	headline_remarks(&view->table->footer, &lines);

@@ -1,6 +1,6 @@
 /*
  * The state of the interactive browser. A key goes in and the state changes; drawing turns the
- * state into a canvas. Neither needs a terminal: only terminal.c knows ncurses.
+ * state into a canvas. Neither needs a terminal: only terminal.c and probe.c know ncurses.
  */
 #ifndef UI_TUI_BROWSER_H
 #define UI_TUI_BROWSER_H

@@ -233,8 +233,8 @@ static void draw_frame(struct browser *browser, const struct flame_frame *frame,
 	if (!width && !selected)
 		return;
 	x = MIN(x, canvas->width - 1);
-	flame_frame_label(frame, style, glyph(style, "▏", "|"),
-			  &raw); /* a sign also marks the left edge */
+	/* Every frame has a sign, since that also marks its left edge. */
+	flame_frame_label(frame, style, glyph(style, "▏", "|"), &raw);
 	text_escape(&label, strbuf_span(&raw));
 	strbuf_release(&raw);
 	struct span shown = text_head(strbuf_span(&label), MAX(width, 1));

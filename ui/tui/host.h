@@ -14,8 +14,7 @@ struct tui_host {
 	void *context;
 	field_set fields; /* that a key can have */
 
-	/* Reads the runs again into a zeroed comparison, which needs releasing even after an error.
-	 */
+	/* Reads the runs again. `out` starts zeroed, and needs releasing even after an error. */
 	int (*load)(void *context, const struct key_layout *key, enum needs needs,
 		    const struct progress_display *progress, struct comparison *out,
 		    struct error *err);

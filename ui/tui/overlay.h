@@ -34,7 +34,7 @@ struct overlay {
 	/* The menu is closed before this is called, so that it can open another. */
 	void (*choose)(struct browser *browser, size_t value);
 
-	/* `key` is one that the prompt itself has no use for, or 0. */
+	/* A prompt's text. `respond` follows every key, and gets it with PROMPT_CHANGED. */
 	struct strbuf input;
 	void (*respond)(struct browser *browser, enum prompt_event event, int key);
 };

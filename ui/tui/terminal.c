@@ -5,7 +5,6 @@
 #include <curses.h>
 #include <errno.h>
 #include <signal.h>
-#include <unistd.h>
 
 #define ESCAPE_DELAY_MS 25
 #define DEFAULT_COLOUR (-1)

@@ -45,7 +45,7 @@ struct hist {
 /* One of the values in a key. */
 struct span hist_key_field(struct span key, size_t place);
 
-/* The index in `series` of the metric with this name, which is added if it is new. */
+/* The index in `series` of the metric that measures this, which is added if it is new. */
 size_t hist_add_metric(struct hist *hist, const struct metric *metric);
 
 /* The series that measures the same thing as `metric`, or NULL. */

@@ -106,12 +106,10 @@ static struct span libc_family(struct span symbol)
 				   "falkor thunderx kunpeng emag zva64 power ppc";
 	static const char families[] =
 		"memchr memcmp memcmpeq memcpy memmove mempcpy memrchr memset rawmemchr stpcpy "
-		"stpncpy "
-		"strcasecmp strcasecmp_l strcat strchr strchrnul strcmp strcpy strcspn strlen "
-		"strncasecmp strncasecmp_l strncat strncmp strncpy strnlen strpbrk strrchr strspn "
-		"strstr "
-		"wcschr wcscmp wcscpy wcslen wcsncmp wcsnlen wcsrchr wmemchr wmemcmp wmemset "
-		"memcpy_chk memmove_chk mempcpy_chk memset_chk";
+		"stpncpy strcasecmp strcasecmp_l strcat strchr strchrnul strcmp strcpy strcspn "
+		"strlen strncasecmp strncasecmp_l strncat strncmp strncpy strnlen strpbrk strrchr "
+		"strspn strstr wcschr wcscmp wcscpy wcslen wcsncmp wcsnlen wcsrchr wmemchr wmemcmp "
+		"wmemset memcpy_chk memmove_chk mempcpy_chk memset_chk";
 	struct span names = span_of(families), family, cpu;
 
 	if (!span_starts_with(symbol, "__"))
@@ -162,7 +160,7 @@ static void add_without_lambda_numbers(struct strbuf *out, struct span symbol)
 	strbuf_add(out, symbol);
 }
 
-/* Folded stacks mark kernel, JIT and inlined frames with a final _[k], _[j] or _[i]. */
+/* Folded stacks mark kernel, JIT, inlined and waker frames with _[k], _[j], _[i] or _[w]. */
 static struct span take_annotation(struct span *symbol)
 {
 	struct span rest = *symbol;
@@ -222,8 +220,7 @@ struct span object_name(struct span path)
 	return slash ? span_between(slash + 1, path.at + path.len) : path;
 }
 
-/* The version in libLLVM-14 or libpython3.11, but not the digit that makes libz3 another library.
- */
+/* As in libLLVM-14 or libpython3.11, but not the digit that makes libz3 another library. */
 static struct span without_library_version(struct span name)
 {
 	struct span rest = name;

@@ -17,7 +17,7 @@
  */
 void symbol_stable_name(struct strbuf *out, struct span symbol);
 
-/* The start of a demangled name, before its parameters and clone suffixes. */
+/* A demangled name without its parameters, its suffixes and a template's return type. */
 struct span symbol_bare_name(struct span symbol);
 
 /* The base name of a path. A name in brackets, such as [vdso], stays whole. */

@@ -8,8 +8,8 @@
 void project_sides(side_list *out, const side_list *sides, size_t nr_fields);
 
 /*
- * Adds a side to `out` for each value of the key's last field, which is at `place`, in natural
- * order. Each run of `whole` that has the value gives that side a run.
+ * Fills an empty `out` with a side for each value of the key's last field, which is at `place`,
+ * in natural order. Each run of `whole` that has the value gives that side a run.
  */
 void split_side(side_list *out, const struct side *whole, size_t place);
 

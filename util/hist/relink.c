@@ -44,7 +44,7 @@ static void census_release(struct census *census)
 	array_release(&census->tallies);
 }
 
-/* Counts `member` under a name, once however often it comes. */
+/* Skips only a repeat of the last member, which is enough to tell one from several. */
 static void count_distinct(struct tally *tally, const char *member)
 {
 	if (tally->last != member)

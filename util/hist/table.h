@@ -68,9 +68,8 @@ struct table {
 
 	struct call_costs *calls; /* NULL without call stacks */
 	struct trial *trials;	  /* the verdicts worked out so far */
-	struct tree
-		*tree; /* if it is a comparison tree, whose rows come in an order of their own */
-	strlist remarks, footer; /* lines to show above the rows and below them */
+	struct tree *tree;	  /* NULL unless it is a comparison tree */
+	strlist remarks, footer;  /* lines to show above the rows and below them */
 	struct arena storage;
 };
 
