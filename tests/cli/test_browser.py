@@ -165,6 +165,16 @@ def test_two_keys_reach_the_file(terminal, tmp_path):
     terminal.press("j Enter", "within +cat app", " step$")
 
 
+def test_a_key_that_no_record_has_leads_nowhere_and_leaves_the_menu(terminal, tmp_path):
+    for name, slow in ("a", 10), ("b", 900):
+        trace(tmp_path / name, call("read", slow))
+    terminal.browse("a", "b")
+    terminal.press("m", "^file", "^host")
+    terminal.press("Enter", "No record has the key 'file'", "POSIX  read", without="within")
+    terminal.press("m", "Break the row down", "^host", without="^file")
+    terminal.press("j Enter", "within +cat POSIX, name read", "Pid$")
+
+
 def test_details(terminal):
     terminal.browse("old", "new")
     terminal.press("End v", "row +log$", r"merged from +log\.isra\.0", r"diff +\+10 = 10 - 0")
@@ -174,6 +184,36 @@ def test_details(terminal):
     before, after = (re.search(f"{side} calls( +[^█]*)", screen).end(1) - screen.index(f"{side} c")
                      for side in ("baseline", "variant"))
     assert after < before
+
+
+def test_details_scroll(terminal):
+    terminal.browse("old", "new")
+    terminal.press("J", "The details are closed")
+    whole = terminal.press("v", "row +parse$", "^inclusive", without="J and K").splitlines()
+    details = whole[whole.index("─" * 100) + 1:-2]
+    count = len(details)
+
+    def shows(first):
+        screen = terminal.wait(f"lines {first + 1}-{first + 4} of {count};").splitlines()
+        assert screen[4:8] == details[first:first + 4]
+
+    terminal.tmux("resize-window", "-x", 100, "-y", 10)
+    shows(0)
+    terminal.keys("K", "J")
+    shows(1)
+    terminal.mouse(65, 5, 6)
+    shows(4)
+    terminal.keys(*"J" * count)
+    shows(count - 4)
+    terminal.keys("K")
+    shows(count - 5)
+    terminal.mouse(65, 5, 1)
+    terminal.wait("row 4 of 4")
+    terminal.press("g v v", "row +parse$", "lines 1-4")
+    terminal.keys("J")
+    shows(1)
+    terminal.tmux("resize-window", "-x", 100, "-y", 30)
+    terminal.wait("row +parse$", "^inclusive", without="J and K")
 
 
 def test_flame_graph(terminal):
@@ -199,6 +239,16 @@ def test_a_parent_of_opposite_changes_does_not_look_unchanged(terminal, tmp_path
     terminal.press("f", "^±p +▏q")
     terminal.mouse(0, 70, 5)
     terminal.wait(r"\(same\)  q ")
+
+
+def test_a_click_beside_the_graph_selects_no_hidden_frame(terminal, tmp_path):
+    write(tmp_path / "deep", ";".join(f"f{i}" for i in range(60)) + " 1\n")
+    terminal.browse("--report", "deep")
+    terminal.press("f", r"  f59  \[")
+    terminal.mouse(0, 5, 0)
+    terminal.press("k " * 50, r"  f9  \[")
+    terminal.mouse(0, 5, 29)
+    terminal.press("k", r"  f8  \[")
 
 
 def test_help_and_information(terminal):
@@ -300,6 +350,16 @@ def test_without_a_terminal_it_prints():
     result = run("--tui", *IOWORK)
     assert result.stdout == run(*IOWORK).stdout
     assert "there is no terminal, so --tui falls back to --stdio" in result.stderr
+
+
+def test_one_row_left_out_is_in_the_singular(tmp_path):
+    for name, time_of_b in ("a", 0), ("b", 7):
+        write(tmp_path / name, f"BenchmarkA 1 5 ns/op\nBenchmarkB 1 {time_of_b} ns/op\n")
+    assert "without 1 that is not above 0" in run("a", "b", cwd=tmp_path).stdout
+    sentence = "The row after these is left out."
+    assert sentence in run("--format", "html", "--top", "1", "a", "b", cwd=tmp_path).stdout
+    write(tmp_path / "c", "".join(f"BenchmarkN{i} 1 5 ns/op\n" for i in range(41)))
+    assert sentence in run("--format", "svg", "c", "c", cwd=tmp_path).stdout
 
 
 def test_significant_rows_and_the_plot_of_runs(terminal):

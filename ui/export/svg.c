@@ -123,12 +123,11 @@ static void put_flame_graph(struct picture *picture, const struct view *view,
 	};
 	struct strbuf pruned = { 0 };
 	struct flame flame = { 0 };
-	size_t nr_levels = 0;
 
 	flame_build(&flame, view->table->total, &options);
 	flame_drop_narrow(&flame, options.least_share, &pruned);
-	array_for_each(frame, &flame.frames)
-		nr_levels = MAX(nr_levels, (size_t)frame->depth + 1);
+	size_t nr_levels = flame_nr_levels(&flame);
+
 	put_start(picture, lines, nr_levels);
 	if (view->sides.nr > 1)
 		put_legend(picture, (const char *[]){ "worse3", "+ more", "same", "unchanged",
@@ -202,9 +201,7 @@ static void put_chart(struct picture *picture, const struct view *view, const he
 					     NULL });
 	for (size_t i = 0; i < nr_shown; i++)
 		put_chart_row(picture, view, rows->at[i].row, largest);
-	if (rows->nr > nr_shown)
-		strbuf_addf(&picture->raw, "The %zu rows after these are left out.",
-			    rows->nr - nr_shown);
+	markup_left_out(&picture->raw, rows->nr - nr_shown);
 	put_label(picture, MARGIN, picture->y, INNER, "dim", take_text(picture));
 }
 

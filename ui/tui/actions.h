@@ -19,12 +19,18 @@ action_fn fold_switch_relation;
 action_fn drill_in, drill_choose_key, drill_into_object, drill_group_by_object;
 action_fn drill_group_by_thread, drill_back;
 
+/* order.c */
+action_fn order_choose, order_step, order_reverse;
+
 /* question.c */
-action_fn ask_order, ask_next_order, ask_reverse, ask_columns, ask_computation, ask_weights;
+action_fn ask_columns, ask_computation, ask_weights;
 action_fn ask_formula, ask_scope, ask_metric, ask_swap, ask_sides, ask_only;
 
 /* search.c */
 action_fn search_start, search_step;
+
+/* detail-pane.c */
+action_fn detail_toggle, detail_scroll;
 
 /* flame-pane.c */
 action_fn flame_toggle, flame_move, flame_click, flame_zoom, flame_back, flame_scale;

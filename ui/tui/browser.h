@@ -1,10 +1,11 @@
 /*
  * The state of the interactive browser. A key goes in and the state changes; drawing turns the
- * state into a canvas. Neither needs a terminal: only terminal.c knows ncurses.
+ * state into a canvas. Neither needs a terminal: only terminal.c and probe.c know ncurses.
  */
 #ifndef UI_TUI_BROWSER_H
 #define UI_TUI_BROWSER_H
 
+#include "ui/tui/detail-pane.h"
 #include "ui/tui/flame-pane.h"
 #include "ui/tui/host.h"
 #include "ui/tui/overlay.h"
@@ -18,10 +19,11 @@ struct browser {
 
 	ARRAY(struct step *) steps; /* the last is on the screen */
 	struct flame_pane flame;    /* shown in place of the table while it is open */
+	struct detail_pane detail;
 	struct overlay overlay;
 	struct search search;
-	bool shows_detail;
-	size_t chosen_base; /* between the two menus that choose a pair of sides */
+	field_set empty_fields; /* that a reading has shown no record to have */
+	size_t chosen_base;	/* between the two menus that choose a pair of sides */
 
 	struct strbuf message; /* until the next key; escaped */
 	bool done;
@@ -30,8 +32,8 @@ struct browser {
 /* The rows of the screen, from the top. The status and the hints take the last two. */
 struct regions {
 	int header_rows;
-	int body_y, body_rows; /* the table, with its titles, or the flame graph */
-	int detail_y, detail_rows;
+	int body_y, body_rows;	   /* the table, with its titles, or the flame graph */
+	int detail_y, detail_rows; /* with their rule; no more rows than they fill */
 };
 
 /* The table's comparison must outlive the browser. */

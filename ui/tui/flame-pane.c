@@ -190,8 +190,12 @@ static int column_of(const struct flame_pane *pane, double x, int width)
 void flame_click(struct browser *browser, struct key_press press)
 {
 	struct flame_pane *pane = &browser->flame;
-	size_t depth = pane->first_depth + (size_t)(press.y - browser_regions(browser).body_y);
+	struct regions regions = browser_regions(browser);
+	int row = press.y - regions.body_y;
+	size_t depth = pane->first_depth + (size_t)row;
 
+	if (row < 0 || row >= regions.body_rows)
+		return;
 	for (size_t i = 0; i < pane->graph.frames.nr; i++) {
 		const struct flame_frame *frame = &pane->graph.frames.at[i];
 
@@ -229,8 +233,8 @@ static void draw_frame(struct browser *browser, const struct flame_frame *frame,
 	if (!width && !selected)
 		return;
 	x = MIN(x, canvas->width - 1);
-	flame_frame_label(frame, style, glyph(style, "▏", "|"),
-			  &raw); /* a sign also marks the left edge */
+	/* Every frame has a sign, since that also marks its left edge. */
+	flame_frame_label(frame, style, glyph(style, "▏", "|"), &raw);
 	text_escape(&label, strbuf_span(&raw));
 	strbuf_release(&raw);
 	struct span shown = text_head(strbuf_span(&label), MAX(width, 1));
@@ -245,11 +249,9 @@ static void scroll_to_selection(struct flame_pane *pane, int rows)
 {
 	const struct flame_frame *frame = flame_pane_frame(pane);
 	double visible = ldexp(1, -pane->scale), start = frame->x, end = frame->x + frame->width;
-	size_t nr_levels = 0;
 
-	array_for_each(other, &pane->graph.frames)
-		nr_levels = MAX(nr_levels, (size_t)other->depth + 1);
-	pane->first_depth = scrolled_to(pane->first_depth, frame->depth, nr_levels, rows);
+	pane->first_depth =
+		scrolled_to(pane->first_depth, frame->depth, flame_nr_levels(&pane->graph), rows);
 	if (frame->width <= visible)
 		pane->left = fmax(fmin(pane->left, start), end - visible);
 	else

@@ -68,14 +68,19 @@ struct table {
 
 	struct call_costs *calls; /* NULL without call stacks */
 	struct trial *trials;	  /* the verdicts worked out so far */
-	struct tree
-		*tree; /* if it is a comparison tree, whose rows come in an order of their own */
-	strlist remarks, footer; /* lines to show above the rows and below them */
+	struct tree *tree;	  /* NULL unless it is a comparison tree */
+	strlist remarks, footer;  /* lines to show above the rows and below them */
 	struct arena storage;
 };
 
 /* The row's figures, or NULL if its key is missing on that side. */
 const struct measure *row_measure(const struct row *row, size_t side, enum scope scope);
+
+/* Its records on one side, which are empty if its key is missing there. */
+static inline const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope)
+{
+	return &row->measures[scope][side].pooled;
+}
 
 /* The mean over the side's runs, for each unit of work. NAN if absent. */
 number row_value(const struct row *row, size_t side, enum scope scope);

@@ -1,6 +1,7 @@
 #include "util/hist/tree.h"
 
 #include "util/base/alloc.h"
+#include "util/hist/effect.h"
 #include "util/hist/tree-figures.h"
 #include "util/hist/tree-findings.h"
 
@@ -59,7 +60,7 @@ static number rank_in_pair(const struct group *group, const row_list *entries,
 	if (order != ORDER_COUNT)
 		return group->row->values[pair.variant];
 	array_for_each(entry, entries)
-		calls += (*entry)->measures[SCOPE_SELF][pair.variant].pooled.count;
+		calls += row_pooled(*entry, pair.variant, SCOPE_SELF)->count;
 	return calls;
 }
 
