@@ -2,6 +2,7 @@
 
 #include "tools/dft-record/plan.h"
 #include "util/base/alloc.h"
+#include "util/base/strbuf.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -4,6 +4,9 @@
 
 #include "util/base/error.h"
 
+/* Within the output folder, perf's cache of the binaries that the recordings need. */
+#define BINARIES_FOLDER "binaries"
+
 /* Makes `wanted`, which may exist only if empty, or else the first free dft-record.N. */
 char *folder_create(const char *wanted, struct error *err);
 

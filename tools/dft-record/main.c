@@ -5,6 +5,7 @@
 #include "tools/dft-record/folder.h"
 #include "tools/dft-record/plan.h"
 #include "tools/dft-record/process.h"
+#include "tools/dft-record/recorder.h"
 #include "util/base/alloc.h"
 #include "util/base/clock.h"
 
@@ -13,9 +14,6 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define PARANOID_FILE "/proc/sys/kernel/perf_event_paranoid"
-#define HIGHEST_USABLE_PARANOIA 2
 
 struct recording {
 	struct plan plan;
@@ -63,51 +61,6 @@ static int run_timed(struct recording *recording, int side, const char *command,
 	return ret;
 }
 
-static bool perf_is_forbidden(long *level)
-{
-	FILE *file = fopen(PARANOID_FILE, "re");
-	char text[16] = "0";
-
-	if (file) {
-		*level = strtol(fgets(text, sizeof(text), file) ? text : "0", NULL, 10);
-		fclose(file);
-	}
-	return file && *level > HIGHEST_USABLE_PARANOIA && geteuid() != 0;
-}
-
-/* Records a program that does nothing, to tell perf's troubles from the command's. */
-static int check_perf(const struct plan *plan, struct error *err)
-{
-	char *path = must_asprintf("%s/check.data", plan->folder),
-	     *log = must_asprintf("%s/check.log", plan->folder);
-	struct strbuf command = { 0 };
-	long level;
-	int ret = 0;
-
-	plan_recording(plan, "true", path, &command);
-	if (process_run_shell("command -v perf", log, err) < 0)
-		ret = error_set(err,
-				"perf is not installed; install it (Debian: linux-perf; Ubuntu: "
-				"linux-tools-generic), or name another recorder with --recorder");
-	else if (process_run_shell(command.at, log, err) == 0)
-		unlink(log);
-	else if (perf_is_forbidden(&level))
-		ret = error_set(err,
-				"kernel.perf_event_paranoid is %ld, which forbids perf record; "
-				"run: sudo sysctl kernel.perf_event_paranoid=%d",
-				level, HIGHEST_USABLE_PARANOIA);
-	else
-		ret = error_prefix(err,
-				   "perf record fails even on 'true'; check -e, -F and "
-				   "--call-graph, and its permission (sysctl "
-				   "kernel.perf_event_paranoid, or CAP_PERFMON in a container)");
-	unlink(path);
-	strbuf_release(&command);
-	free(path);
-	free(log);
-	return ret;
-}
-
 static int warm_up(struct recording *recording, int side, struct error *err)
 {
 	const struct plan *plan = &recording->plan;
@@ -128,7 +81,7 @@ static int check_run(const struct plan *plan, const char *path, struct error *er
 	strlist_split(&words,
 		      plan->wants_stacks ? "dft-diff --report --children" : "dft-diff --report",
 		      ' ');
-	plan_reading(plan, &words);
+	recorder_diff_options(plan, &words);
 	array_for_each(option, &plan->key_options)
 		strlist_add(&words, span_of(*option));
 	strlist_add(&words, span_of(path));
@@ -150,7 +103,7 @@ static int record_run(struct recording *recording, int side, struct error *err)
 	int ret;
 
 	show_progress(recording, side, false);
-	plan_recording(plan, plan->commands.at[side], path, &command);
+	recorder_command(plan, plan->commands.at[side], path, &command);
 	if (plan->recorder && mkdir(path, 0777) < 0)
 		ret = error_set(err, "cannot create '%s': %s", path, strerror(errno));
 	else if ((ret = run_timed(recording, side, command.at, log, err)) < 0)
@@ -171,7 +124,7 @@ static int record_all(struct recording *recording, struct error *err)
 	const struct plan *plan = &recording->plan;
 	unsigned char coin = 0;
 
-	if (!plan->recorder && check_perf(plan, err) < 0)
+	if (!plan->recorder && recorder_check_perf(plan, err) < 0)
 		return -1;
 	for (size_t i = 0; i < NR_SIDES * plan->nr_warmups; i++)
 		if (warm_up(recording, (int)(i % NR_SIDES), err) < 0)
@@ -193,7 +146,7 @@ static void comparing_command(const struct recording *recording, strlist *words,
 	const struct plan *plan = &recording->plan;
 
 	strlist_add(words, span_of("dft-diff"));
-	plan_reading(plan, words);
+	recorder_diff_options(plan, words);
 	array_for_each(option, &plan->diff_options)
 		strlist_add(words, span_of(*option));
 	shell_join(text, words);

@@ -1,13 +1,9 @@
 #include "tools/dft-record/plan.h"
 
 #include "tools/common/flags.h"
-#include "tools/common/shell.h"
 #include "tools/dft-diff/gate.h"
 #include "tools/dft-diff/question.h"
 #include "util/base/alloc.h"
-
-#define OUTPUT_MARK "{}"
-#define COMMAND_MARK "{cmd}"
 
 static const char usage[] =
 	"dft-record records two commands several times, shuffled, and compares them.\n"
@@ -155,94 +151,4 @@ char *plan_run_path(const struct plan *plan, int side, size_t run)
 {
 	return must_asprintf("%s/%s/%0*zu%s", plan->folder, side_name(side),
 			     plan->nr_runs > 99 ? 6 : 2, run, plan->recorder ? "" : ".data");
-}
-
-/* A plain program goes without a shell of its own, which would be recorded with it. */
-static void add_command(struct strbuf *out, const char *command)
-{
-	if (!strpbrk(command, ";&|<>()`\n") && !memchr(command, '=', strcspn(command, " \t"))) {
-		strbuf_addstr(out, command);
-		return;
-	}
-	strbuf_addstr(out, "sh -c ");
-	shell_quote_raw(out, command);
-}
-
-static void add_option(struct strbuf *out, const char *name, const char *value)
-{
-	if (!value)
-		return;
-	strbuf_addf(out, " %s ", name);
-	shell_quote_raw(out, value);
-}
-
-static char *absolute(const char *path)
-{
-	char *here = must_alloc(get_current_dir_name());
-	char *whole = path[0] == '/' ? must_strdup(path) : must_asprintf("%s/%s", here, path);
-
-	free(here);
-	return whole;
-}
-
-static void fill_template(const char *template, const char *command, const char *path,
-			  struct strbuf *out)
-{
-	/*
-	 * Recorders add to the name, or write several files, so each run has a folder. Its path is
-	 * absolute, because the command may change its directory.
-	 */
-	char *folder = absolute(path);
-	char *file = must_asprintf("%s/run", folder);
-
-	for (struct span rest = span_of(template); rest.len;) {
-		size_t len = 1;
-
-		if (span_starts_with(rest, OUTPUT_MARK)) {
-			len = strlen(OUTPUT_MARK);
-			shell_quote_raw(out, rest.at[len] == '/' ? folder : file);
-		} else if (span_starts_with(rest, COMMAND_MARK)) {
-			len = strlen(COMMAND_MARK);
-			add_command(out, command);
-		} else {
-			strbuf_addch(out, rest.at[0]);
-		}
-		rest = span_skip(rest, len);
-	}
-	if (!strstr(template, COMMAND_MARK)) {
-		strbuf_addch(out, ' ');
-		add_command(out, command);
-	}
-	free(file);
-	free(folder);
-}
-
-void plan_recording(const struct plan *plan, const char *command, const char *path,
-		    struct strbuf *out)
-{
-	if (plan->recorder) {
-		fill_template(plan->recorder, command, path, out);
-		return;
-	}
-	/* perf silently caches nothing in a folder with a relative path. */
-	char *folder = absolute(plan->folder),
-	     *cache = must_asprintf("%s/" BINARIES_FOLDER, folder);
-
-	strbuf_addstr(out, "exec perf");
-	add_option(out, "--buildid-dir", cache);
-	strbuf_addstr(out, " record");
-	add_option(out, "-o", path);
-	add_option(out, "-e", plan->event);
-	add_option(out, "-F", plan->frequency);
-	add_option(out, "--call-graph", plan->call_graph);
-	strbuf_addstr(out, " -- ");
-	add_command(out, command);
-	free(cache);
-	free(folder);
-}
-
-void plan_reading(const struct plan *plan, strlist *words)
-{
-	if (!plan->recorder)
-		strlist_addf(words, "--buildid-dir=%s/" BINARIES_FOLDER, plan->folder);
 }

@@ -1,17 +1,17 @@
-/* What dft-record was asked to do, and the paths and command lines that follow from it. */
+/* What dft-record was asked to do, and the paths that follow from it. */
 #ifndef TOOLS_DFT_RECORD_PLAN_H
 #define TOOLS_DFT_RECORD_PLAN_H
 
 #include "util/base/error.h"
-#include "util/base/strbuf.h"
 #include "util/base/strlist.h"
 
 #include <stdio.h>
 
 #define NR_SIDES 2
 
-/* Within the output folder, perf's cache of the binaries that the recordings need. */
-#define BINARIES_FOLDER "binaries"
+/* In the template of a recorder. */
+#define OUTPUT_MARK "{}"
+#define COMMAND_MARK "{cmd}"
 
 struct plan {
 	strlist commands; /* the old one and the new one */
@@ -36,12 +36,5 @@ const char *side_name(int side);
 
 /* The file or folder that holds a run, counted from 1. The caller frees it. */
 char *plan_run_path(const struct plan *plan, int side, size_t run);
-
-/* Adds the shell command that records `command` at `path`. */
-void plan_recording(const struct plan *plan, const char *command, const char *path,
-		    struct strbuf *out);
-
-/* Adds the dft-diff options that reading these recordings needs. */
-void plan_reading(const struct plan *plan, strlist *words);
 
 #endif
