@@ -1,12 +1,16 @@
 """dft-record, with perf and with recorders of our own."""
 
+import shlex
 import shutil
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from product import BUILD, environment, run, write
 from recording import compile_program, require_perf
+from terminal import PATIENCE, Terminal
 
 DFT_RECORD = BUILD / "dft-record"
 
@@ -93,6 +97,61 @@ def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
     assert sorted(path.name for path in (tmp_path / "out" / "new").glob("*/")
                   if path.is_dir()) == ["01", "02"]
     assert "+100.0%" in repeat(tmp_path, stderr).stdout
+
+
+def wait_for_state(pid, states):
+    """The states are letters as in ps(1); a process that is gone counts as Z."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            state = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
+        except OSError:
+            state = "Z"
+        if state in states:
+            return
+        assert time.monotonic() < deadline, f"process {pid} is in state {state}"
+        time.sleep(0.01)
+
+
+@pytest.fixture
+def waiting(tmp_path, recorder):
+    """A terminal, and the pid of a new command that costs 900 once `go` is written, then 200."""
+    write(tmp_path / "new", """#!/bin/sh
+        test -e seen && exec echo 200
+        touch seen; echo $$ > pid; read line < go; echo 900""").chmod(0o755)
+    subprocess.run(["mkfifo", "pid", "go"], cwd=tmp_path, check=True)
+    terminal = Terminal(tmp_path)
+    terminal.shell("ulimit -c 0; " + shlex.join([
+        str(DFT_RECORD), *recorder, "-w0", "-n1", "-o", "out", "echo 100", "./new", "--",
+        "--no-pager"]))
+    yield terminal, int((tmp_path / "pid").read_text())
+    terminal.close()
+
+
+def test_ctrl_z_suspends_the_command_whose_run_is_then_repeated(tmp_path, waiting):
+    terminal, pid = waiting
+    for _ in range(2):
+        terminal.press("C-z", "Stopped")
+        wait_for_state(pid, "T")
+        terminal.shell("fg")
+        wait_for_state(pid, "RS")
+        terminal.wait("dft-record", without="Stopped")
+    write(tmp_path / "go", "\n")
+    terminal.wait("recorded again", r"\+100\.0%", "To see this report again")
+
+
+@pytest.mark.parametrize("key", ["C-c", "C-\\"])
+def test_a_key_that_ends_the_recording_ends_the_command(waiting, key):
+    terminal, pid = waiting
+    terminal.press(key, "what was recorded is in out")
+    wait_for_state(pid, "Z")
+
+
+def test_killing_a_suspended_recording_ends_the_command(waiting):
+    terminal, pid = waiting
+    terminal.press("C-z", "Stopped")
+    terminal.shell("kill %1")
+    wait_for_state(pid, "Z")
 
 
 @pytest.mark.parametrize("arguments, words", [

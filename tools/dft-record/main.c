@@ -94,25 +94,51 @@ static int check_run(const struct plan *plan, const char *path, struct error *er
 		      : 0;
 }
 
+/* A pause spoils a run: a trace counts it, and perf takes it for the end of the command. */
+static bool must_record_again(void)
+{
+	if (!process_was_suspended() || process_interrupt())
+		return false;
+	clear_progress();
+	report_note("the run was suspended, so it is recorded again");
+	return true;
+}
+
+/* Leaves nothing at `path` if it fails. */
+static int record_at(struct recording *recording, int side, const char *path, const char *log,
+		     struct error *err)
+{
+	const struct plan *plan = &recording->plan;
+	struct strbuf command = { 0 };
+	bool again = true;
+	int ret = 0;
+
+	recorder_command(plan, plan->commands.at[side], path, &command);
+	while (again) {
+		show_progress(recording, side, false);
+		if (plan->recorder && mkdir(path, 0777) < 0) {
+			ret = error_set(err, "cannot create '%s': %s", path, strerror(errno));
+			break;
+		}
+		ret = run_timed(recording, side, command.at, log, err);
+		again = must_record_again();
+		if (ret < 0 || again)
+			folder_remove(path);
+	}
+	strbuf_release(&command);
+	return ret < 0 ? error_prefix(err, "recording the %s command failed", side_name(side)) : 0;
+}
+
 static int record_run(struct recording *recording, int side, struct error *err)
 {
 	const struct plan *plan = &recording->plan;
 	char *path = plan_run_path(plan, side, recording->nr_done[side] + 1);
 	char *log = must_asprintf("%s.log", path);
-	struct strbuf command = { 0 };
-	int ret;
+	int ret = record_at(recording, side, path, log, err);
 
-	show_progress(recording, side, false);
-	recorder_command(plan, plan->commands.at[side], path, &command);
-	if (plan->recorder && mkdir(path, 0777) < 0)
-		ret = error_set(err, "cannot create '%s': %s", path, strerror(errno));
-	else if ((ret = run_timed(recording, side, command.at, log, err)) < 0)
-		error_prepend(err, "recording the %s command failed", side_name(side));
-	if (ret < 0)
-		folder_remove(path);
-	else if ((ret = folder_own_binaries(plan->folder, err)) == 0 && !recording->nr_done[side]++)
+	if (ret == 0 && (ret = folder_own_binaries(plan->folder, err)) == 0 &&
+	    !recording->nr_done[side]++)
 		ret = check_run(plan, path, err);
-	strbuf_release(&command);
 	free(path);
 	free(log);
 	return ret;
@@ -168,7 +194,7 @@ static int record_and_compare(struct recording *recording)
 	struct error err;
 	int status = STATUS_ERROR;
 
-	process_catch_interrupts();
+	process_catch_signals();
 	bool complete = record_all(recording, &err) == 0;
 
 	clear_progress();
@@ -180,7 +206,7 @@ static int record_and_compare(struct recording *recording)
 			recording->nr_done[0], recording->nr_done[1], command.at);
 	else if (process_interrupt())
 		fprintf(stderr, "Stopped; what was recorded is in %s\n", recording->plan.folder);
-	process_release_interrupts();
+	process_release_signals();
 	if (complete) {
 		status = process_run_diff(&words, true);
 		fprintf(stderr, "%s:\n  %s\n",

@@ -17,31 +17,65 @@ enum {
 	QUOTED_WIDTH = 200,
 };
 
-static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
-static volatile sig_atomic_t caught, child;
+static const int interrupts[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP };
+static volatile sig_atomic_t caught, child, child_was_suspended;
+
+/* A signal that is ignored, as under nohup, stays so. */
+static void set_handler(int signal_number, void (*handler)(int))
+{
+	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART }, old;
+
+	if (!sigaction(signal_number, NULL, &old) && old.sa_handler != SIG_IGN)
+		sigaction(signal_number, &action, NULL);
+}
+
+static void mask_suspension(int how, sigset_t *old)
+{
+	sigset_t suspension;
+
+	sigemptyset(&suspension);
+	sigaddset(&suspension, SIGTSTP);
+	sigprocmask(how, &suspension, old);
+}
+
+static void signal_child(int signal_number)
+{
+	int cause = errno;
+
+	if (child)
+		kill(-child, signal_number);
+	errno = cause;
+}
 
 static void pass_on(int signal_number)
 {
 	caught = signal_number;
-	if (child > 0) {
-		kill(-child, signal_number);
-		kill(-child, SIGCONT);
-	}
+	signal_child(signal_number);
+	signal_child(SIGCONT);
 }
 
-static void handle_interrupts(void (*handler)(int))
+/* The child needs SIGSTOP: the kernel drops SIGTSTP for a group that no shell could continue. */
+static void suspend_with_child(int signal_number)
 {
-	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART }, old;
+	child_was_suspended |= child != 0;
+	signal_child(SIGSTOP);
+	set_handler(signal_number, SIG_DFL);
+	raise(signal_number);
+	mask_suspension(SIG_UNBLOCK, NULL); /* returns once this process is continued */
+	set_handler(signal_number, suspend_with_child);
+	signal_child(SIGCONT);
+}
 
-	/* One that is ignored, as under nohup, stays so. */
+static void set_handlers(void (*on_interrupt)(int), void (*on_suspension)(int))
+{
 	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
-		if (!sigaction(interrupts[i], NULL, &old) && old.sa_handler != SIG_IGN)
-			sigaction(interrupts[i], &action, NULL);
+		set_handler(interrupts[i], on_interrupt);
+	set_handler(SIGTSTP, on_suspension);
 }
 
-void process_catch_interrupts(void)
+void process_catch_signals(void)
 {
-	handle_interrupts(pass_on);
+	set_handlers(pass_on, suspend_with_child);
 }
 
 int process_interrupt(void)
@@ -49,9 +83,14 @@ int process_interrupt(void)
 	return caught;
 }
 
-void process_release_interrupts(void)
+bool process_was_suspended(void)
 {
-	handle_interrupts(SIG_DFL);
+	return child_was_suspended;
+}
+
+void process_release_signals(void)
+{
+	set_handlers(SIG_DFL, SIG_DFL);
 	if (caught)
 		raise(caught);
 }
@@ -83,7 +122,7 @@ static void quote_log(const char *log, struct strbuf *out)
 }
 
 /* In a session of its own: an interrupt reaches all that it starts, and it has no terminal. */
-static int spawn_shell(pid_t *pid, const char *command, const char *log)
+static int spawn_shell(pid_t *pid, const char *command, const char *log, const sigset_t *mask)
 {
 	char *argv[] = { (char *)"sh", (char *)"-c", (char *)command, NULL };
 	posix_spawn_file_actions_t files;
@@ -95,7 +134,8 @@ static int spawn_shell(pid_t *pid, const char *command, const char *log)
 					 0666);
 	posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
 	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+	posix_spawnattr_setsigmask(&attributes, mask);
 	int cause = posix_spawn(pid, "/bin/sh", &files, &attributes, argv, environ);
 
 	posix_spawnattr_destroy(&attributes);
@@ -107,13 +147,19 @@ int process_run_shell(const char *command, const char *log, struct error *err)
 {
 	struct strbuf text = { 0 };
 	int status = 0;
+	sigset_t mask;
 	pid_t pid;
-	int cause = spawn_shell(&pid, command, log);
 
+	/* Ctrl-Z waits until its handler knows the child. */
+	mask_suspension(SIG_BLOCK, &mask);
+	int cause = spawn_shell(&pid, command, log, &mask);
+
+	child = cause ? 0 : pid;
+	child_was_suspended = false;
+	sigprocmask(SIG_SETMASK, &mask, NULL);
 	if (cause)
 		return error_set(err, "cannot start it with its output in '%s': %s", log,
 				 strerror(cause));
-	child = pid;
 	if (caught)
 		pass_on(caught);
 	waitpid(pid, &status, 0);
@@ -151,7 +197,7 @@ int process_run_diff(const strlist *words, bool show_report)
 	pid_t pid = fork();
 
 	if (!pid) {
-		handle_interrupts(SIG_DFL);
+		set_handlers(SIG_DFL, SIG_DFL);
 		_exit(freopen("/dev/null", "w", stdout) ? run_diff_here(words) : STATUS_ERROR);
 	}
 	if (pid < 0 || waitpid(pid, &status, 0) < 0 || !WIFEXITED(status))

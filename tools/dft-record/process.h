@@ -5,20 +5,26 @@
 #include "util/base/error.h"
 #include "util/base/strlist.h"
 
-/* From now on SIGINT, SIGTERM and SIGHUP end the running child, not this process. */
-void process_catch_interrupts(void);
+/*
+ * From now on SIGINT, SIGQUIT, SIGTERM and SIGHUP end the running child, not this process, and
+ * SIGTSTP suspends both.
+ */
+void process_catch_signals(void);
 
-/* The signal that was caught, or 0. */
+/* The interrupt that was caught, or 0. */
 int process_interrupt(void);
 
-/* Ends this process by that signal, if there was one. */
-void process_release_interrupts(void);
+/* Gives the signals their usual effect again, and ends this process if it was interrupted. */
+void process_release_signals(void);
 
 /*
  * Runs a shell command with no input, and its output in the file `log`. If it fails, the error
  * says how, and quotes the end of the log.
  */
 int process_run_shell(const char *command, const char *log, struct error *err);
+
+/* Was the latest shell command suspended on its way? */
+bool process_was_suspended(void);
 
 /* Runs dft-diff, whose name is the first word, and returns its exit status. */
 int process_run_diff(const strlist *words, bool show_report);
