@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from product import BUILD, environment, run, write
+from product import BUILD, environment, report, run, table, write
 from recording import compile_program, require_perf
 from terminal import PATIENCE, Terminal
 
@@ -37,6 +37,10 @@ def repeat(tmp_path, stderr):
     command = stderr.splitlines()[-1].replace("dft-diff", str(BUILD / "dft-diff"), 1)
     return subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True,
                           env=environment())
+
+
+def runs(side):
+    return sorted(path.name for path in side.iterdir() if path.suffix != ".log")
 
 
 def test_a_planted_regression_trips_the_gate(tmp_path):
@@ -86,7 +90,7 @@ def test_an_earlier_folder_is_kept(tmp_path, recorder):
 
 
 def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
-    slow = "if [ -d out/new/03 ]; then echo > stuck; sleep 100; fi; echo 2"
+    slow = "if [ -d out/new/02 ]; then echo > stuck; sleep 100; fi; echo 2"
     subprocess.run(["mkfifo", tmp_path / "stuck"], check=True)
     with subprocess.Popen([DFT_RECORD, *recorder, "-o", "out", "echo 1", slow], cwd=tmp_path,
                           stderr=subprocess.PIPE, text=True, env=environment()) as process:
@@ -94,9 +98,33 @@ def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
         process.send_signal(signal.SIGINT)
         stderr = process.stderr.read()
     assert process.returncode == -signal.SIGINT and "and 2 new runs" in stderr
-    assert sorted(path.name for path in (tmp_path / "out" / "new").glob("*/")
-                  if path.is_dir()) == ["01", "02"]
+    assert runs(tmp_path / "out" / "new") == ["01", "02"]
     assert "+100.0%" in repeat(tmp_path, stderr).stdout
+
+
+@pytest.mark.parametrize("ending, status", [("exit 3", 2), ("kill -9 $PPID", -signal.SIGKILL)])
+def test_half_a_run_never_joins_its_side(tmp_path, ending, status):
+    template = ("{cmd} > {}.folded; if [ -d out/new/02 ] && grep -q 150 {}.folded; then " + ending
+                + "; exit; fi; echo 'main;rest 50' >> {}.folded")
+    record(tmp_path, "--recorder", template, "-o", "out", "echo main 100", "echo main 150",
+           status=status)
+    new = tmp_path / "out" / "new"
+    assert runs(new) == ["01", "02"]
+    assert table(report("--report", *new.glob("*[0-9]")))["totals"] == [200]
+
+
+def test_an_unreadable_run_is_set_aside(tmp_path):
+    stderr = record(tmp_path, "--recorder", "{cmd} > {}.folded", "-o", "out", "echo 'a;b 1'",
+                    "echo nonsense", status=2).stderr
+    assert "cannot read 'out/unfinished-new'" in stderr and "To compare those" not in stderr
+    assert runs(tmp_path / "out" / "new") == []
+    assert (tmp_path / "out" / "unfinished-new" / "run.folded").read_text() == "nonsense\n"
+
+
+def test_a_failure_is_seen_where_sigchld_came_ignored(tmp_path, recorder):
+    stderr = run("--ignore-signal=CHLD", DFT_RECORD, *recorder, "echo 1", "echo 2; exit 3",
+                 program="env", cwd=tmp_path, status=2).stderr
+    assert "status 3" in stderr
 
 
 def wait_for_state(pid, states):

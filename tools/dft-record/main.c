@@ -2,6 +2,7 @@
 #include "tools/common/output.h"
 #include "tools/common/shell.h"
 #include "tools/common/version.h"
+#include "tools/dft-diff/command.h"
 #include "tools/dft-record/folder.h"
 #include "tools/dft-record/plan.h"
 #include "tools/dft-record/process.h"
@@ -86,12 +87,14 @@ static int check_run(const struct plan *plan, const char *path, struct error *er
 		strlist_add(&words, span_of(*option));
 	strlist_add(&words, span_of(path));
 	clear_progress();
-	int status = process_run_diff(&words, false);
+	/* An interrupt cuts the check short, but the run is finished. */
+	bool usable = process_diff_succeeds(&words) || process_interrupt();
 
 	strlist_release(&words);
-	return status ? error_set(err, "the recorder left nothing to compare; does the command run "
-				       "long enough?")
-		      : 0;
+	if (usable)
+		return 0;
+	return error_set(err,
+			 "the recorder left nothing to compare; does the command run long enough?");
 }
 
 /* A pause spoils a run: a trace counts it, and perf takes it for the end of the command. */
@@ -129,16 +132,28 @@ static int record_at(struct recording *recording, int side, const char *path, co
 	return ret < 0 ? error_prefix(err, "recording the %s command failed", side_name(side)) : 0;
 }
 
+/* Only a finished run enters its side's folder, so no ending leaves half of one there. */
 static int record_run(struct recording *recording, int side, struct error *err)
 {
 	const struct plan *plan = &recording->plan;
-	char *path = plan_run_path(plan, side, recording->nr_done[side] + 1);
+	size_t *nr_done = &recording->nr_done[side];
+	char *unfinished = must_asprintf("%s/unfinished-%s", plan->folder, side_name(side));
+	char *path = plan_run_path(plan, side, *nr_done + 1);
 	char *log = must_asprintf("%s.log", path);
-	int ret = record_at(recording, side, path, log, err);
+	int ret = -1;
 
-	if (ret == 0 && (ret = folder_own_binaries(plan->folder, err)) == 0 &&
-	    !recording->nr_done[side]++)
-		ret = check_run(plan, path, err);
+	if (record_at(recording, side, unfinished, log, err) < 0 ||
+	    folder_own_binaries(plan->folder, err) < 0 ||
+	    (!*nr_done && check_run(plan, unfinished, err) < 0))
+		goto done;
+	ret = rename(unfinished, path);
+	if (ret < 0)
+		error_format(err, "cannot move '%s' to '%s': %s", unfinished, path,
+			     strerror(errno));
+	else
+		++*nr_done;
+done:
+	free(unfinished);
 	free(path);
 	free(log);
 	return ret;
@@ -208,7 +223,7 @@ static int record_and_compare(struct recording *recording)
 		fprintf(stderr, "Stopped; what was recorded is in %s\n", recording->plan.folder);
 	process_release_signals();
 	if (complete) {
-		status = process_run_diff(&words, true);
+		status = dft_diff_main((int)words.nr, words.at);
 		fprintf(stderr, "%s:\n  %s\n",
 			status == STATUS_ERROR ? "The runs are kept; this failed"
 					       : "To see this report again",

@@ -76,6 +76,8 @@ static void set_handlers(void (*on_interrupt)(int), void (*on_suspension)(int))
 void process_catch_signals(void)
 {
 	set_handlers(pass_on, suspend_with_child);
+	/* If it came ignored, the kernel would discard the status of a child that fails. */
+	signal(SIGCHLD, SIG_DFL);
 }
 
 int process_interrupt(void)
@@ -176,31 +178,17 @@ int process_run_shell(const char *command, const char *log, struct error *err)
 	return -1;
 }
 
-static int run_diff_here(const strlist *words)
+bool process_diff_succeeds(const strlist *words)
 {
-	strlist argv = *words;
+	int status;
 
-	array_duplicate(&argv);
-	int status = dft_diff_main((int)argv.nr, argv.at);
-
-	array_release(&argv);
-	return status;
-}
-
-int process_run_diff(const strlist *words, bool show_report)
-{
-	int status = 0;
-
-	if (show_report)
-		return run_diff_here(words);
 	fflush(NULL);
 	pid_t pid = fork();
 
 	if (!pid) {
 		set_handlers(SIG_DFL, SIG_DFL);
-		_exit(freopen("/dev/null", "w", stdout) ? run_diff_here(words) : STATUS_ERROR);
+		_exit(freopen("/dev/null", "w", stdout) ? dft_diff_main((int)words->nr, words->at)
+							: STATUS_ERROR);
 	}
-	if (pid < 0 || waitpid(pid, &status, 0) < 0 || !WIFEXITED(status))
-		return STATUS_ERROR;
-	return WEXITSTATUS(status);
+	return pid > 0 && waitpid(pid, &status, 0) == pid && !status;
 }

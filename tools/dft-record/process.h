@@ -26,7 +26,7 @@ int process_run_shell(const char *command, const char *log, struct error *err);
 /* Was the latest shell command suspended on its way? */
 bool process_was_suspended(void);
 
-/* Runs dft-diff, whose name is the first word, and returns its exit status. */
-int process_run_diff(const strlist *words, bool show_report);
+/* Runs dft-diff, whose name is the first word, for its messages alone: the report is dropped. */
+bool process_diff_succeeds(const strlist *words);
 
 #endif
