@@ -89,6 +89,14 @@ def test_an_earlier_folder_is_kept(tmp_path, recorder):
     assert kept.read_text() == "kept"
 
 
+def test_an_absolute_folder_needs_no_current_one(tmp_path):
+    (tmp_path / "gone").mkdir()
+    result = run("-c", 'rmdir ../gone; exec "$@"', "sh", DFT_RECORD, "-n1", "-o", tmp_path / "out",
+                 "--recorder", "{cmd} > {}.folded", "echo a 1", "echo a 2", program="sh",
+                 cwd=tmp_path / "gone")
+    assert "+100.0%" in result.stdout
+
+
 def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
     slow = "if [ -d out/new/02 ]; then echo > stuck; sleep 100; fi; echo 2"
     subprocess.run(["mkfifo", tmp_path / "stuck"], check=True)
@@ -185,6 +193,8 @@ def test_killing_a_suspended_recording_ends_the_command(waiting):
 @pytest.mark.parametrize("arguments, words", [
     (["echo 1", "echo oh no; exit 3"], ["the new command must succeed", "status 3", "  oh no"]),
     (["echo 1", "no-such-program"], ["status 127", "not found"]),
+    (["echo 1", "kill -KILL $$"], ["ended by SIGKILL"]),
+    (["echo 1", "kill -40 $$"], ["ended by signal 40"]),
     (["true", "true"], ["left nothing to compare"]),
     (["echo 1"], ["name the old command and the new one"]),
     (["-g", "a", "b"], ["are for perf"]),

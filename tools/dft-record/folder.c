@@ -17,53 +17,61 @@ static bool is_empty_folder(const char *path)
 	DIR *folder = opendir(path);
 	int nr_entries = 0;
 
-	while (folder && readdir(folder))
+	if (!folder)
+		return false;
+	while (readdir(folder))
 		nr_entries++;
-	if (folder)
-		closedir(folder);
-	errno = EEXIST;
+	closedir(folder);
 	return nr_entries == 2; /* . and .. */
 }
 
-static char *make_folder(const char *path, bool may_exist)
+static int cannot_create(const char *path, struct error *err)
 {
-	if (mkdir(path, 0777) == 0 || (may_exist && errno == EEXIST && is_empty_folder(path)))
-		return must_strdup(path);
-	return NULL;
+	return error_set(err, "cannot create '%s': %s", path, strerror(errno));
+}
+
+static int create_numbered(struct strbuf *path, struct error *err)
+{
+	for (unsigned count = 0;; count++) {
+		strbuf_reset(path);
+		strbuf_addf(path, "dft-record.%u", count);
+		if (mkdir(path->at, 0777) == 0)
+			return 0;
+		if (errno != EEXIST)
+			return cannot_create(path->at, err);
+	}
+}
+
+static int create_named(struct strbuf *path, const char *wanted, struct error *err)
+{
+	strbuf_addf(path, "%s%s", wanted[0] == '-' ? "./" : "", wanted);
+	while (path->len > 1 && path->at[path->len - 1] == '/')
+		strbuf_truncate(path, path->len - 1);
+	if (mkdir(path->at, 0777) == 0)
+		return 0;
+	if (errno != EEXIST)
+		return cannot_create(path->at, err);
+	if (is_empty_folder(path->at))
+		return 0;
+	return error_set(err, "'%s' already holds something; name a new folder with -o", wanted);
 }
 
 char *folder_create(const char *wanted, struct error *err)
 {
-	struct strbuf path = { 0 };
-	char *folder = NULL;
+	struct strbuf folder = { 0 };
+	int ret = wanted ? create_named(&folder, wanted, err) : create_numbered(&folder, err);
 
-	errno = EEXIST;
-	for (unsigned count = 0; !wanted && !folder && errno == EEXIST; count++) {
-		strbuf_reset(&path);
-		strbuf_addf(&path, "dft-record.%u", count);
-		folder = make_folder(path.at, false);
+	for (int side = 0; side < NR_SIDES && ret == 0; side++) {
+		char *path = must_asprintf("%s/%s", folder.at, side_name(side));
+
+		if (mkdir(path, 0777) < 0)
+			ret = cannot_create(path, err);
+		free(path);
 	}
-	if (wanted) {
-		strbuf_addf(&path, "%s%s", wanted[0] == '-' ? "./" : "", wanted);
-		while (path.len > 1 && path.at[path.len - 1] == '/')
-			strbuf_truncate(&path, path.len - 1);
-		folder = make_folder(path.at, true);
-	}
-	for (int side = 0; side < NR_SIDES && folder; side++) {
-		strbuf_reset(&path);
-		strbuf_addf(&path, "%s/%s", folder, side_name(side));
-		if (mkdir(path.at, 0777) < 0) {
-			free(folder);
-			folder = NULL;
-		}
-	}
-	if (!folder && errno == EEXIST)
-		error_format(err, "'%s' already holds something; name a new folder with -o",
-			     wanted);
-	else if (!folder)
-		error_format(err, "cannot create '%s': %s", strbuf_str(&path), strerror(errno));
-	strbuf_release(&path);
-	return folder;
+	if (ret == 0)
+		return strbuf_detach(&folder);
+	strbuf_release(&folder);
+	return NULL;
 }
 
 /* Visits a folder after its contents, and follows no links. Stops at the first negative result. */

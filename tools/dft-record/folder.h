@@ -7,7 +7,10 @@
 /* Within the output folder, perf's cache of the binaries that the recordings need. */
 #define BINARIES_FOLDER "binaries"
 
-/* Makes `wanted`, which may exist only if empty, or else the first free dft-record.N. */
+/*
+ * Makes `wanted`, which may exist only if empty, or else the first free dft-record.N, with a folder
+ * for each side. Returns its path, which the caller frees; or NULL.
+ */
 char *folder_create(const char *wanted, struct error *err);
 
 /* Removes a file, or a folder with all in it. */

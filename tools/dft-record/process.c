@@ -145,6 +145,16 @@ static int spawn_shell(pid_t *pid, const char *command, const char *log, const s
 	return cause;
 }
 
+static void describe_ending(int status, struct strbuf *out)
+{
+	if (!WIFSIGNALED(status))
+		strbuf_addf(out, "it exited with status %d", WEXITSTATUS(status));
+	else if (sigabbrev_np(WTERMSIG(status)))
+		strbuf_addf(out, "it was ended by SIG%s", sigabbrev_np(WTERMSIG(status)));
+	else
+		strbuf_addf(out, "it was ended by signal %d", WTERMSIG(status));
+}
+
 int process_run_shell(const char *command, const char *log, struct error *err)
 {
 	struct strbuf text = { 0 };
@@ -168,10 +178,7 @@ int process_run_shell(const char *command, const char *log, struct error *err)
 	child = 0;
 	if (!status && !caught)
 		return 0;
-	if (WIFSIGNALED(status))
-		strbuf_addf(&text, "it was ended by SIG%s", sigabbrev_np(WTERMSIG(status)));
-	else
-		strbuf_addf(&text, "it exited with status %d", WEXITSTATUS(status));
+	describe_ending(status, &text);
 	quote_log(log, &text);
 	error_format(err, "%s", strbuf_str(&text));
 	strbuf_release(&text);

@@ -31,8 +31,10 @@ static void add_option(struct strbuf *out, const char *name, const char *value)
 
 static char *absolute(const char *path)
 {
+	if (path[0] == '/')
+		return must_strdup(path);
 	char *here = must_alloc(get_current_dir_name());
-	char *whole = path[0] == '/' ? must_strdup(path) : must_asprintf("%s/%s", here, path);
+	char *whole = must_asprintf("%s/%s", here, path);
 
 	free(here);
 	return whole;
