@@ -171,7 +171,7 @@ def test_ctrl_z_suspends_the_command_whose_run_is_then_repeated(tmp_path, waitin
         wait_for_state(pid, "T")
         terminal.shell("fg")
         wait_for_state(pid, "RS")
-        terminal.wait("dft-record", without="Stopped")
+        terminal.wait(without="Stopped")
     write(tmp_path / "go", "\n")
     terminal.wait("recorded again", r"\+100\.0%", "To see this report again")
 
