@@ -11,81 +11,80 @@ enum {
 	OPERAND = 1,	  /* as getopt reports one */
 	FIRST_LONG = 256, /* then the flag's index */
 	HELP_INDENT = 30,
-	HELP_WIDTH = 80,
 };
 
-int flag_set(const struct flag *flag, const char *argument, struct error *err)
-{
-	(void)argument, (void)err;
-	*(bool *)flag->target = true;
-	return 0;
-}
-
-int flag_clear(const struct flag *flag, const char *argument, struct error *err)
-{
-	(void)argument, (void)err;
-	*(bool *)flag->target = false;
-	return 0;
-}
-
-int flag_string(const struct flag *flag, const char *argument, struct error *err)
-{
-	if (!*argument)
-		return error_set(err, "its value is empty");
-	*(const char **)flag->target = argument;
-	return 0;
-}
-
-int flag_append(const struct flag *flag, const char *argument, struct error *err)
+int flag_set(const struct flag_use *use, struct error *err)
 {
 	(void)err;
-	strlist_add(flag->target, span_of(argument));
+	*(bool *)use->target = true;
 	return 0;
 }
 
-int flag_list(const struct flag *flag, const char *argument, struct error *err)
+int flag_clear(const struct flag_use *use, struct error *err)
 {
-	strlist *list = flag->target;
+	(void)err;
+	*(bool *)use->target = false;
+	return 0;
+}
+
+int flag_string(const struct flag_use *use, struct error *err)
+{
+	if (!*use->argument)
+		return error_set(err, "its value is empty");
+	*(const char **)use->target = use->argument;
+	return 0;
+}
+
+int flag_append(const struct flag_use *use, struct error *err)
+{
+	(void)err;
+	strlist_add(use->target, span_of(use->argument));
+	return 0;
+}
+
+int flag_list(const struct flag_use *use, struct error *err)
+{
+	strlist *list = use->target;
 	size_t nr_before = list->nr;
 
-	strlist_split(list, argument, ',');
+	strlist_split(list, use->argument, ',');
 	return list->nr > nr_before ? 0 : error_set(err, "its list is empty");
 }
 
-static int store_integer(const struct flag *flag, const char *argument, int least,
-			 struct error *err)
+static int store_integer(const struct flag_use *use, int least, struct error *err)
 {
 	number value;
 
-	if (!number_parse(span_of(argument), &value) || !number_is_whole(value) || value < least ||
-	    value > INT_MAX)
-		return error_set(err, "'%s' is not a whole number from %d to %d", argument, least,
-				 INT_MAX);
-	*(size_t *)flag->target = (size_t)value;
+	if (!number_parse(span_of(use->argument), &value) || !number_is_whole(value) ||
+	    value < least || value > INT_MAX)
+		return error_set(err, "'%s' is not a whole number from %d to %d", use->argument,
+				 least, INT_MAX);
+	*(size_t *)use->target = (size_t)value;
 	return 0;
 }
 
-int flag_count(const struct flag *flag, const char *argument, struct error *err)
+int flag_count(const struct flag_use *use, struct error *err)
 {
-	return store_integer(flag, argument, 1, err);
+	return store_integer(use, 1, err);
 }
 
-int flag_index(const struct flag *flag, const char *argument, struct error *err)
+int flag_index(const struct flag_use *use, struct error *err)
 {
-	return store_integer(flag, argument, 0, err);
+	return store_integer(use, 0, err);
 }
 
-int flag_choice(const struct flag *flag, const char *argument, struct error *err)
+int flag_choice(const struct flag_use *use, struct error *err)
 {
-	struct span rest = span_of(flag->argument), choice;
+	struct span rest = span_of(use->flag->argument), choice;
 
 	for (int i = 0; span_next(&rest, '|', &choice); i++) {
-		if (span_is(choice, argument)) {
-			*(int *)flag->target = i;
+		if (span_is(choice, use->argument)) {
+			*(int *)use->target = i;
 			return 0;
 		}
 	}
-	return error_set(err, "unknown value '%s'; choose from: %s", argument, flag->argument);
+	return error_set(err, "unknown value '%s'; choose from: %s", use->argument,
+			 use->flag->argument);
 }
 
 static const struct flag *find_flag(const struct flag *flags, size_t nr_flags, int code)
@@ -133,12 +132,20 @@ static int explain_misuse(const struct flag *flags, size_t nr_flags, char **argv
 	return refuse_flag(flags, nr_flags, optopt ? letter : argv[optind - 1], err);
 }
 
+static int apply(const struct flag_table *table, const struct flag *flag, const char *argument,
+		 struct error *err)
+{
+	const struct flag_use use = { flag, argument, (char *)table->settings + flag->offset };
+
+	return flag->apply(&use, err);
+}
+
 static int take_operand(const struct flag_table *table, const char *operand, struct error *err)
 {
 	if (table->echo)
 		strlist_addf(table->echo, "%s%s", operand[0] == '-' && operand[1] ? "./" : "",
 			     operand);
-	return table->operand.apply(&table->operand, operand, err);
+	return apply(table, &table->operand, operand, err);
 }
 
 static int take_flag(const struct flag_table *table, const struct flag *flag, const char *argument,
@@ -147,7 +154,7 @@ static int take_flag(const struct flag_table *table, const struct flag *flag, co
 	if (table->echo && flag < table->flags + table->nr_echoed)
 		strlist_addf(table->echo, "--%s%s%s", flag->name, argument ? "=" : "",
 			     argument ? argument : "");
-	return flag->apply(flag, argument, err) < 0 ? error_prefix(err, "--%s", flag->name) : 0;
+	return apply(table, flag, argument, err) < 0 ? error_prefix(err, "--%s", flag->name) : 0;
 }
 
 int flags_parse(int argc, char **argv, const struct flag_table *table, struct error *err)

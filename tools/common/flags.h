@@ -8,17 +8,24 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-struct flag;
+#define HELP_WIDTH 80
 
-/* Stores `argument`, which is NULL if the flag takes none, at `flag->target`. */
-typedef int flag_fn(const struct flag *flag, const char *argument, struct error *err);
+/* A flag as it occurs on the command line. */
+struct flag_use {
+	const struct flag *flag;
+	const char *argument; /* NULL if it takes none */
+	void *target;	      /* its member of the settings */
+};
+
+/* Stores the argument at the target. */
+typedef int flag_fn(const struct flag_use *use, struct error *err);
 
 struct flag {
 	char letter;	      /* or 0 */
 	const char *name;     /* NULL makes the row a heading in the help */
 	const char *argument; /* its name in the help; NULL if there is none */
 	flag_fn *apply;
-	void *target;
+	size_t offset;	  /* of its target within the settings */
 	const char *help; /* NULL keeps it out of the help */
 };
 
@@ -26,6 +33,7 @@ struct flag_table {
 	const struct flag *flags;
 	size_t nr_flags;
 	struct flag operand; /* takes each operand as its argument */
+	void *settings;
 
 	/* If set, gets the operands, and the uses of the first `nr_echoed` flags, spelled out. */
 	strlist *echo;
@@ -41,9 +49,7 @@ flag_fn flag_count;  /* size_t, from 1 up */
 flag_fn flag_index;  /* size_t, from 0 up */
 flag_fn flag_choice; /* int: the place of the argument in `flag->argument`, "one|two|three" */
 
-/*
- * Applies flags in order. They may come among the operands, and long ones may be shortened.
- */
+/* Applies flags in order. They may come among the operands, and long ones may be shortened. */
 int flags_parse(int argc, char **argv, const struct flag_table *table, struct error *err);
 
 void flags_print_help(FILE *out, const struct flag *flags, size_t nr_flags);

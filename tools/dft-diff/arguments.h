@@ -82,7 +82,6 @@ struct arguments {
 	int naive_clusters;
 	double cluster_epsilon;
 	size_t cluster_points;
-	bool modules; /* accepted for perf diff's sake: their symbols are always loaded */
 
 	const char *compute;
 	strlist columns;

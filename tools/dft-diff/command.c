@@ -1,5 +1,6 @@
 #include "tools/dft-diff/command.h"
 
+#include "tools/common/flags.h"
 #include "tools/common/message.h"
 #include "tools/common/output.h"
 #include "tools/common/version.h"
@@ -12,8 +13,6 @@
 #include "ui/tui/terminal.h"
 #include "util/base/text.h"
 #include "util/input/reader.h"
-
-#define HELP_WIDTH 80
 
 static void list_columns(FILE *out, const struct registry *registry)
 {

@@ -14,52 +14,38 @@ static const char usage[] =
 	"\n"
 	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n";
 
-/* Parses the command line or, if there is none, prints the help. */
-static int use_flags(struct plan *plan, int argc, char **argv, FILE *help, struct error *err)
-{
-	/* clang-format off */
-	const struct flag flags[] = {
-		{ 'n', "runs", "N", flag_count, &plan->nr_runs,
-		  "record each command N times (default 5)" },
-		{ 'w', "warmup", "N", flag_index, &plan->nr_warmups,
-		  "first run each N times unrecorded (default 1)" },
-		{ 'o', "output", "DIR", flag_string, &plan->folder,
-		  "keep everything in this new or empty folder (default dft-record.N)" },
-		{ 0, "recorder", "TEMPLATE", flag_string, &plan->recorder,
-		  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
-		  "the command goes at " COMMAND_MARK ", or at the end" },
+#define AT(member) offsetof(struct plan, member)
 
-		{ 'e', "event", "LIST", flag_string, &plan->event,
-		  "the events for perf to sample" },
-		{ 'F', "freq", "HZ", flag_string, &plan->frequency,
-		  "perf's samples a second" },
-		{ 'g', "stacks", NULL, flag_set, &plan->frame_pointers,
-		  "record call stacks by frame pointers" },
-		{ 0, "call-graph", "MODE", flag_string, &plan->call_graph,
-		  "record call stacks by fp, dwarf or lbr" },
+/* clang-format off */
+static const struct flag flags[] = {
+	{ 'n', "runs", "N", flag_count, AT(nr_runs),
+	  "record each command N times (default 5)" },
+	{ 'w', "warmup", "N", flag_index, AT(nr_warmups),
+	  "first run each N times unrecorded (default 1)" },
+	{ 'o', "output", "DIR", flag_string, AT(folder),
+	  "keep everything in this new or empty folder (default dft-record.N)" },
+	{ 0, "recorder", "TEMPLATE", flag_string, AT(recorder),
+	  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
+	  "the command goes at " COMMAND_MARK ", or at the end" },
 
-		{ 'h', "help", NULL, flag_set, &plan->help, "show this help" },
-		{ 0, "version", NULL, flag_set, &plan->version, "show the release and the optional features" },
-	};
-	/* clang-format on */
-	const struct flag_table table = {
-		.flags = flags,
-		.nr_flags = ARRAY_SIZE(flags),
-		.operand = { .apply = flag_append, .target = &plan->commands },
-	};
+	{ 'e', "event", "LIST", flag_string, AT(event),
+	  "the events for perf to sample" },
+	{ 'F', "freq", "HZ", flag_string, AT(frequency),
+	  "perf's samples a second" },
+	{ 'g', "stacks", NULL, flag_set, AT(frame_pointers),
+	  "record call stacks by frame pointers" },
+	{ 0, "call-graph", "MODE", flag_string, AT(call_graph),
+	  "record call stacks by fp, dwarf or lbr" },
 
-	if (argv)
-		return flags_parse(argc, argv, &table, err);
-	flags_print_help(help, flags, ARRAY_SIZE(flags));
-	return 0;
-}
+	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
+	{ 0, "version", NULL, flag_set, AT(version), "show the release and the optional features" },
+};
+/* clang-format on */
 
 void plan_print_help(FILE *out)
 {
-	struct plan unused;
-
 	fputs(usage, out);
-	use_flags(&unused, 0, NULL, out, NULL);
+	flags_print_help(out, flags, ARRAY_SIZE(flags));
 }
 
 /* `argv[0]` is the "--". */
@@ -103,6 +89,12 @@ done:
 
 int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 {
+	const struct flag_table table = {
+		.flags = flags,
+		.nr_flags = ARRAY_SIZE(flags),
+		.operand = { .apply = flag_append, .offset = AT(commands) },
+		.settings = plan,
+	};
 	int own = 1;
 
 	*plan = (struct plan){ .nr_runs = 5, .nr_warmups = 1 };
@@ -110,7 +102,7 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 		own++;
 	for (int i = own + 1; i < argc; i++)
 		strlist_add(&plan->diff_options, span_of(argv[i]));
-	if (use_flags(plan, own, argv, NULL, err) < 0 ||
+	if (flags_parse(own, argv, &table, err) < 0 ||
 	    (own < argc && check_diff_options(plan, argc - own, argv + own, err) < 0))
 		return -1;
 	if (plan->help || plan->version)

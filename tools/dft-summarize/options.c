@@ -11,61 +11,54 @@ static const char usage[] =
 	"\n"
 	"usage: dft-summarize [options] PATH... -o FILE.dfts\n";
 
-/* Parses the command line or, if there is none, prints the help. */
-static int use_flags(struct options *options, int argc, char **argv, FILE *help, struct error *err)
-{
-	/* clang-format off */
-	const struct flag flags[] = {
-		{ 'o', "output", "FILE", flag_string, &options->output, "write it here" },
-		{ 's', "sort", "KEYS", flag_string, &options->sort,
-		  "the keys to keep; +KEYS adds to the default" },
-		{ 0, "no-stacks", NULL, flag_set, &options->no_stacks,
-		  "leave out call stacks and a trace's self time" },
+#define AT(member) offsetof(struct options, member)
 
-		{ 0, "input-format", "FORMAT", flag_string, &options->input_format,
-		  "do not detect the format" },
-		{ 0, "unit", "UNIT", flag_string, &options->unit,
-		  "the unit of the weights of folded stacks" },
-		{ 0, "strict", NULL, flag_set, &options->strict, "damaged input is an error" },
-		{ 'j', "jobs", "N", flag_count, &options->jobs,
-		  "threads for each process (default: one a CPU)" },
-		{ 0, "symfs", "DIR", flag_string, &options->symbols.symfs,
-		  "look for binaries under this folder" },
-		{ 0, "buildid-dir", "DIR", flag_string, &options->symbols.cache,
-		  "perf's build-id cache" },
-		{ 0, "kallsyms", "FILE", flag_string, &options->symbols.kallsyms,
-		  "the kernel's symbols" },
-		{ 'f', "force", NULL, flag_set, &options->symbols.force,
-		  "trust a binary without a build-id that is newer than the recording" },
+/* clang-format off */
+static const struct flag flags[] = {
+	{ 'o', "output", "FILE", flag_string, AT(output), "write it here" },
+	{ 's', "sort", "KEYS", flag_string, AT(sort),
+	  "the keys to keep; +KEYS adds to the default" },
+	{ 0, "no-stacks", NULL, flag_set, AT(no_stacks),
+	  "leave out call stacks and a trace's self time" },
 
-		{ 'h', "help", NULL, flag_set, &options->help, "show this help" },
-		{ 0, "version", NULL, flag_set, &options->version, "show the release and the optional features" },
-	};
-	/* clang-format on */
-	const struct flag_table table = {
-		.flags = flags,
-		.nr_flags = ARRAY_SIZE(flags),
-		.operand = { .apply = flag_append, .target = &options->paths },
-	};
+	{ 0, "input-format", "FORMAT", flag_string, AT(input_format),
+	  "do not detect the format" },
+	{ 0, "unit", "UNIT", flag_string, AT(unit),
+	  "the unit of the weights of folded stacks" },
+	{ 0, "strict", NULL, flag_set, AT(strict), "damaged input is an error" },
+	{ 'j', "jobs", "N", flag_count, AT(jobs),
+	  "threads for each process (default: one a CPU)" },
+	{ 0, "symfs", "DIR", flag_string, AT(symbols.symfs),
+	  "look for binaries under this folder" },
+	{ 0, "buildid-dir", "DIR", flag_string, AT(symbols.cache),
+	  "perf's build-id cache" },
+	{ 0, "kallsyms", "FILE", flag_string, AT(symbols.kallsyms),
+	  "the kernel's symbols" },
+	{ 'f', "force", NULL, flag_set, AT(symbols.force),
+	  "trust a binary without a build-id that is newer than the recording" },
 
-	if (argv)
-		return flags_parse(argc, argv, &table, err);
-	flags_print_help(help, flags, ARRAY_SIZE(flags));
-	return 0;
-}
+	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
+	{ 0, "version", NULL, flag_set, AT(version), "show the release and the optional features" },
+};
+/* clang-format on */
 
 void summarize_print_help(FILE *out)
 {
-	struct options unused;
-
 	fputs(usage, out);
-	use_flags(&unused, 0, NULL, out, NULL);
+	flags_print_help(out, flags, ARRAY_SIZE(flags));
 }
 
 int summarize_parse(struct options *options, int argc, char **argv, struct error *err)
 {
+	const struct flag_table table = {
+		.flags = flags,
+		.nr_flags = ARRAY_SIZE(flags),
+		.operand = { .apply = flag_append, .offset = AT(paths) },
+		.settings = options,
+	};
+
 	*options = (struct options){ 0 };
-	if (use_flags(options, argc, argv, NULL, err) < 0)
+	if (flags_parse(argc, argv, &table, err) < 0)
 		return -1;
 	if (options->help || options->version || (options->paths.nr && options->output))
 		return 0;
