@@ -1,5 +1,6 @@
 #include "tools/common/atomic-file.h"
 
+#include "tools/common/file-status.h"
 #include "util/base/alloc.h"
 
 #include <errno.h>

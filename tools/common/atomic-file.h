@@ -4,9 +4,7 @@
 
 #include "util/base/error.h"
 
-#include <stdbool.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 struct atomic_file {
 	FILE *stream;
@@ -19,10 +17,5 @@ int atomic_file_open(struct atomic_file *file, const char *path, struct error *e
 
 /* Puts it in place, unless any write failed. */
 int atomic_file_commit(struct atomic_file *file, struct error *err);
-
-static inline bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
 
 #endif

@@ -12,8 +12,7 @@ enum exit_status {
 	STATUS_ERROR = 2,
 };
 
-/* These escape what a terminal would obey. An error may go on in lines that start with two spaces.
- */
+/* These escape what a terminal would obey. A text may go on in lines indented by two spaces. */
 void report_error(const struct error *err);
 void report_warning(const char *text);
 void report_note(const char *text);

@@ -1,11 +1,11 @@
 #include "tools/common/output.h"
 
+#include "tools/common/terminal.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,33 +13,9 @@
 #define DEFAULT_PAGER "command -v less >/dev/null && exec less -FRX; exec cat"
 
 enum {
-	USUAL_WIDTH = 80,
 	NOT_EXECUTABLE = 126, /* as the shell reports it */
 	NOT_FOUND = 127,
 };
-
-int terminal_width(int fd)
-{
-	struct winsize size;
-
-	if (ioctl(fd, TIOCGWINSZ, &size) < 0)
-		return 0;
-	return size.ws_col ? size.ws_col : USUAL_WIDTH;
-}
-
-bool terminal_is_smart(int fd)
-{
-	const char *terminal = getenv("TERM");
-
-	return isatty(fd) && terminal && strcmp(terminal, "dumb") != 0;
-}
-
-bool is_pipe(int fd)
-{
-	struct stat status;
-
-	return !fstat(fd, &status) && S_ISFIFO(status.st_mode);
-}
 
 void output_open(struct output *output, bool may_page)
 {
@@ -53,8 +29,7 @@ void output_open(struct output *output, bool may_page)
 
 		if (pipe) {
 			*output = (struct output){ .stream = pipe, .paged = true };
-			/* Ctrl-C is the pager's now; leaving first would orphan it on the terminal.
-			 */
+			/* Ctrl-C is the pager's now; leaving first would orphan it. */
 			signal(SIGINT, SIG_IGN);
 		}
 	}

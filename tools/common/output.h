@@ -12,14 +12,6 @@ struct output {
 	bool paged;
 };
 
-/* Of the terminal on `fd`; 0 if it is not one. */
-int terminal_width(int fd);
-
-/* Is `fd` a terminal that takes control sequences? */
-bool terminal_is_smart(int fd);
-
-bool is_pipe(int fd);
-
 /* The pager is $PAGER, else less -FRX; an empty $PAGER turns it off. */
 void output_open(struct output *output, bool may_page);
 

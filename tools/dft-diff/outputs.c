@@ -1,8 +1,10 @@
 #include "tools/dft-diff/outputs.h"
 
 #include "tools/common/atomic-file.h"
+#include "tools/common/file-status.h"
 #include "tools/common/message.h"
 #include "tools/common/output.h"
+#include "tools/common/terminal.h"
 #include "tools/dft-diff/question.h"
 #include "ui/export/export.h"
 #include "ui/stdio/report.h"
@@ -69,8 +71,7 @@ static bool leads_to(const char *path, const struct stat *other)
 {
 	struct stat status;
 
-	return path && !(strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)) &&
-	       is_same_file(&status, other);
+	return path && stat_input(path, &status) == 0 && is_same_file(&status, other);
 }
 
 static bool is_read_by_a_flag(const struct arguments *args, const struct stat *file)
@@ -124,6 +125,13 @@ bool wants_colour(const struct arguments *args)
 	if (args->colour != COLOUR_AUTO)
 		return args->colour == COLOUR_ALWAYS;
 	return terminal_is_smart(STDOUT_FILENO) && !(no_colour && *no_colour);
+}
+
+static bool is_pipe(int fd)
+{
+	struct stat status;
+
+	return !fstat(fd, &status) && S_ISFIFO(status.st_mode);
 }
 
 static struct stdio_options stdio_options_for(const struct arguments *args, bool to_file)

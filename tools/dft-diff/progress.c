@@ -1,12 +1,12 @@
 #include "tools/dft-diff/progress.h"
 
-#include "tools/common/output.h"
+#include "tools/common/terminal.h"
 #include "ui/column/unit.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #define QUIET_TICKS 4
-#define CLEAR_LINE "\r\033[K"
 
 void progress_describe(const struct load_progress *progress, struct strbuf *out)
 {

@@ -1,6 +1,7 @@
 #include "tools/common/message.h"
 #include "tools/common/output.h"
 #include "tools/common/shell.h"
+#include "tools/common/terminal.h"
 #include "tools/common/version.h"
 #include "tools/dft-diff/command.h"
 #include "tools/dft-record/folder.h"
@@ -25,7 +26,7 @@ struct recording {
 static void clear_progress(void)
 {
 	if (terminal_is_smart(STDERR_FILENO))
-		fputs("\r\033[K", stderr);
+		fputs(CLEAR_LINE, stderr);
 }
 
 /* One line that rewrites itself on a terminal, and a line a run in a log. */

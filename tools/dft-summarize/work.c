@@ -1,11 +1,11 @@
 #include "tools/dft-summarize/work.h"
 
+#include "tools/common/file-status.h"
 #include "util/base/alloc.h"
 #include "util/input/loader.h"
 
 #include <libgen.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* The first path sets the defaults: what it kept if it is a summary, or else its format's. */
 static int choose_header(struct summary_header *header, const struct input *first,
@@ -80,7 +80,7 @@ static bool is_known(struct dict *known, const char *path)
 {
 	struct stat status;
 
-	if ((strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)) < 0)
+	if (stat_input(path, &status) < 0)
 		return false;
 	uint64_t identity[] = { status.st_dev, status.st_ino };
 
