@@ -51,15 +51,14 @@ int flag_list(const struct flag_use *use, struct error *err)
 	return list->nr > nr_before ? 0 : error_set(err, "its list is empty");
 }
 
-static int store_integer(const struct flag_use *use, int least, struct error *err)
+static int store_integer(const struct flag_use *use, size_t least, struct error *err)
 {
-	number value;
+	size_t value;
 
-	if (!number_parse(span_of(use->argument), &value) || !number_is_whole(value) ||
-	    value < least || value > INT_MAX)
-		return error_set(err, "'%s' is not a whole number from %d to %d", use->argument,
+	if (!number_parse_size(span_of(use->argument), &value) || value < least || value > INT_MAX)
+		return error_set(err, "'%s' is not a whole number from %zu to %d", use->argument,
 				 least, INT_MAX);
-	*(size_t *)use->target = (size_t)value;
+	*(size_t *)use->target = value;
 	return 0;
 }
 

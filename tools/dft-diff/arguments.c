@@ -257,16 +257,13 @@ void arguments_print_help(FILE *out)
 
 void arguments_release(struct arguments *args)
 {
-	strlist *lists[] = { &args->labels,  &args->aliases,
-			     &args->columns, &args->definitions,
-			     &args->metrics, &args->dsos,
-			     &args->comms,   &args->symbol_names,
-			     &args->pids,    &args->tids,
-			     &args->zooms,   &args->input_words,
-			     &args->fail_on, &args->configured_caches,
-			     &args->outputs };
+	strlist *lists[] = { &args->labels,  &args->aliases, &args->columns, &args->definitions,
+			     &args->metrics, &args->dsos,    &args->comms,   &args->symbol_names,
+			     &args->pids,    &args->tids,    &args->zooms,   &args->input_words,
+			     &args->fail_on, &args->outputs };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		strlist_release(lists[i]);
 	array_release(&args->operands);
+	free(args->configured_cache);
 }

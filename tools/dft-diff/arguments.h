@@ -1,4 +1,4 @@
-/* dft-diff's command line as it was typed. It points into argv. */
+/* dft-diff's command line, which points into argv. Opening a session fills in what it implies. */
 #ifndef TOOLS_DFT_DIFF_ARGUMENTS_H
 #define TOOLS_DFT_DIFF_ARGUMENTS_H
 
@@ -74,7 +74,7 @@ struct arguments {
 	size_t jobs;
 	bool strict;
 	struct symbol_options symbols;
-	strlist configured_caches;
+	char *configured_cache; /* from ~/.perfconfig; `symbols` may point to it */
 	const char *cpus, *times;
 	strlist dsos, comms, symbol_names, pids, tids;
 	int percentage;

@@ -11,7 +11,7 @@ struct settings {
 	const char *compute;
 	size_t order;
 	int percentage;
-	strlist *cache; /* gets each buildid.dir */
+	char *cache;
 };
 
 static struct span unquoted(struct span value)
@@ -26,7 +26,6 @@ static int apply_setting(struct settings *settings, const char *name, struct spa
 			 struct error *err)
 {
 	static const char *const computations[] = { "delta", "delta-abs", "ratio", "wdiff" };
-	number order;
 
 	if (!strcasecmp(name, "diff.compute")) {
 		for (size_t i = 0; i < ARRAY_SIZE(computations); i++) {
@@ -37,13 +36,12 @@ static int apply_setting(struct settings *settings, const char *name, struct spa
 		}
 		return error_set(err, "%s must be delta, delta-abs, ratio or wdiff", name);
 	}
-	if (!strcasecmp(name, "diff.order")) {
-		if (!number_parse(value, &order) || !number_is_whole(order) || order < 0)
-			return error_set(err, "%s must be a whole number", name);
-		settings->order = (size_t)order;
+	if (!strcasecmp(name, "diff.order") && !number_parse_size(value, &settings->order))
+		return error_set(err, "%s must be a whole number", name);
+	if (!strcasecmp(name, "buildid.dir")) {
+		free(settings->cache);
+		settings->cache = must_strndup(value.at, value.len);
 	}
-	if (!strcasecmp(name, "buildid.dir"))
-		strlist_add(settings->cache, value);
 	if (!strcasecmp(name, "hist.percentage"))
 		settings->percentage =
 			span_is(value, "relative") ? PERCENTAGE_RELATIVE : PERCENTAGE_ABSOLUTE;
@@ -83,9 +81,7 @@ int perfconfig_apply(struct arguments *args, size_t nr_sides, struct error *err)
 {
 	const char *named = getenv("PERF_CONFIG"), *home = getenv("HOME");
 	char *path = named ? must_strdup(named) : must_asprintf("%s/.perfconfig", home ? home : "");
-	struct settings settings = { .order = NOT_GIVEN,
-				     .percentage = args->percentage,
-				     .cache = &args->configured_caches };
+	struct settings settings = { .order = NOT_GIVEN, .percentage = args->percentage };
 	struct source source = { 0 };
 	int ret = 0;
 
@@ -99,8 +95,9 @@ int perfconfig_apply(struct arguments *args, size_t nr_sides, struct error *err)
 		args->compute = settings.compute;
 	if (args->order == NOT_GIVEN && settings.order < nr_sides)
 		args->order = settings.order;
-	if (!args->symbols.cache && !args->symbols.symfs && settings.cache->nr)
-		args->symbols.cache = array_last(settings.cache);
+	args->configured_cache = settings.cache;
+	if (!args->symbols.cache && !args->symbols.symfs)
+		args->symbols.cache = args->configured_cache;
 	if (args->percentage == PERCENTAGE_UNSET)
 		args->percentage = settings.percentage;
 	return ret;

@@ -6,7 +6,6 @@
 
 int question_define(const struct arguments *args, struct registry *registry, struct error *err)
 {
-
 	array_for_each(definition, &args->definitions)
 		if (registry_define(registry, *definition, err) < 0)
 			return error_prefix(err, "--define %s", *definition);
@@ -16,7 +15,6 @@ int question_define(const struct arguments *args, struct registry *registry, str
 static int parse_columns(struct view_options *options, const struct arguments *args,
 			 struct registry *registry, struct error *err)
 {
-
 	array_for_each(list, &args->columns) {
 		bool adds = **list == '+';
 
@@ -62,19 +60,13 @@ static int parse_order(struct view_options *options, const struct arguments *arg
 
 static bool parse_index(struct span text, size_t *out)
 {
-	number value;
-
-	if (!number_parse(span_trim(text), &value) || !number_is_whole(value) || value < 0)
-		return false;
-	*out = (size_t)value;
-	return true;
+	return number_parse_size(span_trim(text), out);
 }
 
 static int parse_tree(struct view_options *options, const struct arguments *args, struct error *err)
 {
 	struct span rest = span_of(args->unfold), item, start;
 	size_t first, last;
-
 	bool is_tree = args->tree != TREE_NONE || comparator_wants_tree(args);
 
 	if (!is_tree && (args->depth != NOT_GIVEN || args->unfold))
@@ -156,7 +148,6 @@ int question_tables(table_list *tables, const struct arguments *args, bool all_b
 		    const struct comparison *comparison, struct error *err)
 {
 	bool all = args->metrics.nr ? strlist_has(&args->metrics, span_of("all")) : all_by_default;
-
 	struct table *only = args->metrics.nr ? NULL : implied_table(args, all, comparison);
 
 	if (only) {
@@ -213,16 +204,13 @@ static int resolve_fields(struct view_options *options, const struct arguments *
 	return 0;
 }
 
-static int resolve_pair(struct view_options *options, const char *list, size_t nr_sides,
-			struct error *err)
+static int parse_pair(const char *list, size_t nr_sides, size_t *base, size_t *variant,
+		      struct error *err)
 {
 	struct span rest = span_of(list), first;
 
-	options->pair.chosen = true;
-	if (!span_next(&rest, ',', &first) || !parse_index(first, &options->pair.base) ||
-	    !parse_index(rest, &options->pair.variant) ||
-	    options->pair.base == options->pair.variant ||
-	    MAX(options->pair.base, options->pair.variant) >= nr_sides)
+	if (!span_next(&rest, ',', &first) || !parse_index(first, base) ||
+	    !parse_index(rest, variant) || *base == *variant || MAX(*base, *variant) >= nr_sides)
 		return error_set(err, "--sides: expected two different sides from 0 to %zu",
 				 nr_sides - 1);
 	return 0;
@@ -231,13 +219,11 @@ static int resolve_pair(struct view_options *options, const char *list, size_t n
 int question_pair(struct side_pair *pair, const struct arguments *args, const struct table *table,
 		  struct error *err)
 {
-	struct view_options options = { 0 };
-
+	*pair = (struct side_pair){ 0 };
 	if (!args->sides)
 		return args->split && split_choose_pair(table, pair);
-	if (resolve_pair(&options, args->sides, table->nr_sides, err) < 0)
+	if (parse_pair(args->sides, table->nr_sides, &pair->base, &pair->variant, err) < 0)
 		return -1;
-	*pair = (struct side_pair){ .base = options.pair.base, .variant = options.pair.variant };
 	return 1;
 }
 
@@ -271,7 +257,9 @@ int question_resolve(struct view_options *options, table_list *tables, const str
 	if (options->order_variant >= nr_sides)
 		return error_set(err, "--order: there is no variant %zu; choose from 0 to %zu",
 				 options->order_variant, nr_sides - 1);
-	if (args->sides && resolve_pair(options, args->sides, nr_sides, err) < 0)
+	options->pair.chosen = args->sides != NULL;
+	if (args->sides &&
+	    parse_pair(args->sides, nr_sides, &options->pair.base, &options->pair.variant, err) < 0)
 		return -1;
 	if (question_tables(tables, args, false, comparison, err) < 0)
 		return -1;

@@ -95,7 +95,7 @@ static void add_tree(strlist *words, const struct table *table, const struct vie
 		strlist_addf(words, "--tree=%s", relation_name(options->relation));
 	else if (!table->tree)
 		return;
-	add_flag(words, true, "--depth=0");
+	strlist_add(words, span_of("--depth=0"));
 	array_for_each(range, &options->unfolded_lines) {
 		strbuf_addf(&list, "%s%zu", list.len ? "," : "", range->first + 1);
 		if (range->last > range->first)
@@ -112,9 +112,9 @@ void replay_command(const struct arguments *args, const struct table *table,
 	const struct key_layout *key = &table->keys->layout;
 	strlist words = { 0 };
 
-	add_flag(&words, true, "dft-diff");
+	strlist_add(&words, span_of("dft-diff"));
 	array_for_each(word, &args->input_words)
-		add_flag(&words, true, *word);
+		strlist_add(&words, span_of(*word));
 	array_for_each(definition, &args->definitions)
 		strlist_addf(&words, "--define=%s", *definition);
 	strlist_addf(&words, "--metric=%s", table->metric.name);

@@ -15,7 +15,7 @@ static void add_warnings(strlist *to, const strlist *from)
 			strlist_add(to, span_of(*warning));
 }
 
-static struct comparison_options comparing(const struct session *session)
+static struct comparison_options comparison_options_of(const struct session *session)
 {
 	const struct arguments *args = session->args;
 	struct comparison_options options = {
@@ -127,7 +127,7 @@ static int add_tree(const struct session *session, struct comparison *comparison
 static int load_with_tree(struct session *session, struct request *request,
 			  struct comparison *comparison, struct error *err)
 {
-	struct comparison_options options = comparing(session);
+	struct comparison_options options = comparison_options_of(session);
 	struct comparison detailed = { .keys.layout = comparison->keys.layout };
 	int ret = -1;
 
@@ -153,7 +153,7 @@ int session_load(struct session *session, const struct key_layout *key, enum nee
 		 struct comparison *comparison, struct error *err)
 {
 	const strlist *metrics = &session->args->metrics;
-	struct comparison_options options = comparing(session);
+	struct comparison_options options = comparison_options_of(session);
 	struct request request = session->request;
 	double start = clock_seconds();
 	int ret = -1;

@@ -247,8 +247,7 @@ void session_release(struct session *session)
 	array_for_each(filter, &session->request.filters)
 		strlist_release(&filter->names);
 	array_release(&session->request.filters);
-	if (session->request.symbols)
-		symbol_store_free(session->request.symbols);
+	symbol_store_free(session->request.symbols);
 	array_for_each(spool, &session->spools)
 		spool_release(spool);
 	array_release(&session->spools);

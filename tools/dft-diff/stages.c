@@ -23,8 +23,7 @@ void stages_end(struct stages *stages, const char *name, uint64_t bytes, uint64_
 		strbuf_addstr(&text, ", ");
 		number_format_count(&text, count, noun);
 	}
-	strlist_add(&stages->lines, strbuf_span(&text));
-	strbuf_release(&text);
+	array_push(&stages->lines, strbuf_detach(&text));
 	stages_start(stages);
 }
 

@@ -59,6 +59,16 @@ bool number_parse(struct span text, number *out)
 	return true;
 }
 
+bool number_parse_size(struct span text, size_t *out)
+{
+	number value;
+
+	if (!number_parse(text, &value) || !number_is_whole(value) || value < 0 || value > SIZE_MAX)
+		return false;
+	*out = (size_t)value;
+	return true;
+}
+
 void number_format_exact(struct strbuf *out, number value)
 {
 	char text[32];

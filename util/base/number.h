@@ -17,6 +17,9 @@ bool number_is_whole(number value);
 /* Reads the whole of `text` as a decimal number, like 12, -0.5 or 3e9, below 1e100 in size. */
 bool number_parse(struct span text, number *out);
 
+/* The same for a whole number of 0 or more. */
+bool number_parse_size(struct span text, size_t *out);
+
 /* Adds all the digits of an integer, or the shortest text that reads back as the same double. */
 void number_format_exact(struct strbuf *out, number value);
 
