@@ -139,6 +139,19 @@ def test_a_short_build_id_matches_its_padded_form(tmp_path):
     assert symbols(both_functions(library(tmp_path / "lib.so", "-Wl,--build-id=md5"))) == RESOLVED
 
 
+@pytest.mark.parametrize("kind", ["without sections", "relocatable"])
+def test_the_build_id_of_an_unusual_file(lib, kind):
+    recording = both_functions(lib)
+    other = ["-Wl,--build-id=0x0123456789abcdef"]
+    if kind == "relocatable":
+        compile_program(lib, SOURCE, "-r", *other)
+    else:
+        image = bytearray(library(lib, *other).read_bytes())
+        image[0x28:0x30], image[0x3c:0x40] = bytes(8), bytes(4)  # e_shoff; e_shnum, e_shstrndx
+        write(lib, bytes(image))
+    assert "now 0123456789abcdef)" in run("--report", recording).stderr
+
+
 def test_a_fifo_or_a_cut_file_in_place_of_the_binary(lib):
     recording, whole = both_functions(lib), lib.read_bytes()
     for size in 0, 20, 64, 900, len(whole) // 2, len(whole) - 100:
@@ -236,6 +249,14 @@ def test_jit_map(tmp_path):
     assert symbols(recording, "--symfs", tmp_path) == {"JS:*run app.js:3": 1, "[unresolved]": 2,
                                                        "other": 4}
     assert symbols(recording, key="dso") == {"[JIT] tid 100": 7}
+
+
+def test_an_odd_line_of_a_jit_map_spoils_no_other(tmp_path):
+    long = "f" * 10000
+    write(tmp_path / "tmp/perf-100.map", f"\0\n5000 10 {long}a\n5010 10 {long}b")
+    recording = write(tmp_path / "perf.data", perf_data(
+        mmap("//anon", 0x5000), sample(0x5008, 1), sample(0x5010, 2)))
+    assert symbols(recording, "--symfs", tmp_path) == {long + "a": 1, long + "b": 2}
 
 
 ARM64 = """

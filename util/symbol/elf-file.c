@@ -1,5 +1,6 @@
 #include "util/symbol/elf-file.h"
 
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -36,49 +37,6 @@ bool build_id_matches(const char *recorded, const char *actual)
 	return !recorded[len + strspn(recorded + len, "0")];
 }
 
-void build_id_from_notes(struct strbuf *out, struct span notes)
-{
-	GElf_Nhdr note;
-
-	while (notes.len >= sizeof(note)) {
-		memcpy(&note, notes.at, sizeof(note));
-		uint64_t content = sizeof(note) + roundup((uint64_t)note.n_namesz, 4);
-		uint64_t end = content + note.n_descsz;
-
-		if (end > notes.len)
-			return;
-		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
-		    !memcmp(notes.at + sizeof(note), ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU))) {
-			build_id_format(out, (struct span){ notes.at + content, note.n_descsz });
-			return;
-		}
-		notes = span_skip(notes, MIN(roundup(end, 4), notes.len));
-	}
-}
-
-static void add_build_id(struct elf_file *file, const Elf_Data *notes)
-{
-	if (notes && notes->d_buf && !file->build_id.len)
-		build_id_from_notes(&file->build_id, (struct span){ notes->d_buf, notes->d_size });
-}
-
-/* A debug file has reliable sections only, and a fully stripped program has segments only. */
-static void read_build_id(struct elf_file *file)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-	GElf_Phdr segment;
-
-	while ((section = elf_nextscn(file->elf, section)))
-		if (gelf_getshdr(section, &header) && header.sh_type == SHT_NOTE)
-			add_build_id(file, elf_getdata(section, NULL));
-	for (int i = 0; !file->build_id.len && gelf_getphdr(file->elf, i, &segment); i++)
-		if (segment.p_type == PT_NOTE)
-			add_build_id(file,
-				     elf_getdata_rawchunk(file->elf, (int64_t)segment.p_offset,
-							  segment.p_filesz, ELF_T_NHDR));
-}
-
 bool elf_file_open(struct elf_file *file, const char *path)
 {
 	*file = (struct elf_file){ .fd = open_regular_file(path) };
@@ -92,7 +50,11 @@ bool elf_file_open(struct elf_file *file, const char *path)
 		errno = ENOEXEC;
 		return false;
 	}
-	read_build_id(file);
+	const void *build_id;
+	ssize_t len = dwelf_elf_gnu_build_id(file->elf, &build_id);
+
+	if (len > 0)
+		build_id_format(&file->build_id, (struct span){ build_id, (size_t)len });
 	return true;
 }
 

@@ -25,9 +25,7 @@ bool elf_file_has(const struct elf_file *file, const char *section);
 
 void elf_file_close(struct elf_file *file);
 
-/* Adds the hex build-id among ELF notes, if there is one. */
-void build_id_from_notes(struct strbuf *out, struct span notes);
-
+/* Adds it in hex. */
 void build_id_format(struct strbuf *out, struct span bytes);
 
 /* Older versions of perf record a short id padded with zeros. */

@@ -8,6 +8,27 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+/* The kernel shows its notes bare, without the ELF file that libdw would need. */
+static void build_id_from_notes(struct strbuf *out, struct span notes)
+{
+	GElf_Nhdr note;
+
+	while (notes.len >= sizeof(note)) {
+		memcpy(&note, notes.at, sizeof(note));
+		uint64_t content = sizeof(note) + roundup((uint64_t)note.n_namesz, 4);
+		uint64_t end = content + note.n_descsz;
+
+		if (end > notes.len)
+			return;
+		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
+		    !memcmp(notes.at + sizeof(note), ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU))) {
+			build_id_format(out, (struct span){ notes.at + content, note.n_descsz });
+			return;
+		}
+		notes = span_skip(notes, MIN(roundup(end, 4), notes.len));
+	}
+}
+
 bool host_kernel_has_build_id(const char *build_id)
 {
 	int fd = open_regular_file("/sys/kernel/notes");

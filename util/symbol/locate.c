@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -101,21 +102,6 @@ struct debug_identity {
 	uint32_t checksum;
 };
 
-static struct debug_identity identify(const struct elf_file *code)
-{
-	struct debug_identity identity = { .build_id = strbuf_str(&code->build_id) };
-	GElf_Shdr header;
-	Elf_Data *data = elf_getdata(elf_file_section(code, ".gnu_debuglink", &header), NULL);
-	size_t size = sizeof(identity.checksum);
-
-	if (data && data->d_buf && data->d_size > size &&
-	    memchr(data->d_buf, 0, data->d_size - size)) {
-		identity.link = data->d_buf;
-		memcpy(&identity.checksum, identity.link + data->d_size - size, size);
-	}
-	return identity;
-}
-
 static uint32_t checksum_of(int fd)
 {
 	unsigned char block[16384];
@@ -142,7 +128,9 @@ static void try_symbols(struct located *found, char *path, const struct debug_id
 void locate_symbols(struct located *found, const struct search_path *search, const char *path,
 		    const struct located *code)
 {
-	struct debug_identity identity = identify(&code->file);
+	struct debug_identity identity = { .build_id = strbuf_str(&code->file.build_id) };
+
+	identity.link = dwelf_elf_gnu_debuglink(code->file.elf, &identity.checksum);
 	const char *root = search->root, *id = identity.build_id, *link = identity.link;
 	char *own = search_path_file(search, path);
 

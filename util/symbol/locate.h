@@ -33,7 +33,7 @@ void locate_at(struct located *found, char *path, const char *build_id);
 void locate_code(struct located *found, const struct search_path *search, const char *path,
 		 const char *build_id, struct strbuf *problem);
 
-/* The best file that has a symbol table for `code`, which was recorded as `path`. */
+/* The best file with a symbol table for `code`, which was recorded as `path`; or else its own. */
 void locate_symbols(struct located *found, const struct search_path *search, const char *path,
 		    const struct located *code);
 

@@ -6,31 +6,23 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#define LONGEST_LINE 8192
-#define LIST_BUFFER (64 << 10)
-
-/* The kernel's list has megabytes, and all threads wait for it. */
-static FILE *open_list(const char *path, char buffer[LIST_BUFFER])
+/* Calls `take` with each line. A file that cannot be opened has none. */
+static void read_lines(const char *path, void (*take)(char *line, void *context), void *context)
 {
 	int fd = open_regular_file(path);
 
 	if (fd < 0)
-		return NULL;
+		return;
 	FILE *file = must_alloc(fdopen(fd, "r"));
+	char buffer[64 << 10], *line = NULL;
+	size_t size = 0;
 
-	setvbuf(file, buffer, _IOFBF, LIST_BUFFER);
-	return file;
-}
-
-/* An overlong line loses its end. */
-static bool read_line(FILE *file, char line[LONGEST_LINE])
-{
-	if (!file || !fgets_unlocked(line, LONGEST_LINE, file))
-		return false;
-	if (!strchr(line, '\n'))
-		for (int c = 0; c != '\n' && c != EOF;)
-			c = getc_unlocked(file);
-	return true;
+	/* The kernel's list has megabytes, and all threads wait for it. */
+	setvbuf(file, buffer, _IOFBF, sizeof(buffer));
+	while (getline(&line, &size, file) > 0)
+		take(line, context);
+	free(line);
+	fclose(file);
 }
 
 /* Takes a hex number, and the blank that must follow it, off `text`. */
@@ -42,8 +34,16 @@ static bool take_hex(char **text, uint64_t *value)
 	return *text > start && isblank((unsigned char)*(*text)++);
 }
 
-static void add_kernel_symbol(char *line, struct symtab *table, struct module_symbols *modules)
+struct kernel_tables {
+	struct symtab *kernel;
+	struct module_symbols *modules;
+};
+
+static void add_kernel_symbol(char *line, void *context)
 {
+	const struct kernel_tables *tables = context;
+	struct module_symbols *modules = tables->modules;
+	struct symtab *table = tables->kernel;
 	struct span name;
 	uint64_t address;
 
@@ -64,13 +64,7 @@ static void add_kernel_symbol(char *line, struct symtab *table, struct module_sy
 
 bool kallsyms_read(const char *path, struct symtab *kernel, struct module_symbols *modules)
 {
-	char buffer[LIST_BUFFER], line[LONGEST_LINE];
-	FILE *file = open_list(path, buffer);
-
-	while (read_line(file, line))
-		add_kernel_symbol(line, kernel, modules);
-	if (file)
-		fclose(file);
+	read_lines(path, add_kernel_symbol, &(struct kernel_tables){ kernel, modules });
 	if (!kernel->symbols.nr)
 		module_symbols_release(modules);
 	array_for_each(table, &modules->tables)
@@ -86,21 +80,18 @@ void module_symbols_release(struct module_symbols *modules)
 	dict_release(&modules->names);
 }
 
-bool jit_map_read(const char *path, struct symtab *table)
+static void add_jit_symbol(char *line, void *table)
 {
-	char buffer[LIST_BUFFER], line[LONGEST_LINE];
-	FILE *file = open_list(path, buffer);
 	uint64_t start, size;
 
-	table->latest_wins = true;
-	while (read_line(file, line)) {
-		char *rest = line;
+	if (take_hex(&line, &start) && take_hex(&line, &size) && size &&
+	    span_trim(span_of(line)).len)
+		symtab_add(table, start, size, BINDING_GLOBAL, span_trim(span_of(line)));
+}
 
-		if (take_hex(&rest, &start) && take_hex(&rest, &size) && size &&
-		    span_trim(span_of(rest)).len)
-			symtab_add(table, start, size, BINDING_GLOBAL, span_trim(span_of(rest)));
-	}
-	if (file)
-		fclose(file);
+bool jit_map_read(const char *path, struct symtab *table)
+{
+	table->latest_wins = true;
+	read_lines(path, add_jit_symbol, table);
 	return table->symbols.nr;
 }
