@@ -1,6 +1,7 @@
 #include "util/symbol/binary.h"
 
 #include "util/base/alloc.h"
+#include "util/symbol/elf-plt.h"
 #include "util/symbol/elf-symbols.h"
 #include "util/symbol/host.h"
 #include "util/symbol/symbol-lists.h"

@@ -58,6 +58,13 @@ bool elf_file_open(struct elf_file *file, const char *path)
 	return true;
 }
 
+int elf_file_machine(const struct elf_file *file)
+{
+	GElf_Ehdr header;
+
+	return gelf_getehdr(file->elf, &header) ? header.e_machine : EM_NONE;
+}
+
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header)
 {
 	Elf_Scn *section = NULL;

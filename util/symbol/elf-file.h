@@ -19,6 +19,9 @@ int open_regular_file(const char *path);
 /* Returns false, with errno set, on failure: ENOEXEC if it is no ELF file. */
 bool elf_file_open(struct elf_file *file, const char *path);
 
+/* EM_X86_64 or the like. */
+int elf_file_machine(const struct elf_file *file);
+
 /* The section of this name, provided that the file holds its contents; else NULL. */
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header);
 bool elf_file_has(const struct elf_file *file, const char *section);

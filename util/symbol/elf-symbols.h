@@ -8,7 +8,4 @@
 /* Adds the code and data symbols of ".symtab" or ".dynsym". */
 void elf_add_symbols(struct symtab *table, const struct elf_file *file, const char *section);
 
-/* Adds NAME@plt for each PLT entry. The finished table `known` names the indirect functions. */
-void elf_add_plt(struct symtab *table, const struct elf_file *file, const struct symtab *known);
-
 #endif
