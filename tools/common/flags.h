@@ -5,7 +5,6 @@
 #include "util/base/error.h"
 #include "util/base/strlist.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 #define HELP_WIDTH 80

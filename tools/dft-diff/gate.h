@@ -2,8 +2,8 @@
 #ifndef TOOLS_DFT_DIFF_GATE_H
 #define TOOLS_DFT_DIFF_GATE_H
 
-#include "tools/dft-diff/arguments.h"
 #include "ui/column/options.h"
+#include "util/base/strlist.h"
 
 /* A zeroed gate never trips. */
 struct gate {

@@ -22,7 +22,7 @@ struct plan {
 	bool frame_pointers;
 	strlist diff_options;
 	strlist key_options; /* those of them that one run is enough to check */
-	bool wants_stacks;
+	bool wants_stacks;   /* for the report, or because perf is to record them */
 	bool help, version;
 };
 

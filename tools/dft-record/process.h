@@ -1,4 +1,4 @@
-/* Runs the children of dft-record, one at a time, and notices when the user interrupts them. */
+/* Runs the children of dft-record, one at a time, and passes the user's signals on. */
 #ifndef TOOLS_DFT_RECORD_PROCESS_H
 #define TOOLS_DFT_RECORD_PROCESS_H
 

@@ -2,7 +2,6 @@
 #ifndef UTIL_STATS_INFERENCE_H
 #define UTIL_STATS_INFERENCE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* The chance of a value at least as far from 0 as `t`, with `df` degrees of freedom. */

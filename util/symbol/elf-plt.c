@@ -1,5 +1,7 @@
 #include "util/symbol/elf-plt.h"
 
+#include "util/base/dict.h"
+
 struct plt {
 	struct symtab *table;
 	const struct elf_file *file;

@@ -1,6 +1,7 @@
 #include "util/symbol/store.h"
 
 #include "util/base/alloc.h"
+#include "util/base/dict.h"
 #include "util/symbol/host.h"
 
 #include <errno.h>

@@ -2,6 +2,7 @@
 #ifndef UTIL_SYMBOL_SYMBOL_LISTS_H
 #define UTIL_SYMBOL_SYMBOL_LISTS_H
 
+#include "util/base/dict.h"
 #include "util/symbol/symtab.h"
 
 struct module_symbols {

@@ -1,6 +1,7 @@
 #include "util/symbol/symtab.h"
 
-#include "util/base/alloc.h"
+#include "util/base/compiler.h"
+#include "util/base/dict.h"
 #include "util/base/search.h"
 
 #define PAGE 4096

@@ -2,8 +2,9 @@
 #ifndef UTIL_SYMBOL_SYMTAB_H
 #define UTIL_SYMBOL_SYMTAB_H
 
-#include "util/base/dict.h"
-#include "util/base/strbuf.h"
+#include "util/base/arena.h"
+
+#include <stdint.h>
 
 /* In rising order of preference among aliases. */
 enum binding {
@@ -22,8 +23,7 @@ struct symbol {
 struct symtab {
 	ARRAY(struct symbol) symbols;
 	struct arena names;
-	bool latest_wins; /* code was replaced in place, so the symbols at one address are no
-			     aliases */
+	bool latest_wins; /* a symbol replaces those at its address, as JIT code does */
 };
 
 void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum binding binding,

@@ -1,6 +1,7 @@
 #include "util/symbol/unwind.h"
 
 #include "util/base/alloc.h"
+#include "util/base/dict.h"
 
 #include <elfutils/libdwfl.h>
 
