@@ -98,7 +98,7 @@ def test_an_absolute_folder_needs_no_current_one(tmp_path):
 
 
 def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
-    slow = "if [ -d out/new/02 ]; then echo > stuck; sleep 100; fi; echo 2"
+    slow = "if [ -d out/new/02 ]; then echo > stuck; while :; do sleep 0.1; done; fi; echo 2"
     subprocess.run(["mkfifo", tmp_path / "stuck"], check=True)
     with subprocess.Popen([DFT_RECORD, *recorder, "-o", "out", "echo 1", slow], cwd=tmp_path,
                           stderr=subprocess.PIPE, text=True, env=environment()) as process:
