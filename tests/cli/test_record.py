@@ -1,12 +1,16 @@
 """dft-record, with perf and with recorders of our own."""
 
+import shlex
 import shutil
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
-from product import BUILD, environment, run, write
+from product import BUILD, environment, report, run, table, write
 from recording import compile_program, require_perf
+from terminal import PATIENCE, Terminal
 
 DFT_RECORD = BUILD / "dft-record"
 
@@ -33,6 +37,10 @@ def repeat(tmp_path, stderr):
     command = stderr.splitlines()[-1].replace("dft-diff", str(BUILD / "dft-diff"), 1)
     return subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True,
                           env=environment())
+
+
+def runs(side):
+    return sorted(path.name for path in side.iterdir() if path.suffix != ".log")
 
 
 def test_a_planted_regression_trips_the_gate(tmp_path):
@@ -81,8 +89,16 @@ def test_an_earlier_folder_is_kept(tmp_path, recorder):
     assert kept.read_text() == "kept"
 
 
+def test_an_absolute_folder_needs_no_current_one(tmp_path):
+    (tmp_path / "gone").mkdir()
+    result = run("-c", 'rmdir ../gone; exec "$@"', "sh", DFT_RECORD, "-n1", "-o", tmp_path / "out",
+                 "--recorder", "{cmd} > {}.folded", "echo a 1", "echo a 2", program="sh",
+                 cwd=tmp_path / "gone")
+    assert "+100.0%" in result.stdout
+
+
 def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
-    slow = "if [ -d out/new/03 ]; then echo > stuck; sleep 100; fi; echo 2"
+    slow = "if [ -d out/new/02 ]; then echo > stuck; while :; do sleep 0.1; done; fi; echo 2"
     subprocess.run(["mkfifo", tmp_path / "stuck"], check=True)
     with subprocess.Popen([DFT_RECORD, *recorder, "-o", "out", "echo 1", slow], cwd=tmp_path,
                           stderr=subprocess.PIPE, text=True, env=environment()) as process:
@@ -90,14 +106,95 @@ def test_an_interrupt_keeps_the_finished_runs(tmp_path, recorder):
         process.send_signal(signal.SIGINT)
         stderr = process.stderr.read()
     assert process.returncode == -signal.SIGINT and "and 2 new runs" in stderr
-    assert sorted(path.name for path in (tmp_path / "out" / "new").glob("*/")
-                  if path.is_dir()) == ["01", "02"]
+    assert runs(tmp_path / "out" / "new") == ["01", "02"]
     assert "+100.0%" in repeat(tmp_path, stderr).stdout
+
+
+@pytest.mark.parametrize("ending, status", [("exit 3", 2), ("kill -9 $PPID", -signal.SIGKILL)])
+def test_half_a_run_never_joins_its_side(tmp_path, ending, status):
+    template = ("{cmd} > {}.folded; if [ -d out/new/02 ] && grep -q 150 {}.folded; then " + ending
+                + "; exit; fi; echo 'main;rest 50' >> {}.folded")
+    record(tmp_path, "--recorder", template, "-o", "out", "echo main 100", "echo main 150",
+           status=status)
+    new = tmp_path / "out" / "new"
+    assert runs(new) == ["01", "02"]
+    assert table(report("--report", *new.glob("*[0-9]")))["totals"] == [200]
+
+
+def test_an_unreadable_run_is_set_aside(tmp_path):
+    stderr = record(tmp_path, "--recorder", "{cmd} > {}.folded", "-o", "out", "echo 'a;b 1'",
+                    "echo nonsense", status=2).stderr
+    assert "cannot read 'out/unfinished-new'" in stderr and "To compare those" not in stderr
+    assert runs(tmp_path / "out" / "new") == []
+    assert (tmp_path / "out" / "unfinished-new" / "run.folded").read_text() == "nonsense\n"
+
+
+def test_a_failure_is_seen_where_sigchld_came_ignored(tmp_path, recorder):
+    stderr = run("--ignore-signal=CHLD", DFT_RECORD, *recorder, "echo 1", "echo 2; exit 3",
+                 program="env", cwd=tmp_path, status=2).stderr
+    assert "status 3" in stderr
+
+
+def wait_for_state(pid, states):
+    """The states are letters as in ps(1); a process that is gone counts as Z."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            state = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
+        except OSError:
+            state = "Z"
+        if state in states:
+            return
+        assert time.monotonic() < deadline, f"process {pid} is in state {state}"
+        time.sleep(0.01)
+
+
+@pytest.fixture
+def waiting(tmp_path, recorder):
+    """A terminal, and the pid of a new command that costs 900 once `go` is written, then 200."""
+    write(tmp_path / "new", """#!/bin/sh
+        test -e seen && exec echo 200
+        touch seen; echo $$ > pid; read line < go; echo 900""").chmod(0o755)
+    subprocess.run(["mkfifo", "pid", "go"], cwd=tmp_path, check=True)
+    terminal = Terminal(tmp_path)
+    terminal.shell("ulimit -c 0; " + shlex.join([
+        str(DFT_RECORD), *recorder, "-w0", "-n1", "-o", "out", "echo 100", "./new", "--",
+        "--no-pager"]))
+    yield terminal, int((tmp_path / "pid").read_text())
+    terminal.close()
+
+
+def test_ctrl_z_suspends_the_command_whose_run_is_then_repeated(tmp_path, waiting):
+    terminal, pid = waiting
+    for _ in range(2):
+        terminal.press("C-z", "Stopped")
+        wait_for_state(pid, "T")
+        terminal.shell("fg")
+        wait_for_state(pid, "RS")
+        terminal.wait(without="Stopped")
+    write(tmp_path / "go", "\n")
+    terminal.wait("recorded again", r"\+100\.0%", "To see this report again")
+
+
+@pytest.mark.parametrize("key", ["C-c", "C-\\"])
+def test_a_key_that_ends_the_recording_ends_the_command(waiting, key):
+    terminal, pid = waiting
+    terminal.press(key, "what was recorded is in out")
+    wait_for_state(pid, "Z")
+
+
+def test_killing_a_suspended_recording_ends_the_command(waiting):
+    terminal, pid = waiting
+    terminal.press("C-z", "Stopped")
+    terminal.shell("kill %1")
+    wait_for_state(pid, "Z")
 
 
 @pytest.mark.parametrize("arguments, words", [
     (["echo 1", "echo oh no; exit 3"], ["the new command must succeed", "status 3", "  oh no"]),
     (["echo 1", "no-such-program"], ["status 127", "not found"]),
+    (["echo 1", "kill -KILL $$"], ["ended by SIGKILL"]),
+    (["echo 1", "kill -40 $$"], ["ended by signal 40"]),
     (["true", "true"], ["left nothing to compare"]),
     (["echo 1"], ["name the old command and the new one"]),
     (["-g", "a", "b"], ["are for perf"]),

@@ -1,10 +1,13 @@
 #include "tools/common/message.h"
 #include "tools/common/output.h"
 #include "tools/common/shell.h"
+#include "tools/common/terminal.h"
 #include "tools/common/version.h"
+#include "tools/dft-diff/command.h"
 #include "tools/dft-record/folder.h"
 #include "tools/dft-record/plan.h"
 #include "tools/dft-record/process.h"
+#include "tools/dft-record/recorder.h"
 #include "util/base/alloc.h"
 #include "util/base/clock.h"
 
@@ -13,9 +16,6 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define PARANOID_FILE "/proc/sys/kernel/perf_event_paranoid"
-#define HIGHEST_USABLE_PARANOIA 2
 
 struct recording {
 	struct plan plan;
@@ -26,7 +26,7 @@ struct recording {
 static void clear_progress(void)
 {
 	if (terminal_is_smart(STDERR_FILENO))
-		fputs("\r\033[K", stderr);
+		fputs(CLEAR_LINE, stderr);
 }
 
 /* One line that rewrites itself on a terminal, and a line a run in a log. */
@@ -63,51 +63,6 @@ static int run_timed(struct recording *recording, int side, const char *command,
 	return ret;
 }
 
-static bool perf_is_forbidden(long *level)
-{
-	FILE *file = fopen(PARANOID_FILE, "re");
-	char text[16] = "0";
-
-	if (file) {
-		*level = strtol(fgets(text, sizeof(text), file) ? text : "0", NULL, 10);
-		fclose(file);
-	}
-	return file && *level > HIGHEST_USABLE_PARANOIA && geteuid() != 0;
-}
-
-/* Records a program that does nothing, to tell perf's troubles from the command's. */
-static int check_perf(const struct plan *plan, struct error *err)
-{
-	char *path = must_asprintf("%s/check.data", plan->folder),
-	     *log = must_asprintf("%s/check.log", plan->folder);
-	struct strbuf command = { 0 };
-	long level;
-	int ret = 0;
-
-	plan_recording(plan, "true", path, &command);
-	if (process_run_shell("command -v perf", log, err) < 0)
-		ret = error_set(err,
-				"perf is not installed; install it (Debian: linux-perf; Ubuntu: "
-				"linux-tools-generic), or name another recorder with --recorder");
-	else if (process_run_shell(command.at, log, err) == 0)
-		unlink(log);
-	else if (perf_is_forbidden(&level))
-		ret = error_set(err,
-				"kernel.perf_event_paranoid is %ld, which forbids perf record; "
-				"run: sudo sysctl kernel.perf_event_paranoid=%d",
-				level, HIGHEST_USABLE_PARANOIA);
-	else
-		ret = error_prefix(err,
-				   "perf record fails even on 'true'; check -e, -F and "
-				   "--call-graph, and its permission (sysctl "
-				   "kernel.perf_event_paranoid, or CAP_PERFMON in a container)");
-	unlink(path);
-	strbuf_release(&command);
-	free(path);
-	free(log);
-	return ret;
-}
-
 static int warm_up(struct recording *recording, int side, struct error *err)
 {
 	const struct plan *plan = &recording->plan;
@@ -128,38 +83,78 @@ static int check_run(const struct plan *plan, const char *path, struct error *er
 	strlist_split(&words,
 		      plan->wants_stacks ? "dft-diff --report --children" : "dft-diff --report",
 		      ' ');
-	plan_reading(plan, &words);
+	recorder_diff_options(plan, &words);
 	array_for_each(option, &plan->key_options)
 		strlist_add(&words, span_of(*option));
 	strlist_add(&words, span_of(path));
 	clear_progress();
-	int status = process_run_diff(&words, false);
+	/* An interrupt cuts the check short, but the run is finished. */
+	bool usable = process_diff_succeeds(&words) || process_interrupt();
 
 	strlist_release(&words);
-	return status ? error_set(err, "the recorder left nothing to compare; does the command run "
-				       "long enough?")
-		      : 0;
+	if (usable)
+		return 0;
+	return error_set(err,
+			 "the recorder left nothing to compare; does the command run long enough?");
 }
 
+/* A pause spoils a run: a trace counts it, and perf takes it for the end of the command. */
+static bool must_record_again(void)
+{
+	if (!process_was_suspended() || process_interrupt())
+		return false;
+	clear_progress();
+	report_note("the run was suspended, so it is recorded again");
+	return true;
+}
+
+/* Leaves nothing at `path` if it fails. */
+static int record_at(struct recording *recording, int side, const char *path, const char *log,
+		     struct error *err)
+{
+	const struct plan *plan = &recording->plan;
+	struct strbuf command = { 0 };
+	bool again = true;
+	int ret = 0;
+
+	recorder_command(plan, plan->commands.at[side], path, &command);
+	while (again) {
+		show_progress(recording, side, false);
+		if (plan->recorder && mkdir(path, 0777) < 0) {
+			ret = error_set(err, "cannot create '%s': %s", path, strerror(errno));
+			break;
+		}
+		ret = run_timed(recording, side, command.at, log, err);
+		again = must_record_again();
+		if (ret < 0 || again)
+			folder_remove(path);
+	}
+	strbuf_release(&command);
+	return ret < 0 ? error_prefix(err, "recording the %s command failed", side_name(side)) : 0;
+}
+
+/* Only a finished run enters its side's folder, so no ending leaves half of one there. */
 static int record_run(struct recording *recording, int side, struct error *err)
 {
 	const struct plan *plan = &recording->plan;
-	char *path = plan_run_path(plan, side, recording->nr_done[side] + 1);
+	size_t *nr_done = &recording->nr_done[side];
+	char *unfinished = must_asprintf("%s/unfinished-%s", plan->folder, side_name(side));
+	char *path = plan_run_path(plan, side, *nr_done + 1);
 	char *log = must_asprintf("%s.log", path);
-	struct strbuf command = { 0 };
-	int ret;
+	int ret = -1;
 
-	show_progress(recording, side, false);
-	plan_recording(plan, plan->commands.at[side], path, &command);
-	if (plan->recorder && mkdir(path, 0777) < 0)
-		ret = error_set(err, "cannot create '%s': %s", path, strerror(errno));
-	else if ((ret = run_timed(recording, side, command.at, log, err)) < 0)
-		error_prepend(err, "recording the %s command failed", side_name(side));
+	if (record_at(recording, side, unfinished, log, err) < 0 ||
+	    folder_own_binaries(plan->folder, err) < 0 ||
+	    (!*nr_done && check_run(plan, unfinished, err) < 0))
+		goto done;
+	ret = rename(unfinished, path);
 	if (ret < 0)
-		folder_remove(path);
-	else if ((ret = folder_own_binaries(plan->folder, err)) == 0 && !recording->nr_done[side]++)
-		ret = check_run(plan, path, err);
-	strbuf_release(&command);
+		error_format(err, "cannot move '%s' to '%s': %s", unfinished, path,
+			     strerror(errno));
+	else
+		++*nr_done;
+done:
+	free(unfinished);
 	free(path);
 	free(log);
 	return ret;
@@ -171,7 +166,7 @@ static int record_all(struct recording *recording, struct error *err)
 	const struct plan *plan = &recording->plan;
 	unsigned char coin = 0;
 
-	if (!plan->recorder && check_perf(plan, err) < 0)
+	if (!plan->recorder && recorder_check_perf(plan, err) < 0)
 		return -1;
 	for (size_t i = 0; i < NR_SIDES * plan->nr_warmups; i++)
 		if (warm_up(recording, (int)(i % NR_SIDES), err) < 0)
@@ -193,7 +188,7 @@ static void comparing_command(const struct recording *recording, strlist *words,
 	const struct plan *plan = &recording->plan;
 
 	strlist_add(words, span_of("dft-diff"));
-	plan_reading(plan, words);
+	recorder_diff_options(plan, words);
 	array_for_each(option, &plan->diff_options)
 		strlist_add(words, span_of(*option));
 	shell_join(text, words);
@@ -215,7 +210,7 @@ static int record_and_compare(struct recording *recording)
 	struct error err;
 	int status = STATUS_ERROR;
 
-	process_catch_interrupts();
+	process_catch_signals();
 	bool complete = record_all(recording, &err) == 0;
 
 	clear_progress();
@@ -227,9 +222,9 @@ static int record_and_compare(struct recording *recording)
 			recording->nr_done[0], recording->nr_done[1], command.at);
 	else if (process_interrupt())
 		fprintf(stderr, "Stopped; what was recorded is in %s\n", recording->plan.folder);
-	process_release_interrupts();
+	process_release_signals();
 	if (complete) {
-		status = process_run_diff(&words, true);
+		status = dft_diff_main((int)words.nr, words.at);
 		fprintf(stderr, "%s:\n  %s\n",
 			status == STATUS_ERROR ? "The runs are kept; this failed"
 					       : "To see this report again",

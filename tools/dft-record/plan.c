@@ -1,13 +1,9 @@
 #include "tools/dft-record/plan.h"
 
 #include "tools/common/flags.h"
-#include "tools/common/shell.h"
 #include "tools/dft-diff/gate.h"
 #include "tools/dft-diff/question.h"
 #include "util/base/alloc.h"
-
-#define OUTPUT_MARK "{}"
-#define COMMAND_MARK "{cmd}"
 
 static const char usage[] =
 	"dft-record records two commands several times, shuffled, and compares them.\n"
@@ -18,52 +14,38 @@ static const char usage[] =
 	"\n"
 	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n";
 
-/* Parses the command line or, if there is none, prints the help. */
-static int use_flags(struct plan *plan, int argc, char **argv, FILE *help, struct error *err)
-{
-	/* clang-format off */
-	const struct flag flags[] = {
-		{ 'n', "runs", "N", flag_count, &plan->nr_runs,
-		  "record each command N times (default 5)" },
-		{ 'w', "warmup", "N", flag_index, &plan->nr_warmups,
-		  "first run each N times unrecorded (default 1)" },
-		{ 'o', "output", "DIR", flag_string, &plan->folder,
-		  "keep everything in this new or empty folder (default dft-record.N)" },
-		{ 0, "recorder", "TEMPLATE", flag_string, &plan->recorder,
-		  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
-		  "the command goes at " COMMAND_MARK ", or at the end" },
+#define AT(member) offsetof(struct plan, member)
 
-		{ 'e', "event", "LIST", flag_string, &plan->event,
-		  "the events for perf to sample" },
-		{ 'F', "freq", "HZ", flag_string, &plan->frequency,
-		  "perf's samples a second" },
-		{ 'g', "stacks", NULL, flag_set, &plan->frame_pointers,
-		  "record call stacks by frame pointers" },
-		{ 0, "call-graph", "MODE", flag_string, &plan->call_graph,
-		  "record call stacks by fp, dwarf or lbr" },
+/* clang-format off */
+static const struct flag flags[] = {
+	{ 'n', "runs", "N", flag_count, AT(nr_runs),
+	  "record each command N times (default 5)" },
+	{ 'w', "warmup", "N", flag_index, AT(nr_warmups),
+	  "first run each N times unrecorded (default 1)" },
+	{ 'o', "output", "DIR", flag_string, AT(folder),
+	  "keep everything in this new or empty folder (default dft-record.N)" },
+	{ 0, "recorder", "TEMPLATE", flag_string, AT(recorder),
+	  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
+	  "the command goes at " COMMAND_MARK ", or at the end" },
 
-		{ 'h', "help", NULL, flag_set, &plan->help, "show this help" },
-		{ 0, "version", NULL, flag_set, &plan->version, "show the release and the optional features" },
-	};
-	/* clang-format on */
-	const struct flag_table table = {
-		.flags = flags,
-		.nr_flags = ARRAY_SIZE(flags),
-		.operand = { .apply = flag_append, .target = &plan->commands },
-	};
+	{ 'e', "event", "LIST", flag_string, AT(event),
+	  "the events for perf to sample" },
+	{ 'F', "freq", "HZ", flag_string, AT(frequency),
+	  "perf's samples a second" },
+	{ 'g', "stacks", NULL, flag_set, AT(frame_pointers),
+	  "record call stacks by frame pointers" },
+	{ 0, "call-graph", "MODE", flag_string, AT(call_graph),
+	  "record call stacks by fp, dwarf or lbr" },
 
-	if (argv)
-		return flags_parse(argc, argv, &table, err);
-	flags_print_help(help, flags, ARRAY_SIZE(flags));
-	return 0;
-}
+	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
+	{ 0, "version", NULL, flag_set, AT(version), "show the release and the optional features" },
+};
+/* clang-format on */
 
 void plan_print_help(FILE *out)
 {
-	struct plan unused;
-
 	fputs(usage, out);
-	use_flags(&unused, 0, NULL, out, NULL);
+	flags_print_help(out, flags, ARRAY_SIZE(flags));
 }
 
 /* `argv[0]` is the "--". */
@@ -107,6 +89,12 @@ done:
 
 int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 {
+	const struct flag_table table = {
+		.flags = flags,
+		.nr_flags = ARRAY_SIZE(flags),
+		.operand = { .apply = flag_append, .offset = AT(commands) },
+		.settings = plan,
+	};
 	int own = 1;
 
 	*plan = (struct plan){ .nr_runs = 5, .nr_warmups = 1 };
@@ -114,7 +102,7 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 		own++;
 	for (int i = own + 1; i < argc; i++)
 		strlist_add(&plan->diff_options, span_of(argv[i]));
-	if (use_flags(plan, own, argv, NULL, err) < 0 ||
+	if (flags_parse(own, argv, &table, err) < 0 ||
 	    (own < argc && check_diff_options(plan, argc - own, argv + own, err) < 0))
 		return -1;
 	if (plan->help || plan->version)
@@ -155,94 +143,4 @@ char *plan_run_path(const struct plan *plan, int side, size_t run)
 {
 	return must_asprintf("%s/%s/%0*zu%s", plan->folder, side_name(side),
 			     plan->nr_runs > 99 ? 6 : 2, run, plan->recorder ? "" : ".data");
-}
-
-/* A plain program goes without a shell of its own, which would be recorded with it. */
-static void add_command(struct strbuf *out, const char *command)
-{
-	if (!strpbrk(command, ";&|<>()`\n") && !memchr(command, '=', strcspn(command, " \t"))) {
-		strbuf_addstr(out, command);
-		return;
-	}
-	strbuf_addstr(out, "sh -c ");
-	shell_quote_raw(out, command);
-}
-
-static void add_option(struct strbuf *out, const char *name, const char *value)
-{
-	if (!value)
-		return;
-	strbuf_addf(out, " %s ", name);
-	shell_quote_raw(out, value);
-}
-
-static char *absolute(const char *path)
-{
-	char *here = must_alloc(get_current_dir_name());
-	char *whole = path[0] == '/' ? must_strdup(path) : must_asprintf("%s/%s", here, path);
-
-	free(here);
-	return whole;
-}
-
-static void fill_template(const char *template, const char *command, const char *path,
-			  struct strbuf *out)
-{
-	/*
-	 * Recorders add to the name, or write several files, so each run has a folder. Its path is
-	 * absolute, because the command may change its directory.
-	 */
-	char *folder = absolute(path);
-	char *file = must_asprintf("%s/run", folder);
-
-	for (struct span rest = span_of(template); rest.len;) {
-		size_t len = 1;
-
-		if (span_starts_with(rest, OUTPUT_MARK)) {
-			len = strlen(OUTPUT_MARK);
-			shell_quote_raw(out, rest.at[len] == '/' ? folder : file);
-		} else if (span_starts_with(rest, COMMAND_MARK)) {
-			len = strlen(COMMAND_MARK);
-			add_command(out, command);
-		} else {
-			strbuf_addch(out, rest.at[0]);
-		}
-		rest = span_skip(rest, len);
-	}
-	if (!strstr(template, COMMAND_MARK)) {
-		strbuf_addch(out, ' ');
-		add_command(out, command);
-	}
-	free(file);
-	free(folder);
-}
-
-void plan_recording(const struct plan *plan, const char *command, const char *path,
-		    struct strbuf *out)
-{
-	if (plan->recorder) {
-		fill_template(plan->recorder, command, path, out);
-		return;
-	}
-	/* perf silently caches nothing in a folder with a relative path. */
-	char *folder = absolute(plan->folder),
-	     *cache = must_asprintf("%s/" BINARIES_FOLDER, folder);
-
-	strbuf_addstr(out, "exec perf");
-	add_option(out, "--buildid-dir", cache);
-	strbuf_addstr(out, " record");
-	add_option(out, "-o", path);
-	add_option(out, "-e", plan->event);
-	add_option(out, "-F", plan->frequency);
-	add_option(out, "--call-graph", plan->call_graph);
-	strbuf_addstr(out, " -- ");
-	add_command(out, command);
-	free(cache);
-	free(folder);
-}
-
-void plan_reading(const struct plan *plan, strlist *words)
-{
-	if (!plan->recorder)
-		strlist_addf(words, "--buildid-dir=%s/" BINARIES_FOLDER, plan->folder);
 }
