@@ -352,16 +352,6 @@ def test_without_a_terminal_it_prints():
     assert "there is no terminal, so --tui falls back to --stdio" in result.stderr
 
 
-def test_one_row_left_out_is_in_the_singular(tmp_path):
-    for name, time_of_b in ("a", 0), ("b", 7):
-        write(tmp_path / name, f"BenchmarkA 1 5 ns/op\nBenchmarkB 1 {time_of_b} ns/op\n")
-    assert "without 1 that is not above 0" in run("a", "b", cwd=tmp_path).stdout
-    sentence = "The row after these is left out."
-    assert sentence in run("--format", "html", "--top", "1", "a", "b", cwd=tmp_path).stdout
-    write(tmp_path / "c", "".join(f"BenchmarkN{i} 1 5 ns/op\n" for i in range(41)))
-    assert sentence in run("--format", "svg", "c", "c", cwd=tmp_path).stdout
-
-
 def test_significant_rows_and_the_plot_of_runs(terminal):
     noise = EXAMPLES / "noise"
     terminal.browse(*sorted(noise.glob("old/*")), "--vs", *sorted(noise.glob("new/*")))

@@ -175,6 +175,13 @@ def test_time_unit_declared_first_or_last(tmp_path):
     assert "save it to a file" in error("--report", "-", stdin=late.read_bytes())
 
 
+def test_a_start_that_is_no_number_is_damage(tmp_path):
+    calls = call("read", 1), call("read", 2, ts="x"), call("read", 4, ts=None)
+    document = report("--report", trace(tmp_path / "t.pfw", *calls))
+    assert values(document) == {"POSIX/read": 5000}
+    assert "t.pfw:3: a call's 'ts' is not a number" in document["warnings"][0]
+
+
 def test_damage_is_one_warning_or_a_strict_error(tmp_path):
     good = json.dumps(call("read", 1))
     write(tmp_path / "a.pfw", f'[\n{good}\n{{"name":"x","cat":\n{good}\nnoise\n{good}\n')

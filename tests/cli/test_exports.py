@@ -185,3 +185,16 @@ def test_csv_gives_a_nested_row_its_path(tmp_path):
     found = records(stacks, stacks, "--tree", "callers", "--depth", "3")
     assert [(r["path"], r["symbol"]) for r in found] == [
         ("", "leaf"), ("leaf", "mid"), ("leaf > mid", "main")]
+
+
+def test_one_row_left_out_is_in_the_singular(tmp_path):
+    for name, time_of_b in ("a", 0), ("b", 7):
+        write(tmp_path / name, f"BenchmarkA 1 5 ns/op\nBenchmarkB 1 {time_of_b} ns/op\n")
+    assert "without 1 that is not above 0" in run("a", "b", cwd=tmp_path).stdout
+    sentence = "The row after these is left out."
+    assert sentence in run("--format", "html", "--top", "1", "a", "b", cwd=tmp_path).stdout
+    write(tmp_path / "c", "".join(f"BenchmarkN{i} 1 5 ns/op\n" for i in range(41)))
+    assert sentence in run("--format", "svg", "c", "c", cwd=tmp_path).stdout
+    assert sentence in run("--format", "svg", "--top", "1", "a", "b", cwd=tmp_path).stdout
+    assert "1 more row past" in run("--format", "markdown", "--top", "1", "a", "b",
+                                    cwd=tmp_path).stdout

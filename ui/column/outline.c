@@ -139,19 +139,19 @@ static size_t keep_first(const struct outline *outline, ranked_list *ranked, siz
 	return nr_dropped;
 }
 
-/* With `nr_left_out`, they are the entries, of which only the top ones need to be put in order. */
-static row_list sorted_rows(const struct outline *outline, const row_list *rows,
+/* Of the table's entries, only the top ones need to be put in order. */
+static row_list sorted_rows(const struct outline *outline, const row_list *rows, bool are_entries,
 			    size_t *nr_left_out)
 {
-	size_t top = nr_left_out ? outline->selection->options->top : 0,
-	       most = top ? top : SIZE_MAX;
+	size_t top = outline->selection->options->top;
+	size_t most = are_entries && top ? top : SIZE_MAX;
 	size_t nr_ranks = MAX(outline->order.nr, 1), nr_dropped = 0;
 	union rank *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks)), *own = ranks;
 	ranked_list ranked = { 0 };
 	row_list sorted = { 0 };
 
 	array_for_each(row, rows) {
-		if (!is_shown(outline->selection, *row, nr_left_out))
+		if (!is_shown(outline->selection, *row, are_entries))
 			continue;
 		for (size_t i = 0; i < outline->order.nr; i++)
 			own[i] = rank_in(&outline->order.at[i], *row);
@@ -172,7 +172,7 @@ static row_list sorted_rows(const struct outline *outline, const row_list *rows,
 
 row_list outline_children(const struct outline *outline, struct row *row, enum relation relation)
 {
-	return sorted_rows(outline, row_children(row, relation), NULL);
+	return sorted_rows(outline, row_children(row, relation), false, NULL);
 }
 
 bool outline_can_unfold(const struct outline *outline, struct row *row, enum relation relation)
@@ -241,7 +241,8 @@ void outline_init(struct outline *outline, const struct selection *selection,
 	select_order(selection, &outline->order);
 	array_for_each(column, &outline->order)
 		column_prepare(column, selection->table);
-	lay_out(outline, sorted_rows(outline, &selection->table->entries, &outline->nr_left_out));
+	lay_out(outline,
+		sorted_rows(outline, &selection->table->entries, true, &outline->nr_left_out));
 }
 
 void outline_refold(struct outline *outline)

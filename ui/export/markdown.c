@@ -185,6 +185,10 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 		add_left_out(out, view_lines(view)->nr - nr_shown, "row");
 		strbuf_addch(out, '\n');
 	}
+	if (view->outline.nr_left_out) {
+		number_format_count(out, view->outline.nr_left_out, "more row");
+		strbuf_addstr(out, " past `--top`.\n\n");
+	}
 	array_release(&leading);
 	array_release(&rest);
 }

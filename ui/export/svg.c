@@ -201,7 +201,7 @@ static void put_chart(struct picture *picture, const struct view *view, const he
 					     NULL });
 	for (size_t i = 0; i < nr_shown; i++)
 		put_chart_row(picture, view, rows->at[i].row, largest);
-	markup_left_out(&picture->raw, rows->nr - nr_shown);
+	markup_left_out(&picture->raw, rows->nr - nr_shown + view->outline.nr_left_out);
 	put_label(picture, MARGIN, picture->y, INNER, "dim", take_text(picture));
 }
 

@@ -44,6 +44,16 @@ bool span_next(struct span *rest, char separator, struct span *piece)
 	return true;
 }
 
+struct span span_take_word(struct span *rest)
+{
+	struct span word = { rest->at, 0 };
+
+	while (word.len < rest->len && !is_blank(word.at[word.len]))
+		word.len++;
+	*rest = span_trim(span_skip(*rest, word.len));
+	return word;
+}
+
 struct span span_pop_word(struct span *rest)
 {
 	size_t start = rest->len;

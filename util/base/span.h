@@ -52,7 +52,9 @@ struct span span_trim(struct span span);
  */
 bool span_next(struct span *rest, char separator, struct span *piece);
 
-/* Takes the last blank-separated word off `rest`, which must be trimmed and stays so. */
+/* Take the first or the last blank-separated word off `rest`, which must be trimmed and stays so.
+ */
+struct span span_take_word(struct span *rest);
 struct span span_pop_word(struct span *rest);
 
 #endif

@@ -59,6 +59,12 @@ struct json_value json_read_value(struct json *json);
 /* The value at a path such as "cfg.unit" within an object. A name may itself hold dots. */
 struct json_value json_find(struct json_value object, struct span path);
 
+/* Is it neither missing nor null? */
+static inline bool json_is_given(struct json_value value)
+{
+	return value.type != JSON_MISSING && !span_is(value.text, "null");
+}
+
 /* Takes a number whether it is quoted or not. */
 bool json_number(struct json_value value, number *out);
 

@@ -154,6 +154,20 @@ int source_line(struct source *source, struct span *line, struct error *err)
 	return 1;
 }
 
+int source_read_all(struct source *source, struct strbuf *out, size_t limit, struct error *err)
+{
+	int ret;
+
+	do {
+		if (out->len + source->window.len > limit)
+			return error_set(err, "it holds more than the limit of %zu MiB",
+					 limit >> 20);
+		strbuf_add(out, source->window);
+		source_consume(source, source->window.len);
+	} while ((ret = source_more(source, err)) > 0);
+	return ret;
+}
+
 int source_rewind(struct source *source, struct error *err)
 {
 	drop_window(source);

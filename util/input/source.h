@@ -6,7 +6,7 @@
 #define UTIL_INPUT_SOURCE_H
 
 #include "util/base/error.h"
-#include "util/base/span.h"
+#include "util/base/strbuf.h"
 #include "util/input/gunzip.h"
 
 #include <stdatomic.h>
@@ -74,6 +74,9 @@ static inline void source_consume(struct source *source, size_t len)
  * end, or -1 with err set.
  */
 int source_line(struct source *source, struct span *line, struct error *err);
+
+/* Moves all that is left into `out`. More than `limit` bytes are an error. */
+int source_read_all(struct source *source, struct strbuf *out, size_t limit, struct error *err);
 
 /* Starts again. This fails on a pipe. */
 int source_rewind(struct source *source, struct error *err);

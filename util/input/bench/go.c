@@ -23,16 +23,6 @@ struct go {
 	ARRAY(struct quantity) quantities; /* by unit */
 };
 
-static struct span next_word(struct span *rest)
-{
-	struct span word = *rest = span_trim(*rest);
-
-	for (word.len = 0; word.len < rest->len && !isspace((unsigned char)word.at[word.len]);)
-		word.len++;
-	*rest = span_skip(*rest, word.len);
-	return word;
-}
-
 static bool is_benchmark_name(struct span word)
 {
 	return span_starts_with(word, PREFIX) &&
@@ -49,11 +39,11 @@ static bool is_result(struct span rest)
 {
 	number value;
 
-	if (memchr(rest.at, '\0', rest.len) || !number_parse(next_word(&rest), &value) ||
+	if (memchr(rest.at, '\0', rest.len) || !number_parse(span_take_word(&rest), &value) ||
 	    !number_is_whole(value))
 		return false;
 	do {
-		struct span figure = next_word(&rest), unit = next_word(&rest);
+		struct span figure = span_take_word(&rest), unit = span_take_word(&rest);
 
 		if ((!number_parse(figure, &value) && !is_not_finite(figure)) || !unit.len ||
 		    number_parse(unit, &value))
@@ -66,9 +56,11 @@ static enum match probe(struct span head)
 {
 	struct span line;
 
-	while (span_next(&head, '\n', &line))
-		if (is_benchmark_name(next_word(&line)) && is_result(line))
+	while (span_next(&head, '\n', &line)) {
+		line = span_trim(line);
+		if (is_benchmark_name(span_take_word(&line)) && is_result(line))
 			return MATCH_LIKELY;
+	}
 	return MATCH_NONE;
 }
 
@@ -114,9 +106,9 @@ static struct quantity *find_quantity(struct go *go, struct span unit)
 
 static void read_unit(struct go *go, struct span rest)
 {
-	struct span unit = next_word(&rest), word;
+	struct span unit = span_take_word(&rest), word;
 
-	while ((word = next_word(&rest)).len) {
+	while ((word = span_take_word(&rest)).len) {
 		if (span_is(word, "better=higher"))
 			find_quantity(go, unit)->direction = HIGHER_IS_BETTER;
 		else if (span_is(word, "better=lower"))
@@ -246,9 +238,9 @@ static void add_result(struct go *go, struct span rest)
 	number value;
 
 	select_repetition(go);
-	next_word(&rest);
-	while ((figure = next_word(&rest)).len) {
-		struct span unit = next_word(&rest);
+	span_take_word(&rest);
+	while ((figure = span_take_word(&rest)).len) {
+		struct span unit = span_take_word(&rest);
 
 		if (number_parse(figure, &value))
 			bench_add(&go->bench, find_quantity(go, unit), value);
@@ -273,16 +265,15 @@ static bool ends_within_unit(const struct go *go, struct span line)
 static void read_line(struct go *go, const struct source *source, struct span line)
 {
 	bool is_unended = line.at + line.len == source->window.at;
-	struct span rest = line, word = next_word(&rest);
+	struct span rest = span_trim(line), word = span_take_word(&rest);
 
-	rest = span_trim(rest);
 	if (span_is(word, "Unit")) {
 		read_unit(go, rest);
 	} else if (word.at == line.at && is_setting(word)) {
 		read_setting(go, (struct span){ word.at, word.len - 1 }, rest, source->line);
 	} else if (span_is(word, "---") && span_starts_with(rest, "FAIL: " PREFIX)) {
-		next_word(&rest);
-		bench_leave_out(&go->bench, next_word(&rest), span_of("failed"));
+		span_take_word(&rest);
+		bench_leave_out(&go->bench, span_take_word(&rest), span_of("failed"));
 	} else if (!is_benchmark_name(word) || !rest.len) {
 		return; /* with -v, a bare name announces each benchmark */
 	} else if (is_result(rest) && !memchr(word.at, '\0', word.len) &&

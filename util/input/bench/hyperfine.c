@@ -71,7 +71,7 @@ static void add_cpu_times(struct hyperfine *hyperfine)
 
 		if (json_number(mean, &value))
 			bench_add(&hyperfine->bench, &mean_times[i], value);
-		else if (mean.type != JSON_MISSING && !span_is(mean.text, "null"))
+		else if (json_is_given(mean))
 			sink_skip_line(hyperfine->bench.sink, hyperfine->result->line,
 				       "a CPU time of this command is not a number");
 	}

@@ -118,18 +118,10 @@ static void scan(struct results *results, const char *list, struct sink *sink)
 int results_load(struct results *results, const char *list, struct source *source,
 		 struct sink *sink, struct error *err)
 {
-	int ret;
-
-	do {
-		if (results->text.len + source->window.len > SIZE_LIMIT)
-			return error_set(err, "it is larger than the limit of %zu MiB",
-					 SIZE_LIMIT >> 20);
-		strbuf_add(&results->text, source->window);
-		source_consume(source, source->window.len);
-	} while ((ret = source_more(source, err)) > 0);
-	if (ret == 0)
-		scan(results, list, sink);
-	return ret;
+	if (source_read_all(source, &results->text, SIZE_LIMIT, err) < 0)
+		return -1;
+	scan(results, list, sink);
+	return 0;
 }
 
 void results_release(struct results *results)

@@ -144,11 +144,6 @@ static void note_process(struct chrome *chrome, const struct trace_event *event)
 	facts_add(&chrome->sink->hist->facts, FACT_PROCESS, strbuf_span(process));
 }
 
-static bool is_given(struct json_value value)
-{
-	return value.type != JSON_MISSING && !span_is(value.text, "null");
-}
-
 /* What a GPU's copy or fill moved. */
 static void add_bytes(struct sink *sink, const struct trace_event *event, uint32_t key)
 {
@@ -157,7 +152,7 @@ static void add_bytes(struct sink *sink, const struct trace_event *event, uint32
 
 	if (json_number(moved, &bytes) && bytes >= 0)
 		sink_add_value(sink, hist_add_metric(sink->hist, &trace_bytes_metric), key, bytes);
-	else if (is_given(moved))
+	else if (json_is_given(moved))
 		sink_skip_line(sink, event->line, "a span's bytes are not a number of 0 or more");
 }
 
@@ -170,7 +165,7 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 		sink_skip_line(sink, event->line, "a span lacks a name or a duration of 0 or more");
 		return;
 	}
-	if (isnan(start) && is_given(event->ts)) {
+	if (isnan(start) && json_is_given(event->ts)) {
 		sink_skip_line(sink, event->line, "a span's 'ts' is not a number");
 		return;
 	}

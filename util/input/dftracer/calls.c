@@ -117,10 +117,14 @@ static void nest_call(struct trace *trace, const struct trace_event *event, uint
 
 void add_timed_call(struct trace *trace, const struct trace_event *event)
 {
-	number duration, moved, item_size = 1;
+	number start, duration, moved, item_size = 1;
 
 	if (!json_number(event->dur, &duration) || duration < 0 || !event->name.type) {
 		sink_skip_line(trace->sink, event->line, "a call lacks a name or a valid 'dur'");
+		return;
+	}
+	if (json_is_given(event->ts) && !json_number(event->ts, &start)) {
+		sink_skip_line(trace->sink, event->line, "a call's 'ts' is not a number");
 		return;
 	}
 	duration *= trace->declared->time_unit;

@@ -8,18 +8,6 @@
 #define LONGEST_COMM 128
 
 /* Takes the first word off `rest`, which must be trimmed and stays so. */
-static struct span take_word(struct span *rest)
-{
-	size_t len = 0;
-
-	while (len < rest->len && !isspace((unsigned char)rest->at[len]))
-		len++;
-	struct span word = { rest->at, len };
-
-	*rest = span_trim(span_skip(*rest, len));
-	return word;
-}
-
 static bool parse_id(struct span text, uint32_t *id)
 {
 	uint64_t value = UINT32_MAX;
@@ -53,16 +41,16 @@ static bool parse_time(struct span word, uint64_t *time)
 
 static bool parse_after_comm(struct span rest, struct script_header *out)
 {
-	if (!parse_thread(take_word(&rest), out))
+	if (!parse_thread(span_take_word(&rest), out))
 		return false;
-	struct span word = take_word(&rest);
+	struct span word = span_take_word(&rest);
 
 	if ((out->has_cpu = parse_cpu(word, &out->cpu)))
-		word = take_word(&rest);
+		word = span_take_word(&rest);
 	if ((out->has_time = parse_time(word, &out->time)))
-		word = take_word(&rest);
+		word = span_take_word(&rest);
 	if ((out->has_period = parse_whole(word, &out->period)))
-		word = take_word(&rest);
+		word = span_take_word(&rest);
 	out->is_sample = !span_starts_with(word, "PERF_RECORD_");
 	if (!out->is_sample)
 		out->event = word;
@@ -79,7 +67,8 @@ bool script_parse_header(struct span line, struct script_header *out)
 {
 	struct span rest = line;
 
-	for (take_word(&rest); rest.len && rest.at - line.at <= LONGEST_COMM; take_word(&rest)) {
+	for (span_take_word(&rest); rest.len && rest.at - line.at <= LONGEST_COMM;
+	     span_take_word(&rest)) {
 		*out = (struct script_header){ .comm = span_trim(span_between(line.at, rest.at)) };
 		if (parse_after_comm(rest, out))
 			return true;
@@ -135,7 +124,7 @@ static struct span without_offset(struct span symbol)
 bool script_parse_frame(struct span line, struct script_frame *out)
 {
 	out->dso = take_dso(&line);
-	if (!parse_hex(take_word(&line), &out->address))
+	if (!parse_hex(span_take_word(&line), &out->address))
 		return false;
 	out->symbol = without_offset(line);
 	return true;

@@ -32,20 +32,6 @@ struct pprof {
 	struct strbuf labels[MOST_KEY_FIELDS];
 };
 
-static int read_whole(struct source *source, struct strbuf *out, struct error *err)
-{
-	int ret;
-
-	do {
-		if (source->window.len > SIZE_LIMIT - out->len)
-			return error_set(err, "a pprof profile is limited to %zu MiB, without gzip",
-					 SIZE_LIMIT >> 20);
-		strbuf_add(out, source->window);
-		source_consume(source, source->window.len);
-	} while ((ret = source_more(source, err)) > 0);
-	return ret;
-}
-
 static struct sample_type read_type(struct references *references, struct span message)
 {
 	static const struct {
@@ -316,7 +302,7 @@ static int read_pprof(struct source *source, struct sink *sink, struct error *er
 {
 	struct pprof pprof = { .sink = sink, .counter = NO_ID };
 	struct strbuf bytes = { 0 };
-	int ret = read_whole(source, &bytes, err);
+	int ret = source_read_all(source, &bytes, SIZE_LIMIT, err);
 
 	pprof.bytes = strbuf_span(&bytes);
 	if (ret == 0)

@@ -92,7 +92,7 @@ static bool add_memory(struct ledger *ledger, struct span name, struct json_valu
 		struct json_value field =
 			json_find(record, span_of(figure_metrics[FIGURE_MEMORY + i].name));
 
-		if (field.type == JSON_MISSING || span_is(field.text, "null"))
+		if (!json_is_given(field))
 			fields[i] = NAN;
 		else if (!json_number(field, &fields[i]))
 			return false;

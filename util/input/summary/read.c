@@ -70,13 +70,9 @@ static int check_request(const struct summary_header *header, const struct reque
 
 static int read_whole(struct source *source, struct strbuf *out, struct error *err)
 {
-	int ret;
-
-	do {
-		strbuf_add(out, source->window);
-		source_consume(source, source->window.len);
-	} while ((ret = source_more(source, err)) > 0);
-	return ret == 0 && source->damage ? error_set(err, "%s", source->damage) : ret;
+	if (source_read_all(source, out, SIZE_MAX, err) < 0)
+		return -1;
+	return source->damage ? error_set(err, "%s", source->damage) : 0;
 }
 
 static int read_summary(struct source *source, struct sink *sink, struct error *err)
