@@ -106,10 +106,12 @@ check-browser: all ## drive the HTML report in headless Chromium
 check-install: ## build and run the tarball, the package and a clone of HEAD
 	@$(pytest) tests/install
 
+# The tests of faults and limits stop programs while they write their counts, which spoils the rest.
 coverage: ## run the tests, and fail under 90% of the lines of util/ or of ui/
 	@rm -f $$(find '$(BUILD)/coverage' -name '*.gcda' 2>/dev/null)
 	@$(MAKE) --no-print-directory BUILD='$(BUILD)/coverage' CC=gcc \
-		CFLAGS='-O0 --coverage -fprofile-update=atomic' check
+		CFLAGS='-O0 --coverage -fprofile-update=atomic' check \
+		PYTEST_FLAGS='--ignore tests/cli/test_faults.py --ignore tests/cli/test_limits.py'
 	@for part in util ui; do echo "$$part/, by file in $(BUILD)/coverage/$$part.txt"; \
 		gcovr --filter $$part/ --print-summary --fail-under-line 90 \
 			--output '$(BUILD)'/coverage/$$part.txt '$(BUILD)/coverage' || exit; done
