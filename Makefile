@@ -3,6 +3,9 @@
 VERSION = 0.2.0
 
 PREFIX ?= /usr/local
+# zsh leaves the tilde of PREFIX=~/.local alone.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+override DESTDIR := $(patsubst ~/%,$(HOME)/%,$(DESTDIR))
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/dft-diff
@@ -30,7 +33,7 @@ ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(if $(ISAL),-DHAVE_I
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS)
 # Without contraction, a formula gives the same digits on every CPU.
 ALL_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS) $(CFLAGS)
-ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lm $(LDLIBS)
+ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -ldl -lm $(LDLIBS)
 
 # Only dft-summarize uses MPI. MPI names its pkg-config package; MPI= builds without it.
 MPI ?= $(shell $(PKG_CONFIG) --exists ompi-c && echo ompi-c)
@@ -61,8 +64,15 @@ pytest = BUILD='$(abspath $(BUILD))' $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
 all: $(PROGRAMS:%=$(BUILD)/%) ## build the programs
 
+# Other settings rebuild all. Only a bare `make install`, as under sudo, takes what was built.
+SETTINGS = CC CPPFLAGS CFLAGS LDFLAGS LDLIBS SANITIZE ISAL MPI
+GIVEN = $(filter command environment,$(foreach name,$(SETTINGS),$(origin $(name))))
+$(BUILD)/settings: export NOW = $(foreach name,$(SETTINGS),$(name)=$($(name)))
+$(BUILD)/settings: $(if $(GIVEN)$(filter-out install deb,$(or $(MAKECMDGOALS),all)),FORCE)
+	@mkdir -p $(@D); printenv NOW | cmp -s - $@ || printenv NOW >$@
+
 # The dependencies name $(BUILD) itself, so they hold however that folder is spelled.
-$(BUILD)/%.o: %.c Makefile
+$(BUILD)/%.o: %.c Makefile $(BUILD)/settings
 	@mkdir -p $(@D)
 	$(call say,CC,$<)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -MT '$$(BUILD)/$*.o' -c -o $@ $<
 
@@ -172,7 +182,7 @@ help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile | expand -t 15
 
 .PHONY: all check check-corpus check-browser check-install coverage fuzz bench lint format \
-	install uninstall dist deb clean help
+	install uninstall dist deb clean help FORCE
 .DELETE_ON_ERROR:
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(ALL_SOURCES))

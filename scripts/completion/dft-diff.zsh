@@ -14,7 +14,7 @@ _dft_names() {
 	local -a names
 
 	for title; do
-		names+=(${=$($diff --help 2>/dev/null | sed -n "/^$title:\$/,/^\$/{/^ /p}" | tr -d ,)})
+		names+=(${=$($diff --help 2>/dev/null | sed -n "/^$title:\$/,/^\$/{/^ /p}" | sed 's/,//g; s/args\.X/args./')})
 	done
 	compset -P '(*,|+)'
 	compadd -q -S , -a names
@@ -37,10 +37,11 @@ for ((i = 1; i <= $#lines; i++)); do
 
 	case $match[3]:$match[5] in
 	--(columns|compute):*) action="{_dft_names 'Column names'}" ;;
-	--(sort|split|group-by):*) action='{_dft_names Keys}' ;;
+	--(sort|split|group-by|zoom):*) action='{_dft_names Keys}' ;;
 	--order-by:*) action="{_dft_names 'Column names' Keys}" ;;
 	--input-format:*) action="{_dft_names 'Input formats'}" ;;
 	--fail-on:*) action='_sequence compadd - worse changed total' ;;
+	--call-graph:*) action='(fp dwarf lbr)' ;;
 	*:(FILE|DIR|PATH)) action=_files ;;
 	*) action="(${(j: :)${(@M)${(@s:|:)match[5]}:#[a-z]##}})" ;;
 	esac

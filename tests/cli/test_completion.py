@@ -35,6 +35,8 @@ def shell(request, tmp_path_factory):
     ("dft-diff --config rec", "ording.data"), ("dft-summarize -s +ho", "st"),
     ("dft-summarize --no-s", "tacks"), ("dft-record --warm", "up"),
     ("dft-record a b -- --only sl", "ower"),
+    ("dft-diff -c wdiff:1,2,rat", "io"), ("dft-diff -qs sym", "bol"), ("dft-diff --zoom ho", "st"),
+    ("dft-record --call-graph dw", "arf"),
 ])
 def test_tab_completes(shell, typed, added):
     shell.keys("C-u", "C-l")

@@ -6,10 +6,12 @@ import os
 import random
 import shutil
 import signal
+import subprocess
 
 import pytest
 from perf_file import mmap, perf_data, sample
-from product import BUILD, DATA, IOWORK, call, error, report, run, values, write
+from product import (BUILD, DATA, DFT_DIFF, IOWORK, call, environment, error, report, run, values,
+                     write)
 
 PERF = DATA / "perf"
 OLD = (DATA / "summary" / "version-1.dfts").read_bytes()
@@ -104,6 +106,16 @@ def test_missing_debug_files_are_not_fetched(tmp_path):
     text = run("--report", "--children", "-s", "srcline", "--symfs", f"{tmp_path},flat",
                PERF / "dwarf.data", env=faults(DEBUGINFOD_URLS="http://127.0.0.1:9")).stdout
     assert "[unresolved]" in text
+
+
+@pytest.mark.parametrize("flags", [[], ["--format", "json", "--output", "/dev/stdout"]])
+def test_a_closed_pipe_for_the_report_and_its_warning(flags):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [DFT_DIFF, "--report", *flags, DATA / "dftracer" / "killed"]
+    status = subprocess.call(command, stdout=writer, stderr=writer, env=environment())
+    os.close(writer)
+    assert status == 0
 
 
 def test_a_loop_of_links(tmp_path):

@@ -1,11 +1,13 @@
 """No input makes the program crash, or take long or much memory to refuse it."""
 
+import ctypes
 import gzip
 import json
 import os
 import random
 
 import pytest
+from perf_file import ROUND, perf_data, raw_record, sample
 from product import DATA, DFT_DIFF, EXAMPLES, IOWORK, call, error, report, run, values, write
 
 SAMPLES = {
@@ -37,8 +39,9 @@ def unpacked(name):
     return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
 
 
-def bomb(head, unit, mebibytes):
-    return gzip.compress(head) + gzip.compress(unit * (16 * MIB // len(unit))) * (mebibytes // 16)
+def bomb(head, unit, mebibytes, level=9):
+    member = gzip.compress(unit * (16 * MIB // len(unit)), level)
+    return gzip.compress(head) + member * (mebibytes // 16)
 
 
 @pytest.fixture(scope="module")
@@ -74,12 +77,21 @@ def test_brackets_in_a_config_a_query_and_an_expression(tmp_path):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_gzip_bomb(tmp_path, name):
-    for unit in b"\0", b"\n":
-        path = write(tmp_path / "bomb.gz", bomb(unpacked(name), unit, 16 << 10))
+    for unit, level in (b"\0", 9), (b"\n", 1), (b"\n", 9), (b"x\n", 9):
+        path = write(tmp_path / "bomb.gz", bomb(unpacked(name), unit, 4 << 10, level))
         messages = bounded("--report", path)
         assert "bomb.gz" in messages
-    if name in ("dftracer", "folded", "chrome", "pprof", "hyperfine"):
+    if name in ("dftracer", "folded", "pprof", "hyperfine"):
         assert "expands beyond the limit of 500 times" in messages
+
+
+@pytest.mark.parametrize("record", [ROUND, sample(0x1000)], ids=["rounds", "samples"])
+def test_a_zstd_bomb(tmp_path, record):
+    records, packed = record * MIB, ctypes.create_string_buffer(MIB)
+    size = ctypes.CDLL("libzstd.so.1").ZSTD_compress(
+        packed, ctypes.c_size_t(MIB), records, ctypes.c_size_t(len(records)), 3)
+    path = write(tmp_path / "perf.data", perf_data(*[raw_record(81, packed.raw[:size])] * 1000))
+    assert "beyond the limit of 4 records a byte" in bounded("--report", path, status=2)
 
 
 @pytest.mark.parametrize("jobs", "14")

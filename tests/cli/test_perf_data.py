@@ -249,6 +249,11 @@ def test_impossible_requests(options, cause):
     assert cause in error("--report", *options, RECORDED / "zstd.data")
 
 
+@pytest.mark.parametrize("guest_mode", [4, 5])
+def test_a_guests_map_leaves_the_hosts_alone(read, guest_mode):
+    assert values(read(A, mmap("/none/guest", 0x1000, mode=guest_mode), sample(0x1000))) == {"a": 1}
+
+
 def test_losses_are_counted_once(read):
     document = read(A, *[sample(0x1000)] * 3, pf.side_record(2, words(1, 9)),
                     pf.side_record(13, words(9)))

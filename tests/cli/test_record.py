@@ -200,6 +200,7 @@ def test_killing_a_suspended_recording_ends_the_command(waiting):
     (["-g", "a", "b"], ["are for perf"]),
     (["a", "b", "--", "--columns", "nope"], ["unknown column 'nope'"]),
     (["-n2", "a", "b", "--", "--fail-on", "worse"], ["needs -n 3"]),
+    (["a", "b", "--", "--output", "r.bad"], ["'r.bad' names no format"]),
     (["--recorder", "x", "a", "b"], ["put {} where"]),
 ])
 def test_failures_name_the_remedy(tmp_path, recorder, arguments, words):

@@ -253,7 +253,8 @@ def test_jit_map(tmp_path):
 
 def test_an_odd_line_of_a_jit_map_spoils_no_other(tmp_path):
     long = "f" * 10000
-    write(tmp_path / "tmp/perf-100.map", f"\0\n5000 10 {long}a\n5010 10 {long}b")
+    write(tmp_path / "tmp/perf-100.map",
+          f"\0\n5000 10 {long}a\n5000 10 {long * 200}\n5010 10 {long}b")
     recording = write(tmp_path / "perf.data", perf_data(
         mmap("//anon", 0x5000), sample(0x5008, 1), sample(0x5010, 2)))
     assert symbols(recording, "--symfs", tmp_path) == {long + "a": 1, long + "b": 2}

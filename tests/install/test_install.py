@@ -63,6 +63,15 @@ def test_the_tarball_installs_and_uninstalls(unpacked, tmp_path):
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
+def test_install_rebuilds_only_for_other_settings(unpacked, tmp_path):
+    def compiles(*settings):
+        return "main.c" in tool("make", "install", "PREFIX=~/here", *settings, cwd=unpacked,
+                                HOME=str(tmp_path))
+    assert not compiles() and not compiles(*QUICKLY)
+    assert (tmp_path / "here/bin/dft-diff").is_file()
+    assert compiles(*QUICKLY, "CPPFLAGS=-DOTHER")
+
+
 def test_the_package_depends_on_what_it_links(unpacked, tmp_path):
     tool("make", "deb", cwd=unpacked)
     package, = unpacked.glob("build/dft-diff_*.deb")

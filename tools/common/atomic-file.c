@@ -96,8 +96,6 @@ int atomic_file_open(struct atomic_file *file, const char *path, struct error *e
 	*file = (struct atomic_file){ .path = path };
 	if (!exists && errno != ENOENT)
 		return finish(file, errno, err);
-	signal(SIGXFSZ, SIG_IGN);
-	signal(SIGPIPE, SIG_IGN);
 	if (exists && (!S_ISREG(status.st_mode) || is_standard_stream(&status))) {
 		file->stream = fopen(path, "ae");
 		return file->stream ? 0 : finish(file, errno, err);
@@ -125,5 +123,5 @@ int atomic_file_commit(struct atomic_file *file, struct error *err)
 		cause = errno;
 	if (!cause && file->temporary && rename(file->temporary, file->target) < 0)
 		cause = errno;
-	return finish(file, cause, err);
+	return finish(file, cause == EPIPE ? 0 : cause, err);
 }

@@ -22,6 +22,8 @@ void out_of_memory(void)
 /* With a sanitizer, or in a static program, they cannot be replaced. */
 #ifndef FIXED_ALLOCATOR
 
+#define EXPORTED __attribute__((visibility("default")))
+
 /* The first call, which sets these, comes before the first thread. */
 static void *(*next_malloc)(size_t size);
 static void *(*next_calloc)(size_t count, size_t size);
@@ -36,19 +38,19 @@ static void find_allocator(void)
 	next_realloc = dlsym(RTLD_NEXT, "realloc");
 }
 
-void *malloc(size_t size)
+EXPORTED void *malloc(size_t size)
 {
 	find_allocator();
 	return must_alloc(next_malloc(size));
 }
 
-void *calloc(size_t count, size_t size)
+EXPORTED void *calloc(size_t count, size_t size)
 {
 	find_allocator();
 	return must_alloc(next_calloc(count, size));
 }
 
-void *realloc(void *old, size_t size)
+EXPORTED void *realloc(void *old, size_t size)
 {
 	find_allocator();
 	return size ? must_alloc(next_realloc(old, size)) : next_realloc(old, size);

@@ -17,6 +17,18 @@ enum {
 	NOT_FOUND = 127,
 };
 
+static void do_nothing(int signal_number)
+{
+	(void)signal_number;
+}
+
+/* A handler, because a pager or a recorded command would inherit SIG_IGN. */
+void survive_failed_writes(void)
+{
+	signal(SIGPIPE, do_nothing);
+	signal(SIGXFSZ, do_nothing);
+}
+
 void output_open(struct output *output, bool may_page)
 {
 	const char *pager = getenv("PAGER");
@@ -33,8 +45,6 @@ void output_open(struct output *output, bool may_page)
 			signal(SIGINT, SIG_IGN);
 		}
 	}
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
 }
 
 int output_close(struct output *output, struct error *err)

@@ -12,6 +12,10 @@ struct output {
 	bool paged;
 };
 
+/* For the start of a program: a closed pipe or a size limit then fails a write, and does not kill.
+ */
+void survive_failed_writes(void);
+
 /* The pager is $PAGER, else less -FRX; an empty $PAGER turns it off. */
 void output_open(struct output *output, bool may_page);
 

@@ -181,6 +181,7 @@ int dft_diff(int argc, char **argv, struct registry *registry)
 	struct error err;
 	int ret = -1;
 
+	survive_failed_writes();
 	if (arguments_parse(&args, argc, argv, &err) < 0 ||
 	    question_define(&args, registry, &err) < 0)
 		goto done;

@@ -99,23 +99,26 @@ static bool is_input(const struct session *session, const char *path)
 	return is_read_by_a_flag(session->args, &status);
 }
 
-int outputs_check(const struct session *session, struct error *err)
+int outputs_check_formats(const struct arguments *args, struct error *err)
 {
-	const struct arguments *args = session->args;
-
 	if (args->tui && (args->outputs.nr || args->format > FORMAT_TABLE))
 		return error_set(err, "--tui cannot go with --format or --output");
-	array_for_each(path, &args->outputs) {
-		if (is_input(session, *path))
-			return error_set(err, "--output: '%s' is one of the inputs", *path);
+	array_for_each(path, &args->outputs)
 		if (format_of(args, *path) == FORMAT_UNSET)
 			return error_set(
 				err,
 				"--output: '%s' names no format; give --format, or end it in "
 				".txt, .json, .csv, .md, .html, .svg, .folded or .arrow",
 				*path);
-	}
 	return 0;
+}
+
+int outputs_check(const struct session *session, struct error *err)
+{
+	array_for_each(path, &session->args->outputs)
+		if (is_input(session, *path))
+			return error_set(err, "--output: '%s' is one of the inputs", *path);
+	return outputs_check_formats(session->args, err);
 }
 
 bool wants_colour(const struct arguments *args)

@@ -10,7 +10,10 @@ bool outputs_include(const struct arguments *args, enum output_format format);
 /* What readers must keep for these formats, whatever the columns. */
 enum needs outputs_needs(const struct arguments *args);
 
-/* Each file must have a format, and must not be one of the session's inputs. */
+/* Each file must have a format. */
+int outputs_check_formats(const struct arguments *args, struct error *err);
+
+/* The same, and none may be one of the session's inputs. */
 int outputs_check(const struct session *session, struct error *err);
 
 /* Writes each file or, if there is none, standard output. */

@@ -255,6 +255,7 @@ int main(int argc, char **argv)
 	struct error err;
 
 	use_utf8();
+	survive_failed_writes();
 	int status = plan_parse(plan, argc, argv, &err);
 
 	if (!status && (plan->help || plan->version))

@@ -2,6 +2,7 @@
 
 #include "tools/common/flags.h"
 #include "tools/dft-diff/gate.h"
+#include "tools/dft-diff/outputs.h"
 #include "tools/dft-diff/question.h"
 #include "util/base/alloc.h"
 
@@ -60,7 +61,7 @@ static int check_diff_options(struct plan *plan, int argc, char **argv, struct e
 	if (arguments_parse(&args, argc, argv, err) < 0 || registry_init(&registry, err) < 0 ||
 	    question_define(&args, &registry, err) < 0 ||
 	    question_parse(&options, &args, &registry, err) < 0 ||
-	    gate_parse(&gate, &args.fail_on, err) < 0)
+	    gate_parse(&gate, &args.fail_on, err) < 0 || outputs_check_formats(&args, err) < 0)
 		goto done;
 	plan->wants_stacks = (options_needs(&options) & NEEDS_STACKS) ||
 			     (args.sort && strstr(args.sort, "parent"));

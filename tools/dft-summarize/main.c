@@ -70,6 +70,7 @@ int main(int argc, char **argv)
 	struct error err;
 
 	use_utf8();
+	survive_failed_writes();
 	int ret = summarize_parse(&options, argc, argv, &err);
 
 	if (ret == 0 && (options.help || options.version))

@@ -17,7 +17,7 @@
  * allowance lets any file have a stretch of padding.
  */
 #define LARGEST_RATIO 500
-#define RATIO_ALLOWANCE ((int64_t)16 << 20)
+#define RATIO_ALLOWANCE ((int64_t)8 << 20)
 
 enum state {
 	AT_START,

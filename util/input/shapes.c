@@ -45,6 +45,8 @@ ALWAYS_INLINE bool trace_outline(struct byte_masks masks, struct span text, stru
 			return true;
 		}
 		depth += __builtin_popcountll(opening);
+		if (!depth)
+			return false;
 		hash = (hash ^ words) * GOLDEN_RATIO;
 		hash ^= hash >> 32;
 	}

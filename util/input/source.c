@@ -68,6 +68,18 @@ static void drop_window(struct source *source)
 	source->ahead = NULL;
 	source->window = (struct span){ source->buffer, 0 };
 	source->at_end = false;
+	source->nr_blanks = 0;
+}
+
+/* Blank lines cost each reader time, and pack too well for gunzip's own limit to be enough. */
+static int count_blanks(struct source *source, struct span added, struct error *err)
+{
+	source->nr_blanks = span_trim(added).len ? 0 : source->nr_blanks + added.len;
+	if (source->nr_blanks > SOURCE_WINDOW_LIMIT)
+		return error_set(err,
+				 "a stretch of white space is longer than the limit of %zu MiB",
+				 SOURCE_WINDOW_LIMIT >> 20);
+	return 0;
 }
 
 int source_more(struct source *source, struct error *err)
@@ -78,9 +90,10 @@ int source_more(struct source *source, struct error *err)
 	if (make_room(source, err) < 0)
 		return -1;
 	size_t room = source->capacity - source->window.len;
-	ssize_t got = read_bytes(source, source->buffer + source->window.len, room, err);
+	char *end = source->buffer + source->window.len;
+	ssize_t got = read_bytes(source, end, room, err);
 
-	if (got < 0)
+	if (got < 0 || count_blanks(source, span_between(end, end + got), err) < 0)
 		return -1;
 	source->window.len += (size_t)got;
 	ASAN_POISON_MEMORY_REGION(source->buffer + source->window.len, room - (size_t)got);

@@ -33,6 +33,7 @@ struct source {
 	struct gunzip_position position; /* of the window's end */
 	char *buffer;
 	size_t capacity;
+	size_t nr_blanks; /* in a row, up to the window's end */
 	uint64_t reported;
 };
 

@@ -6,6 +6,20 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#define LONGEST_LINE (1 << 20)
+
+/* Unlike getline(), it keeps no more than `line` holds; a longer line comes back empty. */
+static bool read_line(FILE *file, char *line)
+{
+	size_t len = 0;
+	int c;
+
+	for (; (c = getc_unlocked(file)) != EOF && c != '\n'; len++)
+		line[MIN(len, LONGEST_LINE)] = (char)c;
+	line[len > LONGEST_LINE ? 0 : len] = '\0';
+	return len || c != EOF;
+}
+
 /* Calls `take` with each line. A file that cannot be opened has none. */
 static void read_lines(const char *path, void (*take)(char *line, void *context), void *context)
 {
@@ -14,12 +28,11 @@ static void read_lines(const char *path, void (*take)(char *line, void *context)
 	if (fd < 0)
 		return;
 	FILE *file = must_alloc(fdopen(fd, "r"));
-	char buffer[64 << 10], *line = NULL;
-	size_t size = 0;
+	char buffer[64 << 10], *line = must_calloc(LONGEST_LINE + 1, 1);
 
 	/* The kernel's list has megabytes, and all threads wait for it. */
 	setvbuf(file, buffer, _IOFBF, sizeof(buffer));
-	while (getline(&line, &size, file) > 0)
+	while (read_line(file, line))
 		take(line, context);
 	free(line);
 	fclose(file);

@@ -11,6 +11,13 @@ enum {
 	HEADER_SIZE = sizeof(struct perf_event_header),
 	UNPACKED_CAPACITY = 256 << 10, /* holds the largest record several times */
 	HIGHEST_TYPE = 1023,	       /* far above any in use, and far below most garbage */
+
+	/*
+	 * Copies of idle stacks pack a thousandfold, so a bomb is told by its records. A real one
+	 * takes bytes for its time alone.
+	 */
+	MOST_RECORDS_PER_BYTE = 4,
+	RECORD_ALLOWANCE = 1 << 20,
 };
 
 static int stop(struct record_stream *stream, const char *cause)
@@ -155,13 +162,23 @@ static void start_chunk(struct record_stream *stream, const struct record *recor
 		stream->unpacked.at = stream->buffer = must_calloc(UNPACKED_CAPACITY, 1);
 	}
 	stream->chunk = (ZSTD_inBuffer){ packed.at, packed.len, 0 };
+	stream->nr_packed_bytes += packed.len;
+}
+
+static int count_unpacked(struct record_stream *stream, struct error *err)
+{
+	if (++stream->nr_unpacked >
+	    RECORD_ALLOWANCE + MOST_RECORDS_PER_BYTE * stream->nr_packed_bytes)
+		return error_set(err, "the zstd data expands beyond the limit of %d records a byte",
+				 MOST_RECORDS_PER_BYTE);
+	return 1;
 }
 
 int record_stream_next(struct record_stream *stream, struct record *record, struct error *err)
 {
 	while (!stream->damage[0]) {
 		if (stream->zstd && next_unpacked(stream, record))
-			return 1;
+			return count_unpacked(stream, err);
 		int ret = stream->damage[0] ? 0 : next_stored(stream, record, err);
 
 		if (ret == 0 && stream->unpacked.len && !stream->damage[0])

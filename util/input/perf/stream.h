@@ -21,6 +21,7 @@ struct record_stream {
 	bool zstd_has_more;
 	char *buffer;
 	struct span unpacked;
+	uint64_t nr_packed_bytes, nr_unpacked;
 };
 
 /* The record is valid until the next call. Returns 1, or 0 at the end, or -1 with err set. */
