@@ -32,6 +32,13 @@ static int collect(void *context, size_t job)
 
 int main(int argc, char **argv)
 {
-	return parallel_run(&(struct parallel_jobs){ (size_t)argc - 1, argv + 1, unpack, collect },
-			    0);
+	struct parallel_jobs jobs = {
+		.count = (size_t)argc - 1,
+		.context = argv + 1,
+		.backlog = (size_t)argc,
+		.work = unpack,
+		.collect = collect,
+	};
+
+	return parallel_run(&jobs, 0);
 }

@@ -113,6 +113,14 @@ def test_the_deepest_stack(tmp_path, stack):
     assert "a stack is deeper than the limit of 250000 frames" in error("--report", path)
 
 
+@pytest.mark.skipif(not BOUNDS, reason="a sanitizer makes it ten times slower")
+def test_unwind_rules_that_name_a_huge_register():
+    """libdw then clears a table of that size for each frame."""
+    binaries = DATA / "findings" / "huge-register"
+    assert "needs symbols" in bounded("--report", "--children", "--symfs", f"{binaries},flat",
+                                      DATA / "perf" / "dwarf.data", status=0)
+
+
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: "/".join(path.parts[-2:]))
 def test_a_fixture_cut_short(tmp_path, path):
     data = path.read_bytes()

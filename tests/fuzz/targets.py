@@ -53,8 +53,9 @@ TARGETS = {
                for form in ["table", "json", "arrow"]],
     "perfconfig": [[*SYMBOLS, str(PERF / "pipe.data"), str(PERF / "pipe.data")]],
     "symbol-lists": [["@symbol-lists"]],
+    # No unwinding: that is libdw's parser, and tests/data/findings has what slows it down.
     "elf": [["--symfs", "mutated,flat", "--report", *flags, str(PERF / "dwarf.data")]
-            for flags in [[], ["--children", "-s", "srcline"]]],
+            for flags in [[], ["-s", "srcline"]]],
 }
 
 SETTINGS = {

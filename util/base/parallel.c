@@ -97,7 +97,7 @@ int parallel_run(const struct parallel_jobs *jobs, size_t nr_threads)
 		.jobs = jobs,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER,
-		.limit = nr_threads * jobs->backlog,
+		.limit = nr_threads * (1 + jobs->backlog),
 		.done = must_calloc(jobs->count, sizeof(bool)),
 	};
 

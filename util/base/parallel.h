@@ -8,7 +8,7 @@ struct parallel_jobs {
 	size_t count;
 	void *context;
 
-	/* Results wait in memory for their turn, so a thread may run only so many jobs ahead. */
+	/* How many finished jobs for each thread may wait in memory for their turn. */
 	size_t backlog;
 
 	/* Called once for each job, on any thread. */

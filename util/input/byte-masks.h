@@ -86,7 +86,8 @@ enum word_group {
 
 static inline __m128i groups_by_low_half(void)
 {
-	const char letter = GROUP_A_TO_O | GROUP_P_TO_Z, any = GROUP_DIGIT | letter;
+	const char letter = GROUP_A_TO_O | GROUP_P_TO_Z;
+	const char any = GROUP_DIGIT | GROUP_A_TO_O | GROUP_P_TO_Z;
 	const char sign = GROUP_SIGN | GROUP_A_TO_O;
 
 	return _mm_setr_epi8(GROUP_DIGIT | GROUP_P_TO_Z, any, any, any, any, any, any, any, any,

@@ -194,7 +194,7 @@ int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_option
 		.work = run_job,
 		.collect = collect_job,
 		.tick = show_progress,
-		.backlog = 8, /* files differ in size */
+		.backlog = 7, /* files differ in size */
 	};
 	int ret = parallel_run(&jobs, options->nr_threads);
 

@@ -145,8 +145,9 @@ static struct shape **make_room(struct shapes *shapes, uint64_t hash)
 
 	if (shapes->nr == MOST_SHAPES)
 		shapes_release(shapes);
-	if (!shapes->nr++)
+	if (!shapes->by_hash)
 		shapes->by_hash = must_calloc(1 << HASH_BITS, sizeof(struct shape *));
+	shapes->nr++;
 	while (probe < MOST_PROBES - 1 && *place_of(shapes, hash, probe))
 		probe++;
 	return place_of(shapes, hash, probe);

@@ -121,11 +121,10 @@ static __attribute__((noinline)) void add_without_hint(struct sketch *sketch, in
 ALWAYS_INLINE void add_value(struct sketch *sketch, double value)
 {
 	int32_t index = index_of(value);
-	struct sketch_bin *bin =
-		sketch->hints ? &sketch->bins.at[sketch->hints[(uint32_t)index % NR_HINTS]] : NULL;
+	size_t hint = sketch->hints ? sketch->hints[(uint32_t)index % NR_HINTS] : SIZE_MAX;
 
-	if (bin && bin->index == index) {
-		bin->count++;
+	if (hint < sketch->bins.nr && sketch->bins.at[hint].index == index) {
+		sketch->bins.at[hint].count++;
 		sketch->count++;
 	} else {
 		add_without_hint(sketch, index);

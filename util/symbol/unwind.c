@@ -7,7 +7,7 @@
 
 enum {
 	NR_SESSIONS = 32,
-	MOST_FRAMES = 4096,
+	MOST_UNWOUND = 4096,
 	MOST_REGISTERS = 32,
 	ANY_THREAD = 1,
 };
@@ -199,7 +199,7 @@ static int take_frame(Dwfl_Frame *frame, void *context)
 		return DWARF_CB_ABORT;
 	if (unwinder->nr_frames)
 		array_push(unwinder->out, pc - !interrupted);
-	return ++unwinder->nr_frames < MOST_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
+	return ++unwinder->nr_frames < MOST_UNWOUND ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
 bool unwind(struct unwinder *unwinder, const struct stack_copy *copy, address_list *out)

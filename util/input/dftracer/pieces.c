@@ -221,7 +221,7 @@ int read_in_pieces(struct trace *trace, struct source *source, struct error *err
 		.context = &pieces,
 		.work = read_piece,
 		.collect = take_piece,
-		.backlog = 2,
+		.backlog = 1,
 	};
 
 	pieces.at = must_calloc(jobs.count, sizeof(*pieces.at));
