@@ -189,5 +189,6 @@ void shapes_release(struct shapes *shapes)
 {
 	arena_release(&shapes->storage);
 	free(shapes->by_hash);
-	*shapes = (struct shapes){ .telling = shapes->telling };
+	shapes->by_hash = NULL;
+	shapes->nr = 0;
 }
