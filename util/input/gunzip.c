@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define BLOCK_SIZE (64 << 10)
+#define CACHE_LINE 64 /* the kernel copies faster to the start of one */
 #define MAGIC "\x1f\x8b"
 
 /*
@@ -34,7 +35,7 @@ struct decoder {
 	struct inflater *inflater; /* while in gzip data */
 	struct bytes unread;	   /* of `block` */
 	int64_t excess;		   /* bytes lately inflated beyond LARGEST_RATIO */
-	unsigned char block[BLOCK_SIZE];
+	unsigned char *block;
 };
 
 static off_t size_of(int fd)
@@ -51,6 +52,7 @@ struct gunzip *gunzip_open(int fd)
 	gunzip->fd = fd;
 	gunzip->decoder = must_calloc(1, sizeof(*gunzip->decoder));
 	gunzip->decoder->size = size_of(fd);
+	gunzip->decoder->block = must_alloc(aligned_alloc(CACHE_LINE, BLOCK_SIZE));
 	return gunzip;
 }
 
@@ -232,6 +234,7 @@ void gunzip_close(struct gunzip *gunzip)
 	inflater_free(gunzip->decoder->inflater);
 	if (!gunzip->decoder->piece_end)
 		close(gunzip->fd);
+	free(gunzip->decoder->block);
 	free(gunzip->decoder);
 	free(gunzip);
 }

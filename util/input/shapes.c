@@ -29,6 +29,8 @@ ALWAYS_INLINE bool trace_outline(struct byte_masks masks, struct span text, stru
 	uint64_t hash = 0;
 	int depth = 0;
 
+	if (!most || text.at[0] != '{')
+		return false;
 	for (size_t i = 0; i < MIN(most, MOST_SHAPE_BLOCKS); i++) {
 		const char *at = text.at + i * SHAPE_BLOCK;
 		uint64_t opening = masks.equal(at, '{'), closing = masks.equal(at, '}');
@@ -45,8 +47,6 @@ ALWAYS_INLINE bool trace_outline(struct byte_masks masks, struct span text, stru
 			return true;
 		}
 		depth += __builtin_popcountll(opening);
-		if (!depth)
-			return false;
 		hash = (hash ^ words) * GOLDEN_RATIO;
 		hash ^= hash >> 32;
 	}

@@ -121,14 +121,18 @@ static __attribute__((noinline)) void add_without_hint(struct sketch *sketch, in
 ALWAYS_INLINE void add_value(struct sketch *sketch, double value)
 {
 	int32_t index = index_of(value);
-	size_t hint = sketch->hints ? sketch->hints[(uint32_t)index % NR_HINTS] : SIZE_MAX;
 
-	if (hint < sketch->bins.nr && sketch->bins.at[hint].index == index) {
-		sketch->bins.at[hint].count++;
-		sketch->count++;
-	} else {
-		add_without_hint(sketch, index);
+	if (sketch->hints) {
+		struct sketch_bin *bin =
+			&sketch->bins.at[sketch->hints[(uint32_t)index % NR_HINTS]];
+
+		if (bin->index == index) {
+			bin->count++;
+			sketch->count++;
+			return;
+		}
 	}
+	add_without_hint(sketch, index);
 }
 
 void sketch_add(struct sketch *sketch, double value)
