@@ -8,7 +8,7 @@ from collections import Counter
 import perf_file as pf
 import pytest
 from perf_file import event, mmap, perf_data, sample, words
-from product import report, run, values, write
+from product import DATA, report, run, values, write
 from recording import build_id, compile_program, costs, parse_script, record, script, tool
 
 BASE = 0x7f0000000000
@@ -239,6 +239,14 @@ def test_kernel_symbols_of_another_boot(tmp_path):
 def test_the_running_kernel_does_not_stand_in_for_another(tmp_path):
     recording = kernel_recording(tmp_path, features={pf.RELEASE: pf.string("2.6.32")})
     assert symbols(recording, "--force") == {"[unresolved]": 7, "bpf_prog_1": 8}
+
+
+def test_lines_are_not_taken_from_an_unended_table_of_strings():
+    def lines(folder):
+        return symbols(DATA / "perf" / "dwarf.data", "--symfs", f"{folder},flat", key="srcline")
+    assert any("app.c:" in line for line in lines(DATA / "perf"))
+    damaged = lines(DATA / "findings" / "unended-string")
+    assert sum(damaged.values()) == 17 * 10**6 and not any(":" in line for line in damaged)
 
 
 def test_jit_map(tmp_path):

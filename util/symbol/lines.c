@@ -44,6 +44,23 @@ static void index_units(struct line_table *table)
 	array_sort(&table->ranges, compare_ranges, NULL);
 }
 
+/* libdw 0.188 reads past a table whose last string has no end. It has unpacked them by now. */
+static bool strings_are_ended(const struct elf_file *file)
+{
+	static const char *const tables[] = { ".debug_str", ".debug_line_str", ".zdebug_str",
+					      ".zdebug_line_str" };
+	GElf_Shdr header;
+
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
+		const Elf_Data *data =
+			elf_getdata(elf_file_section(file, tables[i], &header), NULL);
+
+		if (data && data->d_size && ((const char *)data->d_buf)[data->d_size - 1])
+			return false;
+	}
+	return true;
+}
+
 struct line_table *line_table_new(struct elf_file *file)
 {
 	struct line_table *table = must_calloc(1, sizeof(*table));
@@ -52,10 +69,10 @@ struct line_table *line_table_new(struct elf_file *file)
 	*file = (struct elf_file){ 0 };
 	if (table->file.elf)
 		table->dwarf = dwarf_begin_elf(table->file.elf, DWARF_C_READ, NULL);
-	if (table->dwarf)
-		index_units(table);
-	else
+	if (!table->dwarf)
 		elf_file_close(&table->file);
+	else if (strings_are_ended(&table->file))
+		index_units(table);
 	return table;
 }
 
