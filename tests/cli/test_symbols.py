@@ -241,11 +241,23 @@ def test_the_running_kernel_does_not_stand_in_for_another(tmp_path):
     assert symbols(recording, "--force") == {"[unresolved]": 7, "bpf_prog_1": 8}
 
 
+@pytest.mark.parametrize("method", ["zlib", "zlib-gnu"])
+def test_lines_from_compressed_sections(tmp_path, method):
+    source = write(tmp_path / "long.c", f"int main(void) {{ int {'v' * 900} = 0; return 0; }}\n")
+    run("-g", "-no-pie", f"-gz={method}", source, "-o", tmp_path / "app", program="cc")
+    address = int(run(tmp_path / "app", program="nm").stdout.split(" T main")[0][-16:], 16)
+    recording = write(tmp_path / "perf.data", perf_data(
+        mmap(tmp_path / "app", 0x400000, size=0x100000), sample(address, 3)))
+    assert symbols(recording, key="srcline") == {"long.c:1": 3}
+
+
+def lines_from(folder):
+    return symbols(DATA / "perf" / "dwarf.data", "--symfs", f"{folder},flat", key="srcline")
+
+
 def test_lines_are_not_taken_from_an_unended_table_of_strings():
-    def lines(folder):
-        return symbols(DATA / "perf" / "dwarf.data", "--symfs", f"{folder},flat", key="srcline")
-    assert any("app.c:" in line for line in lines(DATA / "perf"))
-    damaged = lines(DATA / "findings" / "unended-string")
+    assert any("app.c:" in line for line in lines_from(DATA / "perf"))
+    damaged = lines_from(DATA / "findings" / "unended-string")
     assert sum(damaged.values()) == 17 * 10**6 and not any(":" in line for line in damaged)
 
 
