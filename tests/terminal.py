@@ -66,8 +66,19 @@ class Terminal:
         self.keys(*keys.split())
         return self.wait(*patterns, **options)
 
+    def quit_browser(self):
+        """One that is hung up on writes no counts for `make coverage`."""
+        deadline = time.monotonic() + PATIENCE
+        while self.children():
+            assert time.monotonic() < deadline, f"q does not quit:\n{self.screen()}"
+            self.keys("Escape", "q")
+            time.sleep(0.02)
+
     def child(self):
         """The pid of the program that the shell is running."""
+        return self.children()[-1]
+
+    def children(self):
         shell = self.tmux("display", "-p", "#{pane_pid}").strip()
         with open(f"/proc/{shell}/task/{shell}/children") as children:
-            return int(children.read().split()[-1])
+            return [int(pid) for pid in children.read().split()]

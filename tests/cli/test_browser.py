@@ -21,7 +21,10 @@ def terminal(tmp_path):
         write(tmp_path / name, stacks)
     terminal = Terminal(tmp_path)
     yield terminal
-    terminal.close()
+    try:
+        terminal.quit_browser()
+    finally:
+        terminal.close()
 
 
 def in_order(*names):
