@@ -40,9 +40,8 @@ def test_cells_equal_those_of_stdio(terminal, flags, width):
     lines = run("--width", str(width), *flags).stdout.splitlines()
     printed = [lines[lines.index("#") + 1], *(line for line in lines if line[0] != "#")]
     terminal.tmux("resize-window", "-x", width, "-y", 40)
-    shown = [line[2:] for line in terminal.browse(*flags).splitlines()]
-    start = shown.index(printed[0][2:])
-    assert shown[start:start + len(printed) + 1] == [line[2:] for line in printed] + [""]
+    terminal.browse(*flags)
+    terminal.wait("^" + "".join(rf"..{re.escape(line[2:])}\n" for line in printed) + "$")
 
 
 def test_moving(terminal, tmp_path):
@@ -197,8 +196,8 @@ def test_details_scroll(terminal):
     count = len(details)
 
     def shows(first):
-        screen = terminal.wait(f"lines {first + 1}-{first + 4} of {count};").splitlines()
-        assert screen[4:8] == details[first:first + 4]
+        lines = re.escape("\n".join(details[first:first + 4]))
+        terminal.wait(f"lines {first + 1}-{first + 4} of {count};", rf"\A(.*\n){{4}}{lines}$")
 
     terminal.tmux("resize-window", "-x", 100, "-y", 10)
     shows(0)
@@ -326,11 +325,15 @@ def test_no_cpu_when_idle(terminal):
     def wakeups():
         with open(f"/proc/{terminal.child()}/status") as status:
             return re.findall(r"State:\t(.)|ctxt_switches:\t(\d+)", status.read())
+
+    def sleeps_through():
+        before = wakeups()
+        time.sleep(0.3)
+        return before[0][0] == "S" and wakeups() == before
+
     terminal.browse("old", "new")
-    while (asleep := wakeups())[0][0] != "S":
-        pass
-    time.sleep(0.3)
-    assert wakeups() == asleep
+    # It may still be on its way to sleep when the screen is complete.
+    assert any(sleeps_through() for _ in range(5))
 
 
 @pytest.mark.parametrize("settings, wanted, unwanted", [
