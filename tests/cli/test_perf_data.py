@@ -190,6 +190,18 @@ def test_the_program_is_that_of_the_last_exec(read):
     assert document["sides"][0]["meta"]["program"] == "b 3f9a1c2e"
 
 
+@pytest.mark.parametrize("key", ["dso", "symbol", "srcline"])
+@pytest.mark.parametrize("ip", [0x2000, 0x3000], ids=["own-code", "library"])
+@pytest.mark.parametrize("pid", [200, 300], ids=["itself", "its-child"])
+@pytest.mark.parametrize("nr_samples, program", [(1, "a"), (2, "a"), (3, "b")])
+def test_the_program_is_the_one_that_ran_most(read, key, ip, pid, nr_samples, program):
+    document = read(comm("a", is_exec=True), A, fork(200), comm("b", pid=200, is_exec=True),
+                    mmap("/none/b", 0x2000, pid=200), mmap("/none/lib.so", 0x3000, pid=200),
+                    fork(300, parent=200), sample(0x1000), sample(0x1800),
+                    *[sample(ip, pid=pid)] * nr_samples, key=key)
+    assert document["sides"][0]["meta"]["program"] == program
+
+
 def test_group_reads_weigh_growth_even_across_rejected_samples(read):
     group = dict(fields=pf.READ, read_format=1 | 4 | 8 | 16)
     reads = [sample(ip, time=time * 10**9, tail=words(2, 0, clock, 1, 0, faults, 2, 0))

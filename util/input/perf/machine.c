@@ -104,7 +104,7 @@ static void apply_comm(struct machine *machine, uint16_t misc, struct cursor *bo
 	    ((misc & PERF_RECORD_MISC_COMM_EXEC) || (pid == tid && span_is(before, "perf"))))
 		machine->awaits_main = true;
 	if (misc & PERF_RECORD_MISC_COMM_EXEC)
-		machine->processes.at[machine->threads.at[thread].process].has_just_execed = true;
+		machine_process(machine, thread)->has_just_execed = true;
 	name_thread(machine, thread, comm);
 }
 
@@ -127,6 +127,7 @@ static void apply_fork(struct machine *machine, uint16_t misc, struct cursor *bo
 		return;
 	struct address_space *space = machine_space(machine, child);
 
+	machine_process(machine, child)->program = machine_process(machine, parent)->program;
 	space->maps.nr = 0;
 	renew(machine, space);
 	if (!(misc & PERF_RECORD_MISC_FORK_EXEC))
@@ -199,7 +200,7 @@ static uint32_t add_jit_dso(struct machine *machine, uint32_t pid)
 static void map_user(struct machine *machine, uint32_t thread, struct map map, struct span path,
 		     const char *build_id, uint64_t inode)
 {
-	struct process *process = &machine->processes.at[machine->threads.at[thread].process];
+	struct process *process = machine_process(machine, thread);
 	struct address_space *space = &process->space;
 	uint32_t pid = machine->threads.at[thread].pid;
 	bool anonymous = is_anonymous_memory(path);
@@ -214,12 +215,13 @@ static void map_user(struct machine *machine, uint32_t thread, struct map map, s
 	} else {
 		map.dso = add_dso(machine, DSO_FILE, path, path, build_id);
 		machine->dsos.at[map.dso].inode = inode;
-		machine->dsos.at[map.dso].is_program |= map.executable && process->has_just_execed;
+		if (map.executable && process->has_just_execed)
+			process->program = map.dso;
 		process->has_just_execed &= !map.executable;
 		if (map.executable && is_main_process(machine, pid) && machine->awaits_main) {
 			/* The earlier executable gave way to this one. */
-			machine->dsos.at[machine->main_dso].is_program = false;
-			machine->main_dso = map.dso;
+			machine->dsos.at[machine->main_dso].nr_samples = 0;
+			machine->main_dso = process->program = map.dso;
 			machine->awaits_main = false;
 		}
 	}

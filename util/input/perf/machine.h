@@ -22,7 +22,7 @@ struct dso {
 	const char *path;     /* for finding its build-id and its symbols */
 	const char *build_id; /* empty unless its map record had one */
 	uint64_t inode;	      /* 0 if unknown */
-	bool is_program;      /* some process has run it */
+	uint64_t nr_samples;  /* of the processes that ran it as their program */
 };
 
 #define UNKNOWN_DSO 0
@@ -37,6 +37,7 @@ struct thread {
 struct process {
 	struct address_space space;
 	uint32_t nr_threads;
+	uint32_t program; /* a dso */
 	bool has_just_execed;
 };
 
@@ -73,9 +74,19 @@ bool machine_apply(struct machine *machine, const struct record *record);
 /* The index of a thread, which is added if it is new. */
 uint32_t machine_thread(struct machine *machine, uint32_t pid, uint32_t tid);
 
+static inline struct process *machine_process(const struct machine *machine, uint32_t thread)
+{
+	return &machine->processes.at[machine->threads.at[thread].process];
+}
+
 static inline struct address_space *machine_space(const struct machine *machine, uint32_t thread)
 {
-	return &machine->processes.at[machine->threads.at[thread].process].space;
+	return &machine_process(machine, thread)->space;
+}
+
+static inline void machine_count_sample(struct machine *machine, uint32_t thread)
+{
+	machine->dsos.at[machine_process(machine, thread)->program].nr_samples++;
 }
 
 const struct map *machine_find_kernel_map(const struct machine *machine, uint64_t address);

@@ -129,6 +129,7 @@ static bool play_sample(struct replay *replay, const struct record *record)
 	uint32_t thread = machine_thread(&replay->machine, sample.pid, sample.tid);
 
 	replay->counts.kept++;
+	machine_count_sample(&replay->machine, thread);
 	charge->owner = tally_owner(&replay->tally, thread, sample.cpu);
 	callchain_start(&charge->chain, &replay->resolver, thread, &sample);
 	if (sampled_wants_callers(replay->sink))

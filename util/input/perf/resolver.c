@@ -185,7 +185,7 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	}
 	if (wants_lines(resolver->sink))
 		add_lines(resolver, place, &frame);
-	use_of(resolver, place->dso)->nr_frames++;
+	use_of(resolver, place->dso)->has_frames = true;
 	array_push(&resolver->frames, frame);
 	return id;
 }
@@ -267,15 +267,14 @@ static void describe_program(const struct resolver *resolver, const struct dso *
 }
 
 /* The command itself, unless it is a wrapper, such as timeout, around a busier program. */
-static uint32_t main_program(const struct resolver *resolver)
+static uint32_t main_program(const struct machine *machine)
 {
-	uint32_t best = resolver->machine->main_dso;
-	size_t most = best < resolver->uses.nr ? resolver->uses.at[best].nr_frames : 0;
+	uint32_t best = machine->main_dso;
+	uint64_t most = best == UNKNOWN_DSO ? 0 : machine->dsos.at[best].nr_samples;
 
-	for (uint32_t id = UNKNOWN_DSO + 1; id < resolver->uses.nr; id++) {
-		if (resolver->machine->dsos.at[id].is_program &&
-		    resolver->uses.at[id].nr_frames > most) {
-			most = resolver->uses.at[id].nr_frames;
+	for (uint32_t id = UNKNOWN_DSO + 1; id < machine->dsos.nr; id++) {
+		if (machine->dsos.at[id].nr_samples > most) {
+			most = machine->dsos.at[id].nr_samples;
 			best = id;
 		}
 	}
@@ -286,12 +285,12 @@ void resolver_describe_objects(const struct resolver *resolver)
 {
 	const struct machine *machine = resolver->machine;
 	uint32_t main_dso =
-		setup_is_system_wide(resolver->setup) ? UNKNOWN_DSO : main_program(resolver);
+		setup_is_system_wide(resolver->setup) ? UNKNOWN_DSO : main_program(machine);
 
 	for (uint32_t id = UNKNOWN_DSO + 1; id < resolver->uses.nr; id++) {
 		const struct dso *dso = &machine->dsos.at[id];
 
-		if (resolver->uses.at[id].nr_frames)
+		if (resolver->uses.at[id].has_frames)
 			hist_add_object(resolver->sink->hist,
 					&(struct object){ dso->name, build_id_of(resolver, dso),
 							  id == main_dso });

@@ -8,8 +8,7 @@
 #include "util/symbol/binary.h"
 
 struct dso_use {
-	bool searched;
-	size_t nr_frames; /* that samples fell in */
+	bool searched, has_frames;
 	struct binary *binary;
 };
 
