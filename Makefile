@@ -17,6 +17,8 @@ PKG_CONFIG ?= pkg-config
 INSTALL ?= install
 # The distribution's Python, which is the one that sees the packages of scripts/setup.
 PYTHON ?= /usr/bin/python3
+# How far the static analyser follows each function. This is clang's default.
+ANALYZER_NODES ?= 225000
 
 # ISA-L inflates faster than zlib. `make ISAL=` builds without it.
 ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo yes)
@@ -144,7 +146,8 @@ lint: $(addprefix $(BUILD)/tidy/,$(ALL_SOURCES)) ## check format, layering and s
 	$(call say,LINT,layers)scripts/check-layers
 
 $(BUILD)/tidy/%: % $(HEADERS) .clang-tidy
-	$(call say,TIDY,$<)clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=gnu11 -fno-caret-diagnostics
+	$(call say,TIDY,$<)clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=gnu11 -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 	@mkdir -p $(@D) && touch $@
 
 format: ## reformat the C code
