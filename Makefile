@@ -55,6 +55,7 @@ DISTRIBUTED = README.md Makefile tools ui util Documentation tests scripts .ci .
 	      .clang-tidy .eslintrc.json
 
 LIBRARY = $(BUILD)/libdft-diff.a
+TIDIED = $(BUILD)/tidy/$(ANALYZER_NODES)
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(filter %-test.c,$(TEST_SOURCES)))
 BENCHMARKS = $(patsubst %.c,$(BUILD)/%,$(BENCH_SOURCES))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -86,7 +87,7 @@ $(LIBRARY): $(call objects,$(filter-out %/main.c $(SUMMARIZE_SOURCES),$(SOURCES)
 $(BUILD)/dft-diff $(BUILD)/dft-record: $(BUILD)/%: $(BUILD)/tools/%/main.o $(LIBRARY)
 	$(link)
 
-$(BUILD)/tools/dft-summarize/ranks.o $(BUILD)/tidy/tools/dft-summarize/ranks.c: \
+$(BUILD)/tools/dft-summarize/ranks.o $(TIDIED)/tools/dft-summarize/ranks.c: \
 	ALL_CPPFLAGS += $(MPI_CPPFLAGS)
 
 $(BUILD)/dft-summarize: $(call objects,$(SUMMARIZE_SOURCES)) $(LIBRARY)
@@ -137,7 +138,7 @@ bench: all $(BENCHMARKS) ## measure speed; DUCKDB_PYTHON names a Python that has
 	@$(BUILD)/tests/bench/scroll
 	@BUILD='$(abspath $(BUILD))' $(PYTHON) -B tests/bench/peers.py
 
-lint: $(addprefix $(BUILD)/tidy/,$(ALL_SOURCES)) ## check format, layering and scripts; analyse
+lint: $(addprefix $(TIDIED)/,$(ALL_SOURCES)) ## check format, layering and scripts; analyse
 	$(call say,FORMAT,C)clang-format --dry-run -Werror $(ALL_SOURCES) $(HEADERS)
 	$(call say,LINT,scripts)shellcheck $(SCRIPTS)
 	$(call say,LINT,tests)$(PYTHON) -m flake8 --max-line-length 100 tests
@@ -145,7 +146,7 @@ lint: $(addprefix $(BUILD)/tidy/,$(ALL_SOURCES)) ## check format, layering and s
 	$(call say,LINT,man)! groff -man -ww -z Documentation/*.1 2>&1 | grep .
 	$(call say,LINT,layers)scripts/check-layers
 
-$(BUILD)/tidy/%: % $(HEADERS) .clang-tidy
+$(TIDIED)/%: % $(HEADERS) .clang-tidy
 	$(call say,TIDY,$<)clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=gnu11 -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 	@mkdir -p $(@D) && touch $@
