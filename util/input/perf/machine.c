@@ -215,9 +215,10 @@ static void map_user(struct machine *machine, uint32_t thread, struct map map, s
 	} else {
 		map.dso = add_dso(machine, DSO_FILE, path, path, build_id);
 		machine->dsos.at[map.dso].inode = inode;
-		if (map.executable && process->has_just_execed)
+		if (map.executable && process->has_just_execed) {
 			process->program = map.dso;
-		process->has_just_execed &= !map.executable;
+			process->has_just_execed = false;
+		}
 		if (map.executable && is_main_process(machine, pid) && machine->awaits_main) {
 			/* The earlier executable gave way to this one. */
 			machine->dsos.at[machine->main_dso].nr_samples = 0;
