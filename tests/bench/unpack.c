@@ -1,6 +1,6 @@
 /* The physical limit: only reads the files named, undoing gzip, on all cores. */
 #include "util/base/parallel.h"
-#include "util/input/source.h"
+#include "util/io/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>

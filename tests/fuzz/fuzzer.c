@@ -5,8 +5,8 @@
  */
 #include "tools/dft-diff/command.h"
 #include "util/base/alloc.h"
-#include "util/input/config.h"
-#include "util/input/summary/summary.h"
+#include "util/comparator/config.h"
+#include "util/input/format/summary/summary.h"
 #include "util/symbol/symbol-lists.h"
 
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "ui/column/layout.h"
-#include "ui/column/shorten.h"
+#include "ui/view/layout.h"
+#include "ui/view/shorten.h"
 #include "util/base/text.h"
 
 #define MOST_SLOTS 12

@@ -1,7 +1,7 @@
 /* A level metric has one measurement a run, and a missing entry is unknown, not zero. */
 #include "tests/unit/support.h"
 
-#include "ui/column/headline.h"
+#include "ui/report/headline.h"
 #include "util/base/alloc.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "util/hist/names.h"
+#include "util/pair/names.h"
 
 static void expect(void (*rename)(struct strbuf *, struct span), const char *const (*cases)[2])
 {

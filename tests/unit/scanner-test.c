@@ -2,7 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "util/base/digits.h"
-#include "util/input/trace-event.h"
+#include "util/input/format/trace/event.h"
 
 #include <stdio.h>
 

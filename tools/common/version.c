@@ -1,7 +1,7 @@
 #include "tools/common/version.h"
 
-#include "util/input/inflater.h"
-#include "util/input/shapes.h"
+#include "util/io/inflater.h"
+#include "util/json/shapes.h"
 
 void print_version(FILE *out, const char *program)
 {

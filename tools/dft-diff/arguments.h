@@ -4,8 +4,8 @@
 
 #include "util/base/error.h"
 #include "util/base/strlist.h"
-#include "util/hist/verdict.h"
 #include "util/symbol/store.h"
+#include "util/verdict/verdict.h"
 
 #include <stdint.h>
 #include <stdio.h>

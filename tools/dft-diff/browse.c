@@ -1,7 +1,7 @@
 #include "tools/dft-diff/browse.h"
 
 #include "tools/dft-diff/progress.h"
-#include "tools/dft-diff/replay.h"
+#include "tools/dft-diff/reproduce.h"
 #include "ui/stdio/report.h"
 #include "ui/tui/terminal.h"
 

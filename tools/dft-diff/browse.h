@@ -3,7 +3,7 @@
 #define TOOLS_DFT_DIFF_BROWSE_H
 
 #include "tools/dft-diff/session.h"
-#include "ui/column/options.h"
+#include "ui/view/options.h"
 
 int browse(struct session *session, struct table *table, const struct view_options *options,
 	   bool colour, struct error *err);

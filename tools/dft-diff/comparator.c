@@ -77,6 +77,6 @@ int comparator_prepare(struct config *config, struct arguments *args, struct err
 		ret = config_plain(config, &overrides, err);
 	config->plan.compact = flags->compact;
 	if (flags->interval > 0)
-		config->plan.interval = flags->interval;
+		config->plan.classes.interval = flags->interval;
 	return ret < 0 ? -1 : add_paths(args, err);
 }

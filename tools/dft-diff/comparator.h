@@ -3,7 +3,7 @@
 #define TOOLS_DFT_DIFF_COMPARATOR_H
 
 #include "tools/dft-diff/arguments.h"
-#include "util/input/config.h"
+#include "util/comparator/config.h"
 
 bool comparator_wants_tree(const struct arguments *args);
 

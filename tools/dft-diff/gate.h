@@ -2,7 +2,7 @@
 #ifndef TOOLS_DFT_DIFF_GATE_H
 #define TOOLS_DFT_DIFF_GATE_H
 
-#include "ui/column/options.h"
+#include "ui/view/options.h"
 #include "util/base/strlist.h"
 
 /* A zeroed gate never trips. */

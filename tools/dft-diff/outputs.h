@@ -3,7 +3,7 @@
 #define TOOLS_DFT_DIFF_OUTPUTS_H
 
 #include "tools/dft-diff/session.h"
-#include "ui/column/options.h"
+#include "ui/view/options.h"
 
 bool outputs_include(const struct arguments *args, enum output_format format);
 

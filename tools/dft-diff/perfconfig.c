@@ -2,7 +2,7 @@
 
 #include "util/base/alloc.h"
 #include "util/base/number.h"
-#include "util/input/source.h"
+#include "util/io/source.h"
 
 #include <strings.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #define TOOLS_DFT_DIFF_QUESTION_H
 
 #include "tools/dft-diff/arguments.h"
-#include "ui/column/options.h"
+#include "ui/view/options.h"
 
 typedef ARRAY(struct table *) table_list;
 

@@ -5,8 +5,8 @@
 #include "tools/dft-diff/sides.h"
 #include "ui/column/unit.h"
 #include "util/base/clock.h"
+#include "util/comparator/comparator.h"
 #include "util/hist/project.h"
-#include "util/hist/tree.h"
 
 static void add_warnings(strlist *to, const strlist *from)
 {
@@ -131,12 +131,12 @@ static int load_with_tree(struct session *session, struct request *request,
 	struct comparison detailed = { .keys.layout = comparison->keys.layout };
 	int ret = -1;
 
-	request->tree = &session->config.plan;
+	request->classes = &session->config.plan.classes;
 	request->percentiles = true;
 	request->queried |= FIELD_BIT(FIELD_FILE) | FIELD_BIT(FIELD_HOST);
 	options.relative = true;
 	add_warnings(&comparison->warnings, &session->config.warnings);
-	if (tree_plan_extend_key(request->tree, &detailed.keys.layout, err) < 0 ||
+	if (tree_plan_extend_key(&session->config.plan, &detailed.keys.layout, err) < 0 ||
 	    read_sides(session, request, &detailed.keys.layout, &detailed.sides,
 		       &comparison->warnings, err) < 0)
 		goto done;

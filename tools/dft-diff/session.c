@@ -183,7 +183,7 @@ static int check_queries(struct session *session, struct error *err)
 			return error_set(err, "a comparison tree needs traces, and '%s' is %s",
 					 input->path, input->reader->name);
 	}
-	array_for_each(node, &plan->nodes)
+	array_for_each(node, &plan->classes.list)
 		note_queried_fields(session, node->query, true, err);
 	return note_queried_fields(session, session->request.query, of_traces, err);
 }

@@ -3,11 +3,11 @@
 #define TOOLS_DFT_DIFF_SESSION_H
 
 #include "tools/dft-diff/arguments.h"
-#include "tools/dft-diff/spool.h"
 #include "tools/dft-diff/stages.h"
 #include "ui/column/column.h"
-#include "util/input/config.h"
+#include "util/comparator/config.h"
 #include "util/input/loader.h"
+#include "util/io/spool.h"
 
 /* A zeroed session is closed. */
 struct session {

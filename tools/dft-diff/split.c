@@ -1,6 +1,6 @@
 #include "tools/dft-diff/split.h"
 
-#include "util/hist/outliers.h"
+#include "util/compare/outliers.h"
 
 #define MOST_SHOWN_SIDES 4
 #define MOST_NAMED 5

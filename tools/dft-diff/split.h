@@ -2,7 +2,7 @@
 #ifndef TOOLS_DFT_DIFF_SPLIT_H
 #define TOOLS_DFT_DIFF_SPLIT_H
 
-#include "ui/column/options.h"
+#include "ui/view/options.h"
 
 /* If there are many sides, gives the most typical and the furthest from the rest. */
 bool split_choose_pair(const struct table *table, struct side_pair *pair);

@@ -2,7 +2,7 @@
 
 #include "tools/common/message.h"
 #include "tools/dft-diff/command.h"
-#include "util/input/source.h"
+#include "util/io/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #define TOOLS_DFT_SUMMARIZE_WORK_H
 
 #include "tools/dft-summarize/options.h"
-#include "util/input/summary/summary.h"
+#include "util/input/format/summary/summary.h"
 
 struct work {
 	struct summary_header header;

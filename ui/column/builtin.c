@@ -1,9 +1,9 @@
 #include "ui/column/builtin.h"
 
-#include "ui/column/summary.h"
 #include "ui/column/verdicts.h"
+#include "ui/column/wording.h"
 #include "util/base/alloc.h"
-#include "util/hist/effect.h"
+#include "util/comparator/effect.h"
 
 #include <math.h>
 

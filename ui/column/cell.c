@@ -1,6 +1,6 @@
 #include "ui/column/cell.h"
 
-#include "ui/column/summary.h"
+#include "ui/column/wording.h"
 #include "util/base/text.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #define UI_COLUMN_COLUMN_H
 
 #include "ui/column/cell.h"
-#include "util/hist/comparison.h"
+#include "util/compare/comparison.h"
 
 #define MOST_ARGUMENTS 2
 

@@ -2,7 +2,7 @@
 #ifndef UI_COLUMN_VERDICTS_H
 #define UI_COLUMN_VERDICTS_H
 
-#include "ui/column/headline.h"
+#include "ui/report/headline.h"
 
 /* For the `finish` of column types. */
 void finish_verdict(struct cell *cell, const struct column *column, const struct row *row);

@@ -1,7 +1,7 @@
 #include "ui/export/export.h"
 
 #include "ui/export/arrow-file.h"
-#include "ui/export/comparator.h"
+#include "ui/export/comparator-fields.h"
 #include "util/base/text.h"
 
 /* "dur_mean" is the metric "mean" of the group "dur". Returns the length of the group. */

@@ -2,7 +2,7 @@
 #ifndef UI_EXPORT_EXPORT_H
 #define UI_EXPORT_EXPORT_H
 
-#include "ui/column/view.h"
+#include "ui/view/view.h"
 
 #include <stdio.h>
 

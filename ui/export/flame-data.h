@@ -2,7 +2,7 @@
 #ifndef UI_EXPORT_FLAME_DATA_H
 #define UI_EXPORT_FLAME_DATA_H
 
-#include "ui/column/view.h"
+#include "ui/view/view.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "ui/export/export.h"
 
-#include "ui/column/flame.h"
+#include "ui/report/flame.h"
 #include "util/base/text.h"
 
 #include <math.h>

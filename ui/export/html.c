@@ -1,8 +1,8 @@
 #include "ui/export/export.h"
 
-#include "ui/column/headline.h"
 #include "ui/export/flame-data.h"
 #include "ui/export/markup.h"
+#include "ui/report/headline.h"
 #include "util/base/alloc.h"
 #include "util/base/text.h"
 
@@ -206,7 +206,7 @@ static void put_table(struct page *page, const struct view *view, bool with_tota
 	markup_left_out(&page->text, lines->nr - nr_shown + view->outline.nr_left_out);
 	if (page->text.len)
 		fprintf(page->out, "<p class=\"dim\">%s</p>\n", page->text.at);
-	headline_remarks(&view->table->footer, &remarks);
+	headline_footer(view, &remarks);
 	put_lines(page, &remarks);
 	fputs("</details>\n", page->out);
 }

@@ -1,6 +1,6 @@
 #include "ui/export/export.h"
 
-#include "ui/export/comparator.h"
+#include "ui/export/comparator-fields.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* All text from the input goes in code blocks and code spans, where no markup or mention acts. */
 #include "ui/export/export.h"
 
-#include "ui/column/headline.h"
+#include "ui/report/headline.h"
 #include "util/base/text.h"
 
 #include <ctype.h>
@@ -166,7 +166,7 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 	strbuf_release(&metric);
 	strbuf_addstr(out, "\n\n");
 	headline_totals(view, is_first, &lines);
-	headline_remarks(&view->table->footer, &lines);
+	headline_footer(view, &lines);
 	add_block(out, &lines);
 
 	view_layout(view, 0, 0);

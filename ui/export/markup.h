@@ -2,7 +2,7 @@
 #ifndef UI_EXPORT_MARKUP_H
 #define UI_EXPORT_MARKUP_H
 
-#include "ui/column/flame.h"
+#include "ui/report/flame.h"
 #include "util/base/strbuf.h"
 
 #include <stdio.h>

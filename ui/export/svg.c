@@ -1,7 +1,7 @@
 #include "ui/export/export.h"
 
-#include "ui/column/headline.h"
 #include "ui/export/markup.h"
+#include "ui/report/headline.h"
 #include "util/base/text.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "ui/stdio/report.h"
 
 #include "ui/column/builtin.h"
-#include "ui/column/headline.h"
+#include "ui/report/headline.h"
 #include "util/base/text.h"
 
 #define COMMENT "# "
@@ -197,7 +197,7 @@ static void print_footer(struct printer *printer, const struct view *view)
 		headline_list lines = { 0 };
 
 		print_empty_comment(printer);
-		headline_remarks(&view->table->footer, &lines);
+		headline_footer(view, &lines);
 		print_comments(printer, &lines);
 	}
 }

@@ -2,7 +2,7 @@
 #ifndef UI_STDIO_REPORT_H
 #define UI_STDIO_REPORT_H
 
-#include "ui/column/view.h"
+#include "ui/view/view.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #ifndef UI_TUI_CANVAS_H
 #define UI_TUI_CANVAS_H
 
-#include "ui/column/flame.h"
-#include "ui/column/headline-list.h"
+#include "ui/report/flame.h"
+#include "ui/report/headline-list.h"
 
 enum look {
 	/* The first NR_TONES are the tones. */

@@ -1,6 +1,6 @@
 #include "ui/tui/detail-pane.h"
 
-#include "ui/column/detail.h"
+#include "ui/report/detail.h"
 #include "ui/tui/actions.h"
 #include "ui/tui/browser.h"
 #include "ui/tui/scroll.h"

@@ -2,7 +2,7 @@
 #ifndef UI_TUI_HOST_H
 #define UI_TUI_HOST_H
 
-#include "ui/column/view.h"
+#include "ui/view/view.h"
 
 /* Shows a line about a slow job. */
 struct progress_display {

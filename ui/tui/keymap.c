@@ -43,7 +43,7 @@ static void show_information(struct browser *browser, struct key_press press)
 		headline_facts(side, &lines);
 	}
 	headline_totals(&browser_step(browser)->view, true, &lines);
-	headline_remarks(&browser_step(browser)->table->footer, &lines);
+	headline_footer(&browser_step(browser)->view, &lines);
 	page_open(browser, "Sides and warnings", lines);
 }
 

@@ -2,7 +2,7 @@
 #ifndef UI_TUI_STEP_H
 #define UI_TUI_STEP_H
 
-#include "ui/column/headline.h"
+#include "ui/report/headline.h"
 
 struct step {
 	struct comparison *comparison;

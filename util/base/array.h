@@ -71,4 +71,18 @@ void array_sort_items(void *items, size_t nr, size_t size,
 #define array_release(array) \
 	(free((void *)(array)->at), (array)->at = NULL, (void)((array)->nr = (array)->cap = 0))
 
+/* In an array sorted by `member`, the index of the first item above `value`, or else its length. */
+#define array_upper_bound(array, member, value)                     \
+	({                                                          \
+		size_t low_ = 0, high_ = (array)->nr;               \
+		while (low_ < high_) {                              \
+			size_t middle_ = low_ + (high_ - low_) / 2; \
+			if ((array)->at[middle_].member <= (value)) \
+				low_ = middle_ + 1;                 \
+			else                                        \
+				high_ = middle_;                    \
+		}                                                   \
+		low_;                                               \
+	})
+
 #endif

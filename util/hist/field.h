@@ -40,6 +40,7 @@ enum field_id {
 /* A set of ids. */
 typedef uint64_t field_set;
 #define FIELD_BIT(id) ((field_set)1 << (id))
+#define ALL_FIELDS (~(field_set)0)
 
 struct field {
 	int id;

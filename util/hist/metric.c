@@ -1,5 +1,7 @@
 #include "util/hist/metric.h"
 
+#include <strings.h>
+
 const char *metric_meaning(const struct metric *metric)
 {
 	return metric->meaning ? metric->meaning : metric->name;
@@ -31,4 +33,10 @@ const char *record_noun(enum record_kind kind)
 	};
 
 	return nouns[kind];
+}
+
+bool is_io_category(struct span cat)
+{
+	return cat.len == 5 &&
+	       (!strncasecmp(cat.at, "POSIX", 5) || !strncasecmp(cat.at, "STDIO", 5));
 }

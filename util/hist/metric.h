@@ -61,4 +61,7 @@ struct metric metric_copy(const struct metric *metric, struct arena *arena);
 /* "sample", "call" and so on. */
 const char *record_noun(enum record_kind kind);
 
+/* POSIX or STDIO, whose calls move METRIC_BYTES and count as a run's I/O. */
+bool is_io_category(struct span cat);
+
 #endif

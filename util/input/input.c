@@ -2,7 +2,7 @@
 
 #include "util/base/alloc.h"
 #include "util/input/directory.h"
-#include "util/input/summary/summary.h"
+#include "util/input/format/summary/summary.h"
 
 #include <errno.h>
 #include <sys/stat.h>

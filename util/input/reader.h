@@ -6,7 +6,7 @@
 #define UTIL_INPUT_READER_H
 
 #include "util/input/sink.h"
-#include "util/input/source.h"
+#include "util/io/source.h"
 
 enum match {
 	MATCH_NONE,
@@ -21,6 +21,9 @@ struct reader {
 	const char *name; /* for --input-format */
 	const char *default_key;
 	field_set fields;
+	/* Those whose absence from the key changes nothing else, so that projection can drop them.
+	 */
+	field_set droppable;
 
 	/* Files that differ only in these, or in .gz, hold the same data. Comma-separated. */
 	const char *extensions;

@@ -3,7 +3,8 @@
 #define UTIL_INPUT_REQUEST_H
 
 #include "util/base/strlist.h"
-#include "util/hist/tree-plan.h"
+#include "util/hist/field.h"
+#include "util/input/classes.h"
 
 /* Keeps the records whose field has one of these values. */
 struct name_filter {
@@ -15,10 +16,10 @@ struct name_filter {
 
 struct request {
 	struct key_layout key;
-	ARRAY(struct name_filter) filters; /* a record must pass them all */
-	const struct query *query;	   /* and this, if it is set */
-	field_set queried;		   /* the fields that it and the tree's nodes test */
-	const struct tree_plan *tree;	   /* if the key has FIELD_NODES */
+	ARRAY(struct name_filter) filters;    /* a record must pass them all */
+	const struct query *query;	      /* and this, if it is set */
+	field_set queried;		      /* the fields that it and the classes test */
+	const struct record_classes *classes; /* if the key has FIELD_NODES */
 	bool stacks;
 	bool nesting; /* a trace's self metric; set whenever `stacks` is */
 	bool percentiles;

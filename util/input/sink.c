@@ -1,7 +1,7 @@
 #include "util/input/sink.h"
 
 #include "util/base/alloc.h"
-#include "util/hist/names.h"
+#include "util/pair/names.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -98,12 +98,12 @@ bool sink_passes(struct sink *sink)
 	return !sink->request->query || query_matches(sink->request->query, &sink->querying);
 }
 
-/* The record's category and name as an id, or NO_ID if the tree's nodes need more than those. */
-static uint32_t name_for_tree(struct sink *sink)
+/* The record's category and name as an id, or NO_ID if the classes need more than those. */
+static uint32_t name_for_classes(struct sink *sink)
 {
 	static const char *const fields[] = { "cat", "name" };
 
-	if (sink->request->tree->tests_more_than_names)
+	if (sink->request->classes->tests_more_than_names)
 		return NO_ID;
 	strbuf_reset(&sink->key);
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
@@ -120,30 +120,30 @@ static uint32_t name_for_tree(struct sink *sink)
 /* Each name is judged once. What cannot be named is judged in the space after them. */
 static struct span nodes_of_record(struct sink *sink)
 {
-	const struct tree_plan *plan = sink->request->tree;
-	size_t nr_known = dict_size(&sink->judged_names), len = plan->nodes.nr;
-	size_t id = MIN(name_for_tree(sink), nr_known);
+	const struct record_classes *classes = sink->request->classes;
+	size_t nr_known = dict_size(&sink->judged_names), len = classes->list.nr;
+	size_t id = MIN(name_for_classes(sink), nr_known);
 
 	if (id == nr_known) {
 		strbuf_truncate(&sink->nodes, id * len);
-		tree_plan_classify(plan, &sink->querying, &sink->nodes);
+		classes_judge(classes, &sink->querying, &sink->nodes);
 	}
 	return (struct span){ sink->nodes.at + id * len, len };
 }
 
 /* A call belongs wholly to the window that its middle is in. */
-static void place_in_tree(struct sink *sink)
+static void classify(struct sink *sink)
 {
-	const struct tree_plan *plan = sink->request->tree;
+	const struct record_classes *classes = sink->request->classes;
 
 	sink->fields[FIELD_NODES] = nodes_of_record(sink);
-	if (plan->interval <= 0)
+	if (classes->interval <= 0)
 		return;
 	number middle = look_up(sink, span_of("ts")).number +
 			floorl(look_up(sink, span_of("dur")).number / 2);
 
 	strbuf_reset(&sink->window);
-	number_format_exact(&sink->window, floorl(1000 * middle / plan->interval));
+	number_format_exact(&sink->window, floorl(1000 * middle / classes->interval));
 	sink->fields[FIELD_WINDOW] = strbuf_span(&sink->window);
 }
 
@@ -163,8 +163,8 @@ uint32_t sink_key(struct sink *sink)
 {
 	if (!sink_passes(sink))
 		return NO_ID;
-	if (sink->request->tree)
-		place_in_tree(sink);
+	if (sink->request->classes)
+		classify(sink);
 	return intern_key(sink);
 }
 

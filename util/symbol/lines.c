@@ -2,7 +2,6 @@
 
 #include "util/base/alloc.h"
 #include "util/base/array.h"
-#include "util/base/search.h"
 
 #include <elfutils/libdw.h>
 

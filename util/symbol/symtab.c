@@ -2,7 +2,6 @@
 
 #include "util/base/compiler.h"
 #include "util/base/dict.h"
-#include "util/base/search.h"
 
 #define PAGE 4096
 

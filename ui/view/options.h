@@ -1,0 +1,76 @@
+/* The question that a view puts to a table. Zeroed, with a registry, it is the default report. */
+#ifndef UI_VIEW_OPTIONS_H
+#define UI_VIEW_OPTIONS_H
+
+#include "ui/column/registry.h"
+
+enum row_filter {
+	ONLY_ALL,
+	ONLY_SLOWER,
+	ONLY_FASTER,
+	ONLY_SIGNIFICANT,
+};
+
+/* As --only names it. */
+const char *row_filter_name(enum row_filter filter);
+
+struct line_range {
+	size_t first, last;
+};
+
+struct view_options {
+	const struct registry *registry;
+	struct style style;
+
+	choice_list columns; /* after the default ones, or in their place */
+	bool replace_default;
+	choice_list computed; /* perf diff's -c */
+	bool formula;
+	bool periods;
+	field_set hidden_fields; /* of the key; one column of it stays in any case */
+	bool verbose;
+
+	struct column_choice order; /* with no type, the style's own order */
+	size_t order_field;	    /* if that type is column_key */
+	bool order_by_baseline;
+	size_t order_variant; /* whose figures decide; 0 for the first */
+	bool reverse;
+
+	enum scope scope;
+	struct {
+		bool chosen; /* or else all sides are shown */
+		size_t base, variant;
+	} pair;
+	enum row_filter only;
+	struct regex *pattern;		/* that a key must hold, or NULL */
+	const char *zoom[NR_FIELD_IDS]; /* the value that a field must have, or NULL */
+	bool paired_only;
+	size_t top; /* 0 for all rows */
+
+	enum relation relation;			 /* what lies below an entry */
+	size_t depth;				 /* how many levels of that start unfolded */
+	ARRAY(struct line_range) unfolded_lines; /* further ones that do, counted from 0 */
+};
+
+/* A copy with lists and a pattern of its own. The zoom's strings stay borrowed. */
+struct view_options options_copy(const struct view_options *options);
+void options_release(struct view_options *options);
+
+/* The type with the arguments that the user gave it, if any. */
+struct column_choice options_choice(const struct view_options *options,
+				    const struct column_type *type);
+
+/* Do any rows start unfolded? */
+static inline bool options_unfold(const struct view_options *options)
+{
+	return options->depth || options->unfolded_lines.nr;
+}
+
+/* Has this part of the key a column? */
+bool options_show_field(const struct view_options *options, const struct key_layout *layout,
+			size_t field);
+
+/* What readers must keep for any table to answer these options. */
+enum needs options_needs(const struct view_options *options);
+
+#endif

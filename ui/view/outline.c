@@ -1,0 +1,263 @@
+#include "ui/view/outline.h"
+
+#include "util/base/alloc.h"
+
+#include <math.h>
+
+union rank {
+	double value;
+	const char *name; /* in a key's column */
+};
+
+/* A row with its rank in each column of the order, worked out once. */
+struct ranked_row {
+	struct row *row;
+	union rank first;	 /* again, at hand: most comparisons need no other */
+	const union rank *ranks; /* which lie in the order of the table */
+};
+
+bool outline_has_side(const struct view_options *options, const struct row *row, size_t side)
+{
+	if (row_measure(row, side, options->scope))
+		return true;
+
+	/* A function with no cost of its own belongs in a report only beside its inclusive cost. */
+	array_for_each(choice, &options->columns)
+		if ((choice->type->needs & NEEDS_STACKS) && row_measure(row, side, SCOPE_INCLUSIVE))
+			return true;
+	return false;
+}
+
+static bool passes_filter(const struct view_options *options, const struct row *row, size_t base,
+			  size_t side)
+{
+	number growth = row_value(row, side, options->scope) - row_value(row, base, options->scope);
+
+	if (options->paired_only &&
+	    (!outline_has_side(options, row, base) || !outline_has_side(options, row, side)))
+		return false;
+	if (row->metric->direction == HIGHER_IS_BETTER)
+		growth = -growth;
+	switch (options->only) {
+	case ONLY_SLOWER:
+		return growth > 0;
+	case ONLY_FASTER:
+		return growth < 0;
+	case ONLY_SIGNIFICANT:
+		return verdict_is_significant(
+			row_judgement(row, (struct side_pair){ base, side, options->scope })
+				.verdict);
+	case ONLY_ALL:
+		break;
+	}
+	return true;
+}
+
+bool outline_key_matches(const struct view_options *options, const struct row *row,
+			 struct regex *pattern)
+{
+	const struct key_layout *layout = &row->table->keys->layout;
+
+	for (size_t field = 0; row->key && field < layout->nr; field++)
+		if (options_show_field(options, layout, field) &&
+		    regex_search(pattern, span_of(row->key[field]), NULL))
+			return true;
+	return false;
+}
+
+bool outline_is_in_zoom(const struct view_options *options, const struct row *row)
+{
+	const struct key_layout *layout = &row->table->keys->layout;
+
+	for (size_t field = 0; field < layout->nr; field++) {
+		const char *wanted = options->zoom[layout->fields[field].id];
+
+		if (wanted && strcmp(wanted, row->key[field]) != 0)
+			return false;
+	}
+	return true;
+}
+
+static bool has_wanted_key(const struct view_options *options, const struct row *row)
+{
+	return outline_is_in_zoom(options, row) &&
+	       (!options->pattern || outline_key_matches(options, row, options->pattern));
+}
+
+/* Filters choose entries. What lies below one is shown whole, so that it adds up. */
+static bool is_shown(const struct selection *selection, const struct row *row, bool is_entry)
+{
+	const side_choice *sides = selection->sides;
+	bool present = row->table->tree != NULL, passes = !is_entry || sides->nr == 1;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		present |= outline_has_side(selection->options, row, sides->at[i]);
+		passes = passes ||
+			 (i && passes_filter(selection->options, row, sides->at[0], sides->at[i]));
+	}
+	return present && passes && (!is_entry || has_wanted_key(selection->options, row));
+}
+
+static int compare_rows(const void *left, const void *right, void *context)
+{
+	const struct ranked_row *a = left, *b = right;
+	const struct outline *outline = context;
+
+	for (size_t i = 0; i < outline->order.nr; i++) {
+		const struct column *column = &outline->order.at[i];
+		union rank x = i ? a->ranks[i] : a->first, y = i ? b->ranks[i] : b->first;
+		int order;
+
+		if (column->type == &column_key)
+			order = (column->style->perf ? strcmp : strverscmp)(x.name, y.name);
+		else if (isnan(x.value) != isnan(y.value))
+			return isnan(x.value) ? 1 : -1;
+		else
+			order = COMPARE(y.value, x.value);
+		if (order)
+			return outline->selection->options->reverse ? -order : order;
+	}
+	return COMPARE(a->ranks, b->ranks);
+}
+
+static union rank rank_in(const struct column *column, const struct row *row)
+{
+	if (column->type == &column_key)
+		return (union rank){ .name = row->key[column->field] };
+	return (union rank){ .value = (double)column_rank(column, row) };
+}
+
+typedef ARRAY(struct ranked_row) ranked_list;
+
+/* Returns how many rows it dropped. */
+static size_t keep_first(const struct outline *outline, ranked_list *ranked, size_t most)
+{
+	size_t nr_dropped = ranked->nr - MIN(ranked->nr, most);
+
+	array_sort(ranked, compare_rows, (void *)outline);
+	ranked->nr -= nr_dropped;
+	return nr_dropped;
+}
+
+/* Of the table's entries, only the top ones need to be put in order. */
+static row_list sorted_rows(const struct outline *outline, const row_list *rows, bool are_entries,
+			    size_t *nr_left_out)
+{
+	size_t top = outline->selection->options->top;
+	size_t most = are_entries && top ? top : SIZE_MAX;
+	size_t nr_ranks = MAX(outline->order.nr, 1), nr_dropped = 0;
+	union rank *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks)), *own = ranks;
+	ranked_list ranked = { 0 };
+	row_list sorted = { 0 };
+
+	array_for_each(row, rows) {
+		if (!is_shown(outline->selection, *row, are_entries))
+			continue;
+		for (size_t i = 0; i < outline->order.nr; i++)
+			own[i] = rank_in(&outline->order.at[i], *row);
+		array_push(&ranked, (struct ranked_row){ *row, own[0], own });
+		own += nr_ranks;
+		if (ranked.nr / 2 >= most)
+			nr_dropped += keep_first(outline, &ranked, most);
+	}
+	nr_dropped += keep_first(outline, &ranked, most);
+	if (nr_left_out)
+		*nr_left_out = nr_dropped;
+	array_for_each(item, &ranked)
+		array_push(&sorted, item->row);
+	array_release(&ranked);
+	free(ranks);
+	return sorted;
+}
+
+row_list outline_children(const struct outline *outline, struct row *row, enum relation relation)
+{
+	return sorted_rows(outline, row_children(row, relation), false, NULL);
+}
+
+bool outline_can_unfold(const struct outline *outline, struct row *row, enum relation relation)
+{
+	const row_list *children = row_children(row, relation);
+
+	array_for_each(child, children)
+		if (is_shown(outline->selection, *child, false))
+			return true;
+	return false;
+}
+
+void fold_set(fold_list *folds, const struct row *row, enum fold fold)
+{
+	array_extend(folds, (size_t)row->id + 1);
+	folds->at[row->id] = (uint8_t)fold;
+}
+
+/* For the line that is about to be added. */
+static bool is_unfolded(const struct outline *outline, const struct line *line)
+{
+	const struct view_options *options = outline->selection->options;
+	const fold_list *folds = outline->folds;
+
+	if (folds && line->row->id < folds->nr && folds->at[line->row->id] != FOLD_DEFAULT)
+		return folds->at[line->row->id] == FOLD_OPEN;
+	array_for_each(range, &options->unfolded_lines)
+		if (range->first <= outline->lines.nr && outline->lines.nr <= range->last)
+			return true;
+	return line->depth < options->depth;
+}
+
+/* Stacks the lines for `rows` so that the first comes off first. Uses up `rows`. */
+static void push_level(line_list *pending, row_list rows, uint32_t parent, uint32_t depth)
+{
+	for (size_t i = rows.nr; i--;)
+		array_push(pending,
+			   (struct line){ rows.at[i], parent, depth, .is_last = i + 1 == rows.nr });
+	array_release(&rows);
+}
+
+static void lay_out(struct outline *outline, row_list entries)
+{
+	enum relation relation = outline->selection->options->relation;
+	line_list pending = { 0 };
+
+	outline->lines.nr = 0;
+	push_level(&pending, entries, NO_LINE, 0);
+	while (pending.nr) {
+		struct line line = pending.at[--pending.nr];
+		size_t nr_pending = pending.nr;
+
+		if (is_unfolded(outline, &line))
+			push_level(&pending, outline_children(outline, line.row, relation),
+				   (uint32_t)outline->lines.nr, line.depth + 1);
+		line.unfolded = pending.nr > nr_pending;
+		array_push(&outline->lines, line);
+	}
+	array_release(&pending);
+}
+
+void outline_init(struct outline *outline, const struct selection *selection,
+		  const fold_list *folds)
+{
+	*outline = (struct outline){ .selection = selection, .folds = folds };
+	select_order(selection, &outline->order);
+	array_for_each(column, &outline->order)
+		column_prepare(column, selection->table);
+	lay_out(outline,
+		sorted_rows(outline, &selection->table->entries, true, &outline->nr_left_out));
+}
+
+void outline_refold(struct outline *outline)
+{
+	row_list entries = { 0 };
+
+	array_for_each(line, &outline->lines)
+		if (!line->depth)
+			array_push(&entries, line->row);
+	lay_out(outline, entries);
+}
+
+void outline_release(struct outline *outline)
+{
+	array_release(&outline->lines);
+	column_list_release(&outline->order);
+	*outline = (struct outline){ 0 };
+}

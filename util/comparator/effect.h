@@ -1,0 +1,31 @@
+/* How large a change is: Cohen's classes, and the measures of a comparison tree's figures. */
+#ifndef UTIL_COMPARATOR_EFFECT_H
+#define UTIL_COMPARATOR_EFFECT_H
+
+#include "util/verdict/verdict.h"
+
+enum effect {
+	EFFECT_NEGLIGIBLE,
+	EFFECT_SMALL,
+	EFFECT_MEDIUM,
+	EFFECT_LARGE,
+};
+
+/* The class of a Cohen's d of either sign. */
+enum effect effect_of_d(double d);
+
+/* In the figure's unit. */
+number figure_growth(const struct row *figure, struct side_pair pair);
+
+/* In percent; NAN from zero or for a figure that a side lacks. */
+double figure_change(const struct row *figure, struct side_pair pair);
+
+/* Over the calls of a mean; otherwise NAN. Infinite between two different constants. */
+double figure_cohens_d(const struct row *figure, struct side_pair pair);
+
+/* As Cohen's d says, or where there is none, as the size of the change does. */
+enum effect figure_effect(const struct row *figure, struct side_pair pair);
+
+bool figure_regresses(const struct row *figure, struct side_pair pair);
+
+#endif

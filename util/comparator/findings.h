@@ -1,0 +1,10 @@
+/* What a comparison tree comes to: a tally of its nodes, and its worst regressions. */
+#ifndef UTIL_COMPARATOR_FINDINGS_H
+#define UTIL_COMPARATOR_FINDINGS_H
+
+#include "util/comparator/comparator.h"
+
+/* Fills the remarks and the footer of the tree's table. */
+void add_findings(struct tree *tree, const struct tree_showing *showing);
+
+#endif

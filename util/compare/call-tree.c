@@ -1,0 +1,276 @@
+#include "util/compare/call-tree.h"
+
+#include "util/base/alloc.h"
+#include "util/compare/comparison.h"
+
+/* Each is a node or NO_ID. */
+struct call_links {
+	uint32_t first_callee;
+	uint32_t next_sibling;
+	uint32_t next_with_key;
+	uint32_t recursion_of; /* the nearest caller with the same key */
+};
+
+enum reach {
+	SELF,
+	INCLUSIVE,
+	INNERMOST, /* inclusive, less what runs under a deeper call of the same key */
+	NR_REACHES,
+};
+
+struct call_costs {
+	const struct call_tree *tree;
+	size_t nr_runs;
+	struct cost (*by_node)[NR_REACHES]; /* nr_runs items for each node */
+};
+
+/* One place in the tree that a row stands for. */
+struct anchor {
+	uint32_t key;
+	uint32_t node;
+	uint32_t origin; /* among callers, the node whose cost is being traced upward */
+};
+
+typedef ARRAY(struct anchor) anchor_list;
+
+struct branches {
+	anchor_list anchors; /* empty for an entry and for the total */
+	row_list children[NR_RELATIONS];
+	bool known[NR_RELATIONS];
+};
+
+static uint32_t *no_ids(size_t count)
+{
+	return memset(must_calloc(count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+}
+
+/* Walks the tree depth first, without recursion, since stacks can be very deep. */
+static void find_recursion(struct call_tree *tree, size_t nr_keys)
+{
+	uint32_t *open = no_ids(nr_keys); /* by key, the deepest node on the current path */
+	uint32_t id = tree->first_outermost;
+
+	while (id != NO_ID) {
+		uint32_t key = stacks_node(&tree->stacks, id).key;
+		uint32_t next = tree->links[id].first_callee;
+
+		tree->links[id].recursion_of = open[key];
+		open[key] = id;
+		while (next == NO_ID && id != NO_ID) {
+			struct stack_node node = stacks_node(&tree->stacks, id);
+
+			open[node.key] = tree->links[id].recursion_of;
+			next = tree->links[id].next_sibling;
+			id = node.parent;
+		}
+		id = next;
+	}
+	free(open);
+}
+
+void call_tree_link(struct call_tree *tree, size_t nr_keys)
+{
+	tree->links = must_calloc(stacks_size(&tree->stacks), sizeof(*tree->links));
+	tree->first_with_key = no_ids(nr_keys);
+	tree->first_outermost = NO_ID;
+	for (uint32_t id = 0; id < stacks_size(&tree->stacks); id++) {
+		struct stack_node node = stacks_node(&tree->stacks, id);
+		uint32_t *first_sibling = node.parent == NO_ID
+						  ? &tree->first_outermost
+						  : &tree->links[node.parent].first_callee;
+
+		tree->links[id] = (struct call_links){
+			.first_callee = NO_ID,
+			.next_sibling = *first_sibling,
+			.next_with_key = tree->first_with_key[node.key],
+		};
+		*first_sibling = tree->first_with_key[node.key] = id;
+	}
+	find_recursion(tree, nr_keys);
+}
+
+void call_tree_release(struct call_tree *tree)
+{
+	stacks_release(&tree->stacks);
+	free(tree->links);
+	free(tree->first_with_key);
+	*tree = (struct call_tree){ 0 };
+}
+
+struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs)
+{
+	struct call_costs *costs = must_calloc(1, sizeof(*costs));
+
+	costs->tree = tree;
+	costs->nr_runs = nr_runs;
+	costs->by_node = must_calloc(stacks_size(&tree->stacks) * nr_runs, sizeof(*costs->by_node));
+	return costs;
+}
+
+static struct cost *costs_at(const struct call_costs *costs, uint32_t node, size_t run)
+{
+	return costs->by_node[node * costs->nr_runs + run];
+}
+
+void call_costs_add(struct call_costs *costs, uint32_t node, size_t run, struct cost self)
+{
+	cost_add(&costs_at(costs, node, run)[SELF], self);
+}
+
+void call_costs_free(struct call_costs *costs)
+{
+	if (costs)
+		free(costs->by_node);
+	free(costs);
+}
+
+/* The tree also has the stacks of other metrics. */
+static bool has_cost(const struct call_costs *costs, uint32_t node)
+{
+	for (size_t run = 0; run < costs->nr_runs; run++)
+		if (costs_at(costs, node, run)[INCLUSIVE].count)
+			return true;
+	return false;
+}
+
+static void add_to_row(struct row *row, enum scope scope, uint32_t node, enum reach reach)
+{
+	const struct table *table = row->table;
+
+	for (size_t side = 0; side < table->nr_sides; side++) {
+		for (size_t run = 0; run < table->sides[side].nr_runs; run++) {
+			size_t slot = table->sides[side].first_run + run;
+			struct cost cost = costs_at(table->calls, node, slot)[reach];
+			struct accum part = { 0 };
+
+			accum_add_weight(&part, cost.count, cost.weight);
+			row_add(row, side, scope, run, &part);
+		}
+	}
+}
+
+/* Its callees, which have higher ids, have already passed their costs up. */
+static void pass_cost_up(const struct call_costs *calls, uint32_t id, size_t run)
+{
+	struct cost *costs = costs_at(calls, id, run);
+	uint32_t parent = stacks_node(&calls->tree->stacks, id).parent;
+	uint32_t outer = calls->tree->links[id].recursion_of;
+
+	cost_add(&costs[INCLUSIVE], costs[SELF]);
+	cost_add(&costs[INNERMOST], costs[INCLUSIVE]);
+	if (parent != NO_ID)
+		cost_add(&costs_at(calls, parent, run)[INCLUSIVE], costs[INCLUSIVE]);
+	if (outer != NO_ID) {
+		costs_at(calls, outer, run)[INNERMOST].weight -= costs[INCLUSIVE].weight;
+		costs_at(calls, outer, run)[INNERMOST].count -= costs[INCLUSIVE].count;
+	}
+}
+
+void call_tree_add_inclusive(struct table *table)
+{
+	const struct call_tree *tree = table->calls->tree;
+
+	for (uint32_t id = stacks_size(&tree->stacks); id--;) {
+		for (size_t run = 0; run < table->nr_runs; run++)
+			pass_cost_up(table->calls, id, run);
+		if (tree->links[id].recursion_of == NO_ID && has_cost(table->calls, id))
+			add_to_row(table_entry(table, stacks_node(&tree->stacks, id).key),
+				   SCOPE_INCLUSIVE, id, INCLUSIVE);
+	}
+}
+
+static void add_anchor(anchor_list *anchors, const struct call_costs *costs, uint32_t node,
+		       uint32_t origin)
+{
+	if (node != NO_ID && has_cost(costs, origin))
+		array_push(anchors, (struct anchor){ stacks_node(&costs->tree->stacks, node).key,
+						     node, origin });
+}
+
+static void add_siblings(anchor_list *anchors, const struct call_costs *costs, uint32_t first)
+{
+	for (uint32_t id = first; id != NO_ID; id = costs->tree->links[id].next_sibling)
+		add_anchor(anchors, costs, id, id);
+}
+
+static void add_neighbours(anchor_list *anchors, const struct call_costs *costs, struct anchor from,
+			   enum relation relation)
+{
+	const struct call_tree *tree = costs->tree;
+
+	if (relation == RELATION_CALLEES)
+		add_siblings(anchors, costs, tree->links[from.node].first_callee);
+	else
+		add_anchor(anchors, costs, stacks_node(&tree->stacks, from.node).parent,
+			   from.origin);
+}
+
+static anchor_list find_neighbours(const struct row *row, enum relation relation)
+{
+	const struct call_costs *costs = row->table->calls;
+	const struct call_tree *tree = costs->tree;
+	anchor_list found = { 0 };
+
+	if (row->branches->anchors.nr) {
+		array_for_each(anchor, &row->branches->anchors)
+			add_neighbours(&found, costs, *anchor, relation);
+	} else if (row->key_id != NO_ID) {
+		for (uint32_t id = tree->first_with_key[row->key_id]; id != NO_ID;
+		     id = tree->links[id].next_with_key)
+			if (relation == RELATION_CALLERS || tree->links[id].recursion_of == NO_ID)
+				add_neighbours(&found, costs,
+					       (struct anchor){ .node = id, .origin = id },
+					       relation);
+	} else if (row == row->table->total && relation == RELATION_CALLEES) {
+		add_siblings(&found, costs, tree->first_outermost);
+	}
+	return found;
+}
+
+static int compare_anchors(const void *left, const void *right, void *context)
+{
+	const struct anchor *a = left, *b = right;
+
+	(void)context;
+	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->origin, b->origin);
+}
+
+static void make_children(struct row *row, enum relation relation)
+{
+	anchor_list anchors = find_neighbours(row, relation);
+	struct row *child = NULL;
+
+	array_sort(&anchors, compare_anchors, NULL);
+	array_for_each(anchor, &anchors) {
+		if (!child || child->key_id != anchor->key) {
+			child = table_new_row(row->table, anchor->key);
+			child->branches = must_calloc(1, sizeof(*child->branches));
+			array_push(&row->branches->children[relation], child);
+		}
+		add_to_row(child, SCOPE_INCLUSIVE, anchor->origin,
+			   relation == RELATION_CALLEES ? INCLUSIVE : INNERMOST);
+		add_to_row(child, SCOPE_SELF, anchor->origin, SELF);
+		array_push(&child->branches->anchors, *anchor);
+	}
+	array_release(&anchors);
+}
+
+const row_list *call_tree_children(struct row *row, enum relation relation)
+{
+	if (!row->branches)
+		row->branches = must_calloc(1, sizeof(*row->branches));
+	if (!row->branches->known[relation])
+		make_children(row, relation);
+	row->branches->known[relation] = true;
+	return &row->branches->children[relation];
+}
+
+void branches_free(struct branches *branches)
+{
+	if (!branches)
+		return;
+	array_release(&branches->anchors);
+	for (enum relation relation = 0; relation < NR_RELATIONS; relation++)
+		array_release(&branches->children[relation]);
+	free(branches);
+}

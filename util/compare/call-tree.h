@@ -1,0 +1,35 @@
+/* Turns the paired call stacks of all runs into inclusive costs, and into rows below rows. */
+#ifndef UTIL_COMPARE_CALL_TREE_H
+#define UTIL_COMPARE_CALL_TREE_H
+
+#include "util/compare/table.h"
+
+/* The stacks of all runs, which the tables of a comparison share. A zeroed tree is empty. */
+struct call_tree {
+	struct stacks stacks;
+	struct call_links *links; /* by node */
+	uint32_t *first_with_key; /* by key id */
+	uint32_t first_outermost;
+};
+
+/* Indexes the tree once `stacks` is complete. */
+void call_tree_link(struct call_tree *tree, size_t nr_keys);
+void call_tree_release(struct call_tree *tree);
+
+/* One table's cost for each node of the tree in each run. */
+struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs);
+void call_costs_add(struct call_costs *costs, uint32_t node, size_t run, struct cost self);
+void call_costs_free(struct call_costs *costs);
+
+/* Once all costs are added: gives every function on a stack an entry with its inclusive cost. */
+void call_tree_add_inclusive(struct table *table);
+
+/*
+ * The callees of a row divide up what it spent in calls. Its callers divide up its own figures by
+ * where it was called from. The callees of the total are the outermost frames.
+ */
+const row_list *call_tree_children(struct row *row, enum relation relation);
+
+void branches_free(struct branches *branches);
+
+#endif

@@ -1,0 +1,61 @@
+#include "util/compare/outliers.h"
+
+#include "util/base/alloc.h"
+#include "util/stats/inference.h"
+
+#include <math.h>
+
+static int furthest_first(const void *left, const void *right, void *context)
+{
+	const struct outlier *a = left, *b = right;
+
+	(void)context;
+	return a->distance != b->distance ? COMPARE(b->distance, a->distance)
+					  : COMPARE(b->side, a->side);
+}
+
+static double row_median(const struct row *row, double *scratch)
+{
+	size_t count = 0;
+
+	for (size_t side = 0; side < row->table->nr_sides; side++)
+		count += !isnan(scratch[count] = (double)row_value(row, side, SCOPE_SELF));
+	return count ? median_of(scratch, count) : NAN;
+}
+
+/*
+ * Totals would not do: the others wait for a straggler, so all may take equally long. Rows of a
+ * level metric have no common scale, and count in proportion.
+ */
+outlier_list rank_outliers(const struct table *table)
+{
+	double *scratch = must_calloc(table->nr_sides, sizeof(*scratch));
+	double *largest = must_calloc(table->nr_sides, sizeof(*largest));
+	outlier_list outliers = { 0 };
+
+	for (size_t side = 0; side < table->nr_sides; side++)
+		array_push(&outliers, (struct outlier){ .side = side });
+	array_for_each(row, &table->entries) {
+		double median = row_median(*row, scratch);
+		double scale = table->metric.kind == METRIC_LEVEL ? fabs(median) : 1;
+
+		array_for_each(outlier, &outliers) {
+			double gap =
+				fabs((double)row_value(*row, outlier->side, SCOPE_SELF) - median) /
+				scale;
+
+			if (!isfinite(gap))
+				continue;
+			outlier->distance += gap;
+			if (gap > largest[outlier->side]) {
+				largest[outlier->side] = gap;
+				outlier->row = *row;
+				outlier->row_median = median;
+			}
+		}
+	}
+	array_sort(&outliers, furthest_first, NULL);
+	free(scratch);
+	free(largest);
+	return outliers;
+}

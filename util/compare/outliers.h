@@ -1,0 +1,19 @@
+/* Among many sides of one run, such as its processes, finds those that are unlike the rest. */
+#ifndef UTIL_COMPARE_OUTLIERS_H
+#define UTIL_COMPARE_OUTLIERS_H
+
+#include "util/compare/table.h"
+
+struct outlier {
+	size_t side;
+	double distance;       /* from the median of all sides, summed over the rows */
+	const struct row *row; /* that adds most to it; NULL if there is no distance */
+	double row_median;
+};
+
+typedef ARRAY(struct outlier) outlier_list;
+
+/* Every side, the furthest first. The caller releases the list. */
+outlier_list rank_outliers(const struct table *table);
+
+#endif

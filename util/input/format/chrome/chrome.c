@@ -1,0 +1,361 @@
+/*
+ * Chrome trace events, as PyTorch, clang and Node write them. A span is one event, or a pair that
+ * is made into one; events of other phases take no time.
+ */
+#include "util/input/format/chrome/document.h"
+#include "util/input/format/chrome/pending.h"
+#include "util/input/format/trace/member.h"
+#include "util/input/format/trace/nesting.h"
+
+#include <math.h>
+
+#define STEP_NAME "ProfilerStep"
+
+struct chrome {
+	struct sink *sink;
+	struct document document;
+	size_t duration; /* the metric */
+	struct nesting nesting;
+	struct trace_record record;
+	struct pending on_threads, asynchronous;
+	uint64_t nr_stray_ends; /* of asynchronous spans */
+
+	struct strbuf identity, last_pid, joined_args, joined_dur;
+	struct strbuf scratch[NR_FIELD_IDS];
+};
+
+/* Microseconds as whole nanoseconds, or NAN. A double would lose the fraction of a time of day. */
+static number nanoseconds(struct json_value value)
+{
+	struct span fraction = value.text, whole;
+	number time, digit = MICROSECOND, rest = 0;
+
+	if (!span_next(&fraction, '.', &whole) || !number_parse(whole, &time))
+		return NAN;
+	for (size_t i = 0; i < fraction.len; i++) {
+		if (fraction.at[i] < '0' || fraction.at[i] > '9')
+			return json_number(value, &time) ? rintl(time * MICROSECOND) : NAN;
+		digit /= 10;
+		rest += digit * (fraction.at[i] - '0');
+	}
+	return rintl(time * MICROSECOND + (whole.at[0] == '-' ? -rest : rest));
+}
+
+/* Values hold no NUL, so one keeps them apart. */
+static void add_part(struct strbuf *identity, struct span part)
+{
+	strbuf_add(identity, part);
+	strbuf_addch(identity, '\0');
+}
+
+static struct span thread_of(struct chrome *chrome, const struct trace_event *event)
+{
+	strbuf_reset(&chrome->identity);
+	add_part(&chrome->identity, event->pid.text);
+	add_part(&chrome->identity, event->tid.text);
+	return strbuf_span(&chrome->identity);
+}
+
+/* Asynchronous spans of one category and id share a track, whichever thread writes them. */
+static struct span track_of(struct chrome *chrome, const struct trace_event *event)
+{
+	struct json_value local = json_find(event->id2, span_of("local"));
+	struct json_value id = local.type ? local : json_find(event->id2, span_of("global"));
+
+	strbuf_reset(&chrome->identity);
+	add_part(&chrome->identity, event->cat.text);
+	add_part(&chrome->identity, event->scope.text);
+	add_part(&chrome->identity, id.type ? id.text : event->id.text);
+	add_part(&chrome->identity, local.type ? event->pid.text : span_of(""));
+	return strbuf_span(&chrome->identity);
+}
+
+static struct span pairing_of(struct chrome *chrome, const struct trace_event *event, bool async)
+{
+	if (!async)
+		return thread_of(chrome, event);
+	track_of(chrome, event);
+	add_part(&chrome->identity, event->name.text);
+	return strbuf_span(&chrome->identity);
+}
+
+/* clang's totals repeat the time of other spans, and PyTorch puts one around the recording. */
+static bool is_summary(const struct trace_event *event)
+{
+	if (span_starts_with(event->name.text, "Total "))
+		return nanoseconds(event->ts) == 0 && trace_event_arg(event, "count").type;
+	return span_is(event->cat.text, "Trace") &&
+	       span_starts_with(event->name.text, "PyTorch Profiler");
+}
+
+static void set_field(struct chrome *chrome, int field, struct json_value value)
+{
+	if (sink_wants(chrome->sink, field))
+		chrome->sink->fields[field] = json_text(value, &chrome->scratch[field]);
+}
+
+static void set_fields(struct chrome *chrome, const struct trace_event *event)
+{
+	struct sink *sink = chrome->sink;
+	const struct key_layout *key = &sink->request->key;
+
+	set_field(chrome, FIELD_CAT, event->cat);
+	set_field(chrome, FIELD_NAME, event->name);
+	set_field(chrome, FIELD_PID, event->pid);
+	set_field(chrome, FIELD_TID, event->tid);
+	/* With its number, a step would pair with no step of another run. */
+	if (span_starts_with(event->name.text, STEP_NAME "#"))
+		sink->fields[FIELD_NAME] = span_of(STEP_NAME);
+	if (sink_wants(sink, FIELD_FILE))
+		set_field(chrome, FIELD_FILE, trace_event_arg(event, "fname"));
+	sink->fields[FIELD_RANK] = strbuf_span(&chrome->document.rank);
+	sink->fields[FIELD_HOST] = strbuf_span(&chrome->document.host);
+	if (sink_wants(sink, FIELD_HOST) && !chrome->document.host.len)
+		set_field(chrome, FIELD_HOST, trace_event_arg(event, "hostname"));
+	for (size_t i = 0; i < key->nr; i++) {
+		const struct field *field = &key->fields[i];
+
+		if (field->id >= FIELD_ARGS)
+			set_field(chrome, field->id,
+				  trace_event_arg(event, field->name + strlen(ARGS_PREFIX)));
+	}
+}
+
+/* PyTorch writes a GPU's number, or -1 for its own overhead, as the pid of these. */
+static bool has_false_pid(struct span cat)
+{
+	return span_starts_with(cat, "gpu_") || span_is(cat, "kernel") ||
+	       span_is(cat, "cuda_sync") || span_is(cat, "overhead");
+}
+
+/* Ranks in containers may all have the same pid. */
+static void note_process(struct chrome *chrome, const struct trace_event *event)
+{
+	struct strbuf *process = &chrome->identity;
+
+	if (span_equal(event->pid.text, strbuf_span(&chrome->last_pid)) ||
+	    has_false_pid(event->cat.text))
+		return;
+	strbuf_reset(&chrome->last_pid);
+	strbuf_add(&chrome->last_pid, event->pid.text);
+	strbuf_reset(process);
+	strbuf_addf(process, "%s:%s", strbuf_str(&chrome->document.rank),
+		    strbuf_str(&chrome->last_pid));
+	facts_add(&chrome->sink->hist->facts, FACT_PROCESS, strbuf_span(process));
+}
+
+/* What a GPU's copy or fill moved. */
+static void add_bytes(struct sink *sink, const struct trace_event *event, uint32_t key)
+{
+	struct json_value moved = trace_event_arg(event, "bytes");
+	number bytes;
+
+	if (json_number(moved, &bytes) && bytes >= 0)
+		sink_add_value(sink, hist_add_metric(sink->hist, &trace_bytes_metric), key, bytes);
+	else if (json_is_given(moved))
+		sink_skip_line(sink, event->line, "a span's bytes are not a number of 0 or more");
+}
+
+static void add_span(struct chrome *chrome, const struct trace_event *event, bool on_thread)
+{
+	struct sink *sink = chrome->sink;
+	number start = nanoseconds(event->ts), duration = nanoseconds(event->dur);
+
+	if (isnan(duration) || duration < 0 || !event->name.type) {
+		sink_skip_line(sink, event->line, "a span lacks a name or a duration of 0 or more");
+		return;
+	}
+	if (isnan(start) && json_is_given(event->ts)) {
+		sink_skip_line(sink, event->line, "a span's 'ts' is not a number");
+		return;
+	}
+	set_fields(chrome, event);
+	chrome->record.event = event;
+	chrome->record.start = start;
+	chrome->record.duration = duration;
+	sink->member = trace_record_member;
+	sink->record = &chrome->record;
+	uint32_t key = sink_key(sink);
+
+	if (key != NO_ID && sink->request->classes)
+		trace_count_resources(sink, &chrome->record.scratch);
+
+	sink_add_value(sink, chrome->duration, key, duration);
+	if (span_starts_with(event->cat.text, "gpu_mem"))
+		add_bytes(sink, event, key);
+	if (!isnan(start))
+		hist_cover_time(sink->hist, start, start + duration);
+	note_process(chrome, event);
+	if (sink->request->nesting)
+		nesting_add(&chrome->nesting, sink,
+			    on_thread ? thread_of(chrome, event) : track_of(chrome, event), key,
+			    start, duration);
+}
+
+static struct span members_of(struct json_value object)
+{
+	if (!object.type)
+		return object.text;
+	return span_trim((struct span){ object.text.at + 1, object.text.len - 2 });
+}
+
+/* Makes a beginning into a whole span. The end's arguments go first, so they are found first. */
+static void join_end(struct chrome *chrome, struct trace_event *span, const struct trace_event *end)
+{
+	number duration = nanoseconds(end->ts) - nanoseconds(span->ts);
+	struct strbuf *dur = &chrome->joined_dur, *args = &chrome->joined_args;
+	struct span added = members_of(end->args);
+
+	strbuf_reset(dur);
+	if (duration >= 0 && number_is_whole(duration))
+		strbuf_addf(dur, "%ju.%03ju", (uintmax_t)duration / MICROSECOND,
+			    (uintmax_t)duration % MICROSECOND);
+	span->dur = (struct json_value){ JSON_WORD, strbuf_span(dur) };
+	if (!added.len)
+		return;
+	strbuf_reset(args);
+	strbuf_addf(args, "{%.*s%s%.*s}", SPAN_ARGS(added), span_ends_with(added, ",") ? "" : ",",
+		    SPAN_ARGS(members_of(span->args)));
+	span->args = (struct json_value){ JSON_OBJECT, strbuf_span(args) };
+}
+
+static struct pending *pending_of(struct chrome *chrome, bool async)
+{
+	return async ? &chrome->asynchronous : &chrome->on_threads;
+}
+
+static void begin_span(struct chrome *chrome, const struct trace_event *event, bool async)
+{
+	pending_push(pending_of(chrome, async), pairing_of(chrome, event, async), event);
+}
+
+static void end_span(struct chrome *chrome, const struct trace_event *end, bool async)
+{
+	struct trace_event span;
+
+	if (!pending_pop(pending_of(chrome, async), pairing_of(chrome, end, async), &span)) {
+		if (async)
+			chrome->nr_stray_ends++;
+		else
+			sink_skip_line(chrome->sink, end->line,
+				       "an 'E' event follows no 'B' event");
+		return;
+	}
+	if (span_is(span.cat.text, TRACE_BOOKKEEPING))
+		return;
+	join_end(chrome, &span, end);
+	/* clang writes #include as asynchronous, but its thread does nothing else meanwhile. */
+	add_span(chrome, &span, !async || span_is(span.cat.text, "Source"));
+}
+
+static void read_metadata(struct chrome *chrome, const struct trace_event *event)
+{
+	if (span_is(event->name.text, "process_name"))
+		facts_add(&chrome->sink->hist->facts, FACT_PROGRAM,
+			  json_text(trace_event_arg(event, "name"), &chrome->scratch[FIELD_NAME]));
+}
+
+static void read_event(struct chrome *chrome, const struct trace_event *event)
+{
+	int phase =
+		event->ph.type == JSON_STRING && event->ph.text.len == 1 ? *event->ph.text.at : 0;
+
+	switch (phase) {
+	case 'X':
+		if (!span_is(event->cat.text, TRACE_BOOKKEEPING) && !is_summary(event))
+			add_span(chrome, event, true);
+		break;
+	case 'B':
+	case 'b':
+	case 'S': /* S and F are the older b and e */
+		begin_span(chrome, event, phase != 'B');
+		break;
+	case 'E':
+	case 'e':
+	case 'F':
+		end_span(chrome, event, phase != 'E');
+		break;
+	case 'M':
+		read_metadata(chrome, event);
+		break;
+	case 0: /* Some writers end the array with {}, to spare themselves a last comma. */
+		if (members_of((struct json_value){ JSON_OBJECT, event->text }).len)
+			sink_skip_line(chrome->sink, event->line, "an event has no valid 'ph'");
+		break;
+	default:
+		break;
+	}
+}
+
+/* Asynchronous work often outlives a recording, so that is no damage. */
+static void report_unpaired(struct chrome *chrome)
+{
+	uint64_t nr_async = chrome->asynchronous.nr + chrome->nr_stray_ends;
+	struct strbuf text = { 0 };
+
+	if (chrome->on_threads.nr) {
+		strbuf_addstr(&text, "no 'E' event ends ");
+		number_format_count(&text, chrome->on_threads.nr, "span");
+		sink_damage(chrome->sink, strbuf_str(&text));
+	}
+	if (nr_async) {
+		strbuf_reset(&text);
+		number_format_count(&text, nr_async, "asynchronous span");
+		sink_warn(chrome->sink, "left out %s with only one end in '%s'", strbuf_str(&text),
+			  chrome->sink->path);
+	}
+	strbuf_release(&text);
+}
+
+static void conclude(struct chrome *chrome)
+{
+	struct hist *hist = chrome->sink->hist;
+
+	report_unpaired(chrome);
+	nesting_finish(&chrome->nesting, chrome->sink);
+	facts_add(&hist->facts, FACT_HOST, strbuf_span(&chrome->document.host));
+	/* Each file of a run may count from a time of its own. */
+	hist->time.start += chrome->document.epoch;
+	hist->time.end += chrome->document.epoch;
+}
+
+static void chrome_release(struct chrome *chrome)
+{
+	document_release(&chrome->document);
+	pending_release(&chrome->on_threads);
+	pending_release(&chrome->asynchronous);
+	strbuf_release(&chrome->identity);
+	strbuf_release(&chrome->last_pid);
+	strbuf_release(&chrome->joined_args);
+	strbuf_release(&chrome->joined_dur);
+	strbuf_release(&chrome->record.scratch);
+	for (size_t i = 0; i < ARRAY_SIZE(chrome->scratch); i++)
+		strbuf_release(&chrome->scratch[i]);
+}
+
+static int read_chrome(struct source *source, struct sink *sink, struct error *err)
+{
+	struct chrome chrome = {
+		.sink = sink,
+		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
+	};
+	struct trace_event event;
+	int ret = document_open(&chrome.document, source, sink, err);
+
+	while (ret >= 0 && (ret = document_next(&chrome.document, &event, err)) > 0)
+		read_event(&chrome, &event);
+	conclude(&chrome);
+	chrome_release(&chrome);
+	return ret;
+}
+
+const struct reader reader_chrome = {
+	.name = "chrome",
+	.default_key = TRACE_DEFAULT_KEY,
+	.fields = TRACE_FIELDS | FIELD_BIT(FIELD_RANK),
+	.droppable = ALL_FIELDS,
+	.extensions = "json",
+	.is_trace = true,
+	.probe = document_probe,
+	.read = read_chrome,
+};

@@ -1,0 +1,25 @@
+/*
+ * The fast path. Most calls repeat an earlier one in all but their numbers. The shape that they
+ * share keeps a note of its key, so that a repeat needs no parsing, no filter and no lookup.
+ */
+#ifndef UTIL_INPUT_FORMAT_DFTRACER_REPEATS_H
+#define UTIL_INPUT_FORMAT_DFTRACER_REPEATS_H
+
+#include "util/input/format/dftracer/trace.h"
+#include "util/input/format/dftracer/transfer.h"
+
+/* Decides whether the request allows notes, and which values of a record they depend on. */
+void repeats_prepare(struct trace *trace);
+
+/* Follows a timed call. `transfer` says how its result counted, if it did. */
+void repeats_note(struct trace *trace, const struct trace_event *event, uint32_t key,
+		  enum transfer transfer);
+
+/* As trace_event_next(), but accounts for the repeats that come first and does not give them. */
+int next_new_event(struct trace *trace, struct source *source, struct trace_event *event,
+		   struct error *err);
+
+/* Gives the hist what was held back. */
+void repeats_finish(struct trace *trace);
+
+#endif

@@ -1,0 +1,15 @@
+/* Which calls move data, and what their results count. */
+#ifndef UTIL_INPUT_FORMAT_DFTRACER_TRANSFER_H
+#define UTIL_INPUT_FORMAT_DFTRACER_TRANSFER_H
+
+#include "util/input/format/trace/event.h"
+
+enum transfer {
+	TRANSFER_NONE,
+	TRANSFER_BYTES, /* ret counts bytes */
+	TRANSFER_ITEMS, /* ret counts items of args.size bytes */
+};
+
+enum transfer transfer_of(const struct trace_event *event);
+
+#endif

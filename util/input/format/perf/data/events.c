@@ -1,0 +1,181 @@
+#include "util/input/format/perf/data/events.h"
+
+#include "util/base/compiler.h"
+
+#define WORD sizeof(uint64_t)
+
+void event_list_add(struct event_list *list, struct span attr, struct span ids)
+{
+	struct event *event = array_add(&list->events);
+
+	memcpy(&event->attr, attr.at, MIN(attr.len, sizeof(event->attr)));
+	for (; ids.len >= WORD; ids = span_skip(ids, WORD))
+		if (dict_intern(&list->ids, (struct span){ ids.at, WORD }) == list->owners.nr)
+			array_push(&list->owners, (uint32_t)list->events.nr - 1);
+}
+
+uint32_t event_list_find(const struct event_list *list, uint64_t id)
+{
+	uint32_t index = dict_find(&list->ids, BYTES_OF(id));
+
+	return index == NO_ID ? NO_ID : list->owners.at[index];
+}
+
+void event_list_release(struct event_list *list)
+{
+	array_release(&list->events);
+	array_release(&list->owners);
+	dict_release(&list->ids);
+}
+
+/* The size of those one-word `fields` that are `present`. */
+static size_t size_of(uint64_t present, uint64_t fields)
+{
+	size_t size = 0;
+
+	for (present &= fields; present; present &= present - 1)
+		size += WORD;
+	return size;
+}
+
+/* perf gives id 0 to the records that it makes up. */
+static uint32_t event_at(const struct event_list *list, struct span body, size_t offset)
+{
+	struct cursor cursor = { body };
+
+	take_bytes(&cursor, offset);
+	uint64_t id = take_u64(&cursor);
+
+	return id ? event_list_find(list, id) : 0;
+}
+
+static uint32_t event_of_sample(const struct event_list *list, struct span body)
+{
+	const uint64_t before_id =
+		PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR;
+
+	if (list->events.nr < 2)
+		return list->events.nr ? 0 : NO_ID;
+	uint64_t fields = list->events.at[0].attr.sample_type;
+
+	if (fields & PERF_SAMPLE_IDENTIFIER)
+		return event_at(list, body, 0);
+	return fields & PERF_SAMPLE_ID ? event_at(list, body, size_of(fields, before_id)) : NO_ID;
+}
+
+/* Values without ids cannot be told from those of other CPUs, so the period has to do. */
+ALWAYS_INLINE void take_counters(struct cursor *cursor, uint64_t format, struct sample *sample)
+{
+	size_t times =
+		size_of(format, PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING);
+	uint64_t count = 1;
+
+	sample->id_at = WORD;
+	if (format & PERF_FORMAT_GROUP) {
+		count = take_u64(cursor);
+		take_bytes(cursor, times);
+	} else {
+		sample->id_at += times;
+	}
+	sample->counter_size = sample->id_at + size_of(format, PERF_FORMAT_ID | FORMAT_LOST);
+	sample->counters = take_array(cursor, count, sample->counter_size);
+	if (!(format & PERF_FORMAT_ID))
+		sample->counters.len = 0;
+}
+
+bool sample_parse(const struct event_list *list, const struct record *record, struct sample *out)
+{
+	struct cursor body = { record->body };
+
+	out->event = event_of_sample(list, record->body);
+	if (out->event == NO_ID)
+		return false;
+	const struct perf_event_attr *attr = &list->events.at[out->event].attr;
+	uint64_t fields = attr->sample_type;
+
+	out->mode = record_mode(record);
+	take_bytes(&body, size_of(fields, PERF_SAMPLE_IDENTIFIER));
+	out->ip = fields & PERF_SAMPLE_IP ? take_u64(&body) : 0;
+	out->pid = fields & PERF_SAMPLE_TID ? take_u32(&body) : NO_ID;
+	out->tid = fields & PERF_SAMPLE_TID ? take_u32(&body) : NO_ID;
+	out->time = fields & PERF_SAMPLE_TIME ? take_u64(&body) : 0;
+	take_bytes(&body,
+		   size_of(fields, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID));
+	out->cpu = NO_ID;
+	if (fields & PERF_SAMPLE_CPU) {
+		out->cpu = take_u32(&body);
+		take_u32(&body);
+	}
+	out->period = fields & PERF_SAMPLE_PERIOD ? take_u64(&body) : attr->sample_period;
+	out->counters.len = 0;
+	if (fields & PERF_SAMPLE_READ)
+		take_counters(&body, attr->read_format, out);
+	out->tail = take_bytes(&body, body.rest.len);
+	return !body.overrun;
+}
+
+static struct span take_branches(struct cursor *cursor, uint64_t kinds)
+{
+	uint64_t count = take_u64(cursor);
+
+	take_bytes(cursor, size_of(kinds, BRANCH_HW_INDEX));
+	struct span branches = take_array(cursor, count, 3 * WORD);
+
+	take_array(cursor, count, size_of(kinds, BRANCH_COUNTERS));
+	return kinds & PERF_SAMPLE_BRANCH_CALL_STACK ? branches : (struct span){ 0 };
+}
+
+bool sample_parse_stacks(const struct perf_event_attr *attr, struct span tail,
+			 struct sample_stacks *out)
+{
+	struct cursor cursor = { tail };
+	uint64_t fields = attr->sample_type;
+
+	*out = (struct sample_stacks){ 0 };
+	if (fields & PERF_SAMPLE_CALLCHAIN)
+		out->chain = take_array(&cursor, take_u64(&cursor), WORD);
+	if (fields & PERF_SAMPLE_RAW)
+		take_bytes(&cursor, take_u32(&cursor));
+	if (fields & PERF_SAMPLE_BRANCH_STACK)
+		out->branches = take_branches(&cursor, attr->branch_sample_type);
+	if (fields & PERF_SAMPLE_REGS_USER)
+		out->register_abi = take_u64(&cursor);
+	if (out->register_abi)
+		out->registers = take_bytes(&cursor, size_of(attr->sample_regs_user, UINT64_MAX));
+	if (fields & PERF_SAMPLE_STACK_USER)
+		out->stack = take_bytes(&cursor, take_u64(&cursor));
+	if (out->stack.len) {
+		uint64_t valid = take_u64(&cursor);
+
+		out->stack.len = MIN(out->stack.len, valid);
+	}
+	return !cursor.overrun;
+}
+
+uint64_t record_time(const struct event_list *list, const struct record *record)
+{
+	const uint64_t from_id = PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
+	const uint64_t trailer =
+		PERF_SAMPLE_TID | PERF_SAMPLE_TIME | from_id | PERF_SAMPLE_IDENTIFIER;
+	struct span body = record->body;
+
+	if (!list->events.nr || !list->events.at[0].attr.sample_id_all)
+		return 0;
+	uint64_t fields = list->events.at[0].attr.sample_type;
+
+	/* Events can differ in layout only where IDENTIFIER tells them apart. */
+	if ((fields & PERF_SAMPLE_IDENTIFIER) && body.len >= WORD) {
+		uint32_t event = event_at(list, body, body.len - WORD);
+
+		if (event != NO_ID)
+			fields = list->events.at[event].attr.sample_type;
+	}
+	size_t size = size_of(fields, trailer);
+
+	if (size > body.len)
+		return 0;
+	struct cursor cursor = { span_skip(body, body.len - size) };
+
+	take_bytes(&cursor, size_of(fields, PERF_SAMPLE_TID));
+	return fields & PERF_SAMPLE_TIME ? take_u64(&cursor) : 0;
+}

@@ -1,0 +1,60 @@
+/* The events of a recording, and the layout that each gives to its records. */
+#ifndef UTIL_INPUT_FORMAT_PERF_DATA_EVENTS_H
+#define UTIL_INPUT_FORMAT_PERF_DATA_EVENTS_H
+
+#include "util/base/dict.h"
+#include "util/input/format/perf/data/record.h"
+
+#define MOST_EVENTS (1 << 16)
+
+struct event {
+	struct perf_event_attr attr;
+	const char *name; /* NULL unless an update record gave one */
+	uint64_t nr_samples;
+};
+
+/* A zeroed list is empty. */
+struct event_list {
+	ARRAY(struct event) events;
+	struct dict ids;
+	ARRAY(uint32_t) owners; /* by id in `ids`, the event */
+};
+
+/* `attr` may be shorter or longer than the one known here. `ids` holds 8 bytes for each. */
+void event_list_add(struct event_list *list, struct span attr, struct span ids);
+
+/* The index of the event with this id, or NO_ID. */
+uint32_t event_list_find(const struct event_list *list, uint64_t id);
+
+void event_list_release(struct event_list *list);
+
+struct sample {
+	uint32_t event;
+	int mode; /* PERF_RECORD_MISC_USER and so on */
+	uint32_t pid, tid, cpu;
+	uint64_t ip, time, period;
+
+	/* Counter values, if it has any: `counter_size` bytes for each, with its id at `id_at`. */
+	struct span counters;
+	size_t counter_size, id_at;
+
+	struct span tail; /* the rest, which only stacks need */
+};
+
+/* Each is empty if it was not recorded. */
+struct sample_stacks {
+	struct span chain;    /* addresses and context markers */
+	struct span branches; /* from, to and flags of each call, if they are an LBR call stack */
+	struct span registers, stack;
+	uint64_t register_abi;
+};
+
+/* These return false if the record is malformed or of no known event. */
+bool sample_parse(const struct event_list *list, const struct record *record, struct sample *out);
+bool sample_parse_stacks(const struct perf_event_attr *attr, struct span tail,
+			 struct sample_stacks *out);
+
+/* The time at the end of a kernel record that is no sample, or 0. */
+uint64_t record_time(const struct event_list *list, const struct record *record);
+
+#endif

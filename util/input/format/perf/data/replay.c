@@ -1,0 +1,247 @@
+#include "util/input/format/perf/data/replay.h"
+
+/* Each deferred record searches all the samples that wait. */
+#define MOST_DEFERRED 4096
+
+void replay_init(struct replay *replay, struct sink *sink, struct setup *setup,
+		 const struct sample_filter *filter)
+{
+	*replay = (struct replay){
+		.sink = sink,
+		.setup = setup,
+		.filter = filter,
+		.resolver = { sink, setup, &replay->machine },
+		.builder.resolver = &replay->resolver,
+		.tally.resolver = &replay->resolver,
+	};
+	machine_init(&replay->machine);
+}
+
+/* A counter's cost is its growth since it was last read. Inherited ones count for each thread. */
+static void weigh_counters(struct replay *replay, const struct sample *sample, bool inherited)
+{
+	for (struct cursor counters = { sample->counters }; counters.rest.len;) {
+		struct cursor counter = { take_bytes(&counters, sample->counter_size) };
+		uint64_t value = take_u64(&counter);
+
+		take_bytes(&counter, sample->id_at - sizeof(value));
+		uint64_t key[] = { take_u64(&counter), inherited ? sample->tid : 0 };
+		uint32_t event = event_list_find(&replay->setup->events, key[0]);
+
+		if (event == NO_ID) {
+			replay->nr_malformed++;
+			continue;
+		}
+		uint32_t id = dict_intern(&replay->counters, BYTES_OF(key));
+
+		array_extend(&replay->last_values, (size_t)id + 1);
+		if (value > replay->last_values.at[id])
+			array_push(&replay->current.weights,
+				   (struct weight){ event, value - replay->last_values.at[id] });
+		replay->last_values.at[id] = value;
+	}
+}
+
+static void settle(struct replay *replay, const struct charge *charge)
+{
+	replay->counts.broken += charge->chain.broken;
+	array_for_each(weight, &charge->weights)
+		tally_add(&replay->tally, charge->owner, weight->event, &charge->chain.frames,
+			  weight->period);
+}
+
+static void charge_release(struct charge *charge)
+{
+	array_release(&charge->chain.frames);
+	array_release(&charge->weights);
+}
+
+/* Settles the samples with this cookie or, for cookie 0, all of them. */
+static void settle_deferred(struct replay *replay, uint64_t cookie, struct span addresses)
+{
+	size_t kept = 0;
+
+	array_for_each(charge, &replay->deferred) {
+		if (cookie && charge->chain.cookie != cookie) {
+			replay->deferred.at[kept++] = *charge;
+			continue;
+		}
+		callchain_add_deferred(&charge->chain, &replay->resolver, addresses);
+		settle(replay, charge);
+		charge_release(charge);
+	}
+	replay->deferred.nr = kept;
+}
+
+static void defer_current(struct replay *replay)
+{
+	if (replay->deferred.nr == MOST_DEFERRED) {
+		replay->nr_abandoned += replay->deferred.nr;
+		settle_deferred(replay, 0, (struct span){ 0 });
+	}
+	array_push(&replay->deferred, replay->current);
+	replay->current = (struct charge){ 0 };
+}
+
+static void check_fields(struct replay *replay, uint64_t fields)
+{
+	if (!(fields & PERF_SAMPLE_CPU) &&
+	    (replay->filter->cpus.nr || sink_wants(replay->sink, FIELD_CPU)))
+		replay->lacking =
+			"its samples do not say which CPU they ran on; record with --sample-cpu";
+	if (!(fields & PERF_SAMPLE_TIME) && replay->filter->times.nr)
+		replay->lacking = "its samples have no time for --time; record with --timestamp";
+}
+
+static bool add_callers(struct replay *replay, const struct perf_event_attr *attr,
+			const struct sample *sample)
+{
+	struct sample_stacks stacks;
+
+	if (!sample_parse_stacks(attr, sample->tail, &stacks))
+		return false;
+	replay->counts.with_chain += stacks.chain.len || stacks.branches.len || stacks.stack.len;
+	callchain_add_callers(&replay->current.chain, &replay->builder, attr, &stacks);
+	return true;
+}
+
+static bool play_sample(struct replay *replay, const struct record *record)
+{
+	struct charge *charge = &replay->current;
+	struct sample sample;
+	bool whole = true;
+
+	if (!sample_parse(&replay->setup->events, record, &sample))
+		return false;
+	struct event *event = &replay->setup->events.events.at[sample.event];
+
+	if (!event->nr_samples++)
+		check_fields(replay, event->attr.sample_type);
+	charge->weights.nr = 0;
+	if (sample.counters.len)
+		weigh_counters(replay, &sample, event->attr.inherit);
+	else
+		array_push(&charge->weights, (struct weight){ sample.event, sample.period });
+	if (!sample_filter_keeps(replay->filter, sample.cpu, sample.time)) {
+		replay->counts.rejected++;
+		return true;
+	}
+	uint32_t thread = machine_thread(&replay->machine, sample.pid, sample.tid);
+
+	replay->counts.kept++;
+	machine_count_sample(&replay->machine, thread);
+	charge->owner = tally_owner(&replay->tally, thread, sample.cpu);
+	callchain_start(&charge->chain, &replay->resolver, thread, &sample);
+	if (sampled_wants_callers(replay->sink))
+		whole = add_callers(replay, &event->attr, &sample);
+	if (charge->chain.cookie)
+		defer_current(replay);
+	else
+		settle(replay, charge);
+	return whole;
+}
+
+bool replay_wants(uint32_t type)
+{
+	return (type <= PERF_RECORD_EXIT) || type == PERF_RECORD_FORK ||
+	       type == PERF_RECORD_SAMPLE || type == PERF_RECORD_MMAP2 ||
+	       type == PERF_RECORD_LOST_SAMPLES || type == PERF_RECORD_KSYMBOL ||
+	       type == RECORD_CALLCHAIN_DEFERRED;
+}
+
+static bool play_other(struct replay *replay, const struct record *record)
+{
+	struct cursor body = { record->body };
+	uint64_t cookie;
+
+	switch (record->type) {
+	case PERF_RECORD_LOST:
+		take_u64(&body); /* the event's id */
+		replay->nr_lost_records += take_u64(&body);
+		break;
+	case PERF_RECORD_LOST_SAMPLES:
+		if (!(record->misc & MISC_LOST_BY_FILTER))
+			replay->nr_lost_samples += take_u64(&body);
+		break;
+	case RECORD_CALLCHAIN_DEFERRED:
+		cookie = take_u64(&body);
+		if (cookie)
+			settle_deferred(replay, cookie,
+					take_array(&body, take_u64(&body), sizeof(uint64_t)));
+		break;
+	default:
+		return machine_apply(&replay->machine, record);
+	}
+	return !body.overrun;
+}
+
+void replay_record(void *context, const struct record *record)
+{
+	struct replay *replay = context;
+
+	replay->nr_malformed +=
+		!(record->type == PERF_RECORD_SAMPLE ? play_sample : play_other)(replay, record);
+}
+
+static void report_gaps(struct replay *replay)
+{
+	/* Recent versions of perf count the same losses in both kinds of record. */
+	uint64_t nr_lost = MAX(replay->nr_lost_records, replay->nr_lost_samples);
+	struct sink *sink = replay->sink;
+	struct strbuf text = { 0 };
+
+	if (nr_lost) {
+		number_format_count(&text, nr_lost, "sample");
+		sink_warn(sink,
+			  "'%s' lost %s while recording (%.1f%%), so its totals are too low; "
+			  "record at a lower rate (-F) or with a larger buffer (-m)",
+			  sink->path, text.at,
+			  100 * (double)nr_lost /
+				  ((double)nr_lost +
+				   (double)(replay->counts.kept + replay->counts.rejected)));
+	}
+	if (replay->builder.nr_not_unwound)
+		sink_warn(sink,
+			  "'%s' has stacks that were not unwound: only those of 64-bit x86 and ARM "
+			  "programs can be; compare the text of 'perf script' instead",
+			  sink->path);
+	if (replay->nr_malformed) {
+		strbuf_reset(&text);
+		number_format_count(&text, replay->nr_malformed, "record");
+		strbuf_addstr(&text, " malformed, or of no known event");
+		sink_damage(sink, text.at);
+	}
+	if (replay->nr_abandoned) {
+		strbuf_reset(&text);
+		number_format_count(&text, replay->nr_abandoned, "sample");
+		strbuf_addf(&text, " lack their user frames, as only %d can await them at once",
+			    MOST_DEFERRED);
+		sink_damage(sink, text.at);
+	}
+	strbuf_release(&text);
+}
+
+int replay_finish(struct replay *replay, struct error *err)
+{
+	if (replay->lacking)
+		return error_set(err, "%s", replay->lacking);
+	settle_deferred(replay, 0, (struct span){ 0 });
+	tally_finish(&replay->tally);
+	resolver_describe_objects(&replay->resolver);
+	report_gaps(replay);
+	return sampled_conclude(replay->sink, &replay->counts, replay->builder.unwinder, err);
+}
+
+void replay_release(struct replay *replay)
+{
+	array_for_each(charge, &replay->deferred)
+		charge_release(charge);
+	array_release(&replay->deferred);
+	charge_release(&replay->current);
+	dict_release(&replay->counters);
+	array_release(&replay->last_values);
+	tally_release(&replay->tally);
+	chain_builder_release(&replay->builder);
+	resolver_release(&replay->resolver);
+	machine_release(&replay->machine);
+}

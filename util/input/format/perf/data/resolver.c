@@ -1,0 +1,310 @@
+#include "util/input/format/perf/data/resolver.h"
+
+#include "util/base/alloc.h"
+#include "util/pair/names.h"
+#include "util/symbol/demangle.h"
+#include "util/symbol/store.h"
+
+#include <inttypes.h>
+
+#define CACHE_BITS 14
+#define PAGE_MASK ((uint64_t)4095)
+
+struct cached_address {
+	uint64_t address;
+	uint64_t version; /* of its address space */
+	uint32_t frame;
+};
+
+/* An address in the terms of its binary. */
+struct place {
+	uint32_t dso;
+	char origin;
+	struct binary *binary; /* NULL if it can have no lines */
+	uint64_t address;
+	const struct symbol *symbol;
+};
+
+static const char *path_of(const struct resolver *resolver, const struct dso *dso)
+{
+	const char *named = resolver->setup->kernel_path;
+
+	return dso->kind == DSO_KERNEL && named ? named : dso->path;
+}
+
+static const char *build_id_of(const struct resolver *resolver, const struct dso *dso)
+{
+	return *dso->build_id ? dso->build_id
+			      : setup_build_id(resolver->setup, path_of(resolver, dso));
+}
+
+static struct dso_use *use_of(struct resolver *resolver, uint32_t dso)
+{
+	array_extend(&resolver->uses, (size_t)dso + 1);
+	return &resolver->uses.at[dso];
+}
+
+static struct binary *binary_of(struct resolver *resolver, uint32_t id, enum binary_kind kind)
+{
+	struct dso_use *use = use_of(resolver, id);
+
+	if (use->searched)
+		return use->binary;
+	const struct dso *dso = &resolver->machine->dsos.at[id];
+	const struct recorded_binary recorded = {
+		.kind = kind,
+		.path = path_of(resolver, dso),
+		.build_id = build_id_of(resolver, dso),
+		.kernel_release = setup_text(resolver->setup, FEATURE_RELEASE),
+		.inode = dso->inode,
+		.written = resolver->setup->written,
+	};
+	struct strbuf warning = { 0 };
+
+	use->searched = true;
+	use->binary = symbol_store_find(resolver->sink->request->symbols, &recorded, &warning);
+	if (warning.len)
+		sink_warn(resolver->sink, "%s", warning.at);
+	strbuf_release(&warning);
+	return use->binary;
+}
+
+static struct binary *find_in_elf(struct resolver *resolver, const struct map *map,
+				  uint64_t address, uint64_t *linked)
+{
+	enum dso_kind kind = resolver->machine->dsos.at[map->dso].kind;
+
+	if (kind != DSO_FILE && kind != DSO_VDSO)
+		return NULL;
+	struct binary *binary =
+		binary_of(resolver, map->dso, kind == DSO_FILE ? BINARY_FILE : BINARY_VDSO);
+
+	return binary && binary_address(binary, address - map->start + map->offset, linked) ? binary
+											    : NULL;
+}
+
+static struct binary *kernel_binary(struct resolver *resolver)
+{
+	uint32_t dso = resolver->machine->kernel.dso;
+
+	return dso == UNKNOWN_DSO ? NULL : binary_of(resolver, dso, BINARY_KERNEL);
+}
+
+/* The symbols may be those of another boot, when the kernel lay elsewhere. */
+static void find_in_kernel(struct resolver *resolver, const struct map *map, struct place *place)
+{
+	place->binary = kernel_binary(resolver);
+	if (!place->binary)
+		return;
+	uint64_t anchor = binary_anchor(place->binary, resolver->machine->kernel_anchor);
+
+	if (anchor && map->offset)
+		place->address += anchor - map->offset;
+}
+
+static void find_in_module(struct resolver *resolver, const struct map *map, struct place *place)
+{
+	struct binary *kernel = kernel_binary(resolver);
+	const char *name = resolver->machine->dsos.at[map->dso].name;
+	const struct symtab *symbols = kernel ? binary_module(kernel, name) : NULL;
+
+	if (!symbols)
+		return;
+	uint64_t listed = symbols->symbols.at[0].start & ~PAGE_MASK;
+
+	place->address += listed - ((map->start - map->offset) & ~PAGE_MASK);
+	place->symbol = symtab_find(symbols, place->address);
+}
+
+static void find_symbol(struct resolver *resolver, const struct map *map, struct place *place)
+{
+	enum dso_kind kind = resolver->machine->dsos.at[map->dso].kind;
+
+	if (kind == DSO_KERNEL)
+		find_in_kernel(resolver, map, place);
+	else if (kind == DSO_MODULE)
+		find_in_module(resolver, map, place);
+	else if (kind == DSO_JIT)
+		place->binary = binary_of(resolver, map->dso, BINARY_JIT);
+	else
+		place->binary = find_in_elf(resolver, map, place->address, &place->address);
+	if (place->binary)
+		place->symbol = binary_symbol(place->binary, place->address);
+}
+
+static bool wants_lines(const struct sink *sink)
+{
+	return sink_wants(sink, FIELD_SRCLINE) || sink_wants(sink, FIELD_SRCFILE);
+}
+
+/* Takes what was written to `text`. */
+static struct span keep_text(struct resolver *resolver)
+{
+	uint32_t id = dict_intern(&resolver->strings, strbuf_span(&resolver->text));
+
+	strbuf_reset(&resolver->text);
+	return dict_key(&resolver->strings, id);
+}
+
+static void add_lines(struct resolver *resolver, const struct place *place, struct frame *frame)
+{
+	struct source_line line;
+
+	frame->srcline = frame->symbol;
+	frame->srcfile = span_of(UNRESOLVED);
+	if (place->binary && binary_line(place->binary, place->address, &line)) {
+		frame->srcfile = span_of(line.file);
+		strbuf_addf(&resolver->text, "%s:%d", line.file, line.line);
+		frame->srcline = keep_text(resolver);
+	} else if (place->symbol) {
+		strbuf_addf(&resolver->text, "%.*s+0x%" PRIx64, SPAN_ARGS(frame->symbol),
+			    place->address - place->symbol->start);
+		frame->srcline = keep_text(resolver);
+	}
+}
+
+static uint32_t frame_at(struct resolver *resolver, const struct place *place)
+{
+	bool by_address = wants_lines(resolver->sink) && (place->binary || place->symbol);
+	uint64_t key[] = { place->dso, (uint64_t)place->origin, (uintptr_t)place->symbol,
+			   by_address ? place->address : 0 };
+	uint32_t id = dict_intern(&resolver->places, BYTES_OF(key));
+
+	if (id < resolver->frames.nr)
+		return id;
+	const struct dso *dso = &resolver->machine->dsos.at[place->dso];
+	struct frame frame = {
+		.symbol = span_of(dso->kind == DSO_FUNCTION ? dso->name : UNRESOLVED),
+		.dso = span_of(dso->name),
+		.origin = place->origin,
+	};
+
+	if (place->symbol) {
+		symbol_demangle(&resolver->text, place->symbol->name);
+		frame.symbol = keep_text(resolver);
+	}
+	if (wants_lines(resolver->sink))
+		add_lines(resolver, place, &frame);
+	use_of(resolver, place->dso)->has_frames = true;
+	array_push(&resolver->frames, frame);
+	return id;
+}
+
+static char origin_of(int mode)
+{
+	return mode == PERF_RECORD_MISC_USER || mode == PERF_RECORD_MISC_GUEST_USER ? '.' : 'k';
+}
+
+static uint32_t resolve(struct resolver *resolver, const struct map *map, int mode,
+			uint64_t address)
+{
+	const struct sink *sink = resolver->sink;
+
+	if (!map || !map->executable)
+		return NO_ID;
+	struct place place = { .dso = map->dso, .origin = origin_of(mode), .address = address };
+
+	if (sink_wants(sink, FIELD_SYMBOL) || sink_wants(sink, FIELD_PARENT) || wants_lines(sink))
+		find_symbol(resolver, map, &place);
+	return frame_at(resolver, &place);
+}
+
+/* Neighbours in the code stay neighbours, so that a hot loop takes little of the CPU's cache. */
+static size_t cache_place(uint64_t address, uint64_t version)
+{
+	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+	uint64_t region = ((address >> 8) + version) * golden_ratio >> (64 - CACHE_BITS);
+
+	return (region + address / 2) % (1 << CACHE_BITS);
+}
+
+uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, uint64_t address)
+{
+	const struct machine *machine = resolver->machine;
+	bool in_kernel = mode == PERF_RECORD_MISC_KERNEL;
+
+	if (!in_kernel && mode != PERF_RECORD_MISC_USER)
+		return NO_ID;
+	if (!resolver->cache)
+		resolver->cache = must_calloc(1 << CACHE_BITS, sizeof(*resolver->cache));
+	const struct address_space *space =
+		in_kernel ? &machine->modules : machine_space(machine, thread);
+	struct cached_address *cached = &resolver->cache[cache_place(address, space->version)];
+
+	if (cached->address == address && cached->version == space->version)
+		return cached->frame;
+	const struct map *map = in_kernel ? machine_find_kernel_map(machine, address)
+					  : address_space_find(space, address);
+	uint32_t frame = resolve(resolver, map, mode, address);
+
+	/* A gap may be mapped later, with no new version. */
+	if (frame != NO_ID)
+		*cached = (struct cached_address){ address, space->version, frame };
+	return frame;
+}
+
+uint32_t resolver_unknown_frame(struct resolver *resolver, int mode)
+{
+	return frame_at(resolver, &(struct place){ .dso = UNKNOWN_DSO, .origin = origin_of(mode) });
+}
+
+struct binary *resolver_binary(struct resolver *resolver, uint32_t thread, uint64_t address,
+			       uint64_t *linked)
+{
+	const struct map *map =
+		address_space_find(machine_space(resolver->machine, thread), address);
+
+	return map && map->executable ? find_in_elf(resolver, map, address, linked) : NULL;
+}
+
+static void describe_program(const struct resolver *resolver, const struct dso *dso)
+{
+	struct strbuf text = { 0 };
+
+	strbuf_addf(&text, "%s %.8s", basename(dso->name), build_id_of(resolver, dso));
+	facts_add(&resolver->sink->hist->facts, FACT_PROGRAM, span_trim(strbuf_span(&text)));
+	strbuf_release(&text);
+}
+
+/* The command itself, unless it is a wrapper, such as timeout, around a busier program. */
+static uint32_t main_program(const struct machine *machine)
+{
+	uint32_t best = machine->main_dso;
+	uint64_t most = best == UNKNOWN_DSO ? 0 : machine->dsos.at[best].nr_samples;
+
+	for (uint32_t id = UNKNOWN_DSO + 1; id < machine->dsos.nr; id++) {
+		if (machine->dsos.at[id].nr_samples > most) {
+			most = machine->dsos.at[id].nr_samples;
+			best = id;
+		}
+	}
+	return best;
+}
+
+void resolver_describe_objects(const struct resolver *resolver)
+{
+	const struct machine *machine = resolver->machine;
+	uint32_t main_dso =
+		setup_is_system_wide(resolver->setup) ? UNKNOWN_DSO : main_program(machine);
+
+	for (uint32_t id = UNKNOWN_DSO + 1; id < resolver->uses.nr; id++) {
+		const struct dso *dso = &machine->dsos.at[id];
+
+		if (resolver->uses.at[id].has_frames)
+			hist_add_object(resolver->sink->hist,
+					&(struct object){ dso->name, build_id_of(resolver, dso),
+							  id == main_dso });
+	}
+	if (main_dso != UNKNOWN_DSO)
+		describe_program(resolver, &machine->dsos.at[main_dso]);
+}
+
+void resolver_release(struct resolver *resolver)
+{
+	array_release(&resolver->frames);
+	array_release(&resolver->uses);
+	dict_release(&resolver->places);
+	dict_release(&resolver->strings);
+	strbuf_release(&resolver->text);
+	free(resolver->cache);
+}

@@ -1,0 +1,43 @@
+/* Turns addresses into frames, which it numbers. It finds out only what the sink wants. */
+#ifndef UTIL_INPUT_FORMAT_PERF_DATA_RESOLVER_H
+#define UTIL_INPUT_FORMAT_PERF_DATA_RESOLVER_H
+
+#include "util/input/format/perf/data/machine.h"
+#include "util/input/format/perf/data/setup.h"
+#include "util/input/sink.h"
+#include "util/symbol/binary.h"
+
+struct dso_use {
+	bool searched, has_frames;
+	struct binary *binary;
+};
+
+/* Set the first three, and zero the rest. */
+struct resolver {
+	struct sink *sink;
+	const struct setup *setup;
+	const struct machine *machine;
+
+	ARRAY(struct frame) frames; /* by id in `places` */
+	struct dict places, strings;
+	ARRAY(struct dso_use) uses; /* by dso */
+	struct cached_address *cache;
+	struct strbuf text;
+};
+
+/* `mode` picks the kernel's or the thread's addresses. NO_ID if no code is mapped there. */
+uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, uint64_t address);
+
+/* The frame of a sample that fell outside all code. */
+uint32_t resolver_unknown_frame(struct resolver *resolver, int mode);
+
+/* The ELF file at a thread's address, with the link-time address of that place; or NULL. */
+struct binary *resolver_binary(struct resolver *resolver, uint32_t thread, uint64_t address,
+			       uint64_t *linked);
+
+/* Tells the sink of the objects that frames lie in, and of the recorded program. */
+void resolver_describe_objects(const struct resolver *resolver);
+
+void resolver_release(struct resolver *resolver);
+
+#endif

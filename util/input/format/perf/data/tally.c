@@ -1,0 +1,156 @@
+#include "util/input/format/perf/data/tally.h"
+
+#include <stdio.h>
+
+#define BATCH_SIZE 32768
+
+/* A cost in integers, which add faster. */
+struct periods {
+	unsigned __int128 sum;
+	uint64_t count;
+};
+
+struct latest_charge {
+	struct owner owner;
+	uint32_t event, id_plus_one;
+};
+
+struct owner tally_owner(const struct tally *tally, uint32_t thread, uint32_t cpu)
+{
+	const field_set of_thread =
+		FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_TID) | FIELD_BIT(FIELD_PROCESS);
+	const struct sink *sink = tally->resolver->sink;
+	struct owner owner = { .cpu = sink_wants(sink, FIELD_CPU) ? cpu : 0 };
+
+	if (sink_wants(sink, FIELD_COMM))
+		owner.comm = tally->resolver->machine->threads.at[thread].comm;
+	if ((sink->wanted & of_thread) || (sink_wants(sink, FIELD_COMM) && !owner.comm))
+		owner.thread = thread;
+	return owner;
+}
+
+/* Tables come in the order of the events, not in that of their first samples. */
+static size_t metric_of(struct tally *tally, uint32_t event)
+{
+	const struct setup *setup = tally->resolver->setup;
+
+	while (tally->metrics.nr <= event) {
+		size_t next = tally->metrics.nr;
+
+		array_push(&tally->metrics,
+			   sampled_add_metric(tally->resolver->sink,
+					      span_of(setup_event_name(setup, next)),
+					      &setup->events.events.at[next].attr, true));
+	}
+	return tally->metrics.at[event];
+}
+
+static void hand_over(struct tally *tally, struct cursor key, struct cost cost)
+{
+	struct resolver *resolver = tally->resolver;
+	struct owner owner;
+	char unnamed[16];
+
+	take_into(&key, &owner, sizeof(owner));
+	size_t metric = metric_of(tally, take_u32(&key));
+	const struct thread *thread = &resolver->machine->threads.at[owner.thread];
+	struct task task = { thread->pid, thread->tid, owner.cpu,
+			     span_of(owner.comm ? owner.comm : thread->first_comm),
+			     span_of(thread->comm) };
+
+	if (!thread->comm) {
+		snprintf(unnamed, sizeof(unnamed), ":%d", (int)thread->tid);
+		task.comm = task.thread_name = span_of(unnamed);
+	}
+	task_fields_set(&tally->fields, resolver->sink, &task);
+	for (tally->frames.nr = 0; key.rest.len;)
+		array_push(&tally->frames, resolver->frames.at[take_u32(&key)]);
+	sink_add_stack(resolver->sink, metric, tally->frames.at, tally->frames.nr, cost);
+}
+
+static void flush(struct tally *tally)
+{
+	for (uint32_t id = 0; id < tally->costs.nr; id++)
+		hand_over(tally, (struct cursor){ dict_key(&tally->keys, id) },
+			  (struct cost){ (number)tally->costs.at[id].sum,
+					 tally->costs.at[id].count });
+	dict_release(&tally->keys);
+	tally->costs.nr = tally->latest.nr = 0;
+}
+
+static uint32_t intern_charge(struct tally *tally, struct owner owner, uint32_t event,
+			      const frame_list *frames)
+{
+	const struct sink *sink = tally->resolver->sink;
+	size_t size =
+		sizeof(*frames->at) * (sink->request->stacks ? frames->nr : MIN(frames->nr, 2));
+
+	array_reserve(&tally->key, sizeof(owner) + sizeof(event) + size);
+	char *end = mempcpy(tally->key.at, &owner, sizeof(owner));
+
+	end = mempcpy(end, &event, sizeof(event));
+	end = mempcpy(end, frames->at, size);
+	uint32_t id = dict_intern(&tally->keys, span_between(tally->key.at, end));
+
+	array_extend(&tally->costs, (size_t)id + 1);
+	return id;
+}
+
+/* Without callers, a frame nearly always comes with the owner and event that it had last. */
+static uint32_t id_of_charge(struct tally *tally, struct owner owner, uint32_t event,
+			     const frame_list *frames)
+{
+	if (frames->nr != 1)
+		return intern_charge(tally, owner, event, frames);
+	array_extend(&tally->latest, (size_t)frames->at[0] + 1);
+	struct latest_charge *last = &tally->latest.at[frames->at[0]];
+
+	if (!last->id_plus_one || last->event != event || last->owner.comm != owner.comm ||
+	    last->owner.thread != owner.thread || last->owner.cpu != owner.cpu)
+		*last = (struct latest_charge){ owner, event,
+						intern_charge(tally, owner, event, frames) + 1 };
+	return last->id_plus_one - 1;
+}
+
+void tally_add(struct tally *tally, struct owner owner, uint32_t event, const frame_list *frames,
+	       uint64_t period)
+{
+	const struct sink *sink = tally->resolver->sink;
+	uint32_t id = id_of_charge(tally, owner, event, frames);
+
+	tally->costs.at[id].sum += period;
+	tally->costs.at[id].count++;
+
+	/* Only the end of the recording settles what its threads are called. */
+	if (tally->costs.nr >= BATCH_SIZE && !sink_wants(sink, FIELD_COMM) &&
+	    !sink_wants(sink, FIELD_PID))
+		flush(tally);
+}
+
+/* An event without samples, such as perf's own "dummy", gets no table. */
+static void drop_empty_metrics(struct hist *hist)
+{
+	size_t kept = 0;
+
+	array_for_each(series, &hist->series)
+		if (series->by_key.nr || series->filtered_out.count)
+			hist->series.at[kept++] = *series;
+	hist->series.nr = kept;
+}
+
+void tally_finish(struct tally *tally)
+{
+	flush(tally);
+	drop_empty_metrics(tally->resolver->sink->hist);
+}
+
+void tally_release(struct tally *tally)
+{
+	dict_release(&tally->keys);
+	array_release(&tally->costs);
+	array_release(&tally->latest);
+	array_release(&tally->metrics);
+	array_release(&tally->key);
+	array_release(&tally->frames);
+	task_fields_release(&tally->fields);
+}

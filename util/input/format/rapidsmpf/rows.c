@@ -1,0 +1,313 @@
+#include "util/input/format/rapidsmpf/rows.h"
+
+#include "util/base/alloc.h"
+#include "util/input/format/rapidsmpf/catalog.h"
+#include "util/input/format/rapidsmpf/metrics.h"
+
+#include <math.h>
+
+#define NS_PER_SECOND 1e9L
+
+/* One input on its way from ledger to rows. */
+struct run {
+	struct input *input;
+	struct hist *ledger;
+	struct catalog own;
+	const struct catalog *all;
+	struct sink sink;
+	uint32_t key;	   /* of the row being added */
+	struct span rank;  /* likewise */
+	struct dict added; /* the rank and label of each entry that has its row */
+	bool *used;	   /* by ledger key: is the stat part of a row? */
+};
+
+static void start_row(struct run *run, struct span name, struct span srcline)
+{
+	run->sink.fields[FIELD_RANK] = run->rank;
+	run->sink.fields[FIELD_NAME] = name;
+	run->sink.fields[FIELD_SRCLINE] = srcline;
+	run->key = sink_key(&run->sink);
+}
+
+static struct accum *row_figure(struct run *run, enum figure figure)
+{
+	struct hist *hist = run->sink.hist;
+
+	return hist_entry(hist, hist_add_metric(hist, &figure_metrics[figure]), run->key);
+}
+
+static void add_figure(struct run *run, enum figure figure, const struct accum *stat, number scale)
+{
+	accum_add_bounded(row_figure(run, figure), stat->count, (double)(accum_sum(stat) * scale),
+			  NAN, (double)(stat->max * scale));
+}
+
+static enum figure leading_figure(enum formatter formatter)
+{
+	switch (formatter) {
+	case FORMATTER_BYTES:
+	case FORMATTER_THROUGHPUT:
+	case FORMATTER_BYTES_GAUGE:
+		return FIGURE_BYTES;
+	case FORMATTER_DURATION:
+		return FIGURE_TIME;
+	case FORMATTER_HIT_RATE:
+		return FIGURE_HIT_RATE;
+	case FORMATTER_MEAN_BYTES:
+		return FIGURE_MEAN_BYTES;
+	default:
+		return FIGURE_VALUE;
+	}
+}
+
+static void add_complete(struct run *run, enum formatter formatter, const uint32_t *keys)
+{
+	const struct accum *stat = ledger_figures(run->ledger, LEDGER_STAT, keys[0]);
+	const struct accum *finer = ledger_figures(run->ledger, LEDGER_DIVISOR, keys[0]);
+	number scale = formatter == FORMATTER_DURATION ? NS_PER_SECOND : 1;
+	number divisor = finer ? accum_sum(finer) : stat->count;
+
+	add_figure(run, leading_figure(formatter), stat,
+		   formatter == FORMATTER_HIT_RATE ? 100 : scale);
+	if (formatter == FORMATTER_THROUGHPUT) {
+		const struct accum *time = ledger_figures(run->ledger, LEDGER_STAT, keys[1]);
+
+		add_figure(run, FIGURE_TIME, time, NS_PER_SECOND);
+		add_figure(run, FIGURE_STREAM_DELAY,
+			   ledger_figures(run->ledger, LEDGER_STAT, keys[2]), NS_PER_SECOND);
+		divisor = (finer ? accum_sum(finer) : accum_sum(time)) * NS_PER_SECOND;
+	}
+	add_figure(run, FIGURE_AMOUNT, stat, scale);
+	accum_add_weight(row_figure(run, FIGURE_DIVISOR), 1, divisor);
+	accum_add(row_figure(run, FIGURE_FORMATTER), formatter, false);
+}
+
+/*
+ * Alone, it needs a row to say so in; 0 is true of a sum, though not of a level. Beside other runs
+ * that row would be a call that they lack.
+ */
+static void add_incomplete(struct run *run, enum formatter formatter)
+{
+	enum figure figure = leading_figure(formatter);
+
+	if (figure_metrics[figure].kind == METRIC_LEVEL)
+		figure = FIGURE_VALUE;
+	if (run->sink.request->nr_inputs == 1)
+		accum_add_weight(row_figure(run, figure), 1, 0);
+	accum_add_weight(row_figure(run, FIGURE_FORMATTER), 1, 0);
+}
+
+/* Finds the entry's stats on the current rank. Are they all there? */
+static bool find_stats(const struct run *run, const struct entry *entry, uint32_t *keys)
+{
+	bool complete = entry->formatter != FORMATTER_UNKNOWN;
+
+	for (size_t i = 0; i < formatter_nr_stats(entry->formatter); i++) {
+		keys[i] = ledger_find(run->ledger, run->rank, entry->stats[i]);
+		complete &= ledger_figures(run->ledger, LEDGER_STAT, keys[i]) != NULL;
+	}
+	return complete;
+}
+
+static bool is_first_of_label(struct run *run, struct span label)
+{
+	char *name = must_asprintf("%.*s\n%.*s", SPAN_ARGS(run->rank), SPAN_ARGS(label));
+	bool is_first = dict_add(&run->added, span_of(name));
+
+	free(name);
+	return is_first;
+}
+
+static void add_entry(struct run *run, const struct entry *entry)
+{
+	uint32_t keys[MOST_ENTRY_STATS] = { 0 };
+	bool complete = find_stats(run, entry, keys);
+
+	for (size_t i = 0; i < formatter_nr_stats(entry->formatter); i++)
+		if (keys[i] != NO_ID)
+			run->used[keys[i]] = true;
+	start_row(run, entry->label, span_of(""));
+	if (complete)
+		add_complete(run, entry->formatter, keys);
+	else
+		add_incomplete(run, entry->formatter);
+}
+
+static void add_defined(struct run *run, uint32_t key)
+{
+	struct entry entry = ledger_entry(run->ledger, key);
+	const struct entry *known = catalog_find(&run->own, entry.label);
+
+	if (!known)
+		known = catalog_find(run->all, entry.label);
+	if (is_first_of_label(run, entry.label))
+		add_entry(run, known ? known : &entry);
+}
+
+static bool add_if_complete(struct run *run, const struct entry *entry)
+{
+	uint32_t keys[MOST_ENTRY_STATS];
+
+	if (!entry || !find_stats(run, entry, keys) || !is_first_of_label(run, entry->label))
+		return false;
+	add_entry(run, entry);
+	return true;
+}
+
+/* LABEL-bytes, LABEL-time and LABEL-stream-delay together make a throughput. */
+static bool add_if_throughput(struct run *run, struct span stat)
+{
+	struct entry entry = { .formatter = FORMATTER_THROUGHPUT };
+	strlist names = { 0 };
+
+	for (size_t i = 0; i < MOST_ENTRY_STATS; i++)
+		if (span_ends_with(stat, throughput_suffixes[i]))
+			entry.label =
+				(struct span){ stat.at, stat.len - strlen(throughput_suffixes[i]) };
+	for (size_t i = 0; i < MOST_ENTRY_STATS; i++) {
+		strlist_addf(&names, "%.*s%s", SPAN_ARGS(entry.label), throughput_suffixes[i]);
+		entry.stats[i] = span_of(array_last(&names));
+	}
+	bool added = entry.label.len && add_if_complete(run, &entry);
+
+	strlist_release(&names);
+	return added;
+}
+
+/* JSON defines no entries. What another input defines is surer than what a name suggests. */
+static void add_undefined(struct run *run, uint32_t key)
+{
+	struct span name = ledger_name(run->ledger, key);
+	struct entry alone = { .label = name, .formatter = FORMATTER_DEFAULT, .stats = { name } };
+
+	if (add_if_complete(run, catalog_user(&run->own, name)) ||
+	    add_if_complete(run, catalog_user(run->all, name)))
+		return;
+	if (!ledger_figures(run->ledger, LEDGER_DECLARED, key))
+		alone.formatter = catalog_guess(run->all, name);
+	if (alone.formatter == FORMATTER_DEFAULT || !add_if_throughput(run, name))
+		add_entry(run, &alone);
+}
+
+/* Of "FILE:LINE(FUNCTION)" only the function lasts from one build to the next. */
+static void start_memory_row(struct run *run, struct span name)
+{
+	for (const char *colon = name.at; (colon = strchr(colon, ':')); colon++) {
+		const char *open = colon + 1 + strspn(colon + 1, "0123456789");
+
+		if (open > colon + 1 && *open == '(' && span_ends_with(name, ")")) {
+			start_row(run, span_between(open + 1, name.at + name.len - 1),
+				  span_between(name.at, open));
+			return;
+		}
+	}
+	start_row(run, name, span_of(""));
+}
+
+static void add_memory(struct run *run, uint32_t key, const struct accum *calls)
+{
+	start_memory_row(run, ledger_name(run->ledger, key));
+	for (size_t i = 0; i < NR_MEMORY_FIELDS; i++) {
+		const struct accum *field = ledger_figures(run->ledger, LEDGER_MEMORY + i, key);
+		struct accum *row = field ? row_figure(run, FIGURE_MEMORY + i) : NULL;
+
+		if (!row)
+			continue;
+		if (figure_metrics[FIGURE_MEMORY + i].kind != METRIC_LEVEL) {
+			accum_add_bounded(row, (uint64_t)MAX(accum_sum(calls), 1), accum_sum(field),
+					  NAN, NAN);
+		} else if (!row->count || field->max > row->max) {
+			accum_release(row);
+			accum_add(row, field->max, false);
+		}
+	}
+}
+
+static void add_rows(struct run *run)
+{
+	const struct hist *ledger = run->ledger;
+
+	for (uint32_t key = 0; key < dict_size(&ledger->keys); key++) {
+		run->rank = ledger_rank(ledger, key);
+		if (ledger_figures(ledger, LEDGER_ENTRY, key))
+			add_defined(run, key);
+	}
+	for (uint32_t key = 0; key < dict_size(&ledger->keys); key++) {
+		const struct accum *calls =
+			ledger_figures(ledger, LEDGER_MEMORY + MEMORY_CALLS, key);
+
+		run->rank = ledger_rank(ledger, key);
+		if (ledger_figures(ledger, LEDGER_STAT, key) && !run->used[key])
+			add_undefined(run, key);
+		if (calls)
+			add_memory(run, key, calls);
+	}
+}
+
+/* A log names its ranks. Otherwise each file of a directory is one; a lone file may be a merge. */
+static void count_ranks(const struct run *run, struct facts *facts)
+{
+	facts_merge(facts, &run->ledger->facts);
+	if (!facts_known(facts, FACT_PROCESS) && run->input->files.nr > 1)
+		array_for_each(file, &run->input->files)
+			facts_add(facts, FACT_PROCESS, span_of(file->path));
+}
+
+static int open_run(struct run *run, struct catalog *all, struct error *err)
+{
+	run->all = all;
+	run->ledger = profile_hist(&run->input->profile, NULL, 0);
+	run->used = must_calloc(dict_size(&run->ledger->keys), sizeof(*run->used));
+	if (!dict_size(&run->ledger->keys))
+		return error_set(err,
+				 "cannot read '%s': rapidsmpf's statistics were disabled; "
+				 "enable them and run again",
+				 run->input->path);
+	if (catalog_add(&run->own, run->ledger, AGREE_EXACTLY, err) < 0)
+		return error_prefix(err, "cannot merge the ranks of '%s'", run->input->path);
+	if (catalog_add(all, run->ledger, AGREE_IN_UNITS, err) < 0)
+		return error_prefix(err, "cannot compare '%s' with the runs before it",
+				    run->input->path);
+	count_ranks(run, &run->sink.hist->facts);
+	return 0;
+}
+
+/* The rows take the ledger's place. */
+static void close_run(struct run *run)
+{
+	profile_remove(&run->input->profile, run->ledger);
+	profile_absorb(&run->input->profile, &run->sink.profile);
+	sink_release(&run->sink);
+	catalog_release(&run->own);
+	dict_release(&run->added);
+	free(run->used);
+}
+
+int rapidsmpf_finish(struct input *inputs, size_t nr_inputs, const struct request *request,
+		     struct error *err)
+{
+	ARRAY(struct run) runs = { 0 };
+	ARRAY(struct profile *) profiles = { 0 };
+	struct catalog all = { 0 };
+	int ret = 0;
+
+	for (size_t i = 0; i < nr_inputs && ret == 0; i++) {
+		if (inputs[i].reader->finish != rapidsmpf_finish)
+			continue;
+		struct run *run = array_add(&runs);
+
+		run->input = &inputs[i];
+		sink_init(&run->sink, request, inputs[i].path, i);
+		array_push(&profiles, &inputs[i].profile);
+		ret = open_run(run, &all, err);
+	}
+	for (size_t i = 0; i < runs.nr && ret == 0; i++)
+		add_rows(&runs.at[i]);
+	array_for_each(run, &runs)
+		close_run(run);
+	align_metrics(profiles.at, profiles.nr);
+	catalog_release(&all);
+	array_release(&profiles);
+	array_release(&runs);
+	return ret;
+}

@@ -1,0 +1,122 @@
+/* Documentation/summaries.md describes these bytes. Any change to them needs a new version. */
+#include "util/input/format/summary/body.h"
+#include "util/input/format/summary/wire.h"
+
+_Static_assert(METRIC_OVERLAPPING == 1 && METRIC_LEVEL == 2 && HIGHER_IS_BETTER == 1 &&
+		       NO_DIRECTION == 2 && RECORD_SAMPLE == 1 && RECORD_CALL == 2 &&
+		       RECORD_RUN == 3 && METRIC_SECONDARY == 1 && METRIC_AUXILIARY == 2,
+	       "summaries store these values");
+
+static void put_accum(struct strbuf *out, const struct accum *accum)
+{
+	wire_put_word(out, accum->count);
+	wire_put_number(out, accum_sum(accum));
+	wire_put_word(out, accum->nr_bounded);
+	wire_put_real(out, accum->min);
+	wire_put_real(out, accum->max);
+	wire_put_word(out, accum->whole.count);
+	wire_put_wide(out, (unsigned __int128)accum->whole.sum);
+	wire_put_wide(out, accum->whole.squares);
+	wire_put_word(out, accum->real.count);
+	wire_put_real(out, accum->real.mean);
+	wire_put_real(out, accum->real.m2);
+	wire_put_word(out, accum->sketch.bins.nr);
+	array_for_each(bin, &accum->sketch.bins) {
+		wire_put_word(out, (uint64_t)(int64_t)bin->index);
+		wire_put_word(out, bin->count);
+	}
+}
+
+static void put_series(struct strbuf *out, const struct series *series)
+{
+	wire_put_string(out, series->metric.name);
+	wire_put_string(out, series->metric.meaning);
+	wire_put_string(out, series->metric.unit);
+	wire_put_word(out, series->metric.kind);
+	wire_put_word(out, series->metric.direction);
+	wire_put_word(out, series->metric.records);
+	wire_put_word(out, series->metric.prominence);
+	wire_put_word(out, series->by_key.nr);
+	array_for_each(accum, &series->by_key)
+		put_accum(out, accum);
+	wire_put_word(out, series->by_stack.nr);
+	array_for_each(cost, &series->by_stack) {
+		wire_put_word(out, cost->count);
+		wire_put_number(out, cost->weight);
+	}
+}
+
+static void put_keys(struct strbuf *out, const struct hist *hist)
+{
+	wire_put_word(out, dict_size(&hist->keys));
+	for (uint32_t id = 0; id < dict_size(&hist->keys); id++) {
+		wire_put_text(out, dict_key(&hist->keys, id));
+		wire_put_word(out, id < hist->origins.nr ? (uint8_t)hist->origins.at[id] : 0);
+	}
+}
+
+static void put_stacks(struct strbuf *out, const struct stacks *stacks)
+{
+	wire_put_word(out, stacks_size(stacks));
+	for (uint32_t id = 0; id < stacks_size(stacks); id++) {
+		struct stack_node node = stacks_node(stacks, id);
+
+		wire_put_word(out, node.parent == NO_ID ? 0 : id - node.parent);
+		wire_put_word(out, node.key);
+	}
+}
+
+static void put_objects(struct strbuf *out, const struct hist *hist)
+{
+	wire_put_word(out, hist->objects.nr);
+	array_for_each(object, &hist->objects) {
+		wire_put_string(out, object->path);
+		wire_put_string(out, object->build_id);
+		wire_put_word(out, object->is_main);
+	}
+}
+
+static void put_facts(struct strbuf *out, const struct facts *facts)
+{
+	size_t count = 0;
+
+	for (int id = 0; id < NR_FACTS; id++)
+		count += dict_size(&facts->values[id]);
+	wire_put_word(out, count);
+	for (int id = 0; id < NR_FACTS; id++) {
+		array_for_each(value, &facts->values[id].keys) {
+			wire_put_string(out, fact_types[id].name);
+			wire_put_text(out, *value);
+		}
+	}
+}
+
+static void put_remarks(struct strbuf *out, const struct profile *profile)
+{
+	wire_put_word(out, profile->warnings.nr);
+	array_for_each(warning, &profile->warnings) {
+		wire_put_string(out, *warning);
+		wire_put_word(out, strlist_has(&profile->stack_warnings, span_of(*warning)));
+	}
+	wire_put_word(out, profile->damage.nr_files);
+	wire_put_word(out, profile->damage.nr_lines);
+	wire_put_string(out, profile->damage.first);
+}
+
+void body_encode(struct strbuf *out, const struct profile *profile)
+{
+	static const struct hist empty;
+	const struct hist *hist = profile->parts.nr ? &profile->parts.at[0]->hist : &empty;
+
+	put_keys(out, hist);
+	put_stacks(out, &hist->stacks);
+	wire_put_word(out, hist->series.nr);
+	array_for_each(series, &hist->series)
+		put_series(out, series);
+	put_objects(out, hist);
+	put_facts(out, &hist->facts);
+	wire_put_word(out, hist->time.known);
+	wire_put_number(out, hist->time.start);
+	wire_put_number(out, hist->time.end);
+	put_remarks(out, profile);
+}

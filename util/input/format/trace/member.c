@@ -1,0 +1,88 @@
+#include "util/input/format/trace/member.h"
+
+#include <math.h>
+
+static struct json_value find_member(const struct trace_event *event, struct span field)
+{
+	/* The usual ones are at hand. */
+	if (span_is(field, "name"))
+		return event->name;
+	if (span_is(field, "cat"))
+		return event->cat;
+	/* Those of a paired span are not all in its text. */
+	if (span_starts_with(field, ARGS_PREFIX))
+		return json_find(event->args, span_skip(field, strlen(ARGS_PREFIX)));
+	struct json_value value = json_find((struct json_value){ JSON_OBJECT, event->text }, field);
+
+	return value.type || memchr(field.at, '.', field.len) ? value
+							      : json_find(event->args, field);
+}
+
+/* Some versions of DFTracer put these in quotes, and not consistently. */
+static bool is_always_a_number(struct span field)
+{
+	static const char *const names[] = { "pid", "tid", "ts",    "dur",
+					     "id",  "ret", "count", "offset" };
+
+	if (span_starts_with(field, ARGS_PREFIX))
+		field = span_skip(field, strlen(ARGS_PREFIX));
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (span_is(field, names[i]))
+			return true;
+	return false;
+}
+
+/* A fraction is rounded as a query's own numbers are, so that the two can be equal. */
+static struct query_value microseconds(number nanoseconds)
+{
+	number time = nanoseconds / MICROSECOND;
+
+	if (isnan(time))
+		return (struct query_value){ VALUE_MISSING };
+	return (struct query_value){ VALUE_NUMBER,
+				     .number = number_is_whole(time) ? time : (double)time };
+}
+
+struct query_value trace_record_member(void *context, struct span field)
+{
+	struct trace_record *record = context;
+
+	if (span_is(field, "ts"))
+		return microseconds(record->start);
+	if (span_is(field, "dur"))
+		return microseconds(record->duration);
+	struct json_value member = find_member(record->event, field);
+	struct query_value value = { VALUE_NUMBER };
+
+	if ((member.type == JSON_WORD || is_always_a_number(field)) &&
+	    json_number(member, &value.number))
+		return value;
+	if (member.type == JSON_STRING)
+		return (struct query_value){ VALUE_TEXT, json_text(member, &record->scratch) };
+	if (span_is(member.text, "true") || span_is(member.text, "false"))
+		return (struct query_value){ VALUE_BOOLEAN,
+					     .number = span_is(member.text, "true") };
+	return (struct query_value){ VALUE_MISSING };
+}
+
+void trace_count_resources(struct sink *sink, struct strbuf *scratch)
+{
+	struct facts *facts = &sink->hist->facts;
+	const struct span *fields = sink->fields;
+
+	strbuf_reset(scratch);
+	strbuf_add(scratch, fields[FIELD_HOST]);
+	strbuf_addch(scratch, ':');
+	strbuf_add(scratch, fields[FIELD_PID]);
+	strbuf_addch(scratch, ':');
+	size_t process_len = scratch->len;
+
+	strbuf_add(scratch, fields[FIELD_TID]);
+	facts_add(facts, FACT_THREAD, strbuf_span(scratch));
+	if (!fields[FIELD_FILE].len)
+		return;
+	strbuf_truncate(scratch, process_len);
+	strbuf_add(scratch, fields[FIELD_FILE]);
+	facts_add(facts, FACT_PROCESS_FILE, strbuf_span(scratch));
+	facts_add(facts, FACT_FILE, fields[FIELD_FILE]);
+}

@@ -1,0 +1,30 @@
+/*
+ * Nests the spans of a trace, which come in any order, to give each its self time and its stack.
+ * It holds 24 bytes a span until the file ends, and nothing unless the request asks for nesting.
+ *
+ * A span's parent is the innermost span of its thread that holds all of it, and its self time is
+ * what its children leave uncovered. Spans that only overlap are siblings, and each keeps the time
+ * that they share. A zeroed nesting is empty.
+ */
+#ifndef UTIL_INPUT_FORMAT_TRACE_NESTING_H
+#define UTIL_INPUT_FORMAT_TRACE_NESTING_H
+
+#include "util/input/sink.h"
+
+struct nesting {
+	struct dict names;
+	ARRAY(struct span_thread) threads; /* by id in `names` */
+};
+
+/*
+ * `thread` is any bytes that tell one thread from the others. Times are in nanoseconds; a span
+ * whose `start` is NAN stands alone. One whose key is NO_ID takes its time from its parent, but
+ * is no frame of a stack.
+ */
+void nesting_add(struct nesting *nesting, struct sink *sink, struct span thread, uint32_t key,
+		 number start, number duration);
+
+/* Adds METRIC_SELF to the hist that the keys belong to, and leaves the nesting empty. */
+void nesting_finish(struct nesting *nesting, struct sink *sink);
+
+#endif

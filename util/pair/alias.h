@@ -1,0 +1,23 @@
+/* An alias gives one name to all the names that match a pattern, so that they share a row. */
+#ifndef UTIL_PAIR_ALIAS_H
+#define UTIL_PAIR_ALIAS_H
+
+#include "util/base/array.h"
+#include "util/base/regex.h"
+
+struct alias {
+	struct regex *pattern;
+	char *name;
+};
+
+typedef ARRAY(struct alias) alias_list;
+
+/* Adds a rule of the form REGEX=NAME, which is split at its last '='. */
+int alias_list_add(alias_list *aliases, const char *rule, struct error *err);
+
+/* The name given by the first alias whose pattern occurs in `name`, or NULL. */
+const char *alias_list_find(const alias_list *aliases, struct span name);
+
+void alias_list_release(alias_list *aliases);
+
+#endif

@@ -1,0 +1,260 @@
+#include "util/pair/pairing.h"
+
+#include "util/base/alloc.h"
+#include "util/pair/names.h"
+#include "util/pair/relink.h"
+
+/* What becomes of the values of one field. Each is worked out once, however many runs have it. */
+struct renaming {
+	struct dict seen;
+	ARRAY(const char *) renamed; /* by id in `seen` */
+};
+
+struct pairer {
+	struct key_set *keys;
+	const struct pairing_options *options;
+	struct renaming renamings[MOST_KEY_FIELDS];
+	struct strbuf stable;
+
+	int object_field, symbol_field; /* or -1 */
+	bool drops_jit_pids;
+	location_list locations;
+	struct dict location_ids;
+
+	struct dict tuples;	/* gives the key ids */
+	struct dict former_ids; /* so that each former name is noted once */
+};
+
+static bool is_function(int field)
+{
+	return field == FIELD_SYMBOL || field == FIELD_PARENT;
+}
+
+/* Aliases rename functions and operations; in a key that has neither, they rename anything. */
+static bool takes_aliases(const struct key_layout *layout, int field)
+{
+	for (size_t i = 0; i < layout->nr; i++)
+		if (is_function(layout->fields[i].id) || layout->fields[i].id == FIELD_NAME)
+			return is_function(field) || field == FIELD_NAME;
+	return true;
+}
+
+static struct span choose_name(struct pairer *pairer, int field, struct span name)
+{
+	const struct pairing_options *options = pairer->options;
+	struct strbuf *stable = &pairer->stable;
+	const char *alias = NULL;
+
+	strbuf_reset(stable);
+	if (!options->exact_names && is_function(field))
+		symbol_stable_name(stable, name);
+	else if (pairer->drops_jit_pids && field == FIELD_DSO && span_starts_with(name, JIT_OBJECT))
+		strbuf_addstr(stable, JIT_OBJECT);
+	else
+		strbuf_add(stable, name);
+
+	if (options->aliases && takes_aliases(&pairer->keys->layout, field)) {
+		alias = alias_list_find(options->aliases, strbuf_span(stable));
+		if (!alias)
+			alias = alias_list_find(options->aliases, name);
+	}
+	return alias ? span_of(alias) : strbuf_span(stable);
+}
+
+static const char *rename_value(struct pairer *pairer, size_t place, struct span value)
+{
+	struct renaming *renaming = &pairer->renamings[place];
+	const alias_list *aliases = pairer->options->aliases;
+	int field = pairer->keys->layout.fields[place].id;
+
+	if (!is_function(field) && !(aliases && aliases->nr)) /* too quick to be worth keeping */
+		return dict_string(&pairer->keys->strings, choose_name(pairer, field, value));
+	uint32_t id = dict_intern(&renaming->seen, value);
+
+	if (id == renaming->renamed.nr)
+		array_push(&renaming->renamed,
+			   dict_string(&pairer->keys->strings, choose_name(pairer, field, value)));
+	return renaming->renamed.at[id];
+}
+
+static void rename_key(struct pairer *pairer, struct span key, const char **out)
+{
+	struct span value;
+
+	for (size_t i = 0; i < pairer->keys->layout.nr && span_next(&key, '\0', &value); i++)
+		out[i] = rename_value(pairer, i, value);
+}
+
+/* The location that these values had before relinking. */
+static struct location *find_location(struct pairer *pairer, size_t side, const char **values)
+{
+	struct location location = {
+		.object = values[pairer->object_field],
+		.symbol = pairer->symbol_field < 0 ? NULL : values[pairer->symbol_field],
+		.side = side,
+	};
+	uint32_t id = dict_intern(&pairer->location_ids, BYTES_OF(location));
+
+	if (id == pairer->locations.nr)
+		array_push(&pairer->locations, location);
+	return &pairer->locations.at[id];
+}
+
+static void gather_locations(struct pairer *pairer, size_t side, const struct hist *run)
+{
+	const char *values[MOST_KEY_FIELDS] = { 0 };
+
+	for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
+		rename_key(pairer, dict_key(&run->keys, key), values);
+		struct location *location = find_location(pairer, side, values);
+
+		array_for_each(series, &run->series)
+			if (key < series->by_key.nr)
+				location->nr_samples += series->by_key.at[key].count;
+	}
+}
+
+static void note_former_names(struct pairer *pairer, uint32_t id, struct span key)
+{
+	struct key_set *keys = pairer->keys;
+	struct span value;
+
+	for (size_t i = 0; i < keys->layout.nr && span_next(&key, '\0', &value); i++) {
+		if (span_is(value, keys->keys.at[id].values[i]))
+			continue;
+		const char *name = dict_string(&keys->strings, value);
+		uintptr_t pair[] = { id, (uintptr_t)name };
+
+		if (dict_intern(&pairer->former_ids, BYTES_OF(pair)) == keys->former_names.nr)
+			array_push(&keys->former_names, (struct former_name){ id, name });
+	}
+}
+
+static uint32_t number_key(struct pairer *pairer, const char **values)
+{
+	struct key_set *keys = pairer->keys;
+	size_t size = keys->layout.nr * sizeof(*values);
+	uint32_t id = dict_intern(&pairer->tuples, (struct span){ (const char *)values, size });
+
+	if (id == keys->keys.nr)
+		array_add(&keys->keys)->values =
+			memcpy(arena_alloc(&keys->storage, size), values, size);
+	return id;
+}
+
+static uint32_t *map_run(struct pairer *pairer, size_t side, const struct hist *run)
+{
+	uint32_t *map = must_calloc(dict_size(&run->keys), sizeof(*map));
+	const char *values[MOST_KEY_FIELDS] = { 0 };
+
+	for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
+		rename_key(pairer, dict_key(&run->keys, key), values);
+		if (pairer->locations.nr) {
+			const struct location *location = find_location(pairer, side, values);
+
+			values[pairer->object_field] = location->object;
+			if (location->symbol)
+				values[pairer->symbol_field] = location->symbol;
+		}
+		map[key] = number_key(pairer, values);
+		note_former_names(pairer, map[key], dict_key(&run->keys, key));
+		if (key < run->origins.nr)
+			pairer->keys->keys.at[map[key]].origin = run->origins.at[key];
+	}
+	return map;
+}
+
+/* Pids tell processes apart within a run, so they stay unless they differ between runs. */
+static bool jit_pids_differ(const side_list *sides, int object_field)
+{
+	struct dict all = { 0 };
+	uint32_t fewest = UINT32_MAX;
+
+	array_for_each(side, sides) {
+		array_for_each(run, &side->runs) {
+			struct dict own = { 0 };
+
+			array_for_each(key, &run->keys.keys) {
+				struct span object = hist_key_field(*key, (size_t)object_field);
+
+				if (span_starts_with(object, JIT_OBJECT)) {
+					dict_intern(&own, object);
+					dict_intern(&all, object);
+				}
+			}
+			fewest = MIN(fewest, dict_size(&own));
+			dict_release(&own);
+		}
+	}
+	bool differ = fewest < dict_size(&all);
+
+	dict_release(&all);
+	return differ;
+}
+
+static void pairer_release(struct pairer *pairer)
+{
+	for (size_t i = 0; i < MOST_KEY_FIELDS; i++) {
+		dict_release(&pairer->renamings[i].seen);
+		array_release(&pairer->renamings[i].renamed);
+	}
+	strbuf_release(&pairer->stable);
+	array_release(&pairer->locations);
+	dict_release(&pairer->location_ids);
+	dict_release(&pairer->tuples);
+	dict_release(&pairer->former_ids);
+}
+
+void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
+	       const struct pairing_options *options, strlist *warnings)
+{
+	struct pairer pairer = {
+		.keys = keys,
+		.options = options,
+		.object_field = key_layout_find(&keys->layout, FIELD_DSO),
+		.symbol_field = key_layout_find(&keys->layout, FIELD_SYMBOL),
+	};
+
+	if (!options->exact_names && pairer.object_field >= 0) {
+		pairer.drops_jit_pids = jit_pids_differ(sides, pairer.object_field);
+		for (size_t side = 0; side < sides->nr; side++)
+			array_for_each(run, &sides->at[side].runs)
+				gather_locations(&pairer, side, run);
+		relink(&pairer.locations, sides, keys, warnings);
+	}
+	for (size_t side = 0; side < sides->nr; side++)
+		array_for_each(run, &sides->at[side].runs)
+			array_push(maps, map_run(&pairer, side, run));
+	pairer_release(&pairer);
+}
+
+field_set key_set_empty_fields(const struct key_set *keys)
+{
+	field_set empty = 0;
+
+	for (size_t field = 0; field < keys->layout.nr; field++) {
+		size_t key = 0;
+
+		while (key < keys->keys.nr && !*keys->keys.at[key].values[field])
+			key++;
+		if (key && key == keys->keys.nr)
+			empty |= FIELD_BIT(keys->layout.fields[field].id);
+	}
+	return empty;
+}
+
+void key_set_release(struct key_set *keys)
+{
+	array_release(&keys->keys);
+	array_release(&keys->former_names);
+	strlist_release(&keys->notes);
+	dict_release(&keys->strings);
+	arena_release(&keys->storage);
+}
+
+void id_map_list_release(id_map_list *maps)
+{
+	array_for_each(map, maps)
+		free(*map);
+	array_release(maps);
+}

@@ -1,0 +1,258 @@
+#include "util/pair/relink.h"
+
+#include "util/base/alloc.h"
+#include "util/pair/names.h"
+
+/* An object with less of a side's samples is not worth a warning about its symbols. */
+#define NOTABLE_SHARE 0.01
+/* This many unresolved samples are worth one even in an object that has most of its symbols. */
+#define MISLEADING_SHARE 0.1
+#define MOST_NAMED_FILES 4
+
+struct relinker {
+	location_list *locations;
+	const side_list *sides;
+	struct key_set *keys;
+	const char *unresolved;
+};
+
+/* A census counts things that are named by one or two interned strings, on each side. */
+struct census {
+	struct dict things;
+	size_t nr_sides;
+	ARRAY(struct tally) tallies; /* nr_sides for each thing */
+};
+
+struct tally {
+	uint64_t count;
+	const char *last; /* what was counted last */
+};
+
+/* The tallies of all sides. They hold until the next call. */
+static struct tally *census_of(struct census *census, const char *first, const char *second)
+{
+	const char *names[] = { first, second };
+	size_t id = dict_intern(&census->things, BYTES_OF(names));
+
+	array_extend(&census->tallies, (id + 1) * census->nr_sides);
+	return &census->tallies.at[id * census->nr_sides];
+}
+
+static void census_release(struct census *census)
+{
+	dict_release(&census->things);
+	array_release(&census->tallies);
+}
+
+/* Skips only a repeat of the last member, which is enough to tell one from several. */
+static void count_distinct(struct tally *tally, const char *member)
+{
+	if (tally->last != member)
+		tally->count++;
+	tally->last = member;
+}
+
+static struct census count_locations(const struct relinker *relinker, bool by_symbol)
+{
+	struct census census = { .nr_sides = relinker->sides->nr };
+
+	array_for_each(at, relinker->locations)
+		census_of(&census, at->object, by_symbol ? at->symbol : NULL)[at->side].count++;
+	return census;
+}
+
+/*
+ * Finds what `side` and the baseline each have alone, and groups it by `group`. Where a group has
+ * one object on each side, the variant's takes the baseline's name. Returns how many did.
+ */
+static size_t pair_leftovers(struct relinker *relinker, size_t side, bool by_symbol,
+			     const char *(*group)(struct relinker *, const struct location *))
+{
+	struct census present = count_locations(relinker, by_symbol);
+	struct census groups = { .nr_sides = relinker->sides->nr };
+	const char **group_of = must_calloc(relinker->locations->nr, sizeof(*group_of));
+	size_t nr_paired = 0;
+
+	for (size_t i = 0; i < relinker->locations->nr; i++) {
+		const struct location *at = &relinker->locations->at[i];
+		struct tally *sides =
+			census_of(&present, at->object, by_symbol ? at->symbol : NULL);
+
+		if ((at->side == 0 || at->side == side) && !(sides[0].count && sides[side].count))
+			group_of[i] = group(relinker, at);
+		if (group_of[i])
+			count_distinct(&census_of(&groups, group_of[i], NULL)[at->side],
+				       at->object);
+	}
+	for (size_t i = 0; i < relinker->locations->nr; i++) {
+		struct location *at = &relinker->locations->at[i];
+		struct tally *sides = group_of[i] ? census_of(&groups, group_of[i], NULL) : NULL;
+
+		if (!sides || at->side != side || sides[0].count != 1 || sides[side].count != 1)
+			continue;
+		if (sides[side].last && !by_symbol)
+			strlist_addf(&relinker->keys->notes, "%s with %s", sides[0].last,
+				     at->object);
+		nr_paired += sides[side].last != NULL;
+		sides[side].last = NULL;
+		at->object = sides[0].last;
+	}
+	free(group_of);
+	census_release(&present);
+	census_release(&groups);
+	return nr_paired;
+}
+
+static const char *stem_group(struct relinker *relinker, const struct location *at)
+{
+	struct strbuf stem = { 0 };
+
+	object_stem(&stem, span_of(at->object));
+	const char *group = dict_string(&relinker->keys->strings, strbuf_span(&stem));
+
+	strbuf_release(&stem);
+	return group;
+}
+
+static const struct object *find_object(const struct side *side, const char *name)
+{
+	array_for_each(run, &side->runs)
+		array_for_each(object, &run->objects)
+			if (span_is(object_name(span_of(object->path)), name))
+				return object;
+	return NULL;
+}
+
+static const char *executable_group(struct relinker *relinker, const struct location *at)
+{
+	const struct object *object = find_object(&relinker->sides->at[at->side], at->object);
+
+	return object && object->is_main ? "the executable" : NULL;
+}
+
+static const char *symbol_group(struct relinker *relinker, const struct location *at)
+{
+	return at->symbol == relinker->unresolved ? NULL : at->symbol;
+}
+
+static void pair_with_baseline(struct relinker *relinker, size_t side)
+{
+	struct strbuf note = { 0 };
+
+	pair_leftovers(relinker, side, false, stem_group);
+	pair_leftovers(relinker, side, false, executable_group);
+	size_t nr_moved = pair_leftovers(relinker, side, true, symbol_group);
+
+	if (nr_moved) {
+		number_format_count(&note, nr_moved, "symbol");
+		strbuf_addstr(&note, " that moved to another object");
+		array_push(&relinker->keys->notes, strbuf_detach(&note));
+	}
+}
+
+/* By object, its samples under NULL and its unresolved ones under that symbol. All under NULLs. */
+static struct census count_samples(const struct relinker *relinker)
+{
+	struct census census = { .nr_sides = relinker->sides->nr };
+
+	array_for_each(at, relinker->locations) {
+		census_of(&census, NULL, NULL)[at->side].count += at->nr_samples;
+		census_of(&census, at->object, NULL)[at->side].count += at->nr_samples;
+		if (at->symbol == relinker->unresolved)
+			census_of(&census, at->object, at->symbol)[at->side].count +=
+				at->nr_samples;
+	}
+	return census;
+}
+
+static bool lacks_symbols(const struct relinker *relinker, struct census *samples,
+			  const char *object, size_t side)
+{
+	uint64_t unresolved = census_of(samples, object, relinker->unresolved)[side].count;
+
+	return 2 * unresolved > census_of(samples, object, NULL)[side].count;
+}
+
+/* Otherwise every function of a stripped binary would look as if it had vanished. */
+static void join_unresolved(struct relinker *relinker)
+{
+	struct census samples = count_samples(relinker), present = count_locations(relinker, true);
+
+	array_for_each(at, relinker->locations) {
+		bool blind = false, paired = true;
+
+		for (size_t side = 0; side < relinker->sides->nr; side++) {
+			blind |= lacks_symbols(relinker, &samples, at->object, side);
+			paired &= census_of(&present, at->object, at->symbol)[side].count ||
+				  !census_of(&samples, at->object, NULL)[side].count;
+		}
+		if (blind && !paired)
+			at->symbol = relinker->unresolved;
+	}
+	census_release(&samples);
+	census_release(&present);
+}
+
+/* If the file was found but not trusted, its warning has the right advice already. */
+static bool is_warned_of(const strlist *warnings, const struct object *object)
+{
+	char *quoted = must_asprintf("'%s'", object->path);
+	bool found = false;
+
+	array_for_each(warning, warnings)
+		found |= strstr(*warning, quoted) != NULL;
+	free(quoted);
+	return found;
+}
+
+static void warn_of_missing_symbols(const struct relinker *relinker, size_t index,
+				    strlist *warnings)
+{
+	const struct side *side = &relinker->sides->at[index];
+	struct census samples = count_samples(relinker);
+	double all = (double)census_of(&samples, NULL, NULL)[index].count;
+	struct strbuf files = { 0 };
+	size_t nr_files = 0;
+
+	array_for_each(at, relinker->locations) {
+		if (at->side != index || at->symbol != relinker->unresolved ||
+		    (double)at->nr_samples <
+			    all * (lacks_symbols(relinker, &samples, at->object, index)
+					   ? NOTABLE_SHARE
+					   : MISLEADING_SHARE))
+			continue;
+		const struct object *object = find_object(side, at->object);
+
+		if (!object || is_warned_of(warnings, object) || ++nr_files > MOST_NAMED_FILES)
+			continue;
+		strbuf_add_item(&files, object->path);
+		if (*object->build_id)
+			strbuf_addf(&files, " (build-id %s)", object->build_id);
+	}
+	if (nr_files > MOST_NAMED_FILES)
+		strbuf_addf(&files, " and %zu more", nr_files - MOST_NAMED_FILES);
+	if (nr_files)
+		strlist_addf(warnings,
+			     "'%s' needs symbols for %s; install debug files, or see --symfs",
+			     side->label, files.at);
+	strbuf_release(&files);
+	census_release(&samples);
+}
+
+void relink(location_list *locations, const side_list *sides, struct key_set *keys,
+	    strlist *warnings)
+{
+	struct relinker relinker = {
+		.locations = locations,
+		.sides = sides,
+		.keys = keys,
+		.unresolved = dict_string(&keys->strings, span_of(UNRESOLVED)),
+	};
+
+	/* First, while objects still have the names that their own side knows them by. */
+	for (size_t side = 0; side < sides->nr; side++)
+		warn_of_missing_symbols(&relinker, side, warnings);
+	for (size_t side = 1; side < sides->nr; side++)
+		pair_with_baseline(&relinker, side);
+	join_unresolved(&relinker);
+}

@@ -1,0 +1,24 @@
+/*
+ * The steps of pairing that look at more than one name at a time: objects that were renamed,
+ * symbols that moved to another object, and objects that lack symbols on some side.
+ */
+#ifndef UTIL_PAIR_RELINK_H
+#define UTIL_PAIR_RELINK_H
+
+#include "util/pair/pairing.h"
+
+/* A symbol in an object on one side. Its strings are the key set's. */
+struct location {
+	const char *object;
+	const char *symbol; /* NULL if the key has none */
+	size_t side;
+	uint64_t nr_samples;
+};
+
+typedef ARRAY(struct location) location_list;
+
+/* Rewrites the locations so that those which are the same code have the same names. */
+void relink(location_list *locations, const side_list *sides, struct key_set *keys,
+	    strlist *warnings);
+
+#endif
