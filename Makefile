@@ -47,7 +47,8 @@ SOURCES := $(sort $(shell find tools ui util -name '*.c'))
 SUMMARIZE_SOURCES := $(filter tools/dft-summarize/%,$(SOURCES))
 TEST_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
-ALL_SOURCES = $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) tests/fuzz/fuzzer.c tests/faults.c
+ALL_SOURCES = $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) tests/fuzz/fuzzer.c tests/faults.c \
+	      tests/client/top-row.c
 HEADERS := $(shell find tools ui util tests -name '*.h')
 SCRIPTS := .ci/run $(filter-out %/completion,$(wildcard scripts/*)) scripts/completion/dft-diff.bash
 MANUAL := $(shell find Documentation -type f ! -name '*.1')
@@ -96,6 +97,9 @@ $(BUILD)/dft-summarize: $(call objects,$(SUMMARIZE_SOURCES)) $(LIBRARY)
 $(UNIT_TESTS): %: %.o $(call objects,$(filter-out %-test.c,$(TEST_SOURCES))) $(LIBRARY)
 	$(link) $(shell $(PKG_CONFIG) --libs cmocka)
 
+$(BUILD)/tests/client/top-row: %: %.o $(call objects,$(filter util/%,$(SOURCES)))
+	$(link)
+
 $(BENCHMARKS): %: %.o $(LIBRARY)
 	$(link)
 
@@ -106,7 +110,7 @@ $(BUILD)/tests/faults.so: tests/faults.c
 	@mkdir -p $(@D)
 	$(call say,CC,$<)$(CC) -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $<
 
-check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so ## run the tests; SANITIZE=address,undefined needs its own BUILD
+check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so $(BUILD)/tests/client/top-row ## run the tests; SANITIZE=address,undefined needs its own BUILD
 	@SANITIZE='$(SANITIZE)' $(pytest) tests/unit tests/cli
 
 check-corpus: all ## test against the third-party samples in CORPUS=DIR

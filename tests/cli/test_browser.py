@@ -316,6 +316,18 @@ def test_errors(terminal, tmp_path):
     terminal.press("m Enter", "cannot read 'new'", "parse")
 
 
+def test_coarser_questions_need_no_files_and_finer_ones_need_the_same(terminal, tmp_path):
+    for name in "old", "new":
+        write(tmp_path / name, (DATA / "perf" / "chains.txt").read_text())
+    terminal.browse("old", "new")
+    write(tmp_path / "old", (DATA / "perf" / "threads.txt").read_text())
+    terminal.press("t", "'old' has changed since it was first read")
+    for name in "old", "new":
+        (tmp_path / name).unlink()
+    terminal.press("o", "Object$", " app$", r"\(same\)")
+    terminal.press("Enter", "^within +dso", "Symbol$")
+
+
 def test_data_on_standard_input(terminal):
     terminal.browse("old", "-", before="cat new |")
     terminal.press("m Enter", "^variant +- ", in_order("check", "load"), "Caller")

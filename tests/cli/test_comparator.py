@@ -1,5 +1,6 @@
 """The comparison tree, its config and exports, and sides from one run."""
 
+import csv
 import json
 import os
 import random
@@ -330,3 +331,51 @@ def test_split_keeps_runs_and_stacks(tmp_path):
     assert [side["value"] for side in rows(document)["a/main"]["values"]] == [5, 8]
     assert "fewer than two values" in error("--split", "host", IOWORK[0])
     assert "unknown key 'dso'" in error("--split", "dso", IOWORK[0])
+
+
+def tree(*flags):
+    """Each line of iowork's comparison tree, by the labels that lead to it."""
+    text = run(*PATHS, "--format", "csv", *flags).stdout
+    return {f"{line['path']} > {line['name']}".removeprefix(" > "): line
+            for line in csv.DictReader(text.splitlines())}
+
+
+def operations(lines):
+    return [path.split(" > ")[2] for path in lines
+            if path.count(" > ") == 2 and "SUMMARY" not in path]
+
+
+@pytest.mark.parametrize("flags, kept", [
+    (["--only", "slower"], ["fsync", "unlink", "open"]), (["--grep", "read"], ["read", "fread"]),
+    (["--zoom", "name=write"], ["write"]), (["--grep", "STDIO"], ["fclose", "fopen", "fread"]),
+    (["--grep", "open", "--only", "faster"], ["fopen"]), (["--grep", "nothing"], [])])
+def test_filters_choose_operations_and_keep_the_way_to_them(flags, kept):
+    lines = tree("--compact", *flags)
+    assert operations(lines) == kept
+    assert ("root" in lines) == bool(kept) and "RUN" not in lines
+    assert all(any(path.endswith(f"{name} > dur_mean") for path in lines) for name in kept)
+
+
+def test_groups_count_their_failures_and_figures_have_none():
+    lines = tree("--columns", "errors,self")
+    assert [lines[path]["errors/1"] for path in (
+        "root", "root > POSIX", "root > POSIX > read", "root > POSIX > write",
+        "root > POSIX > read > dur_mean", "RUN")] == ["8", "8", "8", "0", "", ""]
+    assert {line["self/1"] for line in lines.values()} == {""}
+
+
+def test_per_divides_the_wall_time_everywhere():
+    whole, halved = (report(*PATHS, *flags) for flags in ([], ["--per", "1,2"]))
+    half = whole["sides"][1]["wall_time"] / 2
+    assert halved["sides"][1]["wall_time"] == half == 1000 * halved["variant_meta"]["makespan_us"]
+    text = run(*PATHS, "--per", "1,2").stdout
+    assert [line.split()[-2:] for line in text.splitlines() if "950.7 ms" in line] == [
+        ["ms", "(-49.1%)"], ["├", "time_pipeline"]]
+
+
+@pytest.mark.parametrize("field", ["name", "cat"])
+def test_each_table_is_ordered_by_the_field_of_that_name(field):
+    text = run(*PATHS, "--format", "csv", "--metric", "tree,duration", "--order-by", field).stdout
+    keys = [line[field] for line in csv.DictReader(text.splitlines())
+            if line["metric"] == "duration"]
+    assert keys == sorted(keys) and len(keys) == 9

@@ -208,6 +208,20 @@ def test_failures_name_the_remedy(tmp_path, recorder, arguments, words):
     assert all(word in stderr for word in words), stderr
 
 
+@pytest.mark.parametrize("options, words", [
+    ("--config nope.json", "nope.json"), ("--alias (=x", "--alias"),
+    ("--label a,b,c", "2, not 3"), ("--sides 0,5", "from 0 to 1"), ("--per 1", "--per"),
+    ("--order 2", "no variant 2"), ("--query a==", "--query"), ("--zoom x", "KEY=VALUE"),
+    ("--input-format nope", "unknown input format"), ("-S file://nope", "cannot read 'nope'"),
+    ("--config runs.json", "it names runs"), ("--baseline a --variant b", "one baseline")])
+def test_options_for_the_report_are_refused_before_anything_runs(tmp_path, recorder, options,
+                                                                 words):
+    write(tmp_path / "runs.json", '{"baseline": "a", "variant": "b"}')
+    result = record(tmp_path, *recorder, "touch ran", "touch ran", "--", *options.split(), status=2)
+    assert words in result.stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["recorder", "runs.json"]
+
+
 def test_perf_is_missing_or_forbidden(tmp_path):
     tools = {"PATH": str(tmp_path / "bin")}
     assert "perf is not installed; install it" in record(

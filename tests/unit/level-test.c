@@ -3,8 +3,12 @@
 
 #include "ui/report/headline.h"
 #include "util/base/alloc.h"
+#include "util/compare/build.h"
+#include "util/hist/project.h"
 
 #include <math.h>
+
+static hist_list runs;
 
 static void add_run(struct side *side, number parse, number only_here, const char *own_name)
 {
@@ -15,10 +19,11 @@ static void add_run(struct side *side, number parse, number only_here, const cha
 	size_t metric = hist_add_metric(&run, &latency);
 
 	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of("parse"))), parse, true);
-	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of("sort"))), 10, FIT_DROP);
+	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of("sort"))), 10, true);
 	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of(own_name))), only_here,
 		  true);
 	side_add_run(side, &run);
+	array_push(&runs, run);
 }
 
 static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
@@ -61,6 +66,7 @@ static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
 	strbuf_release(&cell);
 	view_release(&view);
 	comparison_release(&comparison);
+	hist_list_release(&runs);
 	registry_release(&registry);
 }
 

@@ -122,7 +122,7 @@ static void whole_numbers_of_every_length_are_exact(void **state)
 		uint64_t value = random_below(&seed, UINT64_MAX) >> random_below(&seed, 64);
 		char text[32] = { 0 };
 		int len = snprintf(text, sizeof(text), "%ju", (uintmax_t)value);
-		uint64_t whole;
+		uint64_t whole = 0;
 		number parsed;
 
 		assert_true(number_parse(span_of(text), &parsed) && parsed == value);

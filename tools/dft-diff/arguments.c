@@ -2,6 +2,8 @@
 
 #include "tools/dft-diff/values.h"
 
+#include <ctype.h>
+
 static const char usage[] =
 	"dft-diff says what got slower, by how much, and whether it is real.\n"
 	"\n"
@@ -21,6 +23,36 @@ static const char usage[] =
 	"\n"
 	"A run is a profile, a trace or a benchmark result: a file, a directory of\n"
 	"files, or - for standard input. dft-record makes enough runs for a verdict.\n";
+
+static int take_operand(const struct flag_use *use, struct error *err)
+{
+	struct arguments *args = use->target;
+
+	(void)err;
+	array_push(&args->operands, (struct run_path){ use->argument, args->nr_vs });
+	return 0;
+}
+
+/* -t is perf diff's separator, and the comparator's time interval. */
+static int take_separator(const struct flag_use *use, struct error *err)
+{
+	struct arguments *args = use->target;
+	struct flag_use chosen = *use;
+
+	if (isdigit((unsigned char)use->argument[use->argument[0] == '.'])) {
+		chosen.target = &args->comparator.interval;
+		return take_interval(&chosen, err);
+	}
+	chosen.target = &args->separator;
+	return flag_string(&chosen, err);
+}
+
+static int take_no_colour(const struct flag_use *use, struct error *err)
+{
+	(void)err;
+	*(int *)use->target = COLOUR_NEVER;
+	return 0;
+}
 
 #define AT(member) offsetof(struct arguments, member)
 
@@ -265,5 +297,4 @@ void arguments_release(struct arguments *args)
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		strlist_release(lists[i]);
 	array_release(&args->operands);
-	free(args->configured_cache);
 }

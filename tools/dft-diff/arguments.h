@@ -1,11 +1,9 @@
-/* dft-diff's command line, which points into argv. Opening a session fills in what it implies. */
+/* dft-diff's command line, which points into argv. No one changes it once it is parsed. */
 #ifndef TOOLS_DFT_DIFF_ARGUMENTS_H
 #define TOOLS_DFT_DIFF_ARGUMENTS_H
 
-#include "util/base/error.h"
-#include "util/base/strlist.h"
-#include "util/symbol/store.h"
-#include "util/verdict/verdict.h"
+#include "util/engine/question.h"
+#include "util/engine/sources.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -44,11 +42,6 @@ enum percentage {
 	PERCENTAGE_ABSOLUTE,
 };
 
-struct operand {
-	const char *path;
-	size_t group; /* how many times --vs came before it */
-};
-
 struct comparator_flags {
 	const char *baseline, *variant, *config, *preset, *group_by;
 	double threshold; /* a fraction; negative if not given */
@@ -57,7 +50,7 @@ struct comparator_flags {
 };
 
 struct arguments {
-	ARRAY(struct operand) operands;
+	run_path_list operands; /* the group of each is how many times --vs came before it */
 	size_t nr_vs;
 	strlist input_words; /* the operands, and the flags that say how to read them */
 	bool report;
@@ -74,7 +67,6 @@ struct arguments {
 	size_t jobs;
 	bool strict;
 	struct symbol_options symbols;
-	char *configured_cache; /* from ~/.perfconfig; `symbols` may point to it */
 	const char *cpus, *times;
 	strlist dsos, comms, symbol_names, pids, tids;
 	int percentage;
@@ -111,7 +103,6 @@ struct arguments {
 	const char *separator;
 	size_t width;
 	int colour;
-	bool plain_locale; /* the user's is not UTF-8 */
 	bool ascii, no_pager, tui, quiet, verbose, stats;
 
 	bool usage, help, version, list_columns;

@@ -1,6 +1,6 @@
 #include "tools/dft-diff/browse.h"
 
-#include "tools/dft-diff/progress.h"
+#include "tools/common/progress.h"
 #include "tools/dft-diff/reproduce.h"
 #include "ui/stdio/report.h"
 #include "ui/tui/terminal.h"
@@ -9,6 +9,11 @@
 #include <unistd.h>
 
 #define SAVED_NAME "dft-diff.hist.%u"
+
+struct browsing {
+	const struct task *task;
+	struct engine *engine;
+};
 
 static void forward_progress(void *context, const struct load_progress *progress)
 {
@@ -20,15 +25,25 @@ static void forward_progress(void *context, const struct load_progress *progress
 	strbuf_release(&text);
 }
 
-static int load_again(void *context, const struct key_layout *key, enum needs needs,
-		      const struct progress_display *progress, struct comparison *out,
-		      struct error *err)
+/* The command line's question, by another key. */
+static int ask_again(void *context, const struct key_layout *key, enum needs needs,
+		     const struct progress_display *progress, struct answer *out, struct error *err)
 {
-	struct session *session = context;
+	const struct browsing *browsing = context;
+	struct question question = browsing->task->question;
+	struct strbuf keys = { 0 };
 
-	session->show_progress = forward_progress;
-	session->progress_context = (void *)progress;
-	return session_load(session, key, needs, out, err);
+	key_layout_format(key, &keys);
+	question.keys = keys.at;
+	question.needs = needs;
+	question.by_stacks = false;
+	question.comparator = NULL;
+
+	int ret = engine_answer(browsing->engine, &question,
+				(struct watcher){ forward_progress, (void *)progress }, out, err);
+
+	strbuf_release(&keys);
+	return ret;
 }
 
 /* Never over an earlier one. */
@@ -47,15 +62,15 @@ static FILE *create_numbered(struct strbuf *path)
 
 static int save(void *context, const struct view *view, struct strbuf *path, struct error *err)
 {
-	const struct session *session = context;
+	const struct browsing *browsing = context;
 	FILE *file = create_numbered(path);
 
 	if (!file)
 		return error_set(err, "cannot create '%s': %s", path->at, strerror(errno));
-	struct view_options options = replay_options(view);
+	struct view_options options = reproduce_options(view);
 	struct strbuf command = { 0 };
 
-	replay_command(session->args, view->table, &options, &command);
+	reproduce_command(browsing->task->args, view->table, &options, &command);
 	fprintf(file, "# %s\n", strbuf_str(&command));
 	stdio_report(file, &view->table, 1, &options, &(struct stdio_options){ 0 });
 	options_release(&options);
@@ -70,15 +85,16 @@ static int save(void *context, const struct view *view, struct strbuf *path, str
 	return -1;
 }
 
-int browse(struct session *session, struct table *table, const struct view_options *options,
-	   bool colour, struct error *err)
+int browse(const struct task *task, struct engine *engine, struct table *table, bool colour,
+	   struct error *err)
 {
+	struct browsing browsing = { task, engine };
 	const struct tui_host host = {
-		.context = session,
-		.fields = session->offered,
-		.load = load_again,
+		.context = &browsing,
+		.fields = engine_fields(engine),
+		.load = ask_again,
 		.save = save,
 	};
 
-	return tui_run(table, options, &host, colour, err);
+	return tui_run(table, &task->view, &host, colour, err);
 }

@@ -1,11 +1,10 @@
-/* Runs the interactive browser, and does its reading and writing for it. */
+/* Runs the interactive browser, and puts its questions to the engine. */
 #ifndef TOOLS_DFT_DIFF_BROWSE_H
 #define TOOLS_DFT_DIFF_BROWSE_H
 
-#include "tools/dft-diff/session.h"
-#include "ui/view/options.h"
+#include "tools/dft-diff/task.h"
 
-int browse(struct session *session, struct table *table, const struct view_options *options,
-	   bool colour, struct error *err);
+int browse(const struct task *task, struct engine *engine, struct table *table, bool colour,
+	   struct error *err);
 
 #endif

@@ -3,14 +3,14 @@
 #include "tools/common/flags.h"
 #include "tools/common/message.h"
 #include "tools/common/output.h"
+#include "tools/common/progress.h"
+#include "tools/common/stages.h"
 #include "tools/common/version.h"
 #include "tools/dft-diff/browse.h"
-#include "tools/dft-diff/gate.h"
 #include "tools/dft-diff/outputs.h"
-#include "tools/dft-diff/progress.h"
-#include "tools/dft-diff/question.h"
-#include "tools/dft-diff/session.h"
+#include "tools/dft-diff/view-flags.h"
 #include "ui/tui/terminal.h"
+#include "util/base/clock.h"
 #include "util/base/text.h"
 #include "util/input/reader.h"
 
@@ -78,99 +78,109 @@ static int print_information(const struct arguments *args, const struct registry
 	return output_close(&output, err);
 }
 
-static int load(struct session *session, const struct view_options *options, struct stages *stages,
-		struct comparison *comparison, struct error *err)
+static bool can_browse(void)
 {
-	const struct arguments *args = session->args;
-	enum needs needs = options_needs(options) | outputs_needs(args);
-	struct progress_line progress = { 0 };
-	size_t nr_files = 0;
-
-	session->show_progress = args->quiet ? NULL : progress_show;
-	session->progress_context = &progress;
-	session->stages = stages;
-	array_for_each(input, &session->inputs)
-		nr_files += input->files.nr;
-	stages_end(stages, "find", 0, nr_files, "file");
-	int ret = session_load(session, NULL, needs, comparison, err);
-
-	stages_end(stages, "compare", 0,
-		   comparison->tables.nr ? comparison->tables.at[0]->entries.nr : 0, "row");
-	session->stages = NULL;
-	progress_clear(&progress);
-	session->progress_context = NULL;
-	return ret;
-}
-
-static void fall_back_if_no_terminal(struct arguments *args)
-{
-	const char *obstacle = args->tui ? tui_obstacle() : NULL;
+	const char *obstacle = tui_obstacle();
 	struct error text;
 
 	if (!obstacle)
-		return;
+		return true;
 	error_format(&text, "%s, so --tui falls back to --stdio", obstacle);
 	report_warning(text.message);
-	args->tui = false;
+	return false;
 }
 
-/* It judges the same tables in every output format. */
-static int run_gate(struct gate *gate, const struct arguments *args,
-		    const struct view_options *options, const struct comparison *comparison,
-		    strlist *trips, struct error *err)
+static int ask(const struct task *task, struct engine *engine, struct answer *answer,
+	       struct error *err)
 {
-	table_list tables = { 0 };
-	int ret = question_tables(&tables, args, false, comparison, err);
+	struct progress_line progress = { 0 };
+	struct watcher watcher = { task->args->quiet ? NULL : progress_show, &progress };
+	int ret = engine_answer(engine, &task->question, watcher, answer, err);
 
-	/* A comparison tree has no verdicts, but the table behind its total does. */
-	for (size_t i = 0; i < tables.nr && !ret; i++)
-		ret = gate_judge(gate, tables.at[i]->total->table, options, trips, err);
-	array_release(&tables);
-	return ret < 0 ? -1 : gate_conclude(gate, err);
+	progress_clear(&progress);
+	return ret < 0 ? -1 : view_flags_check(&task->view, answer->comparison.sides.nr, err);
+}
+
+static int show(const struct task *task, struct engine *engine, const struct answer *answer,
+		struct table *first, struct error *err)
+{
+	if (task->browses)
+		return browse(task, engine, first, wants_colour(task->args), err);
+	if (!task->args->quiet)
+		array_for_each(warning, &answer->comparison.warnings)
+			report_warning(*warning);
+	return outputs_write(task, answer, err);
+}
+
+/* The command began at `start`, and had found its files at `found`. */
+static void report_stages(const struct engine *engine, const struct answer *answer, double start,
+			  double found)
+{
+	const struct effort *effort = &answer->effort;
+	size_t nr_files = 0;
+
+	array_for_each(input, &engine->sources.inputs)
+		nr_files += input->files.nr;
+	report_stage("find", found - start, 0, nr_files, "file");
+	report_stage("read", effort->reading_seconds, effort->nr_bytes, effort->nr_records,
+		     "record");
+	report_stage("compare", effort->seconds - effort->reading_seconds, 0,
+		     answer->comparison.tables.at[0]->entries.nr, "row");
+	report_stage("show", clock_seconds() - found - effort->seconds, 0, 0, NULL);
 }
 
 /* Returns an exit status, or -1 with err set. */
-static int compare(struct arguments *args, struct registry *registry, struct error *err)
+static int compare(struct task *task, struct error *err)
 {
-	struct session session = { 0 };
-	struct view_options options = { 0 };
-	struct comparison comparison = { 0 };
+	struct engine engine = { 0 };
+	struct answer answer = { 0 };
 	table_list tables = { 0 };
 	strlist trips = { 0 };
-	struct stages stages = { 0 };
-	struct gate gate;
+	double start = clock_seconds(), found;
 	int ret = -1;
 
-	stages_start(&stages);
-	fall_back_if_no_terminal(args);
-	if (gate_parse(&gate, &args->fail_on, err) < 0 || session_open(&session, args, err) < 0 ||
-	    outputs_check(&session, err) < 0 || question_parse(&options, args, registry, err) < 0 ||
-	    load(&session, &options, &stages, &comparison, err) < 0 ||
-	    question_resolve(&options, &tables, args, &comparison, err) < 0 ||
-	    run_gate(&gate, args, &options, &comparison, &trips, err) < 0)
+	if (task_open(task, &engine, err) < 0 ||
+	    outputs_check(task->args, &engine.sources, err) < 0)
 		goto done;
-	options.hidden_fields = session_constant_fields(&session, &comparison.keys);
-	if (!args->quiet && !args->tui)
-		array_for_each(warning, &comparison.warnings)
-			report_warning(*warning);
-	if (args->tui)
-		ret = browse(&session, tables.at[0], &options, wants_colour(args), err);
-	else
-		ret = outputs_write(args, &comparison, &options, err);
-	stages_end(&stages, "show", 0, 0, NULL);
-	if (args->stats)
-		stages_report(&stages);
+	found = clock_seconds();
+	/* The gate judges the same tables in every output format. */
+	if (ask(task, &engine, &answer, err) < 0 ||
+	    answer_tables(&answer, &task->question, false, &tables, err) < 0 || !tables.at ||
+	    view_flags_resolve(&task->view, task->args, &answer, &tables, err) < 0 ||
+	    gate_judge(&task->gate, &tables, &task->view, &trips, err) < 0)
+		goto done;
+
+	ret = show(task, &engine, &answer, tables.at[0], err);
+	if (task->args->stats)
+		report_stages(&engine, &answer, start, found);
 	array_for_each(trip, &trips)
 		report_note(*trip);
 	if (!ret && trips.nr)
 		ret = STATUS_GATE_TRIPPED;
 done:
-	stages_release(&stages);
 	strlist_release(&trips);
 	array_release(&tables);
-	comparison_release(&comparison);
-	options_release(&options);
-	session_release(&session);
+	answer_release(&answer);
+	engine_release(&engine);
+	return ret;
+}
+
+static int run(const struct arguments *args, struct registry *registry, bool shows_utf8,
+	       struct error *err)
+{
+	struct task task;
+
+	if (view_flags_define(args, registry, err) < 0)
+		return -1;
+	if (arguments_ask_for_information(args))
+		return print_information(args, registry, err);
+
+	int ret = task_prepare(&task, args, registry, args->tui && can_browse(), err);
+
+	task.view.style.ascii |= !shows_utf8;
+	if (ret == 0)
+		ret = compare(&task, err);
+	task_release(&task);
 	return ret;
 }
 
@@ -179,18 +189,13 @@ int dft_diff(int argc, char **argv, struct registry *registry)
 	bool shows_utf8 = use_utf8();
 	struct arguments args;
 	struct error err;
-	int ret = -1;
 
 	survive_failed_writes();
-	if (arguments_parse(&args, argc, argv, &err) < 0 ||
-	    question_define(&args, registry, &err) < 0)
-		goto done;
-	args.plain_locale = !shows_utf8;
-	if (arguments_ask_for_information(&args))
-		ret = print_information(&args, registry, &err);
-	else
-		ret = compare(&args, registry, &err);
-done:
+
+	int ret = arguments_parse(&args, argc, argv, &err);
+
+	if (ret == 0)
+		ret = run(&args, registry, shows_utf8, &err);
 	if (ret < 0)
 		report_error(&err);
 	arguments_release(&args);

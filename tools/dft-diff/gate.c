@@ -78,8 +78,8 @@ static int judge_pair(struct gate *gate, const struct table *table, struct side_
 	return 0;
 }
 
-int gate_judge(struct gate *gate, const struct table *table, const struct view_options *options,
-	       strlist *trips, struct error *err)
+static int judge_table(struct gate *gate, const struct table *table,
+		       const struct view_options *options, strlist *trips, struct error *err)
 {
 	if (!gate->worse && !gate->changed && !gate->total)
 		return 0;
@@ -97,8 +97,13 @@ int gate_judge(struct gate *gate, const struct table *table, const struct view_o
 	return 0;
 }
 
-int gate_conclude(const struct gate *gate, struct error *err)
+int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
+	       strlist *trips, struct error *err)
 {
+	/* Rows that do not add up have no verdicts, but those behind their total do. */
+	array_for_each(table, tables)
+		if (judge_table(gate, (*table)->total->table, options, trips, err) < 0)
+			return -1;
 	if ((gate->worse || gate->changed) && !gate->nr_tested)
 		return error_set(err, "--fail-on: no row was tested, so the gate could not trip; "
 				      "check the filters and --min-share");

@@ -15,12 +15,9 @@ int gate_parse(struct gate *gate, const strlist *conditions, struct error *err);
 
 /*
  * Adds a line for each row or total that trips the gate, among the sides that `options` compare.
- * It is an error if the gate could not trip, for lack of runs.
+ * It is an error if the gate could not trip, for lack of runs or of rows that were tested.
  */
-int gate_judge(struct gate *gate, const struct table *table, const struct view_options *options,
+int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
 	       strlist *trips, struct error *err);
-
-/* After the last table: an error if no row was tested. */
-int gate_conclude(const struct gate *gate, struct error *err);
 
 #endif

@@ -5,67 +5,11 @@
 #include "tools/common/message.h"
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"
-#include "tools/dft-diff/question.h"
-#include "ui/export/export.h"
+#include "tools/dft-diff/output-format.h"
 #include "ui/stdio/report.h"
 
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define STANDARD_OUTPUT "-"
-
-static const struct format {
-	const char *extensions;
-	export_fn *write; /* NULL for the stdio browser */
-	enum needs needs;
-	bool is_data; /* for programs, which want every side */
-} formats[] = {
-	[FORMAT_TABLE] = { "txt" },
-	[FORMAT_JSON] = { "json", export_json, NEEDS_PERCENTILES, .is_data = true },
-	[FORMAT_CSV] = { "csv", export_csv, .is_data = true },
-	[FORMAT_MARKDOWN] = { "md,markdown", export_markdown },
-	[FORMAT_HTML] = { "html,htm", export_html, NEEDS_STACKS },
-	[FORMAT_SVG] = { "svg", export_svg, NEEDS_STACKS },
-	[FORMAT_FOLDED] = { "folded,collapsed", export_folded, NEEDS_STACKS },
-	[FORMAT_ARROW] = { "arrow,feather", export_arrow, .is_data = true },
-};
-
-/* --format decides for a single output, and wherever the extension does not. */
-static enum output_format format_of(const struct arguments *args, const char *path)
-{
-	const char *dot = strrchr(basename(path), '.');
-	struct span extension;
-
-	if (args->format != FORMAT_UNSET && args->outputs.nr <= 1)
-		return args->format;
-	for (size_t format = 0; dot && format < ARRAY_SIZE(formats); format++)
-		for (struct span rest = span_of(formats[format].extensions);
-		     span_next(&rest, ',', &extension);)
-			if (strlen(dot + 1) == extension.len &&
-			    !strncasecmp(dot + 1, extension.at, extension.len))
-				return format;
-	return args->format == FORMAT_UNSET && !strcmp(path, STANDARD_OUTPUT) ? FORMAT_TABLE
-									      : args->format;
-}
-
-bool outputs_include(const struct arguments *args, enum output_format format)
-{
-	array_for_each(path, &args->outputs)
-		if (format_of(args, *path) == format)
-			return true;
-	return !args->outputs.nr && format_of(args, STANDARD_OUTPUT) == format;
-}
-
-enum needs outputs_needs(const struct arguments *args)
-{
-	enum needs needs = args->tui ? NEEDS_PERCENTILES | NEEDS_STACKS : 0;
-
-	for (size_t format = 0; format < ARRAY_SIZE(formats); format++)
-		if (outputs_include(args, format))
-			needs |= formats[format].needs;
-	return needs;
-}
 
 static bool leads_to(const char *path, const struct stat *other)
 {
@@ -86,39 +30,25 @@ static bool is_read_by_a_flag(const struct arguments *args, const struct stat *f
 	return leads_to(args->comparator.config, file) || leads_to(args->symbols.kallsyms, file);
 }
 
-static bool is_input(const struct session *session, const char *path)
+static bool is_input(const struct arguments *args, const struct sources *sources, const char *path)
 {
 	struct stat status;
 
 	if (!strcmp(path, STANDARD_OUTPUT) || stat(path, &status) < 0 || !S_ISREG(status.st_mode))
 		return false;
-	array_for_each(input, &session->inputs)
+	array_for_each(input, &sources->inputs)
 		array_for_each(file, &input->files)
 			if (leads_to(file->path, &status))
 				return true;
-	return is_read_by_a_flag(session->args, &status);
+	return is_read_by_a_flag(args, &status);
 }
 
-int outputs_check_formats(const struct arguments *args, struct error *err)
+int outputs_check(const struct arguments *args, const struct sources *sources, struct error *err)
 {
-	if (args->tui && (args->outputs.nr || args->format > FORMAT_TABLE))
-		return error_set(err, "--tui cannot go with --format or --output");
 	array_for_each(path, &args->outputs)
-		if (format_of(args, *path) == FORMAT_UNSET)
-			return error_set(
-				err,
-				"--output: '%s' names no format; give --format, or end it in "
-				".txt, .json, .csv, .md, .html, .svg, .folded or .arrow",
-				*path);
-	return 0;
-}
-
-int outputs_check(const struct session *session, struct error *err)
-{
-	array_for_each(path, &session->args->outputs)
-		if (is_input(session, *path))
+		if (is_input(args, sources, *path))
 			return error_set(err, "--output: '%s' is one of the inputs", *path);
-	return outputs_check_formats(session->args, err);
+	return 0;
 }
 
 bool wants_colour(const struct arguments *args)
@@ -171,8 +101,8 @@ static int write_to(const char *path, const struct arguments *args, const struct
 		return -1;
 	FILE *out = to_file ? file.stream : output.stream;
 
-	if (formats[format].write)
-		formats[format].write(out, report);
+	if (output_formats[format].write)
+		output_formats[format].write(out, report);
 	else
 		stdio_report(out, report->tables, report->nr_tables, report->options, &stdio);
 	return to_file ? atomic_file_commit(&file, err) : output_close(&output, err);
@@ -184,9 +114,10 @@ static void warn_of_flame_limits(const struct arguments *args, enum output_forma
 {
 	const struct view_options *options = report->options;
 
-	if (args->quiet || !(formats[format].needs & NEEDS_STACKS))
+	if (args->quiet || !(output_formats[format].needs & NEEDS_STACKS))
 		return;
-	if (format != FORMAT_HTML && report->comparison->sides.nr > 2 && !options->pair.chosen)
+	if (format != FORMAT_HTML && report->answer->comparison.sides.nr > 2 &&
+	    !options->pair.chosen)
 		report_warning("svg and folded output compare the first two sides; --sides chooses "
 			       "others");
 	if (report_stacks(report) && (options->pattern || options->only || args->zooms.nr))
@@ -194,20 +125,21 @@ static void warn_of_flame_limits(const struct arguments *args, enum output_forma
 			"--grep, --only and --zoom leave the stacks whole; --query filters them");
 }
 
-static int write_one(const char *path, const struct arguments *args,
-		     const struct comparison *comparison, struct view_options options,
+static int write_one(const char *path, const struct task *task, const struct answer *answer,
 		     struct error *err)
 {
+	const struct arguments *args = task->args;
+	struct view_options options = task->view;
 	enum output_format format = format_of(args, path);
 	table_list tables = { 0 };
-	int ret = question_tables(&tables, args, format == FORMAT_JSON, comparison, err);
+	int ret = answer_tables(answer, &task->question, format == FORMAT_JSON, &tables, err);
 
-	if (formats[format].is_data && !args->sides)
-		options.pair.chosen = false;
+	if (output_formats[format].is_data)
+		options.pair = answer->pair;
 	/* Only text for a terminal depends on the locale. */
 	options.style.ascii = args->ascii || (format == FORMAT_TABLE && options.style.ascii);
 	if (ret == 0) {
-		struct report report = { comparison, tables.at, tables.nr, &options,
+		struct report report = { answer, tables.at, tables.nr, &options,
 					 .tables_were_named = args->metrics.nr };
 
 		warn_of_flame_limits(args, format, &report);
@@ -217,11 +149,10 @@ static int write_one(const char *path, const struct arguments *args,
 	return ret;
 }
 
-int outputs_write(const struct arguments *args, const struct comparison *comparison,
-		  const struct view_options *options, struct error *err)
+int outputs_write(const struct task *task, const struct answer *answer, struct error *err)
 {
-	array_for_each(path, &args->outputs)
-		if (write_one(*path, args, comparison, *options, err) < 0)
+	array_for_each(path, &task->args->outputs)
+		if (write_one(*path, task, answer, err) < 0)
 			return -1;
-	return args->outputs.nr ? 0 : write_one(STANDARD_OUTPUT, args, comparison, *options, err);
+	return task->args->outputs.nr ? 0 : write_one(STANDARD_OUTPUT, task, answer, err);
 }

@@ -1,24 +1,14 @@
-/* Where the report goes, and in which formats. */
+/* Writes the report where the command line wants it. */
 #ifndef TOOLS_DFT_DIFF_OUTPUTS_H
 #define TOOLS_DFT_DIFF_OUTPUTS_H
 
-#include "tools/dft-diff/session.h"
-#include "ui/view/options.h"
+#include "tools/dft-diff/task.h"
 
-bool outputs_include(const struct arguments *args, enum output_format format);
-
-/* What readers must keep for these formats, whatever the columns. */
-enum needs outputs_needs(const struct arguments *args);
-
-/* Each file must have a format. */
-int outputs_check_formats(const struct arguments *args, struct error *err);
-
-/* The same, and none may be one of the session's inputs. */
-int outputs_check(const struct session *session, struct error *err);
+/* No output may be one of the inputs. */
+int outputs_check(const struct arguments *args, const struct sources *sources, struct error *err);
 
 /* Writes each file or, if there is none, standard output. */
-int outputs_write(const struct arguments *args, const struct comparison *comparison,
-		  const struct view_options *options, struct error *err);
+int outputs_write(const struct task *task, const struct answer *answer, struct error *err);
 
 bool wants_colour(const struct arguments *args);
 

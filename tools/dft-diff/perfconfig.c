@@ -7,13 +7,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-struct settings {
-	const char *compute;
-	size_t order;
-	int percentage;
-	char *cache;
-};
-
 static struct span unquoted(struct span value)
 {
 	value = span_trim(value);
@@ -22,7 +15,7 @@ static struct span unquoted(struct span value)
 	return value;
 }
 
-static int apply_setting(struct settings *settings, const char *name, struct span value,
+static int apply_setting(struct perfconfig *settings, const char *name, struct span value,
 			 struct error *err)
 {
 	static const char *const computations[] = { "delta", "delta-abs", "ratio", "wdiff" };
@@ -48,7 +41,7 @@ static int apply_setting(struct settings *settings, const char *name, struct spa
 	return 0;
 }
 
-static int read_settings(struct settings *settings, struct source *source, struct error *err)
+static int read_settings(struct perfconfig *settings, struct source *source, struct error *err)
 {
 	struct strbuf name = { 0 }; /* "section." and then the current variable */
 	size_t section_len = 0;
@@ -77,28 +70,18 @@ static int read_settings(struct settings *settings, struct source *source, struc
 	return ret;
 }
 
-int perfconfig_apply(struct arguments *args, size_t nr_sides, struct error *err)
+int perfconfig_read(struct perfconfig *settings, struct error *err)
 {
 	const char *named = getenv("PERF_CONFIG"), *home = getenv("HOME");
 	char *path = named ? must_strdup(named) : must_asprintf("%s/.perfconfig", home ? home : "");
-	struct settings settings = { .order = NOT_GIVEN, .percentage = args->percentage };
 	struct source source = { 0 };
 	int ret = 0;
 
+	*settings = (struct perfconfig){ .order = NOT_GIVEN, .percentage = PERCENTAGE_UNSET };
 	if (!access(path, F_OK) &&
-	    (source_open(&source, path, err) < 0 || read_settings(&settings, &source, err) < 0))
+	    (source_open(&source, path, err) < 0 || read_settings(settings, &source, err) < 0))
 		ret = error_prefix(err, "cannot read '%s'", path);
 	source_close(&source);
 	free(path);
-
-	if (!args->compute && !args->columns.nr && nr_sides > 1)
-		args->compute = settings.compute;
-	if (args->order == NOT_GIVEN && settings.order < nr_sides)
-		args->order = settings.order;
-	args->configured_cache = settings.cache;
-	if (!args->symbols.cache && !args->symbols.symfs)
-		args->symbols.cache = args->configured_cache;
-	if (args->percentage == PERCENTAGE_UNSET)
-		args->percentage = settings.percentage;
 	return ret;
 }

@@ -4,10 +4,14 @@
 
 #include "tools/dft-diff/arguments.h"
 
-/*
- * Applies diff.compute, diff.order, hist.percentage and buildid.dir from $PERF_CONFIG or
- * ~/.perfconfig, where the command line says nothing else. The file need not exist.
- */
-int perfconfig_apply(struct arguments *args, size_t nr_sides, struct error *err);
+struct perfconfig {
+	const char *compute; /* diff.compute, or NULL */
+	size_t order;	     /* diff.order, or NOT_GIVEN */
+	int percentage;	     /* hist.percentage */
+	char *cache;	     /* buildid.dir, or NULL; the caller frees it, even after an error */
+};
+
+/* Reads $PERF_CONFIG or ~/.perfconfig. The file need not exist. */
+int perfconfig_read(struct perfconfig *settings, struct error *err);
 
 #endif

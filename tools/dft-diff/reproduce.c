@@ -2,7 +2,7 @@
 
 #include "tools/common/shell.h"
 
-struct view_options replay_options(const struct view *view)
+struct view_options reproduce_options(const struct view *view)
 {
 	struct view_options options = options_copy(view->options);
 	const line_list *lines = view_lines(view);
@@ -68,11 +68,13 @@ static void add_columns(strlist *words, const struct view_options *options)
 static void add_rows(strlist *words, const struct key_layout *key,
 		     const struct view_options *options)
 {
+	int place = key_layout_find(key, options->order_field);
+
 	if (options->pair.chosen)
 		strlist_addf(words, "--sides=%zu,%zu", options->pair.base, options->pair.variant);
-	if (options->order.type == &column_key)
-		strlist_addf(words, "--order-by=%s", key->fields[options->order_field].name);
-	else
+	if (options->order.type == &column_key && place >= 0)
+		strlist_addf(words, "--order-by=%s", key->fields[place].name);
+	else if (options->order.type != &column_key)
 		add_choices(words, "--order-by=", &options->order, options->order.type != NULL);
 	if (options->order_by_baseline || options->order_variant > 1)
 		strlist_addf(words, "--order=%zu",
@@ -93,7 +95,7 @@ static void add_tree(strlist *words, const struct table *table, const struct vie
 
 	if (options->relation != RELATION_MEMBERS)
 		strlist_addf(words, "--tree=%s", relation_name(options->relation));
-	else if (!table->tree)
+	else if (!table->nested)
 		return;
 	strlist_add(words, span_of("--depth=0"));
 	array_for_each(range, &options->unfolded_lines) {
@@ -106,8 +108,8 @@ static void add_tree(strlist *words, const struct table *table, const struct vie
 	strbuf_release(&list);
 }
 
-void replay_command(const struct arguments *args, const struct table *table,
-		    const struct view_options *options, struct strbuf *out)
+void reproduce_command(const struct arguments *args, const struct table *table,
+		       const struct view_options *options, struct strbuf *out)
 {
 	const struct key_layout *key = &table->keys->layout;
 	strlist words = { 0 };
@@ -120,7 +122,7 @@ void replay_command(const struct arguments *args, const struct table *table,
 	strlist_addf(&words, "--metric=%s", table->metric.name);
 	if (args->comparator.interval > 0)
 		strlist_addf(&words, "--time-interval=%.0fns", args->comparator.interval);
-	if (!table->tree)
+	if (table_is_by_key(table))
 		add_key(&words, key, options);
 	add_columns(&words, options);
 	add_rows(&words, key, options);

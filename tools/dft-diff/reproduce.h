@@ -6,10 +6,10 @@
 #include "ui/view/view.h"
 
 /* The view's options with its folds written into them. The caller releases them. */
-struct view_options replay_options(const struct view *view);
+struct view_options reproduce_options(const struct view *view);
 
 /* Adds the command, quoted for a shell, that prints `table` as `options` show it. */
-void replay_command(const struct arguments *args, const struct table *table,
-		    const struct view_options *options, struct strbuf *out);
+void reproduce_command(const struct arguments *args, const struct table *table,
+		       const struct view_options *options, struct strbuf *out);
 
 #endif

@@ -1,17 +1,6 @@
 #include "tools/dft-diff/values.h"
 
-#include "tools/dft-diff/arguments.h"
-
-#include <ctype.h>
-
-int take_operand(const struct flag_use *use, struct error *err)
-{
-	struct arguments *args = use->target;
-
-	(void)err;
-	array_push(&args->operands, (struct operand){ use->argument, args->nr_vs });
-	return 0;
-}
+#include "util/base/number.h"
 
 int take_vs(const struct flag_use *use, struct error *err)
 {
@@ -96,27 +85,6 @@ int take_interval(const struct flag_use *use, struct error *err)
 		}
 	}
 	return error_set(err, "'%s' is not a time such as 500 (ms), 250us or 5s", use->argument);
-}
-
-/* -t is perf diff's separator, and the comparator's time interval. */
-int take_separator(const struct flag_use *use, struct error *err)
-{
-	struct arguments *args = use->target;
-	struct flag_use chosen = *use;
-
-	if (isdigit((unsigned char)use->argument[use->argument[0] == '.'])) {
-		chosen.target = &args->comparator.interval;
-		return take_interval(&chosen, err);
-	}
-	chosen.target = &args->separator;
-	return flag_string(&chosen, err);
-}
-
-int take_no_colour(const struct flag_use *use, struct error *err)
-{
-	(void)err;
-	*(int *)use->target = COLOUR_NEVER;
-	return 0;
 }
 
 int refuse_macros(const struct flag_use *use, struct error *err)

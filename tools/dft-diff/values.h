@@ -4,11 +4,10 @@
 
 #include "tools/common/flags.h"
 
-flag_fn take_operand, take_separator; /* struct arguments, at offset 0 */
-flag_fn take_vs;		      /* size_t */
-flag_fn take_names;		      /* strlist */
+flag_fn take_vs;						   /* size_t */
+flag_fn take_names;						   /* strlist */
 flag_fn take_alpha, take_distance, take_percentage, take_interval; /* double */
-flag_fn take_no_colour;						   /* int */
+
 flag_fn refuse_perf_flag, refuse_macros, ignore_flag;
 
 #endif

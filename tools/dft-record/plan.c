@@ -1,9 +1,8 @@
 #include "tools/dft-record/plan.h"
 
 #include "tools/common/flags.h"
-#include "tools/dft-diff/gate.h"
-#include "tools/dft-diff/outputs.h"
-#include "tools/dft-diff/question.h"
+#include "tools/dft-diff/task.h"
+#include "tools/dft-diff/view-flags.h"
 #include "util/base/alloc.h"
 
 static const char usage[] =
@@ -49,42 +48,60 @@ void plan_print_help(FILE *out)
 	flags_print_help(out, flags, ARRAY_SIZE(flags));
 }
 
-/* `argv[0]` is the "--". */
-static int check_diff_options(struct plan *plan, int argc, char **argv, struct error *err)
+static int check_arguments(const struct plan *plan, const struct arguments *args, struct error *err)
 {
-	struct view_options options = { 0 };
+	if (args->operands.nr != NR_SIDES || args->nr_vs != 1 || args->report || args->split ||
+	    arguments_ask_for_information(args))
+		return error_set(err, "only options for dft-diff's report go after --; quote each "
+				      "command as one word before it");
+	if (args->fail_on.nr && plan->nr_runs < RUNS_FOR_A_VERDICT)
+		return error_set(err, "--fail-on needs -n %d or more", RUNS_FOR_A_VERDICT);
+	return 0;
+}
+
+static int check_task(struct plan *plan, const struct task *task, struct error *err)
+{
+	const struct arguments *args = task->args;
+
+	if (task->comparator.baseline)
+		return error_set(err,
+				 "--config: it names runs, which would be compared in place of "
+				 "the recordings");
+	if (task->question.comparator && !plan->recorder)
+		return error_set(err,
+				 "a comparison tree needs traces; name a tracer with --recorder");
+	plan->wants_stacks = (options_needs(&task->view) & NEEDS_STACKS) ||
+			     (args->sort && strstr(args->sort, "parent"));
+	if (args->sort)
+		strlist_addf(&plan->key_options, "--sort=%s", args->sort);
+	if (args->query)
+		strlist_addf(&plan->key_options, "--query=%s", args->query);
+	array_for_each(metric, &args->metrics)
+		strlist_addf(&plan->key_options, "--metric=%s", *metric);
+	return 0;
+}
+
+/* Prepares the report as dft-diff will, with stand-ins for the runs. */
+static int check_diff_options(struct plan *plan, struct error *err)
+{
 	struct registry registry = { 0 };
+	struct task task = { 0 };
 	struct arguments args;
-	struct gate gate;
+	strlist words = { 0 };
 	int ret = -1;
 
-	if (arguments_parse(&args, argc, argv, err) < 0 || registry_init(&registry, err) < 0 ||
-	    question_define(&args, &registry, err) < 0 ||
-	    question_parse(&options, &args, &registry, err) < 0 ||
-	    gate_parse(&gate, &args.fail_on, err) < 0 || outputs_check_formats(&args, err) < 0)
-		goto done;
-	plan->wants_stacks = (options_needs(&options) & NEEDS_STACKS) ||
-			     (args.sort && strstr(args.sort, "parent"));
-	if (args.sort)
-		strlist_addf(&plan->key_options, "--sort=%s", args.sort);
-	if (args.query)
-		strlist_addf(&plan->key_options, "--query=%s", args.query);
-	array_for_each(metric, &args.metrics)
-		strlist_addf(&plan->key_options, "--metric=%s", *metric);
-	if (args.operands.nr || args.nr_vs || args.report || args.split ||
-	    arguments_ask_for_information(&args))
-		error_format(
-			err,
-			"only options for dft-diff's report go after --; quote each command as "
-			"one word before it");
-	else if (args.fail_on.nr && plan->nr_runs < RUNS_FOR_A_VERDICT)
-		error_format(err, "--fail-on needs -n %d or more", RUNS_FOR_A_VERDICT);
-	else
-		ret = 0;
-done:
-	options_release(&options);
+	strlist_split(&words, "dft-diff old --vs new", ' ');
+	array_for_each(option, &plan->diff_options)
+		strlist_add(&words, span_of(*option));
+	if (arguments_parse(&args, (int)words.nr, words.at, err) == 0 &&
+	    check_arguments(plan, &args, err) == 0 && registry_init(&registry, err) == 0 &&
+	    view_flags_define(&args, &registry, err) == 0 &&
+	    task_prepare(&task, &args, &registry, args.tui, err) == 0)
+		ret = check_task(plan, &task, err);
+	task_release(&task);
 	registry_release(&registry);
 	arguments_release(&args);
+	strlist_release(&words);
 	return ret;
 }
 
@@ -103,8 +120,7 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 		own++;
 	for (int i = own + 1; i < argc; i++)
 		strlist_add(&plan->diff_options, span_of(argv[i]));
-	if (flags_parse(own, argv, &table, err) < 0 ||
-	    (own < argc && check_diff_options(plan, argc - own, argv + own, err) < 0))
+	if (flags_parse(own, argv, &table, err) < 0 || check_diff_options(plan, err) < 0)
 		return -1;
 	if (plan->help || plan->version)
 		return 0;

@@ -3,6 +3,8 @@
 #include "tools/common/output.h"
 #include "tools/common/version.h"
 #include "tools/dft-summarize/cluster.h"
+#include "tools/dft-summarize/guards.h"
+#include "tools/dft-summarize/options.h"
 #include "util/input/loader.h"
 
 static int print_information(const struct options *options, struct error *err)
@@ -34,15 +36,22 @@ static int save(struct work *work, const struct options *options, struct error *
 	struct strbuf bytes = { 0 };
 
 	/* Before the check warns of damage: whoever reads the summary words that anew. */
-	summary_encode(&bytes, &work->header, &work->input.profile);
-	int ret = load_check(&work->input, options->strict, err);
+	summary_encode(&bytes, &work->own.header, &work->own.input.profile);
+	int ret = load_check(&work->own.input, options->strict, err);
 
-	array_for_each(warning, &work->input.profile.warnings)
+	array_for_each(warning, &work->own.input.profile.warnings)
 		report_warning(*warning);
 	if (ret == 0)
 		ret = write_file(options->output, strbuf_span(&bytes), err);
 	strbuf_release(&bytes);
 	return ret;
+}
+
+static int find_files(struct work *work, const struct options *options, struct error *err)
+{
+	if (reduction_open(&work->own, &options->run, err) < 0)
+		return -1;
+	return check_summary_paths(&work->own, &options->run.paths, options->output, err);
 }
 
 /* Rank 0 writes only once it has heard from all, so a job that fails leaves nothing. */
@@ -52,9 +61,9 @@ static int summarize(const struct options *options, struct ranks *ranks, struct 
 	int ret = -1;
 
 	err->message[0] = '\0'; /* as it stays where only another rank fails */
-	if (ranks_all_succeed(ranks, ranks->own || work_plan(&work, options, err) == 0) &&
+	if (ranks_all_succeed(ranks, ranks->own || find_files(&work, options, err) == 0) &&
 	    cluster_deal(&work, ranks, err) == 0 &&
-	    ranks_all_succeed(ranks, work_read(&work, options, err) == 0) &&
+	    ranks_all_succeed(ranks, reduction_read(&work.own, &options->run, err) == 0) &&
 	    cluster_reduce(&work, ranks, err) == 0) {
 		ranks->are_leaving = true;
 		ret = ranks->own ? 0 : save(&work, options, err);
@@ -79,7 +88,7 @@ int main(int argc, char **argv)
 		ret = summarize(&options, &ranks, &err);
 	if (ret < 0 && err.message[0])
 		report_error(&err);
-	strlist_release(&options.paths);
+	strlist_release(&options.run.paths);
 	ranks_leave(&ranks, ret < 0);
 	return ret < 0 ? STATUS_ERROR : STATUS_DONE;
 }

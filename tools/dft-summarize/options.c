@@ -16,25 +16,25 @@ static const char usage[] =
 /* clang-format off */
 static const struct flag flags[] = {
 	{ 'o', "output", "FILE", flag_string, AT(output), "write it here" },
-	{ 's', "sort", "KEYS", flag_string, AT(sort),
+	{ 's', "sort", "KEYS", flag_string, AT(run.keys),
 	  "the keys to keep; +KEYS adds to the default" },
-	{ 0, "no-stacks", NULL, flag_set, AT(no_stacks),
+	{ 0, "no-stacks", NULL, flag_set, AT(run.no_stacks),
 	  "leave out call stacks and a trace's self time" },
 
-	{ 0, "input-format", "FORMAT", flag_string, AT(input_format),
+	{ 0, "input-format", "FORMAT", flag_string, AT(run.format),
 	  "do not detect the format" },
-	{ 0, "unit", "UNIT", flag_string, AT(unit),
+	{ 0, "unit", "UNIT", flag_string, AT(run.unit),
 	  "the unit of the weights of folded stacks" },
 	{ 0, "strict", NULL, flag_set, AT(strict), "damaged input is an error" },
-	{ 'j', "jobs", "N", flag_count, AT(jobs),
+	{ 'j', "jobs", "N", flag_count, AT(run.nr_threads),
 	  "threads for each process (default: one a CPU)" },
-	{ 0, "symfs", "DIR", flag_string, AT(symbols.symfs),
+	{ 0, "symfs", "DIR", flag_string, AT(run.symbol_files.symfs),
 	  "look for binaries under this folder" },
-	{ 0, "buildid-dir", "DIR", flag_string, AT(symbols.cache),
+	{ 0, "buildid-dir", "DIR", flag_string, AT(run.symbol_files.cache),
 	  "perf's build-id cache" },
-	{ 0, "kallsyms", "FILE", flag_string, AT(symbols.kallsyms),
+	{ 0, "kallsyms", "FILE", flag_string, AT(run.symbol_files.kallsyms),
 	  "the kernel's symbols" },
-	{ 'f', "force", NULL, flag_set, AT(symbols.force),
+	{ 'f', "force", NULL, flag_set, AT(run.symbol_files.force),
 	  "trust a binary without a build-id that is newer than the recording" },
 
 	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
@@ -53,14 +53,16 @@ int summarize_parse(struct options *options, int argc, char **argv, struct error
 	const struct flag_table table = {
 		.flags = flags,
 		.nr_flags = ARRAY_SIZE(flags),
-		.operand = { .apply = flag_append, .offset = AT(paths) },
+		.operand = { .apply = flag_append, .offset = AT(run.paths) },
 		.settings = options,
 	};
 
 	*options = (struct options){ 0 };
 	if (flags_parse(argc, argv, &table, err) < 0)
 		return -1;
-	if (options->help || options->version || (options->paths.nr && options->output))
+	if (options->output && !strcmp(options->output, "-"))
+		return error_set(err, "--output: name a file, or /dev/stdout for a pipe");
+	if (options->help || options->version || (options->run.paths.nr && options->output))
 		return 0;
 	return error_set(err, "name a run, and the summary with -o FILE.dfts; see --help");
 }

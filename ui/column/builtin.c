@@ -215,7 +215,7 @@ const struct column_type builtin_columns[] = {
 	{
 		.name = "share",
 		.header = "Share",
-		.perf_header = "Baseline",
+
 		.help = "the row's part of the baseline's total",
 		.json = "share",
 		.arity = FOR_BASELINE,

@@ -1,6 +1,5 @@
 #include "ui/column/cell.h"
 
-#include "ui/column/wording.h"
 #include "util/base/text.h"
 
 #include <math.h>
@@ -68,8 +67,8 @@ static void format_range(const struct cell *cell, const struct style *style, str
 
 static void format_summary(const struct cell *cell, const struct style *style, struct strbuf *out)
 {
-	if (cell->row) {
-		summary_format_entry(cell, out);
+	if (cell->add_words) {
+		cell->add_words(cell, out);
 		return;
 	}
 	unit_format(out, cell->unit, cell->value, false, style);
@@ -85,10 +84,10 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 	}
 	switch (cell->kind) {
 	case CELL_ABSENT:
-		strbuf_addstr(out, style->perf ? "" : "-");
+		strbuf_addstr(out, style_preset(style)->absent);
 		break;
 	case CELL_UNDEFINED:
-		strbuf_addstr(out, style->perf ? "N/A" : "n/a");
+		strbuf_addstr(out, style_preset(style)->undefined);
 		break;
 	case CELL_NUMBER:
 		unit_format(out, cell->unit, cell->value, cell->sign, style);

@@ -10,7 +10,7 @@ enum cell_kind {
 	CELL_NUMBER,	/* `text`, if set, is a word that qualifies it */
 	CELL_RANGE,	/* `value` within `low` and `high` */
 	CELL_INTERVAL,	/* from `low` to `high`, around a `value` that is not shown */
-	CELL_SUMMARY,	/* the sum `value` of parts whose mean is `low`; or the words for `row` */
+	CELL_SUMMARY,	/* the sum `value` of parts whose mean is `low`; or what `add_words` says */
 	CELL_TEXT,
 	CELL_BAR, /* `value` on a scale from `low` to `high`, which includes 0 */
 };
@@ -32,7 +32,8 @@ struct cell {
 	const struct footnote *footnote; /* for text; may be NULL */
 	const char *instead;		 /* a word to show in place of the number or the reason */
 
-	/* For a summary of an entry that has a formatter. */
+	/* For a summary that has words of its own, which few rows are ever asked for. */
+	void (*add_words)(const struct cell *cell, struct strbuf *out);
 	const struct row *row;
 	size_t side;
 };

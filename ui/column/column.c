@@ -1,7 +1,7 @@
 #include "ui/column/column.h"
 
-#include "ui/column/operand.h"
 #include "util/base/text.h"
+#include "util/expr/expr.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -13,7 +13,8 @@ static void finish_key(struct cell *cell, const struct column *column, const str
 	if (!row->key || !*row->key[column->field])
 		return;
 	*cell = cell_text(row->key[column->field]);
-	if (column->style->perf && keys->layout.fields[column->field].id == FIELD_SYMBOL)
+	if (style_preset(column->style)->marks_origin &&
+	    keys->layout.fields[column->field].id == FIELD_SYMBOL)
 		cell->mark = keys->keys.at[row->key_id].origin;
 }
 
@@ -53,65 +54,6 @@ enum tone tone_of_change(const struct metric *metric, number difference)
 									  : TONE_BETTER;
 }
 
-static struct cell value_cell(const struct column *column, const struct row *row)
-{
-	const struct column_type *type = column->type;
-	struct operands operands = { column, row };
-	struct cell cell = cell_number(NAN);
-
-	if (type->needs_entry && !row_measure(row, column->side, column->scope))
-		return cell;
-	if (type->compiled) {
-		struct expr_result result =
-			expr_evaluate(type->compiled, operand_lookup, &operands);
-
-		cell = cell_number(result.value);
-		if (result.undefined) {
-			cell.kind = CELL_UNDEFINED;
-			cell.text = result.undefined;
-		}
-	}
-	cell.unit = type->unit.kind == UNIT_OF_METRIC ? unit_named(row->metric->unit) : type->unit;
-	cell.sign = type->sign;
-	if (type->finish)
-		type->finish(&cell, column, row);
-	return cell;
-}
-
-static struct cell styled(struct cell cell, const struct column *column, const struct row *row)
-{
-	/* In a comparison tree most figures apply to few rows. */
-	if (cell.kind == CELL_ABSENT && !cell.instead && row->table->tree)
-		cell.instead = "";
-	if (!column->type->directional)
-		return cell;
-	cell.tone = row_judgement(row, column_sides(column)).verdict == VERDICT_NOISE
-			    ? TONE_DIM
-			    : tone_of_change(row->metric, cell.value - column->type->neutral);
-	return cell;
-}
-
-struct cell column_cell(const struct column *column, const struct row *row, struct strbuf *scratch)
-{
-	struct operands operands = { column, row };
-
-	if (!column->formula)
-		return styled(value_cell(column, row), column, row);
-	strbuf_reset(scratch);
-	if (!expr_explain(column->type->compiled, operand_lookup, &operands, scratch))
-		return cell_number(NAN);
-	return cell_text(strbuf_str(scratch));
-}
-
-number column_rank(const struct column *column, const struct row *row)
-{
-	number value = value_cell(column, row).value;
-
-	if (column->type->by_magnitude)
-		return fabsl(value);
-	return column->type->ascending ? -value : value;
-}
-
 /* Adds "Base calls" for "Calls", but keeps the case of "P95" and "IPC". */
 static void add_qualified(struct strbuf *out, const char *qualifier, const char *header)
 {
@@ -125,10 +67,11 @@ static void add_qualified(struct strbuf *out, const char *qualifier, const char 
 static const char *plain_header(const struct column *column, const struct table *table)
 {
 	static const char *const counted[] = { "Stacks", "Samples", "Calls", "Runs" };
+	const char *header = column->type->header;
 
-	if (column->style->perf && column->type->perf_header)
-		return column->type->perf_header;
-	return column->type->header ? column->type->header : counted[table->metric.records];
+	if (column->type->defined)
+		return header;
+	return style_title(column->style, header ? header : counted[table->metric.records]);
 }
 
 /* The header, before it is qualified by a side. */
@@ -153,13 +96,12 @@ void column_header(const struct column *column, const struct table *table, size_
 {
 	const struct column_type *type = column->type;
 	const struct side *side = &table->comparison->sides.at[column->side];
-	bool named = side->named && !column->style->perf;
+	bool named = side->named && style_preset(column->style)->titles_name_sides;
 
 	if (type == &column_key) {
 		const struct field *field = &table->keys->layout.fields[column->field];
 
-		text_escape(out, span_of(column->style->perf ? field_perf_header(field)
-							     : field_header(field)));
+		text_escape(out, span_of(style_title(column->style, field_header(field))));
 		return;
 	}
 	struct strbuf title = { 0 };

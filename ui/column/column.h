@@ -6,7 +6,8 @@
 #define UI_COLUMN_COLUMN_H
 
 #include "ui/column/cell.h"
-#include "util/compare/comparison.h"
+#include "util/engine/needs.h"
+#include "util/verdict/verdict.h"
 
 #define MOST_ARGUMENTS 2
 
@@ -26,19 +27,12 @@ enum priority {
 	PRIORITY_HIGHEST,
 };
 
-/* What readers must keep beyond sums. */
-enum needs {
-	NEEDS_PERCENTILES = 1,
-	NEEDS_STACKS = 2,
-	NEEDS_NESTING = 4, /* of a trace's spans, which stacks need too */
-};
-
 struct column;
 
 struct column_type {
 	const char *name;
-	const char *header;	 /* NULL for what the metric counts: "Calls", "Samples" */
-	const char *perf_header; /* if perf has another */
+	const char *header; /* NULL for what the metric counts: "Calls", "Samples" */
+
 	const char *help;
 	const char *json; /* its field; NULL to stay out of JSON */
 	enum arity arity;
@@ -107,12 +101,6 @@ struct column_choice column_choice_of(const struct column *column);
 /* Call before the first cell, and column_release() after the last. */
 void column_prepare(struct column *column, const struct table *table);
 void column_release(struct column *column);
-
-/* The cell's text may lie in `scratch`. */
-struct cell column_cell(const struct column *column, const struct row *row, struct strbuf *scratch);
-
-/* The cell's place in the column's order, largest first. NAN goes last. */
-number column_rank(const struct column *column, const struct row *row);
 
 /* Adds the title. `nr_sides` is how many the table shows. */
 void column_header(const struct column *column, const struct table *table, size_t nr_sides,

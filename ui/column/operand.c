@@ -125,8 +125,9 @@ static number failures(const struct row *row, size_t side)
 {
 	const struct table *errors = comparison_find_table(row->table->comparison, METRIC_ERRORS);
 	const struct row *failed = row_in_metric(row, METRIC_ERRORS);
+	bool is_counted = failed || (table_is_by_key(row->table) && row->role != ROW_PART);
 
-	if (!errors || !errors->sides[side].nr_runs)
+	if (!errors || !errors->sides[side].nr_runs || !is_counted)
 		return NAN;
 	return failed ? accum_sum(row_pooled(failed, side, SCOPE_SELF)) : 0;
 }
@@ -139,8 +140,8 @@ static number spread(const struct operands *operands, size_t side, enum statisti
 	const struct accum *values = measure ? &measure->pooled : NULL;
 	struct accum runs = { 0 };
 
-	if (column->type->over_runs && !table->tree && table->sides[column->base].nr_runs > 1 &&
-	    table->sides[column->side].nr_runs > 1) {
+	if (column->type->over_runs && row_has_runs(operands->row) &&
+	    table->sides[column->base].nr_runs > 1 && table->sides[column->side].nr_runs > 1) {
 		row_add_runs(operands->row, side, column->scope, &runs, false);
 		values = &runs;
 	}
@@ -168,11 +169,11 @@ static number side_statistic(const struct operands *operands, size_t side,
 			       : row_value(row->table->total, side, SCOPE_SELF);
 	case STAT_SELF:
 		row = overlaps ? row_in_metric(row, METRIC_SELF) : row;
-		return row ? row_value(row, side, SCOPE_SELF) : NAN;
+		return row && !row->stated ? row_value(row, side, SCOPE_SELF) : NAN;
 	case STAT_INCLUSIVE:
 		return overlaps || row->table->calls ? row_value(row, side, SCOPE_INCLUSIVE) : NAN;
 	case STAT_COUNT:
-		return row->values ? NAN : measure ? (number)measure->pooled.count : 0;
+		return row->stated ? NAN : measure ? (number)measure->pooled.count : 0;
 	case STAT_RUNS:
 		return row->table->sides[side].nr_runs;
 	case STAT_MEAN:

@@ -2,13 +2,44 @@
 #ifndef UI_COLUMN_STYLE_H
 #define UI_COLUMN_STYLE_H
 
-#include <stdbool.h>
+#include "util/base/number.h"
 
+struct style;
+struct unit;
+
+/* A kind of table: its columns, its words and its formats. */
+struct preset {
+	/* With these set, all figures of a side stay together, and the user's columns come last. */
+	const char *leading_column; /* before all others */
+	const char *result; /* orders the rows; with a leading column, it is the usual one too */
+
+	const char *absent, *undefined; /* in a cell that has no value */
+	const char *const (*titles)[2]; /* pairs of a usual title and its own, up to a NULL */
+	/* NULL scales each number to a unit that is easy to read. */
+	void (*format_number)(struct strbuf *out, struct unit unit, number value, bool sign,
+			      const struct style *style);
+	int (*compare_names)(const char *a, const char *b);
+	bool titles_name_sides; /* by their labels, where the user gave some */
+	bool marks_origin;	/* of a symbol, as user or kernel code */
+	bool underlines_titles;
+};
+
+/* A zeroed style is the one for people. */
 struct style {
-	bool perf;	/* perf diff's headers and number formats: base units, no scaling */
-	bool separated; /* for a program to read, as with perf diff -t */
+	const struct preset *preset; /* NULL for readable_preset */
+	bool separated;		     /* for a program to read, as with perf diff -t */
 	bool ascii;
 };
+
+extern const struct preset readable_preset;
+
+static inline const struct preset *style_preset(const struct style *style)
+{
+	return style->preset ? style->preset : &readable_preset;
+}
+
+/* The style's own word for a column's title. */
+const char *style_title(const struct style *style, const char *title);
 
 /* What a piece of text means. A browser may add colour for it, but the text says it too. */
 enum tone {

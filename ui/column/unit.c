@@ -108,28 +108,11 @@ static void format_readable(struct strbuf *out, struct unit unit, number value)
 	}
 }
 
-static void format_as_perf(struct strbuf *out, struct unit unit, number value, bool sign,
-			   const struct style *style)
-{
-	if (unit.kind == UNIT_PERCENT || unit.kind == UNIT_SHARE) {
-		strbuf_addf(out, sign ? "%+.2f" : "%.2f", (double)value);
-		if (unit.kind == UNIT_PERCENT || !style->separated)
-			strbuf_addch(out, '%');
-	} else if (unit.kind == UNIT_SCORE) {
-		strbuf_addf(out, sign ? "%+.2f" : "%.2f", (double)value);
-	} else if (unit.kind != UNIT_FACTOR && number_is_whole(value)) {
-		number_format_exact(out, value);
-	} else {
-		strbuf_addf(out, unit.kind != UNIT_FACTOR && fabsl(value) < 1e-3 ? "%.6g" : "%.6f",
-			    (double)value);
-	}
-}
-
 void unit_format(struct strbuf *out, struct unit unit, number value, bool sign,
 		 const struct style *style)
 {
-	if (style->perf) {
-		format_as_perf(out, unit, value, sign, style);
+	if (style_preset(style)->format_number) {
+		style_preset(style)->format_number(out, unit, value, sign, style);
 		return;
 	}
 	if (value < 0 || (sign && value > 0))

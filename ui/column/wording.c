@@ -160,7 +160,7 @@ static void add_entry(const struct cell *cell, enum formatter formatter, struct 
 	}
 }
 
-void summary_format_entry(const struct cell *cell, struct strbuf *out)
+static void add_words(const struct cell *cell, struct strbuf *out)
 {
 	const struct accum *formatters = pooled_in(cell->row, METRIC_FORMATTER, cell->side);
 
@@ -193,6 +193,7 @@ void finish_summary(struct cell *cell, const struct column *column, const struct
 		return;
 	if (has_formatter(row, column->side)) {
 		cell->kind = CELL_SUMMARY;
+		cell->add_words = add_words;
 		cell->row = row;
 		cell->side = column->side;
 	} else if (measure->pooled.count > 1 && row->table->metric.kind != METRIC_LEVEL) {

@@ -16,11 +16,11 @@ static size_t group_length(const char *name)
 	return strchr(name, '_') ? strcspn(name, "_") : 0;
 }
 
-static void add_figures(struct arrow_column *columns, const struct strbuf *path,
-			const row_list *figures)
+static void add_figures(struct arrow_column *columns, const struct comparator *tree,
+			const struct strbuf *path, const row_list *figures)
 {
 	array_for_each(figure, figures) {
-		struct comparator_metric metric = comparator_metric(*figure);
+		struct comparator_metric metric = comparator_metric(tree, *figure);
 		const double numbers[] = { metric.baseline,	  metric.variant,
 					   metric.baseline_stdev, metric.variant_stdev,
 					   metric.delta,	  metric.pct_change,
@@ -40,8 +40,8 @@ static void add_figures(struct arrow_column *columns, const struct strbuf *path,
 	}
 }
 
-static void add_group(struct arrow_column *columns, struct strbuf *path, const struct group *group,
-		      const row_list *leading)
+static void add_group(struct arrow_column *columns, const struct comparator *tree,
+		      struct strbuf *path, const struct group *group, const row_list *leading)
 {
 	size_t outer_len = path->len;
 
@@ -51,17 +51,17 @@ static void add_group(struct arrow_column *columns, struct strbuf *path, const s
 
 	strbuf_addstr(path, group->is_operation ? "" : "/SUMMARY");
 	if (leading)
-		add_figures(columns, path, leading);
-	add_figures(columns, path, &group->figures);
+		add_figures(columns, tree, path, leading);
+	add_figures(columns, tree, path, &group->figures);
 	strbuf_truncate(path, own_len);
 	array_for_each(child, &group->children)
-		add_group(columns, path, *child, NULL);
+		add_group(columns, tree, path, *child, NULL);
 	strbuf_truncate(path, outer_len);
 }
 
 void export_arrow(FILE *out, const struct report *report)
 {
-	const struct tree *tree = report->comparison->tables.at[0]->tree;
+	const struct comparator *tree = report->answer->comparator;
 	struct arrow_column columns[] = {
 		{ "node_path", ARROW_STRING },	   { "metric_group", ARROW_STRING },
 		{ "metric_name", ARROW_STRING },   { "baseline", ARROW_DOUBLE },
@@ -73,7 +73,7 @@ void export_arrow(FILE *out, const struct report *report)
 	struct strbuf path = { 0 };
 
 	array_for_each(node, &tree->nodes)
-		add_group(columns, &path, *node, &tree->run_figures);
+		add_group(columns, tree, &path, *node, &tree->run_figures);
 	arrow_write(out, columns, ARRAY_SIZE(columns));
 	strbuf_release(&path);
 }

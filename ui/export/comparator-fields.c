@@ -10,25 +10,25 @@ static double or_zero(number value)
 }
 
 /* The comparator's fields have room for one. */
-static struct side_pair exported_pair(const struct tree *tree)
+static struct side_pair exported_pair(const struct comparator *tree)
 {
 	return tree->pairs.at[0];
 }
 
-struct comparator_metric comparator_metric(const struct row *figure)
+struct comparator_metric comparator_metric(const struct comparator *tree, const struct row *figure)
 {
 	static const char *const classes[] = { "NEGLIGIBLE", "SMALL", "MEDIUM", "LARGE" };
 	const struct measure *measures = figure->measures[SCOPE_SELF];
 	number unit = strcmp(figure->metric->unit, "ns") ? 1 : 1000;
-	struct side_pair pair = exported_pair(figure->table->tree);
+	struct side_pair pair = exported_pair(tree);
 	struct comparator_metric metric = {
 		.name = figure->key[0],
-		.baseline = or_zero(figure->values[pair.base] / unit),
-		.variant = or_zero(figure->values[pair.variant] / unit),
+		.baseline = or_zero(figure->stated[pair.base] / unit),
+		.variant = or_zero(figure->stated[pair.variant] / unit),
 		.baseline_stdev = or_zero(accum_stdev(&measures[pair.base].pooled) / unit),
 		.variant_stdev = or_zero(accum_stdev(&measures[pair.variant].pooled) / unit),
-		.has_baseline = !isnan(figure->values[pair.base]),
-		.has_variant = !isnan(figure->values[pair.variant]),
+		.has_baseline = !isnan(figure->stated[pair.base]),
+		.has_variant = !isnan(figure->stated[pair.variant]),
 		.cohens_d = or_zero(figure_cohens_d(figure, pair)),
 		.significance = classes[figure_effect(figure, pair)],
 		.is_regression = figure_regresses(figure, pair),
@@ -41,10 +41,11 @@ struct comparator_metric comparator_metric(const struct row *figure)
 	return metric;
 }
 
-static void write_metrics(struct json_writer *writer, const row_list *figures)
+static void write_metrics(struct json_writer *writer, const struct comparator *tree,
+			  const row_list *figures)
 {
 	array_for_each(figure, figures) {
-		struct comparator_metric metric = comparator_metric(*figure);
+		struct comparator_metric metric = comparator_metric(tree, *figure);
 
 		/* The comparator has these two only where bytes were moved. */
 		if (!metric.has_baseline && !metric.has_variant &&
@@ -69,8 +70,8 @@ static void write_metrics(struct json_writer *writer, const row_list *figures)
 }
 
 /* `leading` are figures that come before the node's own. */
-static void write_node(struct json_writer *writer, const struct group *node,
-		       const row_list *leading)
+static void write_node(struct json_writer *writer, const struct comparator *tree,
+		       const struct group *node, const row_list *leading)
 {
 	static const row_list none;
 
@@ -80,8 +81,8 @@ static void write_node(struct json_writer *writer, const struct group *node,
 	json_write_string(writer, "query", node->query);
 	json_begin(writer, "summary", '{');
 	json_begin(writer, "metrics", '[');
-	write_metrics(writer, leading);
-	write_metrics(writer, &node->figures);
+	write_metrics(writer, tree, leading);
+	write_metrics(writer, tree, &node->figures);
 	json_end(writer, ']');
 	json_end(writer, '}');
 
@@ -92,7 +93,7 @@ static void write_node(struct json_writer *writer, const struct group *node,
 		json_begin(writer, NULL, '{');
 		json_write_string(writer, "label", (*child)->label);
 		json_begin(writer, "metrics", '[');
-		write_metrics(writer, &(*child)->figures);
+		write_metrics(writer, tree, &(*child)->figures);
 		json_end(writer, ']');
 		json_end(writer, '}');
 	}
@@ -101,12 +102,12 @@ static void write_node(struct json_writer *writer, const struct group *node,
 	json_begin(writer, "children", '[');
 	array_for_each(child, &node->children)
 		if (!(*child)->is_operation)
-			write_node(writer, *child, &none);
+			write_node(writer, tree, *child, &none);
 	json_end(writer, ']');
 	json_end(writer, '}');
 }
 
-static void write_meta(struct json_writer *writer, const struct tree *tree, bool of_variant)
+static void write_meta(struct json_writer *writer, const struct comparator *tree, bool of_variant)
 {
 	static const char *const names[][2] = {
 		{ "unique_files", "files" },	   { "processes", "processes" },
@@ -116,7 +117,7 @@ static void write_meta(struct json_writer *writer, const struct tree *tree, bool
 
 	json_begin(writer, of_variant ? "variant_meta" : "baseline_meta", '{');
 	array_for_each(figure, &tree->run_figures) {
-		struct comparator_metric metric = comparator_metric(*figure);
+		struct comparator_metric metric = comparator_metric(tree, *figure);
 		bool known = of_variant ? metric.has_variant : metric.has_baseline;
 		double value = of_variant ? metric.variant : metric.baseline;
 
@@ -132,7 +133,8 @@ static const char *name_of(const struct side *side)
 	return side->paths.nr == 1 && !side->named ? side->paths.at[0] : side->label;
 }
 
-void comparator_write_json(struct json_writer *writer, const struct tree *tree)
+void comparator_write_json(struct json_writer *writer, const struct comparator *tree,
+			   double seconds)
 {
 	const struct comparison *comparison = tree->table->comparison;
 
@@ -143,9 +145,9 @@ void comparator_write_json(struct json_writer *writer, const struct tree *tree)
 			  name_of(&comparison->sides.at[exported_pair(tree).variant]));
 	write_meta(writer, tree, false);
 	write_meta(writer, tree, true);
-	json_write_number(writer, "execution_time_ms", 1000 * comparison->seconds);
+	json_write_number(writer, "execution_time_ms", 1000 * seconds);
 	json_begin(writer, "nodes", '[');
 	array_for_each(node, &tree->nodes)
-		write_node(writer, *node, &tree->run_figures);
+		write_node(writer, tree, *node, &tree->run_figures);
 	json_end(writer, ']');
 }

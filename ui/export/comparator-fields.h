@@ -3,7 +3,7 @@
 #define UI_EXPORT_COMPARATOR_FIELDS_H
 
 #include "ui/export/json-writer.h"
-#include "util/comparator/comparator.h"
+#include "util/comparator/group.h"
 
 /* Times are in microseconds, and what a side lacks is 0. */
 struct comparator_metric {
@@ -18,9 +18,10 @@ struct comparator_metric {
 	bool is_regression;
 };
 
-struct comparator_metric comparator_metric(const struct row *figure);
+struct comparator_metric comparator_metric(const struct comparator *tree, const struct row *figure);
 
 /* Adds the top-level members to the object that is being written. */
-void comparator_write_json(struct json_writer *writer, const struct tree *tree);
+void comparator_write_json(struct json_writer *writer, const struct comparator *tree,
+			   double seconds);
 
 #endif

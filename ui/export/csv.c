@@ -1,5 +1,6 @@
 #include "ui/export/export.h"
 
+#include "ui/column/evaluate.h"
 #include "util/base/alloc.h"
 #include "util/base/text.h"
 

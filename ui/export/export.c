@@ -5,5 +5,7 @@ struct table *report_stacks(const struct report *report)
 	for (size_t i = 0; i < report->nr_tables; i++)
 		if (report->tables[i]->calls)
 			return report->tables[i];
-	return report->tables_were_named ? NULL : comparison_table_with_stacks(report->comparison);
+	return report->tables_were_named
+		       ? NULL
+		       : comparison_table_with_stacks(&report->answer->comparison);
 }

@@ -3,11 +3,12 @@
 #define UI_EXPORT_EXPORT_H
 
 #include "ui/view/view.h"
+#include "util/engine/answer.h"
 
 #include <stdio.h>
 
 struct report {
-	const struct comparison *comparison;
+	const struct answer *answer;
 	struct table *const *tables; /* at least one */
 	size_t nr_tables;
 	const struct view_options *options;
@@ -34,7 +35,7 @@ export_fn export_svg;
 /* "STACK BASELINE VARIANT" lines, as flamegraph.pl reads them. */
 export_fn export_folded;
 
-/* The comparator's table, of the comparison's tree. */
+/* The comparator's table, of an answer that has a comparison tree. */
 export_fn export_arrow;
 
 /* The first of the report's tables that has call stacks, or one that may stand in; or NULL. */

@@ -1,5 +1,6 @@
 #include "ui/export/export.h"
 
+#include "ui/column/evaluate.h"
 #include "ui/export/flame-data.h"
 #include "ui/export/markup.h"
 #include "ui/report/headline.h"

@@ -1,5 +1,6 @@
 #include "ui/export/export.h"
 
+#include "ui/column/evaluate.h"
 #include "ui/export/comparator-fields.h"
 
 #include <math.h>
@@ -35,7 +36,7 @@ static void write_side(struct json_writer *writer, const struct side *side)
 	json_write_string(writer, "label", side->label);
 	write_strings(writer, "paths", &side->paths);
 	json_write_number(writer, "runs", side->nr_runs);
-	json_write_number(writer, "wall_time", accum_mean(&side->wall_time));
+	json_write_number(writer, "wall_time", side_wall_time(side));
 	json_begin(writer, "meta", '{');
 	for (enum fact_id id = 0; id < NR_FACTS; id++) {
 		strbuf_reset(&values);
@@ -198,7 +199,8 @@ static void write_table(struct exporter *exporter, struct table *table,
 
 void export_json(FILE *out, const struct report *report)
 {
-	const struct comparison *comparison = report->comparison;
+	const struct comparison *comparison = &report->answer->comparison;
+	const struct comparator *tree = report->answer->comparator;
 	struct exporter exporter = { .writer.out = out };
 	struct json_writer *writer = &exporter.writer;
 
@@ -210,13 +212,13 @@ void export_json(FILE *out, const struct report *report)
 		write_side(writer, side);
 	json_end(writer, ']');
 	json_begin(writer, "tables", '[');
+	/* A table has one unit here, so a comparison tree gets the comparator's fields instead. */
 	for (size_t i = 0; i < report->nr_tables; i++)
-		if (!report->tables[i]->tree)
+		if (!tree || report->tables[i] != tree->table)
 			write_table(&exporter, report->tables[i], report->options);
 	json_end(writer, ']');
-	array_for_each(table, &comparison->tables)
-		if ((*table)->tree)
-			comparator_write_json(writer, (*table)->tree);
+	if (tree)
+		comparator_write_json(writer, tree, report->answer->effort.seconds);
 	json_end(writer, '}');
 	json_finish(writer);
 	strbuf_release(&exporter.scratch);

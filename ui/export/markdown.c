@@ -130,18 +130,18 @@ static enum verdict gravest_verdict(const struct view *view, const struct line *
 
 /*
  * The rows with a verdict lead, the gravest first; if there are none, the first few do. A call tree
- * keeps its order. A comparison tree is folded whole, since its findings stand above it.
+ * keeps its order. Nested rows are folded whole, since their first few say little.
  */
 static void divide_rows(const struct view *view, line_choice *leading, line_choice *rest)
 {
-	bool is_flat = !options_unfold(view->options) && !view->table->tree;
+	bool is_flat = !options_unfold(view->options) && !view->table->nested;
 
 	for (enum verdict verdict = VERDICT_WORSE; is_flat && verdict_is_significant(verdict);
 	     verdict--)
 		array_for_each(line, view_lines(view))
 			if (gravest_verdict(view, line) == verdict)
 				array_push(leading->nr < MOST_SIGNIFICANT ? leading : rest, line);
-	size_t nr_leading = leading->nr || view->table->tree ? 0 : USUAL_ROWS;
+	size_t nr_leading = leading->nr || view->table->nested ? 0 : USUAL_ROWS;
 
 	array_for_each(line, view_lines(view))
 		if (!is_flat || !verdict_is_significant(gravest_verdict(view, line)))

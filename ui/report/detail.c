@@ -1,5 +1,6 @@
 #include "ui/report/detail.h"
 
+#include "ui/column/evaluate.h"
 #include "ui/report/plot.h"
 #include "util/base/alloc.h"
 
@@ -86,7 +87,7 @@ static void add_distributions(struct detail *detail, int width)
 	bool over_runs = false;
 
 	array_for_each(side, sides)
-		over_runs |= table->sides[*side].nr_runs > 1 && !table->tree;
+		over_runs |= table->sides[*side].nr_runs > 1 && row_has_runs(detail->row);
 	array_for_each(side, sides) {
 		const struct measure *measure = row_measure(detail->row, *side, detail->scope);
 		struct accum *set = &sets[side - sides->at];

@@ -1,6 +1,6 @@
 #include "ui/report/headline.h"
 
-#include "ui/column/verdicts.h"
+#include "ui/report/advice.h"
 #include "ui/report/breakdown.h"
 #include "util/base/alloc.h"
 
@@ -53,9 +53,7 @@ static number total_value(const struct table *table, size_t side)
 
 static number wall_time(const struct table *table, size_t side)
 {
-	const struct side *own = &table->comparison->sides.at[side];
-
-	return accum_mean(&own->wall_time) / (own->work > 0 ? own->work : 1);
+	return side_wall_time(&table->comparison->sides.at[side]);
 }
 
 static number nr_calls(const struct table *table, size_t side)
@@ -271,7 +269,7 @@ static void add_zoom(const struct view *view, headline_list *out)
 	}
 	if (!text.len)
 		return;
-	if (view->table->metric.kind != METRIC_LEVEL) {
+	if (table_adds_up(view->table)) {
 		strbuf_addstr(&text, PART_GAP);
 		for (size_t i = 0; i < view->sides.nr; i++)
 			headline_value(&text, &view->options->style, i, zoomed_value(view, 0),
@@ -305,7 +303,7 @@ void headline_sides(const struct view *view, headline_list *out)
 
 static void add_totals(const struct view *view, headline_list *out)
 {
-	const struct table *table = view->table->total->table; /* not a tree's own */
+	const struct table *table = view->table->total->table;
 	struct strbuf text = { 0 };
 
 	if (table->metric.kind == METRIC_LEVEL) {
@@ -332,12 +330,18 @@ static void add_totals(const struct view *view, headline_list *out)
 			add_total(view, *other, out);
 }
 
-static void headline_remarks(const strlist *remarks, headline_list *out)
+static void add_findings(const struct table *table, const finding_list *findings,
+			 headline_list *out)
 {
 	struct strbuf text = { 0 };
 
-	array_for_each(remark, remarks) {
-		strbuf_addstr(&text, *remark);
+	array_for_each(finding, findings) {
+		if (!isnan(finding->amount)) {
+			unit_format(&text, unit_named(table->metric.unit), finding->amount, true,
+				    &(struct style){ 0 });
+			strbuf_addstr(&text, "  ");
+		}
+		strbuf_addstr(&text, finding->text);
 		headline_add(out, NULL, &text, TONE_PLAIN);
 	}
 }
@@ -355,12 +359,12 @@ void headline_warnings(const struct view *view, headline_list *out)
 void headline_totals(const struct view *view, bool is_first, headline_list *out)
 {
 	add_totals(view, out);
-	headline_remarks(&view->table->remarks, out);
+	add_findings(view->table, &view->table->remarks, out);
 	if (!view->table->remarks.nr)
 		headline_verdict_advice(view, is_first, out);
 }
 
 void headline_footer(const struct view *view, headline_list *out)
 {
-	headline_remarks(&view->table->footer, out);
+	add_findings(view->table, &view->table->footer, out);
 }

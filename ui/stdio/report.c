@@ -215,7 +215,7 @@ static void print_table(struct printer *printer, struct view *view, bool is_firs
 		print_dropped(printer, slots);
 		print_empty_comment(printer);
 		print_line(printer, view, NULL, slots);
-		if (view->options->style.perf && !options->separator)
+		if (style_preset(&view->options->style)->underlines_titles && !options->separator)
 			print_rule(printer, view, slots);
 	}
 	for (size_t i = 0; i < view_lines(view)->nr && !ferror(printer->out); i++)

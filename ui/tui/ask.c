@@ -1,4 +1,5 @@
 /* Changes the current step's columns, metric, sides and filters. */
+#include "ui/column/perf-preset.h"
 #include "ui/tui/actions.h"
 #include "ui/tui/browser.h"
 
@@ -53,7 +54,7 @@ static void compute(struct browser *browser, struct column_choice choice)
 	options->computed.nr = 0;
 	if (choice.type)
 		array_push(&options->computed, choice);
-	options->style.perf = choice.type;
+	options->style.preset = choice.type ? &perf_preset : NULL;
 	options->order.type = NULL;
 	browser_rebuild(browser);
 }

@@ -55,14 +55,15 @@ static struct view_options next_options(const struct step *step)
 
 /* Reads the runs into `comparison`, and finds the current metric there. NULL after an error. */
 static struct table *load_table(struct browser *browser, const struct key_layout *key,
-				enum needs needs, struct comparison *comparison, struct error *err)
+				enum needs needs, struct answer *answer, struct error *err)
 {
+	struct comparison *comparison = &answer->comparison;
 	const struct tui_host *host = browser->host;
 	const struct table *current = browser_step(browser)->table;
 	const struct field *last = &key->fields[key->nr - 1];
 	field_set added = fields_of(key) & ~fields_of(&current->keys->layout);
 
-	if (host->load(host->context, key, needs, &browser->progress, comparison, err) < 0)
+	if (host->load(host->context, key, needs, &browser->progress, answer, err) < 0)
 		return NULL;
 	struct table *table = comparison_find_table(comparison, current->metric.name);
 
@@ -80,22 +81,22 @@ static struct table *load_table(struct browser *browser, const struct key_layout
 static void load_step(struct browser *browser, const struct key_layout *key,
 		      struct view_options options)
 {
-	struct comparison *comparison = must_calloc(1, sizeof(*comparison));
+	struct answer *answer = must_calloc(1, sizeof(*answer));
 	/* Finding the line of every caller is slow, and seldom wanted. */
 	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
 			   (fields_of(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
 	struct error err;
-	struct table *table = load_table(browser, key, needs, comparison, &err);
+	struct table *table = load_table(browser, key, needs, answer, &err);
 
 	if (!table) {
 		browser_say(browser, "%s", err.message);
-		comparison_release(comparison);
-		free(comparison);
+		answer_release(answer);
+		free(answer);
 		options_release(&options);
 		return;
 	}
 	array_push(&browser->steps, step_new(table, options));
-	browser_step(browser)->owns_comparison = true;
+	browser_step(browser)->own_answer = answer;
 }
 
 /* Keeps only the selected row, and splits it by the fields that `key` adds. */
@@ -124,7 +125,7 @@ static void choose_key(struct browser *browser, size_t field)
 /* The rows of a comparison tree stand for no one key. */
 static field_set offered_fields(const struct browser *browser)
 {
-	return browser_step(browser)->table->tree ? 0 : browser->host->fields;
+	return browser_step(browser)->table->nested ? 0 : browser->host->fields;
 }
 
 static field_set unused_fields(const struct browser *browser)

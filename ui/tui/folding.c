@@ -26,7 +26,7 @@ static const struct line *foldable_line(struct browser *browser)
 
 	if (line && outline_can_unfold(&step->view.outline, line->row, step_relation(step)))
 		return line;
-	if (step->table->calls || step->table->tree)
+	if (step->table->calls || step->table->nested)
 		browser_say(browser, "This row has no %s", relation_name(step_relation(step)));
 	else
 		browser_say(browser,
@@ -85,7 +85,7 @@ void fold_open_all(struct browser *browser, struct key_press press)
 	row_list rows = { 0 };
 
 	(void)press;
-	if (!browser_step(browser)->table->tree && !browser_use_stacks(browser))
+	if (!browser_step(browser)->table->nested && !browser_use_stacks(browser))
 		return;
 	array_for_each(line, view_lines(&browser_step(browser)->view))
 		if (!line->depth)
@@ -176,7 +176,7 @@ static bool reveal_below(struct step *step, struct row *entry, struct regex *pat
 void fold_reveal(struct step *step, struct regex *pattern)
 {
 	bool *in_sight = must_calloc(step->table->keys->keys.nr, sizeof(*in_sight));
-	size_t budget = step->table->calls || step->table->tree ? MOST_UNFOLDED : 0;
+	size_t budget = step->table->calls || step->table->nested ? MOST_UNFOLDED : 0;
 	bool any = false;
 
 	array_for_each(line, view_lines(&step->view))

@@ -3,6 +3,7 @@
 #define UI_TUI_HOST_H
 
 #include "ui/view/view.h"
+#include "util/engine/answer.h"
 
 /* Shows a line about a slow job. */
 struct progress_display {
@@ -16,8 +17,7 @@ struct tui_host {
 
 	/* Reads the runs again. `out` starts zeroed, and needs releasing even after an error. */
 	int (*load)(void *context, const struct key_layout *key, enum needs needs,
-		    const struct progress_display *progress, struct comparison *out,
-		    struct error *err);
+		    const struct progress_display *progress, struct answer *out, struct error *err);
 
 	/* Saves the view as a report, and adds the name of the file to `path`. */
 	int (*save)(void *context, const struct view *view, struct strbuf *path, struct error *err);

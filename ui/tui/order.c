@@ -28,7 +28,7 @@ void order_by_column(struct browser *browser, const struct column *column)
 	struct view_options *options = &browser_step(browser)->options;
 
 	options->order = column_choice_of(column);
-	options->order_field = column->field;
+	options->order_field = browser_step(browser)->table->keys->layout.fields[column->field].id;
 	options->order_by_baseline = column->is_baseline && column->type->arity == FOR_EACH_SIDE;
 	options->order_variant = options->pair.chosen ? 0 : column->side;
 	options->reverse = false;

@@ -3,7 +3,7 @@
 #define UI_TUI_SEARCH_H
 
 #include "ui/tui/canvas.h"
-#include "util/base/regex.h"
+#include "util/expr/regex.h"
 
 /* A zeroed search is off. */
 struct search {

@@ -1,6 +1,7 @@
 #include "ui/tui/step.h"
 
 #include "util/base/alloc.h"
+#include "util/engine/answer.h"
 
 static void build(struct step *step)
 {
@@ -76,10 +77,10 @@ void step_rebuild(struct step *step)
 void step_show_table(struct step *step, struct table *table)
 {
 	/* A comparison tree has other keys and other rows below its rows. */
-	if (table->tree || step->table->tree) {
+	if (table->nested || step->table->nested) {
 		step->options.order.type = NULL;
 		step->options.relation = RELATION_MEMBERS;
-		step->options.depth = table->tree ? SIZE_MAX : 0;
+		step->options.depth = table->nested ? SIZE_MAX : 0;
 	}
 	step->table = table;
 	array_release(&step->folds);
@@ -123,7 +124,7 @@ bool step_select_key(struct step *step, uint32_t key_id)
 
 enum relation step_relation(const struct step *step)
 {
-	if (step->table->tree)
+	if (step->table->nested)
 		return RELATION_MEMBERS;
 	return step->options.relation == RELATION_MEMBERS ? RELATION_CALLERS
 							  : step->options.relation;
@@ -135,9 +136,8 @@ void step_free(struct step *step)
 	headline_list_release(&step->header);
 	options_release(&step->options);
 	array_release(&step->folds);
-	if (step->owns_comparison) {
-		comparison_release(step->comparison);
-		free(step->comparison);
-	}
+	if (step->own_answer)
+		answer_release(step->own_answer);
+	free(step->own_answer);
 	free(step);
 }

@@ -6,7 +6,7 @@
 
 struct step {
 	struct comparison *comparison;
-	bool owns_comparison;
+	struct answer *own_answer;
 	struct table *table;
 	struct view_options options;
 	fold_list folds;

@@ -1,8 +1,9 @@
-/* The question that a view puts to a table. Zeroed, with a registry, it is the default report. */
+/* How a view is to show a table. Zeroed, with a registry, it is the default report. */
 #ifndef UI_VIEW_OPTIONS_H
 #define UI_VIEW_OPTIONS_H
 
 #include "ui/column/registry.h"
+#include "util/expr/regex.h"
 
 enum row_filter {
 	ONLY_ALL,
@@ -31,16 +32,13 @@ struct view_options {
 	bool verbose;
 
 	struct column_choice order; /* with no type, the style's own order */
-	size_t order_field;	    /* if that type is column_key */
+	int order_field; /* its id, if that type is column_key; a table that lacks it ignores it */
 	bool order_by_baseline;
 	size_t order_variant; /* whose figures decide; 0 for the first */
 	bool reverse;
 
 	enum scope scope;
-	struct {
-		bool chosen; /* or else all sides are shown */
-		size_t base, variant;
-	} pair;
+	struct pair_choice pair;
 	enum row_filter only;
 	struct regex *pattern;		/* that a key must hold, or NULL */
 	const char *zoom[NR_FIELD_IDS]; /* the value that a field must have, or NULL */

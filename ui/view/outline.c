@@ -1,5 +1,6 @@
 #include "ui/view/outline.h"
 
+#include "ui/column/evaluate.h"
 #include "util/base/alloc.h"
 
 #include <math.h>
@@ -78,24 +79,61 @@ bool outline_is_in_zoom(const struct view_options *options, const struct row *ro
 	return true;
 }
 
-static bool has_wanted_key(const struct view_options *options, const struct row *row)
+typedef bool row_test(const struct view_options *options, const struct row *row);
+
+static bool matches_pattern(const struct view_options *options, const struct row *row)
 {
-	return outline_is_in_zoom(options, row) &&
-	       (!options->pattern || outline_key_matches(options, row, options->pattern));
+	return !options->pattern || outline_key_matches(options, row, options->pattern);
 }
 
-/* Filters choose entries. What lies below one is shown whole, so that it adds up. */
-static bool is_shown(const struct selection *selection, const struct row *row, bool is_entry)
+/* Naming a group names all that it holds. */
+static bool is_named(const struct view_options *options, const struct row *row, row_test *names)
 {
-	const side_choice *sides = selection->sides;
-	bool present = row->table->tree != NULL, passes = !is_entry || sides->nr == 1;
+	while (row && !names(options, row))
+		row = row->links ? row->links->holder : NULL;
+	return row;
+}
 
-	for (size_t i = 0; i < sides->nr; i++) {
-		present |= outline_has_side(selection->options, row, sides->at[i]);
-		passes = passes ||
-			 (i && passes_filter(selection->options, row, sides->at[0], sides->at[i]));
+static bool passes_filters(const struct selection *selection, const struct row *row)
+{
+	const struct view_options *options = selection->options;
+	const side_choice *sides = selection->sides;
+	bool passes = sides->nr == 1;
+
+	for (size_t i = 1; i < sides->nr && !passes; i++)
+		passes = passes_filter(options, row, sides->at[0], sides->at[i]);
+	return passes && is_named(options, row, outline_is_in_zoom) &&
+	       is_named(options, row, matches_pattern);
+}
+
+/* A stated row is worth showing even where it states that nothing was measured. */
+static bool is_present(const struct selection *selection, const struct row *row)
+{
+	array_for_each(side, selection->sides)
+		if (outline_has_side(selection->options, row, *side))
+			return true;
+	return row->stated;
+}
+
+/*
+ * Filters choose entries, and a group is shown for the sake of those in it. One that holds none is
+ * chosen as an entry is. The parts of a row are shown whole, so that they add up.
+ */
+static bool is_shown(const struct selection *selection, struct row *row)
+{
+	bool holds_entries = false;
+
+	if (row->role == ROW_GROUP) {
+		array_for_each(member, row_children(row, RELATION_MEMBERS)) {
+			if ((*member)->role == ROW_PART)
+				continue;
+			if (is_shown(selection, *member))
+				return true;
+			holds_entries = true;
+		}
 	}
-	return present && passes && (!is_entry || has_wanted_key(selection->options, row));
+	return !holds_entries && is_present(selection, row) &&
+	       (row->role == ROW_PART || passes_filters(selection, row));
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
@@ -109,7 +147,7 @@ static int compare_rows(const void *left, const void *right, void *context)
 		int order;
 
 		if (column->type == &column_key)
-			order = (column->style->perf ? strcmp : strverscmp)(x.name, y.name);
+			order = style_preset(column->style)->compare_names(x.name, y.name);
 		else if (isnan(x.value) != isnan(y.value))
 			return isnan(x.value) ? 1 : -1;
 		else
@@ -151,7 +189,7 @@ static row_list sorted_rows(const struct outline *outline, const row_list *rows,
 	row_list sorted = { 0 };
 
 	array_for_each(row, rows) {
-		if (!is_shown(outline->selection, *row, are_entries))
+		if (!is_shown(outline->selection, *row))
 			continue;
 		for (size_t i = 0; i < outline->order.nr; i++)
 			own[i] = rank_in(&outline->order.at[i], *row);
@@ -180,7 +218,7 @@ bool outline_can_unfold(const struct outline *outline, struct row *row, enum rel
 	const row_list *children = row_children(row, relation);
 
 	array_for_each(child, children)
-		if (is_shown(outline->selection, *child, false))
+		if (is_shown(outline->selection, *child))
 			return true;
 	return false;
 }

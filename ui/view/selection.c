@@ -66,8 +66,8 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 	const struct metric *metric = &selection->table->metric;
 	bool alone = selection->sides->nr == 1;
 
-	if (selection->table->tree) {
-		add_builtins(selection, picks, "baseline,variant,diff,change,cohen,stdev", false);
+	if (selection->table->usual_columns) {
+		add_builtins(selection, picks, selection->table->usual_columns, false);
 		return;
 	}
 	add_builtins(selection, picks,
@@ -105,9 +105,9 @@ static void add_formulas(const struct selection *selection, const pick_list *pic
 	add_pick(out, (struct pick){ builtin(selection, "change"), .formula = true });
 }
 
-static bool has_perf_layout(const struct view_options *options)
+static bool preset_chooses_columns(const struct view_options *options)
 {
-	return options->style.perf && !options->replace_default;
+	return style_preset(&options->style)->leading_column && !options->replace_default;
 }
 
 static pick_list pick_columns(const struct selection *selection)
@@ -115,14 +115,14 @@ static pick_list pick_columns(const struct selection *selection)
 	const struct view_options *options = selection->options;
 	pick_list picks = { 0 }, expanded = { 0 };
 
-	if (!options->replace_default && !options->style.perf)
+	if (!options->replace_default && !preset_chooses_columns(options))
 		add_defaults(selection, &picks);
-	if (!has_perf_layout(options))
+	if (!preset_chooses_columns(options))
 		add_choices(&picks, &options->columns);
 	add_choices(&picks, &options->computed);
-	if (has_perf_layout(options) && !options->computed.nr)
-		add_builtins(selection, &picks, "delta-abs", true);
-	if (has_perf_layout(options))
+	if (preset_chooses_columns(options) && !options->computed.nr)
+		add_builtins(selection, &picks, style_preset(&options->style)->result, true);
+	if (preset_chooses_columns(options))
 		add_choices(&picks, &options->columns);
 	if (options->formula)
 		add_builtins(selection, &picks, FORMULA_COLUMN, true);
@@ -207,8 +207,10 @@ void select_shown(const struct selection *selection, column_list *out)
 
 	if (options->periods)
 		add_builtins(selection, &picks, "period", true);
-	if (has_perf_layout(options)) {
-		add_column(selection, (struct pick){ builtin(selection, "share"), .pinned = true },
+	if (preset_chooses_columns(options)) {
+		const char *leading = style_preset(&options->style)->leading_column;
+
+		add_column(selection, (struct pick){ builtin(selection, leading), .pinned = true },
 			   0, out);
 		add_group(selection, picks.at, picks.nr, out);
 	} else {
@@ -239,20 +241,20 @@ void select_order(const struct selection *selection, column_list *out)
 	const struct view_options *options = selection->options;
 	size_t nr_sides = selection->sides->nr;
 	size_t position = MIN(MAX(options->order_variant, 1), nr_sides - 1);
-	struct column_choice result =
-		builtin(selection, options->style.perf ? "delta-abs" : "diff-abs");
+	struct column_choice result = builtin(selection, style_preset(&options->style)->result);
+	int place = key_layout_find(&selection->table->keys->layout, options->order_field);
 
 	if (options->computed.nr && !column_type_is_formula(options->computed.at[0].type))
 		result = options->computed.at[0];
 
-	if (options->order.type == &column_key)
-		add_key(selection, options->order_field, out);
+	if (options->order.type == &column_key && place >= 0)
+		add_key(selection, (size_t)place, out);
 	else if (options->order.type && options->order.type->arity == FOR_EACH_SIDE)
 		add_order(selection, options->order, options->order_by_baseline ? 0 : position,
 			  out);
-	else if (options->order.type)
+	else if (options->order.type && options->order.type != &column_key)
 		add_order(selection, options->order, position, out);
-	if (selection->table->tree && !options->computed.nr)
+	if (selection->table->in_order && !options->computed.nr)
 		return;
 	if (!options->order_by_baseline)
 		add_order(selection, result, position, out);

@@ -22,7 +22,8 @@ struct column selection_bind(const struct selection *selection, struct column_ch
 /* Adds the columns to show, from left to right. The key comes last. */
 void select_shown(const struct selection *selection, column_list *out);
 
-/* Adds the columns that order the rows, the most important first. A tree may have none. */
+/* Adds the columns that order the rows, the most important first. A table in order may have none.
+ */
 void select_order(const struct selection *selection, column_list *out);
 
 void column_list_release(column_list *columns);

@@ -1,6 +1,7 @@
 #include "ui/view/view.h"
 
 #include "ui/column/builtin.h"
+#include "ui/column/evaluate.h"
 #include "ui/view/shorten.h"
 #include "util/base/text.h"
 
@@ -86,7 +87,7 @@ void view_toggle_column(const struct view *view, const struct column_type *type,
 	options->periods = false;
 	if (options->computed.nr && options->computed.at[0].type == type) {
 		options->computed.nr = 0;
-		options->style.perf = false;
+		options->style.preset = NULL;
 	}
 }
 

@@ -6,6 +6,7 @@
 #ifndef UI_VIEW_VIEW_H
 #define UI_VIEW_VIEW_H
 
+#include "ui/column/evaluate.h"
 #include "ui/view/layout.h"
 #include "ui/view/outline.h"
 

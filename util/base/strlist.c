@@ -41,3 +41,9 @@ void strlist_release(strlist *list)
 		free(*item);
 	array_release(list);
 }
+
+void strlist_add_once(strlist *list, struct span text)
+{
+	if (!strlist_has(list, text))
+		strlist_add(list, text);
+}

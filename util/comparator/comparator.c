@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#define TABLE_NAME "tree"
+
 struct builder {
 	struct figure_source source;
 	const struct node_plan *node; /* being filled */
@@ -14,10 +16,10 @@ struct builder {
 
 static struct group *new_group(struct builder *builder, const char *label, const row_list *entries)
 {
-	struct tree *tree = builder->source.tree;
+	struct comparator *tree = builder->source.tree;
 	struct group *group = must_calloc(1, sizeof(*group));
 
-	group->row = tree_new_row(tree, *label ? label : "(none)");
+	group->row = tree_new_row(tree, *label ? label : "(none)", ROW_GROUP);
 	group->label = group->row->key[0];
 	group->query = arena_copy(&tree->keys.storage, span_of(builder->node->composed));
 	group->has_data = entries->nr;
@@ -58,20 +60,21 @@ static number rank_in_pair(const struct group *group, const row_list *entries,
 	if (order == ORDER_REGRESSION && pair.variant != pair.base)
 		return figure_growth(group->row, pair);
 	if (order != ORDER_COUNT)
-		return group->row->values[pair.variant];
+		return group->row->stated[pair.variant];
 	array_for_each(entry, entries)
 		calls += row_pooled(*entry, pair.variant, SCOPE_SELF)->count;
 	return calls;
 }
 
-static number rank_of(const struct group *group, const row_list *entries,
-		      enum operation_order order)
+static number rank_of(const struct builder *builder, const struct group *group,
+		      const row_list *entries)
 {
+	enum operation_order order = builder->node->settings.order;
 	number rank = -INFINITY;
 
 	if (!group->is_operation || order == ORDER_NAME)
 		return 0;
-	array_for_each(pair, &group->row->table->tree->pairs)
+	array_for_each(pair, &builder->source.tree->pairs)
 		rank = fmaxl(rank, rank_in_pair(group, entries, order, *pair));
 	return rank;
 }
@@ -79,12 +82,12 @@ static number rank_of(const struct group *group, const row_list *entries,
 typedef bool figure_test(const struct row *figure, struct side_pair pair, double threshold);
 
 /* Hiding a group takes every side, not only those shown: the browser can turn to any. */
-static bool holds_on_any_side(const struct group *group, figure_test *test, double threshold)
+static bool holds_on_any_side(const struct comparator *tree, const struct group *group,
+			      figure_test *test, double threshold)
 {
-	const struct table *table = group->row->table;
-	struct side_pair pair = table->tree->pairs.at[0];
+	struct side_pair pair = tree->pairs.at[0];
 
-	for (pair.variant = 0; pair.variant < table->nr_sides; pair.variant++)
+	for (pair.variant = 0; pair.variant < tree->table->nr_sides; pair.variant++)
 		array_for_each(figure, &group->judged)
 			if (test(*figure, pair, threshold))
 				return true;
@@ -105,9 +108,12 @@ static bool has_effect(const struct row *figure, struct side_pair pair, double t
 	return figure_effect(figure, pair) != EFFECT_NEGLIGIBLE;
 }
 
-static bool reaches_threshold(const struct group *group, double threshold)
+static bool reaches_threshold(const struct builder *builder, const struct group *group)
 {
-	return threshold <= 0 || holds_on_any_side(group, changes_by, threshold);
+	double threshold = builder->node->settings.threshold;
+
+	return threshold <= 0 ||
+	       holds_on_any_side(builder->source.tree, group, changes_by, threshold);
 }
 
 /* Gives `parent` a child for each value of the field at `level` of the grouping. */
@@ -129,12 +135,13 @@ static void add_level(struct builder *builder, struct group *parent, row_list *e
 		struct group *child = new_group(builder, value, &own);
 
 		child->is_operation = level + 1 == settings->group_by.nr;
-		if (!child->is_operation)
+		if (child->is_operation)
+			child->row->role = ROW_ENTRY;
+		else
 			add_level(builder, child, &own, level + 1);
-		if (!child->is_operation || reaches_threshold(child, settings->threshold))
-			array_push(&ranked,
-				   (struct ranked_group){
-					   child, rank_of(child, &own, settings->order), start });
+		if (!child->is_operation || reaches_threshold(builder, child))
+			array_push(&ranked, (struct ranked_group){
+						    child, rank_of(builder, child, &own), start });
 	}
 	array_sort(&ranked, by_rank, NULL);
 	array_for_each(item, &ranked)
@@ -144,7 +151,7 @@ static void add_level(struct builder *builder, struct group *parent, row_list *e
 
 static void add_nodes(struct builder *builder, const row_list *all_entries)
 {
-	const struct tree_plan *plan = builder->source.plan;
+	const struct comparator_plan *plan = builder->source.plan;
 	int membership = key_layout_find(&builder->source.detailed->keys.layout, FIELD_NODES);
 	ARRAY(struct group *) groups = { 0 };
 
@@ -170,53 +177,55 @@ static void add_nodes(struct builder *builder, const row_list *all_entries)
 	array_release(&groups);
 }
 
-static struct row *add_heading(struct tree *tree, row_list *siblings, const char *label)
+static struct row *add_heading(struct comparator *tree, struct row *holder, const char *label)
 {
-	array_push(siblings, tree_new_row(tree, label));
-	return array_last(siblings);
+	struct row *heading = tree_new_row(tree, label, holder ? ROW_PART : ROW_GROUP);
+
+	table_add_member(tree->table, holder, heading);
+	return heading;
 }
 
 /* A group's own row has its total time, so that figure would only repeat it. */
-static void add_figure_rows(row_list *siblings, const row_list *figures)
+static void add_figure_rows(struct row *holder, const row_list *figures)
 {
 	array_for_each(figure, figures) {
 		bool is_zero = true;
 
 		for (size_t side = 0; side < (*figure)->table->nr_sides; side++)
-			is_zero &= !((*figure)->values[side] > 0);
+			is_zero &= !((*figure)->stated[side] > 0);
 		if (!is_zero && strcmp((*figure)->key[0], "dur_total") != 0)
-			array_push(siblings, *figure);
+			table_add_member(holder->table, holder, *figure);
 	}
 }
 
-static bool is_unchanged(const struct group *group)
+static bool is_unchanged(const struct comparator *tree, const struct group *group)
 {
-	if (holds_on_any_side(group, has_effect, 0))
+	if (holds_on_any_side(tree, group, has_effect, 0))
 		return false;
 	array_for_each(child, &group->children)
-		if (!is_unchanged(*child))
+		if (!is_unchanged(tree, *child))
 			return false;
 	return group->has_data;
 }
 
-static void add_rows(struct tree *tree, row_list *siblings, const struct group *group, bool compact)
+static void add_rows(struct comparator *tree, struct row *holder, const struct group *group,
+		     bool compact)
 {
-	row_list *members = &group->row->members;
+	struct row *row = group->row;
 
-	array_push(siblings, group->row);
-	if (!group->has_data || (compact && is_unchanged(group))) {
-		add_heading(tree, members, group->has_data ? "(no change)" : "(no data)");
+	table_add_member(tree->table, holder, row);
+	if (!group->has_data || (compact && is_unchanged(tree, group))) {
+		add_heading(tree, row, group->has_data ? "(no change)" : "(no data)");
 		return;
 	}
-	add_figure_rows(group->is_operation ? members
-					    : &add_heading(tree, members, "SUMMARY")->members,
+	add_figure_rows(group->is_operation ? row : add_heading(tree, row, "SUMMARY"),
 			&group->figures);
 	array_for_each(child, &group->children)
-		add_rows(tree, members, *child, compact);
+		add_rows(tree, row, *child, compact);
 }
 
 /* Its total, and so its headline, are those of the durations. */
-static struct table *new_table(struct tree *tree, const struct table *durations)
+static struct table *new_table(struct comparator *tree, const struct table *durations)
 {
 	struct table *table = must_calloc(1, sizeof(*table));
 
@@ -228,18 +237,20 @@ static struct table *new_table(struct tree *tree, const struct table *durations)
 		.nr_sides = durations->nr_sides,
 		.nr_runs = durations->nr_runs,
 		.total = durations->total,
-		.tree = tree,
+		.in_order = true,
+		.usual_columns = "baseline,variant,diff,change,cohen,stdev",
 	};
-	table->metric.name = table->metric.meaning = TREE_TABLE;
+	table->metric.name = table->metric.meaning = TABLE_NAME;
+	table->metric.prominence = METRIC_LEADING;
 	return table;
 }
 
-static void choose_pairs(struct tree *tree, const struct side_pair *shown)
+static void choose_pairs(struct comparator *tree, struct pair_choice shown)
 {
 	size_t nr_sides = tree->table->nr_sides;
 
-	if (shown) {
-		array_push(&tree->pairs, *shown);
+	if (shown.chosen) {
+		array_push(&tree->pairs, (struct side_pair){ shown.base, shown.variant });
 		return;
 	}
 	/* A lone side is compared with itself. */
@@ -247,37 +258,40 @@ static void choose_pairs(struct tree *tree, const struct side_pair *shown)
 		array_push(&tree->pairs, (struct side_pair){ .variant = variant });
 }
 
-int tree_build(struct comparison *comparison, const struct comparison *detailed,
-	       const struct tree_plan *plan, const struct tree_showing *showing, struct error *err)
+struct comparator *comparator_build(struct comparison *comparison,
+				    const struct comparison *detailed,
+				    const struct comparator_plan *plan, struct pair_choice pair,
+				    struct error *err)
 {
 	const struct table *durations = comparison_find_table(detailed, METRIC_DURATION);
 
-	if (!durations)
-		return error_set(err, "a comparison tree needs traces");
-	struct tree *tree = must_calloc(1, sizeof(*tree));
+	if (!durations) {
+		error_format(err, "a comparison tree needs traces");
+		return NULL;
+	}
+	struct comparator *tree = must_calloc(1, sizeof(*tree));
 	struct builder builder = { .source = { tree, detailed, plan } };
 
 	key_layout_add_id(&tree->keys.layout, FIELD_NAME);
 	tree->table = new_table(tree, comparison_find_table(comparison, METRIC_DURATION));
-	choose_pairs(tree, showing->pair);
+	choose_pairs(tree, pair);
 	add_run_figures(&builder.source, &durations->entries);
 	add_nodes(&builder, &durations->entries);
 
-	add_figure_rows(&add_heading(tree, &tree->table->entries, "RUN")->members,
-			&tree->run_figures);
+	add_figure_rows(add_heading(tree, NULL, "RUN"), &tree->run_figures);
 	array_for_each(node, &tree->nodes)
-		add_rows(tree, &tree->table->entries, *node, plan->compact);
+		add_rows(tree, NULL, *node, plan->compact);
 	if (comparison->sides.nr > 1)
-		add_findings(tree, showing);
+		add_findings(tree);
 
 	array_push(&comparison->tables, tree->table);
 	memmove(comparison->tables.at + 1, comparison->tables.at,
 		(comparison->tables.nr - 1) * sizeof(struct table *));
 	comparison->tables.at[0] = tree->table;
-	return 0;
+	return tree;
 }
 
-void tree_free(struct tree *tree)
+void comparator_free(struct comparator *tree)
 {
 	if (!tree)
 		return;

@@ -163,7 +163,7 @@ static int read_nodes(struct config_reader *reader, const cJSON *list, size_t pa
 static int read_node(struct config_reader *reader, const cJSON *node, size_t parent,
 		     struct node_settings settings, int depth)
 {
-	struct tree_plan *plan = &reader->config->plan;
+	struct comparator_plan *plan = &reader->config->plan;
 	const cJSON *name = member_of(node, "name"), *query = member_of(node, "query");
 
 	check_keys(reader, node,
@@ -175,8 +175,9 @@ static int read_node(struct config_reader *reader, const cJSON *node, size_t par
 				 MOST_NODES, DEEPEST_NODE);
 	if (read_settings(reader, node, &settings) < 0)
 		return -1;
-	if (tree_plan_add(plan, cJSON_GetStringValue(name), parent, cJSON_GetStringValue(query),
-			  reader->overrides->outer_query, &settings, reader->err) < 0)
+	if (comparator_plan_add(plan, cJSON_GetStringValue(name), parent,
+				cJSON_GetStringValue(query), reader->overrides->outer_query,
+				&settings, reader->err) < 0)
 		return blame(reader, "query");
 	return read_nodes(reader, member_of(node, "children"), plan->nodes.nr - 1, &settings,
 			  depth + 1);
@@ -246,8 +247,8 @@ static int read_top(struct config_reader *reader, const cJSON *top)
 		return -1;
 	if (config->plan.nodes.nr)
 		return 0;
-	return tree_plan_add(&config->plan, "root", NO_NODE, NULL, reader->overrides->outer_query,
-			     &settings, reader->err);
+	return comparator_plan_add(&config->plan, "root", NO_NODE, NULL,
+				   reader->overrides->outer_query, &settings, reader->err);
 }
 
 static int parse(struct config *config, struct span text, const struct config_overrides *overrides,
@@ -323,6 +324,6 @@ void config_release(struct config *config)
 {
 	free(config->baseline);
 	free(config->variant);
-	tree_plan_release(&config->plan);
+	comparator_plan_release(&config->plan);
 	strlist_release(&config->warnings);
 }

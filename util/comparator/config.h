@@ -8,7 +8,7 @@
 /* A zeroed config is empty. */
 struct config {
 	char *baseline, *variant; /* paths, or NULL */
-	struct tree_plan plan;
+	struct comparator_plan plan;
 	strlist warnings;
 };
 

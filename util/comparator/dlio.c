@@ -56,8 +56,8 @@ static void add_joined(struct strbuf *out, const char *before, const char *words
 	strbuf_addstr(out, after);
 }
 
-int add_dlio_nodes(struct tree_plan *plan, const char *outer, const struct node_settings *settings,
-		   struct error *err)
+int add_dlio_nodes(struct comparator_plan *plan, const char *outer,
+		   const struct node_settings *settings, struct error *err)
 {
 	struct strbuf filter = { 0 };
 	size_t parent = NO_NODE;
@@ -71,9 +71,9 @@ int add_dlio_nodes(struct tree_plan *plan, const char *outer, const struct node_
 		if (dlio_nodes[i].names)
 			add_joined(&filter, "name ~ \"^(.*[.])?(", dlio_nodes[i].names, "|",
 				   ")$\"");
-		ret = tree_plan_add(plan, dlio_nodes[i].label,
-				    dlio_nodes[i].is_child ? parent : NO_NODE, strbuf_str(&filter),
-				    outer, settings, err);
+		ret = comparator_plan_add(plan, dlio_nodes[i].label,
+					  dlio_nodes[i].is_child ? parent : NO_NODE,
+					  strbuf_str(&filter), outer, settings, err);
 		if (!dlio_nodes[i].is_child)
 			parent = i;
 	}

@@ -4,8 +4,8 @@
 
 #include "util/comparator/plan.h"
 
-/* `outer` is as for tree_plan_add(). */
-int add_dlio_nodes(struct tree_plan *plan, const char *outer, const struct node_settings *settings,
-		   struct error *err);
+/* `outer` is as for comparator_plan_add(). */
+int add_dlio_nodes(struct comparator_plan *plan, const char *outer,
+		   const struct node_settings *settings, struct error *err);
 
 #endif

@@ -4,13 +4,13 @@
 
 number figure_growth(const struct row *figure, struct side_pair pair)
 {
-	return figure->values[pair.variant] - figure->values[pair.base];
+	return figure->stated[pair.variant] - figure->stated[pair.base];
 }
 
 double figure_change(const struct row *figure, struct side_pair pair)
 {
-	double before = (double)figure->values[pair.base],
-	       after = (double)figure->values[pair.variant];
+	double before = (double)figure->stated[pair.base],
+	       after = (double)figure->stated[pair.variant];
 
 	if (before == after)
 		return 0;
@@ -39,7 +39,7 @@ enum effect figure_effect(const struct row *figure, struct side_pair pair)
 	if (!isnan(d))
 		return effect_of_d(d);
 	if (isnan(change)) /* new or gone, unless neither side has it */
-		return figure->values[pair.base] > 0 || figure->values[pair.variant] > 0
+		return figure->stated[pair.base] > 0 || figure->stated[pair.variant] > 0
 			       ? EFFECT_LARGE
 			       : EFFECT_NEGLIGIBLE;
 	return (change >= 10) + (change >= 25) + (change >= 100);

@@ -2,7 +2,7 @@
 #ifndef UTIL_COMPARATOR_EFFECT_H
 #define UTIL_COMPARATOR_EFFECT_H
 
-#include "util/verdict/verdict.h"
+#include "util/compare/table.h"
 
 enum effect {
 	EFFECT_NEGLIGIBLE,

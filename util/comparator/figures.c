@@ -15,6 +15,7 @@ static const struct metric calls_metric = FIGURE_METRIC("count", LOWER_IS_BETTER
 static const struct metric time_metric = FIGURE_METRIC("ns", LOWER_IS_BETTER);
 static const struct metric size_metric = FIGURE_METRIC("bytes", NO_DIRECTION);
 static const struct metric speed_metric = FIGURE_METRIC("bytes/s", HIGHER_IS_BETTER);
+static const struct metric failures_metric = { .name = METRIC_ERRORS, .unit = "count" };
 static const struct metric run_count_metric = FIGURE_METRIC("count", NO_DIRECTION);
 static const struct metric run_time_metric = FIGURE_METRIC("ns", NO_DIRECTION);
 
@@ -64,7 +65,7 @@ static number per_run(const struct figure_source *source, const char *metric, si
 	return sum / (table->sides[side].nr_runs * table->sides[side].divisor);
 }
 
-struct row *tree_new_row(struct tree *tree, const char *label)
+struct row *tree_new_row(struct comparator *tree, const char *label, enum row_role role)
 {
 	struct key_set *keys = &tree->keys;
 	uint32_t id = dict_intern(&keys->strings, span_of(label));
@@ -75,12 +76,12 @@ struct row *tree_new_row(struct tree *tree, const char *label)
 		values[0] = dict_key(&keys->strings, id).at;
 		array_push(&keys->keys, (struct key){ .values = values });
 	}
-	struct row *row = table_new_row(tree->table, id);
+	struct row *row = table_new_row(tree->table, id, role);
 
 	row->metric = &time_metric;
-	row->values = arena_alloc(&tree->table->storage, tree->table->nr_sides * sizeof(number));
+	row->stated = arena_alloc(&tree->table->storage, tree->table->nr_sides * sizeof(number));
 	for (size_t side = 0; side < tree->table->nr_sides; side++)
-		row->values[side] = NAN;
+		row->stated[side] = NAN;
 	return row;
 }
 
@@ -89,7 +90,7 @@ static void set_value(struct row *row, size_t side, number value, const struct a
 {
 	struct accum *pooled = &row->measures[SCOPE_SELF][side].pooled;
 
-	row->values[side] = value;
+	row->stated[side] = value;
 	if (spread)
 		accum_merge(pooled, spread);
 	else if (!isnan(value))
@@ -98,7 +99,7 @@ static void set_value(struct row *row, size_t side, number value, const struct a
 
 /* Adds one side's values to a list of figures. The first side makes the rows. */
 struct filler {
-	struct tree *tree;
+	struct comparator *tree;
 	row_list *figures;
 	size_t side, next;
 	const struct accum *no_calls; /* if the side has none, so that its zeros are absences */
@@ -108,7 +109,7 @@ static void put(struct filler *filler, const char *name, const struct metric *me
 		const struct accum *spread)
 {
 	if (filler->next == filler->figures->nr) {
-		array_push(filler->figures, tree_new_row(filler->tree, name));
+		array_push(filler->figures, tree_new_row(filler->tree, name, ROW_PART));
 		array_last(filler->figures)->metric = metric;
 	}
 	set_value(filler->figures->at[filler->next++], filler->side, value,
@@ -220,6 +221,11 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 		       const struct node_settings *settings, const row_list *entries)
 {
 	enum figure_group wanted = settings->figures;
+	struct row *failures = tree_new_row(source->tree, METRIC_ERRORS, ROW_PART);
+
+	failures->metric = &failures_metric;
+	if (entries->nr)
+		array_push(&row_links(group->row)->twins, failures);
 
 	for (size_t side = 0; side < source->detailed->sides.nr; side++) {
 		struct filler filler = { source->tree, &group->figures, side };
@@ -232,6 +238,7 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 		filler.no_calls = calls.time.count ? NULL : &calls.time;
 		if (entries->nr)
 			set_value(group->row, side, time, filler.no_calls);
+		set_value(failures, side, calls.failures, NULL);
 		if (wanted & FIGURES_COUNT) {
 			put(&filler, "count", &calls_metric,
 			    per_run(source, METRIC_DURATION, side, calls.time.count), NULL);
@@ -282,7 +289,7 @@ void add_run_figures(const struct figure_source *source, const row_list *entries
 		    NULL);
 		put(&filler, "processes", &run_count_metric, count_of(own, FACT_PROCESS), NULL);
 		put(&filler, "threads", &run_count_metric, count_of(own, FACT_THREAD), NULL);
-		put(&filler, "time_pipeline", &run_time_metric, accum_mean(&own->wall_time), NULL);
+		put(&filler, "time_pipeline", &run_time_metric, side_wall_time(own), NULL);
 		put(&filler, "time_io", &run_time_metric,
 		    per_run(source, METRIC_DURATION, side, accum_sum(&calls.time)), NULL);
 		put(&filler, "total_bytes", &size_metric,

@@ -24,7 +24,7 @@ struct regression {
 };
 
 struct findings {
-	const struct tree *tree;
+	const struct comparator *tree;
 	size_t nr_nodes, nr_regressed, nr_improved, nr_empty;
 	ARRAY(struct regression) regressions;
 	struct strbuf path;
@@ -45,7 +45,7 @@ static double size_of(const struct row *figure, struct side_pair pair)
 
 static bool is_large(const struct row *row, size_t side)
 {
-	return row->values[side] >= LEAST_SHARE * row_value(row->table->total, side, SCOPE_SELF);
+	return row->stated[side] >= LEAST_SHARE * row_value(row->table->total, side, SCOPE_SELF);
 }
 
 static number added_time(const struct regression *regression)
@@ -127,18 +127,17 @@ static int by_added_time(const void *left, const void *right, void *context)
 static bool is_repeat(const struct regression *a, const struct regression *b)
 {
 	return added_time(a) == added_time(b) && a->operation->label == b->operation->label &&
-	       a->operation->row->values[a->pair.base] == b->operation->row->values[b->pair.base];
+	       a->operation->row->stated[a->pair.base] == b->operation->row->stated[b->pair.base];
 }
 
-static char *describe(const struct regression *item, const struct tree_showing *showing)
+static void add_regression(finding_list *footer, const struct regression *item)
 {
 	const struct row *figure = item->figure;
 	const side_list *sides = &figure->table->comparison->sides;
 	double change = figure_change(figure, item->pair);
 	struct strbuf line = { 0 };
 
-	showing->format_added_time(&line, added_time(item));
-	strbuf_addf(&line, "  %s  %s  ", item->path,
+	strbuf_addf(&line, "%s  %s  ", item->path,
 		    figure == item->operation->row ? "dur_total" : figure->key[0]);
 	if (isnan(change))
 		strbuf_addstr(&line, "new");
@@ -146,11 +145,10 @@ static char *describe(const struct regression *item, const struct tree_showing *
 		strbuf_addf(&line, "%+.1f%%", change);
 	if (sides->nr > 2)
 		strbuf_addf(&line, "  in %s", sides->at[item->pair.variant].label);
-	return strbuf_detach(&line);
+	array_push(footer, (struct finding){ added_time(item), strbuf_detach(&line) });
 }
 
-static void list_regressions(struct findings *findings, const struct tree_showing *showing,
-			     strlist *footer)
+static void list_regressions(struct findings *findings, finding_list *footer)
 {
 	array_sort(&findings->regressions, by_added_time, NULL);
 	array_for_each(item, &findings->regressions) {
@@ -158,23 +156,23 @@ static void list_regressions(struct findings *findings, const struct tree_showin
 		    (item > findings->regressions.at && is_repeat(item, item - 1)))
 			continue;
 		if (!footer->nr)
-			strlist_addf(footer,
+			findings_add(footer, NAN,
 				     "Top regressions, by the time that the operation added:");
-		array_push(footer, describe(item, showing));
+		add_regression(footer, item);
 	}
 }
 
-void add_findings(struct tree *tree, const struct tree_showing *showing)
+void add_findings(struct comparator *tree)
 {
 	struct findings findings = { .tree = tree };
 
 	array_for_each(node, &tree->nodes)
 		visit(&findings, *node);
-	strlist_addf(&tree->table->remarks,
+	findings_add(&tree->table->remarks, NAN,
 		     "%zu node%s: %zu with regressions, %zu with improvements, %zu with no data",
 		     findings.nr_nodes, findings.nr_nodes == 1 ? "" : "s", findings.nr_regressed,
 		     findings.nr_improved, findings.nr_empty);
-	list_regressions(&findings, showing, &tree->table->footer);
+	list_regressions(&findings, &tree->table->footer);
 	array_for_each(item, &findings.regressions)
 		free(item->path);
 	array_release(&findings.regressions);

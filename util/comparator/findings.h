@@ -2,9 +2,9 @@
 #ifndef UTIL_COMPARATOR_FINDINGS_H
 #define UTIL_COMPARATOR_FINDINGS_H
 
-#include "util/comparator/comparator.h"
+#include "util/comparator/group.h"
 
 /* Fills the remarks and the footer of the tree's table. */
-void add_findings(struct tree *tree, const struct tree_showing *showing);
+void add_findings(struct comparator *tree);
 
 #endif

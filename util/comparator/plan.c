@@ -15,8 +15,9 @@ struct node_settings default_node_settings(void)
 	return settings;
 }
 
-int tree_plan_add(struct tree_plan *plan, const char *name, size_t parent, const char *filter,
-		  const char *outer, const struct node_settings *settings, struct error *err)
+int comparator_plan_add(struct comparator_plan *plan, const char *name, size_t parent,
+			const char *filter, const char *outer, const struct node_settings *settings,
+			struct error *err)
 {
 	struct node_plan node = { .settings = *settings };
 	struct query *query = NULL;
@@ -35,7 +36,8 @@ int tree_plan_add(struct tree_plan *plan, const char *name, size_t parent, const
 	return 0;
 }
 
-int tree_plan_extend_key(const struct tree_plan *plan, struct key_layout *key, struct error *err)
+int comparator_plan_extend_key(const struct comparator_plan *plan, struct key_layout *key,
+			       struct error *err)
 {
 	static const int for_windows[] = { FIELD_HOST, FIELD_PID, FIELD_WINDOW };
 
@@ -50,7 +52,7 @@ int tree_plan_extend_key(const struct tree_plan *plan, struct key_layout *key, s
 	return key_layout_add(key, field_name(FIELD_NODES), FIELD_BIT(FIELD_NODES), err);
 }
 
-void tree_plan_release(struct tree_plan *plan)
+void comparator_plan_release(struct comparator_plan *plan)
 {
 	array_for_each(node, &plan->nodes) {
 		free(node->name);

@@ -44,7 +44,7 @@ struct node_plan {
 };
 
 /* A zeroed plan has no nodes, and asks for no tree. */
-struct tree_plan {
+struct comparator_plan {
 	ARRAY(struct node_plan) nodes; /* each after its parent */
 	struct record_classes classes; /* one for each node; peak figures are over its windows */
 	bool compact;
@@ -53,12 +53,14 @@ struct tree_plan {
 struct node_settings default_node_settings(void);
 
 /* `filter` may be NULL or blank. `outer` is the filter that the records have already passed. */
-int tree_plan_add(struct tree_plan *plan, const char *name, size_t parent, const char *filter,
-		  const char *outer, const struct node_settings *settings, struct error *err);
+int comparator_plan_add(struct comparator_plan *plan, const char *name, size_t parent,
+			const char *filter, const char *outer, const struct node_settings *settings,
+			struct error *err);
 
 /* Adds the fields that building the tree needs to a key. */
-int tree_plan_extend_key(const struct tree_plan *plan, struct key_layout *key, struct error *err);
+int comparator_plan_extend_key(const struct comparator_plan *plan, struct key_layout *key,
+			       struct error *err);
 
-void tree_plan_release(struct tree_plan *plan);
+void comparator_plan_release(struct comparator_plan *plan);
 
 #endif

@@ -1,7 +1,6 @@
 #include "util/compare/call-tree.h"
 
 #include "util/base/alloc.h"
-#include "util/compare/comparison.h"
 
 /* Each is a node or NO_ID. */
 struct call_links {
@@ -32,12 +31,6 @@ struct anchor {
 };
 
 typedef ARRAY(struct anchor) anchor_list;
-
-struct branches {
-	anchor_list anchors; /* empty for an entry and for the total */
-	row_list children[NR_RELATIONS];
-	bool known[NR_RELATIONS];
-};
 
 static uint32_t *no_ids(size_t count)
 {
@@ -211,17 +204,17 @@ static anchor_list find_neighbours(const struct row *row, enum relation relation
 	const struct call_tree *tree = costs->tree;
 	anchor_list found = { 0 };
 
-	if (row->branches->anchors.nr) {
-		array_for_each(anchor, &row->branches->anchors)
-			add_neighbours(&found, costs, *anchor, relation);
-	} else if (row->key_id != NO_ID) {
+	if (row->role == ROW_PART) {
+		for (size_t i = 0; i < row->links->nr_anchors; i++)
+			add_neighbours(&found, costs, row->links->anchors[i], relation);
+	} else if (row->role == ROW_ENTRY) {
 		for (uint32_t id = tree->first_with_key[row->key_id]; id != NO_ID;
 		     id = tree->links[id].next_with_key)
 			if (relation == RELATION_CALLERS || tree->links[id].recursion_of == NO_ID)
 				add_neighbours(&found, costs,
 					       (struct anchor){ .node = id, .origin = id },
 					       relation);
-	} else if (row == row->table->total && relation == RELATION_CALLEES) {
+	} else if (relation == RELATION_CALLEES) {
 		add_siblings(&found, costs, tree->first_outermost);
 	}
 	return found;
@@ -238,39 +231,33 @@ static int compare_anchors(const void *left, const void *right, void *context)
 static void make_children(struct row *row, enum relation relation)
 {
 	anchor_list anchors = find_neighbours(row, relation);
+	struct anchor *kept = arena_alloc(&row->table->storage, anchors.nr * sizeof(*kept));
 	struct row *child = NULL;
 
 	array_sort(&anchors, compare_anchors, NULL);
 	array_for_each(anchor, &anchors) {
 		if (!child || child->key_id != anchor->key) {
-			child = table_new_row(row->table, anchor->key);
-			child->branches = must_calloc(1, sizeof(*child->branches));
-			array_push(&row->branches->children[relation], child);
+			child = table_new_row(row->table, anchor->key, ROW_PART);
+			row_links(child)->anchors = kept;
+			array_push(&row->links->below[relation], child);
 		}
 		add_to_row(child, SCOPE_INCLUSIVE, anchor->origin,
 			   relation == RELATION_CALLEES ? INCLUSIVE : INNERMOST);
 		add_to_row(child, SCOPE_SELF, anchor->origin, SELF);
-		array_push(&child->branches->anchors, *anchor);
+		*kept++ = *anchor;
+		child->links->nr_anchors++;
 	}
 	array_release(&anchors);
+	row->links->known[relation] = true;
 }
 
-const row_list *call_tree_children(struct row *row, enum relation relation)
+const row_list *row_children(struct row *row, enum relation relation)
 {
-	if (!row->branches)
-		row->branches = must_calloc(1, sizeof(*row->branches));
-	if (!row->branches->known[relation])
+	static const row_list none;
+
+	if (relation == RELATION_MEMBERS && row->role == ROW_TOTAL)
+		return &row->table->entries;
+	if (relation != RELATION_MEMBERS && row->table->calls && !row_links(row)->known[relation])
 		make_children(row, relation);
-	row->branches->known[relation] = true;
-	return &row->branches->children[relation];
-}
-
-void branches_free(struct branches *branches)
-{
-	if (!branches)
-		return;
-	array_release(&branches->anchors);
-	for (enum relation relation = 0; relation < NR_RELATIONS; relation++)
-		array_release(&branches->children[relation]);
-	free(branches);
+	return row->links ? &row->links->below[relation] : &none;
 }

@@ -25,11 +25,10 @@ void call_costs_free(struct call_costs *costs);
 void call_tree_add_inclusive(struct table *table);
 
 /*
- * The callees of a row divide up what it spent in calls. Its callers divide up its own figures by
- * where it was called from. The callees of the total are the outermost frames.
+ * The rows below a row, which live as long as the table. Its callees divide up what it spent in
+ * calls, and its callers divide up its own figures by where it was called from; both are made on
+ * first use, in no particular order. The callees of the total are the outermost frames.
  */
-const row_list *call_tree_children(struct row *row, enum relation relation);
-
-void branches_free(struct branches *branches);
+const row_list *row_children(struct row *row, enum relation relation);
 
 #endif

@@ -3,33 +3,31 @@
 #define UTIL_COMPARE_COMPARISON_H
 
 #include "util/compare/call-tree.h"
-#include "util/pair/pairing.h"
-#include "util/verdict/verdict.h"
+#include "util/hist/side.h"
+
+/* With fewer runs a side, no change is called worse or better. */
+#define RUNS_FOR_A_VERDICT 3
+
+/* What counts as a change. The shares are fractions. */
+struct verdict_rules {
+	double alpha;
+	double min_change;
+	double min_share; /* of a side's total, below which a row is not tested */
+};
+
+#define DEFAULT_VERDICT_RULES ((struct verdict_rules){ 0.05, 0.05, 0.01 })
+
+typedef ARRAY(struct table *) table_list;
 
 /* A zeroed comparison is empty. Its tables point back at it, so it must not move once built. */
 struct comparison {
 	side_list sides;
 	struct key_set keys;
 	struct call_tree calls;
-	ARRAY(struct table *) tables;
+	table_list tables;
 	struct verdict_rules rules;
 	strlist warnings;
-	double seconds; /* that reading and building took */
 };
-
-struct comparison_options {
-	struct pairing_options pairing;
-	struct verdict_rules rules;
-	bool per_total; /* scale each variant to the baseline's total */
-	bool relative;	/* leave what filters rejected out of the totals */
-};
-
-/*
- * Makes the tables from the runs in `sides`, whose keys follow `keys.layout`. Sides with no
- * metric in common are an error; sides that are merely doubtful add to `warnings`.
- */
-int comparison_build(struct comparison *comparison, const struct comparison_options *options,
-		     struct error *err);
 
 /* By its name or its meaning. NULL if there is none. */
 struct table *comparison_find_table(const struct comparison *comparison, const char *metric);
@@ -37,6 +35,15 @@ struct table *comparison_find_table(const struct comparison *comparison, const c
 /* The first that has call stacks, or NULL. */
 struct table *comparison_table_with_stacks(const struct comparison *comparison);
 
+/* The same entry, group or total in another metric, or NULL. */
+const struct row *row_in_metric(const struct row *row, const char *metric);
+
 void comparison_release(struct comparison *comparison);
+
+/* Is each of its entries a value of the key that the records were read by? */
+static inline bool table_is_by_key(const struct table *table)
+{
+	return table->keys == &table->comparison->keys;
+}
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define MOST_SHOWN_SIDES 4
+
 static int furthest_first(const void *left, const void *right, void *context)
 {
 	const struct outlier *a = left, *b = right;
@@ -27,7 +29,7 @@ static double row_median(const struct row *row, double *scratch)
  * Totals would not do: the others wait for a straggler, so all may take equally long. Rows of a
  * level metric have no common scale, and count in proportion.
  */
-outlier_list rank_outliers(const struct table *table)
+static outlier_list rank_sides(const struct table *table)
 {
 	double *scratch = must_calloc(table->nr_sides, sizeof(*scratch));
 	double *largest = must_calloc(table->nr_sides, sizeof(*largest));
@@ -58,4 +60,17 @@ outlier_list rank_outliers(const struct table *table)
 	free(scratch);
 	free(largest);
 	return outliers;
+}
+
+outlier_list rank_outliers(const struct table *table)
+{
+	return table->nr_sides > MOST_SHOWN_SIDES ? rank_sides(table->total->table)
+						  : (outlier_list){ 0 };
+}
+
+struct pair_choice outliers_pair(const outlier_list *outliers)
+{
+	if (!outliers->at)
+		return (struct pair_choice){ 0 };
+	return (struct pair_choice){ true, array_last(outliers).side, outliers->at[0].side };
 }

@@ -1,8 +1,5 @@
 #include "util/compare/table.h"
 
-#include "util/comparator/comparator.h"
-#include "util/compare/call-tree.h"
-
 #include <math.h>
 
 const char *relation_name(enum relation relation)
@@ -37,8 +34,8 @@ number row_value(const struct row *row, size_t side, enum scope scope)
 	const struct table *table = row->table;
 	const struct measure *measure = row_measure(row, side, scope);
 
-	if (row->values)
-		return row->values[side];
+	if (row->stated)
+		return row->stated[side];
 	if (!measure)
 		return missing_value(table, side);
 	number nr_runs = table->metric.kind == METRIC_LEVEL ? measure->pooled.count
@@ -53,7 +50,7 @@ run_values row_runs(const struct row *row, size_t side, enum scope scope)
 	const struct table_side *own = &row->table->sides[side];
 	run_values values = { 0 };
 
-	for (size_t run = 0; run < own->nr_runs && !row->values; run++) {
+	for (size_t run = 0; run < own->nr_runs && row_has_runs(row); run++) {
 		number value = measure ? measure->runs[run] : missing_value(row->table, side);
 
 		if (!isnan(value))
@@ -72,7 +69,7 @@ void row_add_runs(const struct row *row, size_t side, enum scope scope, struct a
 	array_release(&values);
 }
 
-static struct row *find_entry(const struct table *table, uint32_t key_id)
+struct row *table_find_entry(const struct table *table, uint32_t key_id)
 {
 	return key_id < table->by_key.nr ? table->by_key.at[key_id] : NULL;
 }
@@ -88,32 +85,7 @@ void row_describe_key(const struct row *row, struct strbuf *out)
 		strbuf_addstr(out, "all");
 }
 
-bool row_is_entry(const struct row *row)
-{
-	return row == find_entry(row->table, row->key_id);
-}
-
-const struct row *row_in_metric(const struct row *row, const char *metric)
-{
-	const struct table *other = comparison_find_table(row->table->comparison, metric);
-
-	if (other && row == row->table->total)
-		return other->total;
-	if (other && row_is_entry(row))
-		return find_entry(other, row->key_id);
-	return NULL;
-}
-
-const row_list *row_children(struct row *row, enum relation relation)
-{
-	static const row_list none;
-
-	if (relation == RELATION_MEMBERS)
-		return row == row->table->total ? &row->table->entries : &row->members;
-	return row->table->calls ? call_tree_children(row, relation) : &none;
-}
-
-struct row *table_new_row(struct table *table, uint32_t key_id)
+struct row *table_new_row(struct table *table, uint32_t key_id, enum row_role role)
 {
 	struct row *row = arena_alloc(&table->storage, sizeof(*row));
 	size_t size = table->nr_sides * sizeof(struct measure);
@@ -122,6 +94,7 @@ struct row *table_new_row(struct table *table, uint32_t key_id)
 	row->metric = &table->metric;
 	row->key = key_id == NO_ID ? NULL : table->keys->keys.at[key_id].values;
 	row->key_id = key_id;
+	row->role = role;
 	row->id = (uint32_t)table->all_rows.nr;
 	row->measures[SCOPE_SELF] = arena_alloc(&table->storage, size);
 	row->measures[SCOPE_INCLUSIVE] = table->calls && row->key
@@ -135,10 +108,37 @@ struct row *table_entry(struct table *table, uint32_t key_id)
 {
 	array_extend(&table->by_key, (size_t)key_id + 1);
 	if (!table->by_key.at[key_id]) {
-		table->by_key.at[key_id] = table_new_row(table, key_id);
+		table->by_key.at[key_id] = table_new_row(table, key_id, ROW_ENTRY);
 		array_push(&table->entries, table->by_key.at[key_id]);
 	}
 	return table->by_key.at[key_id];
+}
+
+struct links *row_links(struct row *row)
+{
+	if (!row->links)
+		row->links = arena_alloc(&row->table->storage, sizeof(*row->links));
+	return row->links;
+}
+
+void table_add_member(struct table *table, struct row *holder, struct row *member)
+{
+	row_list *members = holder ? &row_links(holder)->below[RELATION_MEMBERS] : &table->entries;
+
+	array_push(members, member);
+	row_links(member)->holder = holder;
+	table->nested |= holder != NULL;
+}
+
+void findings_add(finding_list *findings, number amount, const char *format, ...)
+{
+	struct strbuf text = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	strbuf_vaddf(&text, format, arguments);
+	va_end(arguments);
+	array_push(findings, (struct finding){ amount, strbuf_detach(&text) });
 }
 
 void row_add(struct row *row, size_t side, enum scope scope, size_t run, const struct accum *part)
@@ -163,20 +163,31 @@ void row_add(struct row *row, size_t side, enum scope scope, size_t run, const s
 	}
 }
 
+static void row_release(struct row *row)
+{
+	for (size_t side = 0; side < row->table->nr_sides; side++)
+		for (enum scope scope = 0; scope < NR_SCOPES; scope++)
+			accum_release(&row->measures[scope][side].pooled);
+	if (!row->links)
+		return;
+	for (enum relation relation = 0; relation < NR_RELATIONS; relation++)
+		array_release(&row->links->below[relation]);
+	array_release(&row->links->twins);
+}
+
+static void findings_release(finding_list *findings)
+{
+	array_for_each(finding, findings)
+		free(finding->text);
+	array_release(findings);
+}
+
 void table_free(struct table *table)
 {
-	array_for_each(row, &table->all_rows) {
-		for (size_t side = 0; side < table->nr_sides; side++)
-			for (enum scope scope = 0; scope < NR_SCOPES; scope++)
-				accum_release(&(*row)->measures[scope][side].pooled);
-		branches_free((*row)->branches);
-		array_release(&(*row)->members);
-	}
-	call_costs_free(table->calls);
-	trial_free(table->trials);
-	tree_free(table->tree);
-	strlist_release(&table->remarks);
-	strlist_release(&table->footer);
+	array_for_each(row, &table->all_rows)
+		row_release(*row);
+	findings_release(&table->remarks);
+	findings_release(&table->footer);
 	array_release(&table->entries);
 	array_release(&table->by_key);
 	array_release(&table->all_rows);

@@ -1,13 +1,13 @@
 /*
- * A table holds one metric for all sides, as a tree of rows. The total is the root, the entries
- * are its members, and where there are call stacks each row has callees and callers, to any depth.
+ * A table holds one metric for all sides, as a tree of rows. The total is the root. Below it are
+ * entries, or groups of them, and where there are call stacks each row has callees and callers.
  * Rows hold figures only: order, folding and selection belong to a view.
  */
 #ifndef UTIL_COMPARE_TABLE_H
 #define UTIL_COMPARE_TABLE_H
 
-#include "util/base/strlist.h"
 #include "util/hist/hist.h"
+#include "util/pair/key-set.h"
 
 enum scope {
 	SCOPE_SELF,
@@ -32,19 +32,56 @@ struct measure {
 
 typedef ARRAY(struct row *) row_list;
 
+/* What a row is to the reader, which decides how filters treat it. */
+enum row_role {
+	ROW_PART,  /* it describes the row above it: a caller, a callee, one of its figures */
+	ROW_ENTRY, /* one thing that was measured; filters choose among these */
+	ROW_GROUP, /* it gathers entries or other groups, and is shown for their sake */
+	ROW_TOTAL,
+};
+
+/* A row's neighbours. Most rows never need any, so this is made on first use. */
+struct links {
+	const struct row *holder; /* the row that it is a member of, or NULL */
+	row_list below[NR_RELATIONS];
+	row_list twins; /* the same thing in other metrics, where no other table has it */
+
+	/* Private to the call tree. */
+	bool known[NR_RELATIONS];
+	const struct anchor *anchors;
+	size_t nr_anchors;
+};
+
 struct row {
 	struct table *table;
-	const struct metric *metric; /* the table's, except in a comparison tree */
+	const struct metric *metric; /* the table's, unless its rows measure different things */
 	const char *const *key;	     /* a string for each field; NULL for the total */
 	uint32_t key_id;
 	uint32_t id; /* dense within the table, so that a view can keep state in an array */
+	enum row_role role;
 	struct measure *measures[NR_SCOPES]; /* by side */
-	struct branches *branches;	     /* private to the call tree */
-
-	/* Only in a comparison tree. */
-	number *values; /* by side, in place of those that the measures give */
-	row_list members;
+	number *stated; /* by side, a value that is no mean over runs, such as a median; or NULL */
+	struct links *links; /* may be NULL */
 };
+
+struct side_pair {
+	size_t base, variant;
+	enum scope scope;
+};
+
+/* Two of the sides, or else all of them. */
+struct pair_choice {
+	bool chosen;
+	size_t base, variant;
+};
+
+/* A sentence about a table, which an amount of its metric may lead. */
+struct finding {
+	number amount; /* or NAN */
+	char *text;
+};
+
+typedef ARRAY(struct finding) finding_list;
 
 struct table_side {
 	size_t nr_runs;	  /* those that have this metric; with none, every value is absent */
@@ -61,15 +98,19 @@ struct table {
 	size_t nr_sides;
 	size_t nr_runs; /* of all sides */
 
-	struct row *total;
-	row_list entries;
+	struct row *total; /* that of another table, if its rows do not add up */
+	row_list entries;  /* the outermost rows */
 	row_list by_key;   /* the entry for each key id, or NULL */
 	row_list all_rows; /* by id */
 
+	bool nested;		      /* some of its rows have members */
+	bool in_order;		      /* its rows come in an order that is worth keeping */
+	const char *usual_columns;    /* NULL for those that suit its metric */
+	finding_list remarks, footer; /* to show above the rows and below them */
+
 	struct call_costs *calls; /* NULL without call stacks */
 	struct trial *trials;	  /* the verdicts worked out so far */
-	struct tree *tree;	  /* NULL unless it is a comparison tree */
-	strlist remarks, footer;  /* lines to show above the rows and below them */
+
 	struct arena storage;
 };
 
@@ -97,17 +138,26 @@ void row_add_runs(const struct row *row, size_t side, enum scope scope, struct a
 /* Adds the values of its key, separated by spaces; "all" for the total. */
 void row_describe_key(const struct row *row, struct strbuf *out);
 
-/* As against a total, a caller, a callee or a row of a comparison tree. */
-bool row_is_entry(const struct row *row);
+/* Has it a value in each run, and so a spread over runs and perhaps a verdict? */
+static inline bool row_has_runs(const struct row *row)
+{
+	return !row->stated;
+}
 
-/* The same entry in the table of another metric, or NULL. */
-const struct row *row_in_metric(const struct row *row, const char *metric);
+/* The entry for a key, or NULL. */
+struct row *table_find_entry(const struct table *table, uint32_t key_id);
 
-/* In no particular order. They are made on first use, and live as long as the table. */
-const row_list *row_children(struct row *row, enum relation relation);
+/* Is its total the sum of its entries? */
+static inline bool table_adds_up(const struct table *table)
+{
+	return table->total->table == table && table->metric.kind != METRIC_LEVEL;
+}
 
 /* For those who build tables. */
-struct row *table_new_row(struct table *table, uint32_t key_id);
+struct row *table_new_row(struct table *table, uint32_t key_id, enum row_role role);
+struct links *row_links(struct row *row);
+void table_add_member(struct table *table, struct row *holder /* or NULL */, struct row *member);
+void findings_add(finding_list *findings, number amount, const char *format, ...) PRINTF(3, 4);
 struct row *table_entry(struct table *table, uint32_t key_id);
 void row_add(struct row *row, size_t side, enum scope scope, size_t run, const struct accum *part);
 void table_free(struct table *table);

@@ -3,7 +3,7 @@
 #define UTIL_EXPR_QUERY_H
 
 #include "util/base/number.h"
-#include "util/base/regex.h"
+#include "util/expr/regex.h"
 
 enum value_type {
 	VALUE_MISSING,

@@ -1,34 +1,32 @@
 #include "util/hist/field.h"
 
-#include "util/base/strbuf.h"
-
 #include <stdio.h>
 
 static const struct {
-	const char *name, *header, *perf_header;
+	const char *name, *header;
 } known_fields[] = {
-	[FIELD_CAT] = { "cat", "Cat", NULL },
-	[FIELD_NAME] = { "name", "Name", NULL },
-	[FIELD_FILE] = { "file", "File", NULL },
-	[FIELD_HOST] = { "host", "Host", NULL },
-	[FIELD_COMM] = { "comm", "Command", NULL },
-	[FIELD_PID] = { "pid", "Pid", NULL },
-	[FIELD_TID] = { "tid", "Tid", NULL },
-	[FIELD_PROCESS] = { "process", "Process", NULL },
-	[FIELD_CPU] = { "cpu", "CPU", NULL },
-	[FIELD_DSO] = { "dso", "Object", "Shared Object" },
-	[FIELD_SYMBOL] = { "symbol", "Symbol", NULL },
-	[FIELD_SRCLINE] = { "srcline", "Line", "Source:Line" },
-	[FIELD_SRCFILE] = { "srcfile", "Source", "Source File" },
-	[FIELD_PARENT] = { "parent", "Caller", "Parent symbol" },
-	[FIELD_RANK] = { "rank", "Rank", NULL },
-	[FIELD_MODE] = { "mode", "Mode", NULL },
-	[FIELD_CONFIG] = { "config", "Config", NULL },
-	[FIELD_CLUSTER] = { "cluster", "Cluster", NULL },
-	[FIELD_PKG] = { "pkg", "Package", NULL },
-	[FIELD_NODES] = { "(nodes)", "Nodes", NULL },
-	[FIELD_WINDOW] = { "(window)", "Window", NULL },
-	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL, NULL },
+	[FIELD_CAT] = { "cat", "Cat" },
+	[FIELD_NAME] = { "name", "Name" },
+	[FIELD_FILE] = { "file", "File" },
+	[FIELD_HOST] = { "host", "Host" },
+	[FIELD_COMM] = { "comm", "Command" },
+	[FIELD_PID] = { "pid", "Pid" },
+	[FIELD_TID] = { "tid", "Tid" },
+	[FIELD_PROCESS] = { "process", "Process" },
+	[FIELD_CPU] = { "cpu", "CPU" },
+	[FIELD_DSO] = { "dso", "Object" },
+	[FIELD_SYMBOL] = { "symbol", "Symbol" },
+	[FIELD_SRCLINE] = { "srcline", "Line" },
+	[FIELD_SRCFILE] = { "srcfile", "Source" },
+	[FIELD_PARENT] = { "parent", "Caller" },
+	[FIELD_RANK] = { "rank", "Rank" },
+	[FIELD_MODE] = { "mode", "Mode" },
+	[FIELD_CONFIG] = { "config", "Config" },
+	[FIELD_CLUSTER] = { "cluster", "Cluster" },
+	[FIELD_PKG] = { "pkg", "Package" },
+	[FIELD_NODES] = { "(nodes)", "Nodes" },
+	[FIELD_WINDOW] = { "(window)", "Window" },
+	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL },
 };
 
 int refuse_field(struct span name, const char *problem, field_set offered, struct error *err)
@@ -97,6 +95,16 @@ int key_layout_add(struct key_layout *layout, const char *list, field_set offere
 	return 0;
 }
 
+int key_layout_amend(struct key_layout *layout, const char *list, field_set offered,
+		     struct error *err)
+{
+	if (!list)
+		return 0;
+	if (*list != '+')
+		layout->nr = 0;
+	return key_layout_add(layout, list + (*list == '+'), offered, err);
+}
+
 int field_named(struct span name)
 {
 	for (int id = 0; id < FIELD_ARGS; id++)
@@ -111,6 +119,12 @@ int key_layout_find(const struct key_layout *layout, int id)
 		if (layout->fields[i].id == id)
 			return (int)i;
 	return -1;
+}
+
+void key_layout_format(const struct key_layout *layout, struct strbuf *out)
+{
+	for (size_t i = 0; i < layout->nr; i++)
+		strbuf_addf(out, "%s%s", i ? "," : "", layout->fields[i].name);
 }
 
 const char *field_name(int id)
@@ -128,11 +142,4 @@ void key_layout_add_id(struct key_layout *layout, int id)
 const char *field_header(const struct field *field)
 {
 	return field->id < FIELD_ARGS ? known_fields[field->id].header : field->name;
-}
-
-const char *field_perf_header(const struct field *field)
-{
-	if (field->id < FIELD_ARGS && known_fields[field->id].perf_header)
-		return known_fields[field->id].perf_header;
-	return field_header(field);
 }

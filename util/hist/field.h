@@ -4,6 +4,7 @@
 
 #include "util/base/error.h"
 #include "util/base/span.h"
+#include "util/base/strbuf.h"
 
 #include <stdint.h>
 
@@ -60,6 +61,10 @@ struct key_layout {
 int key_layout_add(struct key_layout *layout, const char *list, field_set offered,
 		   struct error *err);
 
+/* Replaces the key with a list, or after a leading '+' adds to it. NULL changes nothing. */
+int key_layout_amend(struct key_layout *layout, const char *list, field_set offered,
+		     struct error *err);
+
 /* Sets err to "PROBLEM key 'NAME'", with those that are offered. Returns -1. */
 int refuse_field(struct span name, const char *problem, field_set offered, struct error *err);
 
@@ -70,14 +75,16 @@ int field_named(struct span name);
 int key_layout_find(const struct key_layout *layout, int id);
 int key_layout_find_name(const struct key_layout *layout, struct span name);
 
+/* Adds the names of its fields, as key_layout_add() reads them. */
+void key_layout_format(const struct key_layout *layout, struct strbuf *out);
+
 /* Appends a field other than args.X, unless the key has it or is full. */
 void key_layout_add_id(struct key_layout *layout, int id);
 
 /* Of a field other than args.X. */
 const char *field_name(int id);
 
-/* A column title, and the one that perf gives it. */
+/* The title of its column. */
 const char *field_header(const struct field *field);
-const char *field_perf_header(const struct field *field);
 
 #endif

@@ -25,6 +25,7 @@ enum record_kind {
 };
 
 enum prominence {
+	METRIC_LEADING = -1, /* its table stands for the others, unless they are asked for */
 	METRIC_PRIMARY,
 	METRIC_SECONDARY, /* its total is in the headline; its table is shown on request */
 	METRIC_AUXILIARY, /* it only feeds columns of other tables */

@@ -1,26 +1,23 @@
 #include "util/hist/side.h"
 
-void side_add_run(struct side *side, struct hist *run)
+void side_add_run(struct side *side, const struct hist *run)
 {
 	facts_add_run(&side->facts, &run->facts);
 	if (run->time.known)
 		accum_add(&side->wall_time, run->time.end - run->time.start, false);
 	side->nr_runs++;
 	array_push(&side->runs, *run);
-	*run = (struct hist){ 0 };
 }
 
-void side_release_runs(struct side *side)
+number side_wall_time(const struct side *side)
 {
-	array_for_each(run, &side->runs)
-		hist_release(run);
-	array_release(&side->runs);
+	return accum_mean(&side->wall_time) / (side->work > 0 ? side->work : 1);
 }
 
 void side_list_release(side_list *sides)
 {
 	array_for_each(side, sides) {
-		side_release_runs(side);
+		array_release(&side->runs);
 		free(side->label);
 		strlist_release(&side->paths);
 		facts_release(&side->facts);

@@ -15,19 +15,21 @@ struct side {
 	struct facts facts;
 	struct accum wall_time; /* over the runs that know it */
 
-	/* Building a comparison uses these up. */
+	/* Borrowed, until a comparison has been built from them. */
 	ARRAY(struct hist) runs;
 };
 
 typedef ARRAY(struct side) side_list;
 
-/* Takes over `run`, and leaves it empty. */
-void side_add_run(struct side *side, struct hist *run);
+/* The side borrows what `run` holds, though not `run` itself. */
+void side_add_run(struct side *side, const struct hist *run);
+
+/* The mean over its runs, for each unit of work. NAN if none of them knows it. */
+number side_wall_time(const struct side *side);
 
 /* How many of the runs that it still holds have the metric. */
 size_t side_runs_with(const struct side *side, const struct metric *metric);
 
-void side_release_runs(struct side *side);
 void side_list_release(side_list *sides);
 
 #endif

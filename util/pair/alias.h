@@ -3,7 +3,7 @@
 #define UTIL_PAIR_ALIAS_H
 
 #include "util/base/array.h"
-#include "util/base/regex.h"
+#include "util/expr/regex.h"
 
 struct alias {
 	struct regex *pattern;

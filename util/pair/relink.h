@@ -5,7 +5,8 @@
 #ifndef UTIL_PAIR_RELINK_H
 #define UTIL_PAIR_RELINK_H
 
-#include "util/pair/pairing.h"
+#include "util/hist/side.h"
+#include "util/pair/key-set.h"
 
 /* A symbol in an object on one side. Its strings are the key set's. */
 struct location {

@@ -1,6 +1,6 @@
 #include "util/input/format/pprof/references.h"
 
-#include "util/base/regex.h"
+#include "util/expr/regex.h"
 #include "util/pair/names.h"
 
 #define UNKNOWN_OBJECT "[unknown]"

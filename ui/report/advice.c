@@ -1,0 +1,53 @@
+#include "ui/report/advice.h"
+
+#include "ui/column/verdicts.h"
+
+enum tone describe_total_verdicts(const struct view *view, const struct table *table,
+				  enum tone untested, struct strbuf *out)
+{
+	enum verdict gravest = VERDICT_UNTESTED;
+	struct strbuf names = { 0 };
+
+	for (size_t i = 1; i < view->sides.nr; i++) {
+		enum verdict verdict = row_judgement(table->total, view_pair(view, i)).verdict;
+
+		strbuf_add_item(&names, verdict_name(verdict));
+		gravest = MAX(gravest, verdict);
+	}
+	if (gravest)
+		strbuf_addf(out, " %s", names.at);
+	strbuf_release(&names);
+	return gravest == VERDICT_NOISE ? TONE_PLAIN
+	       : gravest		? tone_of_verdict(gravest)
+					: untested;
+}
+
+static bool any_by_drift(const struct view *view)
+{
+	array_for_each(column, &view->columns)
+		if (column->type->finish == finish_verdict)
+			array_for_each(line, view_lines(view))
+				if (row_judgement(line->row, column_sides(column)).by_drift)
+					return true;
+	return false;
+}
+
+void headline_verdict_advice(const struct view *view, bool is_first, headline_list *out)
+{
+	const struct table *table = view->table;
+	struct strbuf text = { 0 };
+	size_t nr_runs = SIZE_MAX;
+
+	array_for_each(side, &view->sides)
+		nr_runs = MIN(nr_runs, table->comparison->sides.at[*side].nr_runs);
+	if (is_first && view->sides.nr > 1 && nr_runs < RUNS_FOR_A_VERDICT)
+		strbuf_addf(&text,
+			    "%s a side cannot separate change from noise.  For a verdict: %s",
+			    nr_runs == 1 ? "One run" : "Two runs",
+			    table->metric.records == RECORD_RUN ? "repeat each three times or more"
+								: "dft-record OLD_CMD NEW_CMD");
+	else if (any_by_drift(view))
+		strbuf_addf(&text, "%s %s", drift_note.sign, drift_note.meaning);
+	if (text.len)
+		headline_add(out, NULL, &text, TONE_DIM);
+}

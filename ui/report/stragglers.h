@@ -1,0 +1,13 @@
+/* Words for a split into more sides than a table can show. */
+#ifndef UI_REPORT_STRAGGLERS_H
+#define UI_REPORT_STRAGGLERS_H
+
+#include "ui/view/options.h"
+
+/*
+ * If there are many sides, adds remarks that name those furthest from the rest. Unless the options
+ * have a pair, it chooses the most typical side and the furthest.
+ */
+void lead_with_stragglers(struct table *table, const char *field, struct view_options *options);
+
+#endif

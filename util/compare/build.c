@@ -1,0 +1,195 @@
+#include "util/compare/build.h"
+
+#include "util/base/alloc.h"
+#include "util/compare/doubts.h"
+
+/* Gathers each metric of some sides once, as the series of an otherwise empty hist. */
+static void gather_metrics(struct hist *metrics, const struct side *sides, size_t nr_sides)
+{
+	for (size_t side = 0; side < nr_sides; side++)
+		array_for_each(run, &sides[side].runs)
+			array_for_each(series, &run->series)
+				hist_add_metric(metrics, &series->metric);
+}
+
+static void list_metrics(const struct side *side, struct strbuf *out)
+{
+	struct hist metrics = { 0 };
+
+	gather_metrics(&metrics, side, 1);
+	strbuf_addf(out, "'%s' has ", side->label);
+	array_for_each(series, &metrics.series)
+		strbuf_addf(out, "%s%s (%s)", series == metrics.series.at ? "" : ", ",
+			    metric_meaning(&series->metric), series->metric.unit);
+	hist_release(&metrics);
+}
+
+static int check_shared_metric(const struct side *baseline, const struct side *variant,
+			       struct error *err)
+{
+	struct strbuf lists = { 0 };
+
+	array_for_each(run, &baseline->runs)
+		array_for_each(series, &run->series)
+			if (side_runs_with(variant, &series->metric))
+				return 0;
+	list_metrics(baseline, &lists);
+	strbuf_addstr(&lists, "; ");
+	list_metrics(variant, &lists);
+	error_format(err, "the sides measure different things: %s", strbuf_str(&lists));
+	strbuf_release(&lists);
+	return -1;
+}
+
+/* A table needs the baseline and, if there are variants, one of them. */
+static bool is_comparable(const side_list *sides, const struct metric *metric)
+{
+	size_t nr_having = 0;
+
+	array_for_each(side, sides)
+		nr_having += side_runs_with(side, metric) > 0;
+	return metric->prominence == METRIC_AUXILIARY ||
+	       (side_runs_with(&sides->at[0], metric) && nr_having >= MIN(sides->nr, 2));
+}
+
+static struct table *new_table(struct comparison *comparison, const struct metric *metric)
+{
+	struct table *table = must_calloc(1, sizeof(*table));
+	bool has_stacks = false;
+
+	table->comparison = comparison;
+	table->keys = &comparison->keys;
+	table->metric = metric_copy(metric, &table->storage);
+	table->nr_sides = comparison->sides.nr;
+	table->sides = arena_alloc(&table->storage, table->nr_sides * sizeof(*table->sides));
+	for (size_t i = 0; i < table->nr_sides; i++) {
+		const struct side *side = &comparison->sides.at[i];
+
+		table->sides[i] = (struct table_side){
+			.nr_runs = side_runs_with(side, metric),
+			.first_run = table->nr_runs,
+			.divisor = side->work > 0 ? side->work : 1,
+		};
+		table->nr_runs += table->sides[i].nr_runs;
+		array_for_each(run, &side->runs) {
+			const struct series *series = hist_find_series(run, metric);
+
+			has_stacks |= series && series->by_stack.nr;
+		}
+	}
+	if (has_stacks)
+		table->calls = call_costs_new(&comparison->calls, table->nr_runs);
+	table->total = table_new_row(table, NO_ID, ROW_TOTAL);
+	return table;
+}
+
+/* How the ids of each run, in order of sides, translate to those of the comparison. */
+struct id_maps {
+	id_map_list keys;
+	id_map_list nodes;
+};
+
+static void add_series(struct table *table, size_t side, size_t run, const struct series *series,
+		       const uint32_t *key_map, const uint32_t *node_map)
+{
+	table->sides[side].nr_filtered_out += series->filtered_out.count;
+	for (size_t key = 0; key < series->by_key.nr; key++) {
+		const struct accum *entry = &series->by_key.at[key];
+
+		if (!entry->count)
+			continue;
+		row_add(table_entry(table, key_map[key]), side, SCOPE_SELF, run, entry);
+		if (table->metric.kind != METRIC_LEVEL)
+			row_add(table->total, side, SCOPE_SELF, run, entry);
+	}
+	for (size_t node = 0; node < series->by_stack.nr; node++)
+		call_costs_add(table->calls, node_map[node], table->sides[side].first_run + run,
+			       series->by_stack.at[node]);
+}
+
+static void fill_table(struct table *table, const struct id_maps *maps, bool relative)
+{
+	size_t map = 0;
+
+	for (size_t side = 0; side < table->nr_sides; side++) {
+		size_t nr_added = 0;
+
+		array_for_each(run, &table->comparison->sides.at[side].runs) {
+			const struct series *series = hist_find_series(run, &table->metric);
+
+			if (series && !relative && table->metric.kind != METRIC_LEVEL)
+				row_add(table->total, side, SCOPE_SELF, nr_added,
+					&series->filtered_out);
+			if (series)
+				add_series(table, side, nr_added++, series, maps->keys.at[map],
+					   maps->nodes.at[map]);
+			map++;
+		}
+	}
+	if (table->calls)
+		call_tree_add_inclusive(table);
+}
+
+static void scale_to_baseline(struct table *table)
+{
+	number baseline = row_value(table->total, 0, SCOPE_SELF);
+
+	for (size_t side = 1; side < table->nr_sides; side++) {
+		number variant = row_value(table->total, side, SCOPE_SELF);
+
+		if (baseline > 0 && variant > 0)
+			table->sides[side].divisor = variant / baseline;
+	}
+}
+
+static void merge_stacks(struct comparison *comparison, struct id_maps *maps)
+{
+	array_for_each(side, &comparison->sides)
+		array_for_each(run, &side->runs)
+			array_push(&maps->nodes,
+				   stacks_merge(&comparison->calls.stacks, &run->stacks,
+						maps->keys.at[maps->nodes.nr]));
+	call_tree_link(&comparison->calls, comparison->keys.keys.nr);
+}
+
+int comparison_build(struct comparison *comparison, const struct comparison_options *options,
+		     struct error *err)
+{
+	side_list *sides = &comparison->sides;
+	struct id_maps maps = { 0 };
+	struct hist metrics = { 0 };
+
+	if (!sides->at)
+		return error_set(err, "there is nothing to compare");
+	for (size_t side = 1; side < sides->nr; side++) {
+		if (check_shared_metric(&sides->at[0], &sides->at[side], err) < 0)
+			return -1;
+		warn_of_facts(comparison, &sides->at[side]);
+	}
+	comparison->rules = options->rules;
+	pair_keys(&comparison->keys, &maps.keys, sides, &options->pairing, &comparison->warnings);
+	warn_of_empty_fields(comparison);
+	merge_stacks(comparison, &maps);
+
+	gather_metrics(&metrics, sides->at, sides->nr);
+	array_for_each(series, &metrics.series) {
+		warn_of_gaps(comparison, &series->metric);
+		if (!is_comparable(sides, &series->metric))
+			continue;
+		struct table *table = new_table(comparison, &series->metric);
+
+		fill_table(table, &maps, options->relative);
+		if (options->per_total)
+			scale_to_baseline(table);
+		warn_of_runs(comparison, table);
+		if (!comparison->tables.nr)
+			warn_of_blind_spots(comparison, table);
+		array_push(&comparison->tables, table);
+	}
+	array_for_each(side, sides)
+		array_release(&side->runs);
+	hist_release(&metrics);
+	id_map_list_release(&maps.keys);
+	id_map_list_release(&maps.nodes);
+	return 0;
+}

@@ -1,0 +1,23 @@
+/* Pairs the runs of some sides, and sums them into tables. */
+#ifndef UTIL_COMPARE_BUILD_H
+#define UTIL_COMPARE_BUILD_H
+
+#include "util/compare/comparison.h"
+#include "util/pair/pairing.h"
+
+struct comparison_options {
+	struct pairing_options pairing;
+	struct verdict_rules rules;
+	bool per_total; /* scale each variant to the baseline's total */
+	bool relative;	/* leave what filters rejected out of the totals */
+};
+
+/*
+ * Makes the tables from the runs in `sides`, whose keys follow `keys.layout`. Sides with no
+ * metric in common are an error; sides that are merely doubtful add to `warnings`. The sides
+ * then borrow their runs no longer.
+ */
+int comparison_build(struct comparison *comparison, const struct comparison_options *options,
+		     struct error *err);
+
+#endif

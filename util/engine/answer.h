@@ -1,0 +1,29 @@
+/* An answer is a comparison that owns all its figures, and so outlives the engine that gave it. */
+#ifndef UTIL_ENGINE_ANSWER_H
+#define UTIL_ENGINE_ANSWER_H
+
+#include "util/comparator/group.h"
+#include "util/compare/comparison.h"
+
+/* A zeroed answer is empty. It must not move once it is filled. */
+struct answer {
+	struct comparison comparison;
+	struct comparator *comparator; /* NULL unless the question has one */
+	struct pair_choice pair;       /* as the question has it */
+	field_set constant_fields;     /* of the key, which a filter has narrowed to one value */
+
+	struct effort {
+		uint64_t nr_bytes, nr_records; /* of the files, whether read now or before */
+		double reading_seconds, seconds;
+	} effort;
+};
+
+struct question;
+
+/* Adds the tables of the question's metrics; if it names none, the usual ones or all. */
+int answer_tables(const struct answer *answer, const struct question *question, bool all_by_default,
+		  table_list *tables, struct error *err);
+
+void answer_release(struct answer *answer);
+
+#endif

@@ -1,0 +1,241 @@
+#include "util/engine/engine.h"
+
+#include "util/base/clock.h"
+#include "util/comparator/comparator.h"
+#include "util/compare/build.h"
+#include "util/compare/outliers.h"
+#include "util/engine/sides.h"
+#include "util/hist/project.h"
+
+/* One question on its way to an answer. */
+struct work {
+	struct engine *engine;
+	struct inquiry inquiry;
+	struct comparison detailed; /* by the inquiry's detailed key */
+	hist_list projected;	    /* the runs that are not borrowed from a reading */
+};
+
+static int compile(struct inquiry *inquiry, const struct source_options *options,
+		   const struct question *question, struct error *err)
+{
+	size_t nr_sides = question->split ? 0 : source_options_nr_sides(options);
+
+	if (inquiry_compile(inquiry, question, err) < 0)
+		return -1;
+	if (question->split && options->sides != ONE_SIDE)
+		return error_set(err, "--split divides one side, and there are several");
+	return nr_sides ? sides_check(question, nr_sides, err) : 0;
+}
+
+int engine_check(const struct source_options *options, const struct question *question,
+		 struct error *err)
+{
+	struct inquiry inquiry;
+	int ret = compile(&inquiry, options, question, err);
+
+	inquiry_release(&inquiry);
+	return ret < 0 ? -1 : source_options_check(options, err);
+}
+
+int engine_open(struct engine *engine, const struct source_options *options, struct error *err)
+{
+	*engine = (struct engine){ 0 };
+	return sources_open(&engine->sources, options, err);
+}
+
+field_set engine_fields(const struct engine *engine)
+{
+	return offered_fields(&engine->sources);
+}
+
+static bool is_as_requested(const struct reading *reading, const struct request *request)
+{
+	for (size_t i = 0; i < MIN(reading->key.nr, request->key.nr); i++)
+		if (strcmp(reading->key.fields[i].name, request->key.fields[i].name) != 0)
+			return false;
+	return reading->key.nr == request->key.nr && reading->stacks == request->stacks &&
+	       reading->nesting == request->nesting;
+}
+
+static struct projection projection_for(const struct work *work, const struct key_layout *from,
+					const struct key_layout *to)
+{
+	const struct request *request = &work->inquiry.request;
+
+	return (struct projection){ from, to, request->stacks, request->nesting };
+}
+
+/* Fills the detailed sides. */
+static void take_runs(struct work *work, const struct reading *reading)
+{
+	const struct request *request = &work->inquiry.request;
+	const char *last_field = request->key.fields[request->key.nr - 1].name;
+	struct projection projection = projection_for(work, &reading->key, &work->inquiry.detailed);
+	side_list *sides = &work->detailed.sides, whole = { 0 };
+
+	sides_gather(&whole, &work->engine->sources.options, reading);
+	if (work->inquiry.question->split) {
+		split_side(sides, &whole.at[0], &projection,
+			   (size_t)key_layout_find_name(&reading->key, span_of(last_field)),
+			   &work->projected);
+	} else if (!is_as_requested(reading, request)) {
+		project_sides(sides, &whole, &projection, &work->projected);
+	} else {
+		*sides = whole;
+		return;
+	}
+	side_list_release(&whole);
+	if (!work->engine->sources.options.read_again)
+		readings_release(&work->engine->readings);
+}
+
+static int check_sides(const struct work *work, struct error *err)
+{
+	const struct source_options *options = &work->engine->sources.options;
+	const struct question *question = work->inquiry.question;
+	size_t nr_sides = work->detailed.sides.nr;
+
+	if (nr_sides < 2 && question->split)
+		return error_set(
+			err,
+			"--split: '%s' has fewer than two values, so there is nothing to compare",
+			question->split);
+	if (nr_sides < 2 && options->sides != ONE_SIDE)
+		return error_set(err, "cannot compare '%s': " ONE_RUN_ADVICE,
+				 options->runs.at[0].path);
+	return sides_check(question, nr_sides, err);
+}
+
+static int build(struct comparison *comparison, const struct inquiry *inquiry, struct error *err)
+{
+	const struct question *question = inquiry->question;
+	struct comparison_options options = {
+		.pairing = { &inquiry->aliases, question->exact_names },
+		.rules = question->rules,
+		.per_total = sides_scale_to_total(question),
+		.relative = question->relative,
+	};
+
+	/* Whoever names a symbol wants it tested, however small it is. */
+	if (question->records.symbols)
+		options.rules.min_share = 0;
+	return comparison_build(comparison, &options, err);
+}
+
+/* Among the many sides of a split, a tree is about the same two that a table would show. */
+static struct pair_choice pair_for_comparator(const struct answer *answer, bool is_split)
+{
+	const struct table *durations = comparison_find_table(&answer->comparison, METRIC_DURATION);
+
+	if (answer->pair.chosen || !is_split || !durations)
+		return answer->pair;
+
+	outlier_list outliers = rank_outliers(durations);
+	struct pair_choice pair = outliers_pair(&outliers);
+
+	array_release(&outliers);
+	return pair;
+}
+
+static int build_answer(struct work *work, struct answer *answer, struct error *err)
+{
+	const struct inquiry *inquiry = &work->inquiry;
+	const struct question *question = inquiry->question;
+	struct projection flat = projection_for(work, &inquiry->detailed, &inquiry->key);
+	struct comparison *comparison = &answer->comparison;
+
+	comparison->keys.layout = inquiry->key;
+	answer->pair = sides_pair(question);
+	if (!question->comparator) {
+		comparison->sides = work->detailed.sides;
+		work->detailed.sides = (side_list){ 0 };
+		return build(comparison, inquiry, err);
+	}
+	work->detailed.keys.layout = inquiry->detailed;
+	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
+	if (build(comparison, inquiry, err) < 0 || build(&work->detailed, inquiry, err) < 0)
+		return -1;
+	answer->comparator =
+		comparator_build(comparison, &work->detailed, &question->comparator->plan,
+				 pair_for_comparator(answer, question->split), err);
+	return answer->comparator ? 0 : -1;
+}
+
+static field_set constant_fields(const struct request *request, const struct key_set *keys)
+{
+	field_set constant = 0;
+
+	array_for_each(filter, &request->filters) {
+		int place = key_layout_find(&keys->layout, filter->field);
+		bool is_constant = place >= 0 && filter->names.nr == 1;
+
+		array_for_each(key, &keys->keys)
+			is_constant =
+				is_constant && key->values[place] == keys->keys.at[0].values[place];
+		constant |= is_constant ? FIELD_BIT(filter->field) : 0;
+	}
+	return constant;
+}
+
+/* The records are those of the first metric, since the others count the same ones again. */
+static void count_input(struct effort *effort, const struct sources *sources,
+			const struct reading *reading)
+{
+	array_for_each(input, &sources->inputs)
+		array_for_each(file, &input->files)
+			effort->nr_bytes += file->size;
+	array_for_each(profile, &reading->profiles) {
+		array_for_each(part, &profile->parts) {
+			const struct series *first = (*part)->hist.series.at;
+
+			if (!first)
+				continue;
+			effort->nr_records += first->filtered_out.count;
+			array_for_each(accum, &first->by_key)
+				effort->nr_records += accum->count;
+		}
+	}
+}
+
+int engine_answer(struct engine *engine, const struct question *question, struct watcher watcher,
+		  struct answer *answer, struct error *err)
+{
+	strlist *warnings = &answer->comparison.warnings;
+	struct sources *sources = &engine->sources;
+	struct work work = { .engine = engine };
+	const struct reading *reading;
+	double start = clock_seconds();
+	int ret = -1;
+
+	if (compile(&work.inquiry, &sources->options, question, err) < 0 ||
+	    inquiry_resolve(&work.inquiry, sources, err) < 0 ||
+	    !(reading = readings_get(&engine->readings, sources, &work.inquiry, watcher, err)))
+		goto done;
+	answer->effort.reading_seconds = clock_seconds() - start;
+	count_input(&answer->effort, sources, reading);
+	if (question->comparator)
+		array_for_each(warning, &question->comparator->warnings)
+			strlist_add_once(warnings, span_of(*warning));
+	reading_add_warnings(reading, &work.inquiry.request, warnings);
+
+	take_runs(&work, reading);
+	if (check_sides(&work, err) < 0)
+		goto done;
+	sides_describe(&work.detailed.sides, question);
+	ret = build_answer(&work, answer, err);
+	answer->constant_fields = constant_fields(&work.inquiry.request, &answer->comparison.keys);
+done:
+	comparison_release(&work.detailed);
+	hist_list_release(&work.projected);
+	inquiry_release(&work.inquiry);
+	if (!sources->options.read_again)
+		readings_release(&engine->readings);
+	answer->effort.seconds = clock_seconds() - start;
+	return ret;
+}
+
+void engine_release(struct engine *engine)
+{
+	readings_release(&engine->readings);
+	sources_release(&engine->sources);
+}

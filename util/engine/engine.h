@@ -1,0 +1,33 @@
+/*
+ * The engine goes from paths to comparisons: it opens runs, checks a question, and answers it.
+ * Opened to read again, it keeps what it has read, answers a coarser question from that, and goes
+ * back to the files only for a finer one. Otherwise it gives one answer. A zeroed engine is closed.
+ */
+#ifndef UTIL_ENGINE_ENGINE_H
+#define UTIL_ENGINE_ENGINE_H
+
+#include "util/engine/answer.h"
+#include "util/engine/readings.h"
+
+struct engine {
+	struct sources sources;
+	struct readings readings;
+};
+
+/* Finds the faults of a question that show before any file is opened. */
+int engine_check(const struct source_options *options, const struct question *question,
+		 struct error *err);
+
+/* The paths must outlive the engine, which needs releasing even after an error. */
+int engine_open(struct engine *engine, const struct source_options *options, struct error *err);
+
+/* Fills a zeroed answer, which needs releasing even after an error. */
+int engine_answer(struct engine *engine, const struct question *question, struct watcher watcher,
+		  struct answer *answer, struct error *err);
+
+/* The fields that a question's key can have. */
+field_set engine_fields(const struct engine *engine);
+
+void engine_release(struct engine *engine);
+
+#endif

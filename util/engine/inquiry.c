@@ -1,0 +1,188 @@
+#include "util/engine/inquiry.h"
+
+int inquiry_compile(struct inquiry *inquiry, const struct question *question, struct error *err)
+{
+	const char *query = question->records.query;
+
+	*inquiry = (struct inquiry){ .question = question };
+	if (query && !(inquiry->query = query_compile(query, err)))
+		return error_prefix(err, "--query");
+	array_for_each(rule, &question->aliases)
+		if (alias_list_add(&inquiry->aliases, *rule, err) < 0)
+			return error_prefix(err, "--alias");
+	return 0;
+}
+
+field_set offered_fields(const struct sources *sources)
+{
+	field_set offered = ALL_FIELDS;
+
+	array_for_each(input, &sources->inputs)
+		offered &= input->reader->fields;
+	return offered;
+}
+
+/* Can each input answer this kind of question? */
+static int check_formats(const struct question *question, const struct sources *sources,
+			 struct error *err)
+{
+	const struct input *first = &sources->inputs.at[0];
+	bool by_own_key = !question->keys || *question->keys == '+';
+
+	array_for_each(input, &sources->inputs) {
+		const struct reader *reader = input->reader;
+
+		if (by_own_key && strcmp(reader->default_key, first->reader->default_key) != 0)
+			return error_set(
+				err, "the sides measure different things: '%s' is %s, '%s' is %s",
+				first->path, first->reader->name, input->path, reader->name);
+		if ((question->records.cpus || question->records.times) && !reader->samples_in_time)
+			return error_set(err, "--cpu and --time do not apply to '%s', which is %s",
+					 input->path, reader->name);
+		if (question->comparator && !reader->is_trace)
+			return error_set(err, "a comparison tree needs traces, and '%s' is %s",
+					 input->path, reader->name);
+	}
+	return 0;
+}
+
+static int choose_key(struct inquiry *inquiry, const struct sources *sources, struct error *err)
+{
+	const struct reader *reader = sources->inputs.at[0].reader;
+	const struct question *question = inquiry->question;
+
+	if (key_layout_add(&inquiry->key, reader->default_key, reader->fields, err) < 0)
+		return -1;
+	if (key_layout_amend(&inquiry->key, question->keys, offered_fields(sources), err) < 0)
+		return error_prefix(err, "--sort");
+	inquiry->detailed = inquiry->key;
+	if (question->comparator &&
+	    comparator_plan_extend_key(&question->comparator->plan, &inquiry->detailed, err) < 0)
+		return -1;
+	inquiry->request.key = inquiry->detailed;
+	return 0;
+}
+
+static int add_split_field(struct key_layout *key, const char *name, field_set offered,
+			   struct error *err)
+{
+	struct key_layout split = { 0 };
+
+	if (key_layout_add(&split, name, offered, err) < 0)
+		return error_prefix(err, "--split");
+	if (split.nr > 1)
+		return error_set(err, "--split takes one key");
+	name = split.fields[0].name;
+	if (key_layout_find_name(key, span_of(name)) >= 0)
+		return error_set(
+			err, "--split: the rows are by '%s' too; choose other keys with -s", name);
+	return key_layout_add(key, name, offered, err);
+}
+
+static int add_filters(struct inquiry *inquiry, const struct sources *sources, struct error *err)
+{
+	const struct record_choice *records = &inquiry->question->records;
+	field_set offered = offered_fields(sources);
+	int process = offered & FIELD_BIT(FIELD_PROCESS) ? FIELD_PROCESS : FIELD_PID;
+	const struct {
+		const char *flag;
+		int field;
+		const strlist *names;
+	} all[] = {
+		{ "--dsos", FIELD_DSO, records->dsos },
+		{ "--comms", FIELD_COMM, records->comms },
+		{ "--symbols", FIELD_SYMBOL, records->symbols },
+		{ "--pid", process, records->pids },
+		{ "--tid", FIELD_TID, records->tids },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
+		if (!all[i].names)
+			continue;
+		if (!(offered & FIELD_BIT(all[i].field)))
+			return error_set(err, "%s does not apply to %s input", all[i].flag,
+					 sources->inputs.at[0].reader->name);
+		array_push(&inquiry->request.filters,
+			   (struct name_filter){ all[i].field, *all[i].names });
+	}
+	return 0;
+}
+
+/* A trace's records can have any member. For other inputs an unknown name is a mistake. */
+static int note_queried_fields(struct inquiry *inquiry, const struct query *query,
+			       const struct sources *sources, struct error *err)
+{
+	field_set offered = offered_fields(sources);
+	bool of_traces = true;
+	struct span name;
+
+	array_for_each(input, &sources->inputs)
+		of_traces &= input->reader->is_trace;
+	for (size_t i = 0; query && (name = query_field(query, i)).len; i++) {
+		int id = queried_field(name);
+		bool known = id >= 0 && id != FIELD_ARGS && (offered & FIELD_BIT(id));
+
+		if (known)
+			inquiry->request.queried |= FIELD_BIT(id);
+		if (known || of_traces || key_layout_find_name(&inquiry->key, name) >= 0)
+			continue;
+		if (id == FIELD_ARGS && (offered & FIELD_BIT(id)))
+			return error_set(err, "--query: add '%.*s' to the key, with -s +%.*s",
+					 SPAN_ARGS(name), SPAN_ARGS(name));
+		refuse_field(name, "unknown", offered, err);
+		return error_prefix(err, "--query");
+	}
+	return 0;
+}
+
+/* A comparison tree has percentiles, and counts the files of each process. */
+static int add_classes(struct inquiry *inquiry, const struct sources *sources, struct error *err)
+{
+	struct request *request = &inquiry->request;
+
+	request->classes = &inquiry->question->comparator->plan.classes;
+	request->percentiles = true;
+	request->queried |= FIELD_BIT(FIELD_FILE) | FIELD_BIT(FIELD_HOST);
+	array_for_each(class, &request->classes->list)
+		if (note_queried_fields(inquiry, class->query, sources, err) < 0)
+			return -1;
+	return 0;
+}
+
+int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, struct error *err)
+{
+	const struct question *question = inquiry->question;
+	const struct record_choice *records = &question->records;
+	bool stacks = question->by_stacks || (question->needs & NEEDS_STACKS);
+
+	inquiry->request = (struct request){
+		.query = inquiry->query,
+		.stacks = stacks,
+		.nesting = stacks || (question->needs & NEEDS_NESTING) ||
+			   strlist_has(&question->metrics, span_of(METRIC_SELF)) ||
+			   strlist_has(&question->metrics, span_of("all")),
+		.percentiles = question->needs & NEEDS_PERCENTILES,
+		.alone = !source_options_nr_sides(&sources->options),
+		.pairs_loosely = sources->options.sides != ONE_SIDE && !question->exact_names,
+		.unit = records->unit,
+		.cpus = records->cpus,
+		.times = records->times,
+		.nr_inputs = sources->inputs.nr,
+		.clustering = records->clustering,
+	};
+	if (check_formats(question, sources, err) < 0 || choose_key(inquiry, sources, err) < 0 ||
+	    add_filters(inquiry, sources, err) < 0 ||
+	    note_queried_fields(inquiry, inquiry->query, sources, err) < 0 ||
+	    (question->comparator && add_classes(inquiry, sources, err) < 0))
+		return -1;
+	return question->split ? add_split_field(&inquiry->request.key, question->split,
+						 offered_fields(sources), err)
+			       : 0;
+}
+
+void inquiry_release(struct inquiry *inquiry)
+{
+	array_release(&inquiry->request.filters);
+	alias_list_release(&inquiry->aliases);
+	query_free(inquiry->query);
+}

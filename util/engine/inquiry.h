@@ -1,0 +1,32 @@
+/* A question in the form that readers and pairing take, checked against what the inputs offer. */
+#ifndef UTIL_ENGINE_INQUIRY_H
+#define UTIL_ENGINE_INQUIRY_H
+
+#include "util/engine/question.h"
+#include "util/engine/sources.h"
+#include "util/pair/alias.h"
+
+/* A zeroed inquiry is empty. It borrows from its question. */
+struct inquiry {
+	const struct question *question;
+	struct query *query;
+	alias_list aliases;
+
+	/* These need the inputs. */
+	struct key_layout key;	    /* of the rows */
+	struct key_layout detailed; /* that, and what a comparison tree needs */
+	struct request request;	    /* by that key, and then by the field to split by */
+};
+
+/* Does what needs no input. The inquiry needs releasing even after an error. */
+int inquiry_compile(struct inquiry *inquiry, const struct question *question, struct error *err);
+
+/* Does the rest, but for the request's `symbols`. */
+int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, struct error *err);
+
+/* The fields that all the inputs have. */
+field_set offered_fields(const struct sources *sources);
+
+void inquiry_release(struct inquiry *inquiry);
+
+#endif

@@ -1,0 +1,11 @@
+/* What readers must keep beyond sums. Each costs time or memory, so a question asks for it. */
+#ifndef UTIL_ENGINE_NEEDS_H
+#define UTIL_ENGINE_NEEDS_H
+
+enum needs {
+	NEEDS_PERCENTILES = 1,
+	NEEDS_STACKS = 2,
+	NEEDS_NESTING = 4, /* of a trace's spans, which stacks need too */
+};
+
+#endif

@@ -1,0 +1,47 @@
+/*
+ * A question is plain data that borrows all its strings and lists. Zeroed, with rules, it asks for
+ * every record by the format's own key. Errors name its parts as dft-diff's flags do.
+ */
+#ifndef UTIL_ENGINE_QUESTION_H
+#define UTIL_ENGINE_QUESTION_H
+
+#include "util/comparator/config.h"
+#include "util/compare/comparison.h"
+#include "util/engine/needs.h"
+#include "util/input/request.h"
+#include "util/symbol/store.h"
+
+/* Which records count, and what they are called. */
+struct record_choice {
+	const char *query;
+	const strlist *dsos, *comms, *symbols, *pids, *tids; /* if set, the only ones to keep */
+	const char *cpus, *times;			     /* as perf diff's --cpu and --time */
+	const char *unit; /* of weights whose format names none */
+	struct symbol_options symbol_files;
+	struct clustering clustering;
+};
+
+struct question {
+	struct record_choice records;
+
+	/* The rows. */
+	const char *keys; /* "FIELD,FIELD"; a leading '+' adds to the format's own */
+	strlist aliases;  /* each is REGEX=NAME */
+	bool exact_names;
+	const struct config *comparator; /* if set, its tree is one more table */
+
+	/* The figures. */
+	strlist metrics; /* "all", or the names of tables; with none, the usual ones */
+	enum needs needs;
+	bool by_stacks; /* the usual table is one that has call stacks */
+	bool relative;	/* totals leave out the records that were not chosen */
+	struct verdict_rules rules;
+
+	/* The sides. */
+	const char *split; /* a field whose values divide the only side into several */
+	strlist labels;
+	const char *per;  /* "total", or each side's units of work: "100,200" */
+	const char *pair; /* the two that matter: "0,2" */
+};
+
+#endif

@@ -1,0 +1,56 @@
+/* The runs that an engine compares: what the user named, and the files behind that. */
+#ifndef UTIL_ENGINE_SOURCES_H
+#define UTIL_ENGINE_SOURCES_H
+
+#include "util/input/input.h"
+#include "util/io/spool.h"
+
+enum side_rule {
+	SIDE_FOR_EACH_PATH,
+	SIDE_FOR_EACH_GROUP,
+	ONE_SIDE,
+};
+
+struct run_path {
+	const char *path; /* a file, a directory, or "-" for standard input */
+	size_t group;	  /* counted from 0, with none left out */
+};
+
+typedef ARRAY(struct run_path) run_path_list;
+
+/* It borrows its paths. */
+struct source_options {
+	run_path_list runs;
+	enum side_rule sides;
+	const char *format;	 /* NULL to detect it */
+	const char *earlier_run; /* what a lone perf recording is compared with, or NULL */
+	bool strict;		 /* damage is an error */
+	size_t nr_threads;	 /* 0 for one a CPU */
+	bool read_again;	 /* perhaps, so pipes must be copied */
+};
+
+struct file_stamp;
+
+/* Zeroed sources are closed. */
+struct sources {
+	struct source_options options; /* with a list of its own, which has the earlier run */
+	ARRAY(struct input) inputs;    /* one for each run */
+	ARRAY(struct spool) spools;
+	ARRAY(struct file_stamp) stamps; /* of every file, as it was when it was found */
+};
+
+/* Checks what needs no file. */
+int source_options_check(const struct source_options *options, struct error *err);
+
+/* How many sides the paths make; 0 if a lone path may turn out to hold several. */
+size_t source_options_nr_sides(const struct source_options *options);
+
+/* Finds the files and their formats. The sources need releasing even after an error. */
+int sources_open(struct sources *sources, const struct source_options *options, struct error *err);
+
+/* Fails if a file has gone or changed since it was found. */
+int sources_check_unchanged(const struct sources *sources, struct error *err);
+
+void sources_release(struct sources *sources);
+
+#endif

@@ -1,0 +1,34 @@
+/* The keys of all sides after pairing, numbered from 0. A zeroed set is empty. */
+#ifndef UTIL_PAIR_KEY_SET_H
+#define UTIL_PAIR_KEY_SET_H
+
+#include "util/base/dict.h"
+#include "util/base/strlist.h"
+#include "util/hist/field.h"
+
+struct key {
+	const char *const *values; /* one for each field */
+	char origin;		   /* perf's mark of user or kernel code, or 0 */
+};
+
+/* A value that an input had where the key has another. */
+struct former_name {
+	uint32_t key;
+	const char *name;
+};
+
+struct key_set {
+	struct key_layout layout;
+	ARRAY(struct key) keys;
+	ARRAY(struct former_name) former_names;
+	strlist notes;	     /* pairings that a reader of the report should know of */
+	struct dict strings; /* equal strings are equal pointers */
+	struct arena storage;
+};
+
+/* The fields that are empty in every key. None if there are no keys. */
+field_set key_set_empty_fields(const struct key_set *keys);
+
+void key_set_release(struct key_set *keys);
+
+#endif

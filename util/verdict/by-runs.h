@@ -1,0 +1,11 @@
+/* The rule for three or more runs a side: Welch's test, then again without the machine's drift. */
+#ifndef UTIL_VERDICT_BY_RUNS_H
+#define UTIL_VERDICT_BY_RUNS_H
+
+#include "util/verdict/trial.h"
+
+/* `rows` each have RUNS_FOR_A_VERDICT runs on both sides. */
+void judge_by_runs(struct trial *trial, const row_list *rows);
+void judge_total_by_runs(struct trial *trial);
+
+#endif
