@@ -1,6 +1,7 @@
 /* Changes the current step's columns, metric, sides and filters. */
 #include "ui/tui/actions.h"
 #include "ui/tui/browser.h"
+#include "ui/view/adjust.h"
 
 static struct view_options *options_of(struct browser *browser)
 {
@@ -18,7 +19,7 @@ static void toggle_column(struct browser *browser, size_t index)
 {
 	struct step *step = browser_step(browser);
 
-	view_toggle_column(&step->view, step->options.registry->types.at[index], &step->options);
+	adjust_toggle_column(&step->options, &step->view, view_column_type(&step->view, index));
 	browser_rebuild(browser);
 	ask_columns(browser, (struct key_press){ 0 });
 	menu_select(browser, index);

@@ -53,6 +53,72 @@ void view_release(struct view *view)
 	strbuf_release(&view->whole_text);
 }
 
+struct row *view_total(const struct view *view)
+{
+	return view->table->total;
+}
+
+const struct key_layout *view_key(const struct view *view)
+{
+	return &view->table->keys->layout;
+}
+
+const char *view_name(const struct row *row, const struct slot *slot)
+{
+	return row->key[slot->column->field];
+}
+
+bool view_matches(const struct view *view, const struct row *row, struct regex *pattern)
+{
+	return outline_key_matches(view->options, row, pattern);
+}
+
+struct row_shape row_shape_of(const struct table *table)
+{
+	if (table->tree)
+		return (struct row_shape){ .below = RELATION_MEMBERS, .depth = SIZE_MAX };
+	return (struct row_shape){ .below = RELATION_CALLERS, .has_keys = true };
+}
+
+bool view_can_break_down(const struct view *view)
+{
+	return row_shape_of(view->table).has_keys;
+}
+
+bool view_has_stacks(const struct view *view)
+{
+	return view->table->calls;
+}
+
+bool view_has_branches(const struct view *view)
+{
+	return view_has_stacks(view) || view_relation(view) == RELATION_MEMBERS;
+}
+
+enum relation view_relation(const struct view *view)
+{
+	enum relation usual = row_shape_of(view->table).below, chosen = view->options->relation;
+
+	return usual == RELATION_MEMBERS || chosen == RELATION_MEMBERS ? usual : chosen;
+}
+
+bool view_can_unfold(const struct view *view, struct row *row)
+{
+	return outline_can_unfold(&view->outline, row, view_relation(view));
+}
+
+const struct column_type *view_column_type(const struct view *view, size_t index)
+{
+	const struct registry *registry = view->options->registry;
+
+	return index < registry->types.nr ? registry->types.at[index] : NULL;
+}
+
+bool view_can_show(const struct view *view, const struct column_type *type)
+{
+	return view->sides.nr > 1 || type->arity != FOR_EACH_VARIANT;
+}
+
 bool view_shows(const struct view *view, const struct column_type *type)
 {
 	array_for_each(column, &view->columns)
@@ -61,33 +127,47 @@ bool view_shows(const struct view *view, const struct column_type *type)
 	return false;
 }
 
-void view_toggle_column(const struct view *view, const struct column_type *type,
-			struct view_options *options)
+bool view_is_ordered_by(const struct view *view, const struct column *column)
 {
-	bool adds = !view_shows(view, type);
-	choice_list chosen = { 0 };
+	const struct column *order = view->outline.order.at;
 
-	options->formula =
-		view_shows(view, registry_find(options->registry, span_of(FORMULA_COLUMN))) !=
-		column_type_is_formula(type);
-	array_for_each(column, &view->columns) {
-		bool is_first = column->is_baseline || (column->type->arity == FOR_EACH_VARIANT &&
-							column->side == view->sides.at[1]);
+	if (!order || column->formula || column->side != order->side ||
+	    column->field != order->field)
+		return false;
+	/* Diff stands for the order by its size too. */
+	return column->type == order->type ||
+	       (order->type->by_magnitude && !column->type->no_formula &&
+		!view_shows(view, order->type) &&
+		span_is(span_of(column->type->expr), order->type->expr));
+}
 
-		if (is_first && !column->formula && column->type != &column_key &&
-		    column->type != type)
-			array_push(&chosen, column_choice_of(column));
-	}
-	if (adds && !column_type_is_formula(type))
-		array_push(&chosen, options_choice(options, type));
-	array_release(&options->columns);
-	options->columns = chosen;
-	options->replace_default = chosen.nr;
-	options->periods = false;
-	if (options->computed.nr && options->computed.at[0].type == type) {
-		options->computed.nr = 0;
-		options->style.perf = false;
-	}
+void view_title(const struct view *view, const struct column *column, struct strbuf *out)
+{
+	column_header(column, view->table, view->sides.nr, out);
+}
+
+const side_list *view_all_sides(const struct view *view)
+{
+	return &view->table->comparison->sides;
+}
+
+struct table *view_table_with_stacks(const struct view *view)
+{
+	return view_has_stacks(view) ? view->table
+				     : comparison_table_with_stacks(view->table->comparison);
+}
+
+struct table *view_next_table(const struct view *view, bool backward)
+{
+	struct table *const *tables = view->table->comparison->tables.at;
+	size_t count = view->table->comparison->tables.nr, at = 0;
+
+	while (tables[at] != view->table)
+		at++;
+	do
+		at = (at + (backward ? count - 1 : 1)) % count;
+	while (tables[at]->metric.prominence == METRIC_AUXILIARY && tables[at] != view->table);
+	return tables[at] == view->table ? NULL : tables[at];
 }
 
 /* Adds the whole text of a cell or a header. */
@@ -95,7 +175,7 @@ static enum tone format_cell(struct view *view, const struct line *line,
 			     const struct column *column, struct strbuf *out)
 {
 	if (!line) {
-		column_header(column, view->table, view->sides.nr, out);
+		view_title(view, column, out);
 		return TONE_PLAIN;
 	}
 	struct cell cell = column_cell(column, line->row, &view->scratch);

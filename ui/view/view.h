@@ -54,11 +54,64 @@ static inline struct side_pair view_pair(const struct view *view, size_t positio
 				   view->options->scope };
 }
 
+/* NULL for an entry. */
+static inline const struct line *view_parent(const struct view *view, const struct line *line)
+{
+	return line->depth ? &view_lines(view)->at[line->parent] : NULL;
+}
+
+/* The row above all entries. */
+struct row *view_total(const struct view *view);
+
+/* The fields that the rows are by. */
+const struct key_layout *view_key(const struct view *view);
+
+/* The row's whole name in a slot of names, however that is shortened. */
+const char *view_name(const struct row *row, const struct slot *slot);
+
+/* Does the pattern occur in a name that is shown for the row? */
+bool view_matches(const struct view *view, const struct row *row, struct regex *pattern);
+
+/* How the rows of a table hang together. */
+struct row_shape {
+	enum relation below; /* what unfolds, unless the options name another kind of call */
+	size_t depth;	     /* how many levels of that start unfolded */
+	bool has_keys;	     /* each row stands for one key, so another key can break it down */
+};
+
+struct row_shape row_shape_of(const struct table *table);
+
+bool view_can_break_down(const struct view *view);
+bool view_has_stacks(const struct view *view);
+
+/* Can any row have rows below it? */
+bool view_has_branches(const struct view *view);
+
+/* What unfolding a row would show. */
+enum relation view_relation(const struct view *view);
+bool view_can_unfold(const struct view *view, struct row *row);
+
+/* The registered column types, counted from 0. NULL after the last. */
+const struct column_type *view_column_type(const struct view *view, size_t index);
+
+/* A type that compares sides has nothing to show of one. */
+bool view_can_show(const struct view *view, const struct column_type *type);
 bool view_shows(const struct view *view, const struct column_type *type);
 
-/* Changes the view's options to name the columns that it shows, with `type` added or removed. */
-void view_toggle_column(const struct view *view, const struct column_type *type,
-			struct view_options *options);
+/* Is this shown column the one that the rows are in order of? */
+bool view_is_ordered_by(const struct view *view, const struct column *column);
+
+/* Adds the title of a shown column. */
+void view_title(const struct view *view, const struct column *column, struct strbuf *out);
+
+/* The sides of the comparison, whether they are shown or not. */
+const side_list *view_all_sides(const struct view *view);
+
+/* The view's own table if that has call stacks, or else the first that has; or NULL. */
+struct table *view_table_with_stacks(const struct view *view);
+
+/* The table of the next metric that is worth showing, going round. NULL if there is no other. */
+struct table *view_next_table(const struct view *view, bool backward);
 
 /* As layout_fit(). Widths cover every line, so they hold still while a browser scrolls. */
 const slot_list *view_layout(struct view *view, int width, enum fitting fitting);

@@ -1,0 +1,53 @@
+#include "ui/report/about.h"
+
+const char *about_metric(const struct view *view)
+{
+	return view->table->metric.name;
+}
+
+void about_options(const struct view *view, struct strbuf *out)
+{
+	const struct view_options *options = view->options;
+	const struct column *order = view->outline.order.at;
+
+	strbuf_addstr(out, about_metric(view));
+	if (view_has_stacks(view))
+		strbuf_addf(out, ", %s, %s", options->scope == SCOPE_SELF ? "self" : "inclusive",
+			    relation_name(view_relation(view)));
+	if (order)
+		strbuf_addf(out, "  by %s%s",
+			    order->type == &column_key ? view_key(view)->fields[order->field].name
+						       : order->type->name,
+			    options->reverse ? ", reversed" : "");
+	if (options->only)
+		strbuf_addf(out, "  only %s", row_filter_name(options->only));
+	if (options->pattern)
+		strbuf_addstr(out, "  filtered");
+}
+
+size_t about_nr_warnings(const struct view *view)
+{
+	return view->table->comparison->warnings.nr;
+}
+
+void about_sides(const struct view *view, headline_list *out)
+{
+	const side_list *sides = view_all_sides(view);
+	struct strbuf text = { 0 };
+
+	array_for_each(warning, &view->table->comparison->warnings) {
+		strbuf_addstr(&text, *warning);
+		headline_add(out, "warning", &text, TONE_WORSE);
+	}
+	array_for_each(side, sides) {
+		strbuf_addstr(&text, side->label);
+		headline_add(out, side == sides->at ? "baseline" : "variant", &text, TONE_PLAIN);
+		array_for_each(path, &side->paths) {
+			strbuf_addf(&text, "path: %s", *path);
+			headline_add(out, "", &text, TONE_DIM);
+		}
+		headline_facts(side, out);
+	}
+	headline_totals(view, true, out);
+	headline_footer(view, out);
+}

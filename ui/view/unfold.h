@@ -1,0 +1,16 @@
+/* Opens many rows at once. These change only `folds`; the view shows them after view_refold(). */
+#ifndef UI_VIEW_UNFOLD_H
+#define UI_VIEW_UNFOLD_H
+
+#include "ui/view/view.h"
+
+/* A call tree unfolded everywhere can be far larger than the stacks behind it. */
+#define MOST_UNFOLDED 50000
+
+/* Opens `row`, or with NULL each entry, and all below. False if it stopped at MOST_UNFOLDED. */
+bool unfold_below(fold_list *folds, const struct view *view, struct row *row);
+
+/* Opens the way from each entry to its nearest match whose key has no line. False if none has. */
+bool unfold_to_matches(fold_list *folds, const struct view *view, struct regex *pattern);
+
+#endif
