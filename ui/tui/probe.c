@@ -1,5 +1,5 @@
 /* Apart from terminal.c because the macros of term.h take over names such as `lines`. */
-#include "ui/tui/terminal.h"
+#include "ui/tui/probe.h"
 
 #include <curses.h>
 #include <term.h>

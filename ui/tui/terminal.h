@@ -3,14 +3,7 @@
 #define UI_TUI_TERMINAL_H
 
 #include "ui/tui/host.h"
-
-#include <stdio.h>
-
-/* Standard input if that is a terminal, or else the process's own; or NULL. */
-FILE *tui_open_keyboard(void);
-
-/* NULL if the browser can run; otherwise why not. */
-const char *tui_obstacle(void);
+#include "ui/tui/probe.h"
 
 /*
  * Returns when the user leaves. Keys come from the terminal even if standard input is not one.
