@@ -1,6 +1,8 @@
 /* Times a scroll step of the browser, from key to canvas, on a small table and a huge one. */
 #include "tools/common/message.h"
-#include "ui/tui/browser.h"
+#include "ui/tui/keymap.h"
+#include "ui/tui/pane/list.h"
+#include "ui/tui/screen.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -49,7 +51,7 @@ static void prepare(struct subject *subject, unsigned nr_rows, const struct regi
 	add_side(comparison, nr_rows, 12345);
 	if (comparison_build(comparison, &(struct comparison_options){ 0 }, &err) < 0)
 		abort();
-	browser_init(&subject->browser, comparison->tables.at[0],
+	browser_init(&subject->browser, all_panes, comparison->tables.at[0],
 		     &(struct view_options){ .registry = registry }, &host);
 	subject->browser.width = 120;
 	subject->browser.height = 50;
@@ -57,8 +59,8 @@ static void prepare(struct subject *subject, unsigned nr_rows, const struct regi
 
 static void press(struct browser *browser, int key, struct canvas *canvas)
 {
-	browser_handle(browser, (struct key_press){ key });
-	browser_draw(browser, canvas);
+	keymap_handle(browser, (struct key_press){ key });
+	screen_draw(browser, canvas);
 }
 
 /* From the far end, where a cost that grows with the position would show. */

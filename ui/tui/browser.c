@@ -1,15 +1,22 @@
 #include "ui/tui/browser.h"
 
-#include "ui/tui/keymap.h"
+#include "ui/report/about.h"
+#include "util/base/alloc.h"
 #include "util/base/text.h"
 
-void browser_init(struct browser *browser, struct table *table, const struct view_options *options,
+void browser_init(struct browser *browser, const struct pane_type *const *panes,
+		  struct table *table, const struct view_options *options,
 		  const struct tui_host *host)
 {
-	size_t nr_warnings = table->comparison->warnings.nr;
-
 	*browser = (struct browser){ .host = host };
 	array_push(&browser->steps, step_new(table, options_copy(options)));
+	for (; *panes; panes++)
+		array_push(&browser->panes,
+			   (struct pane){ .type = *panes,
+					  .state = must_calloc((*panes)->state_size, 1),
+					  .opened = (*panes)->starts_open });
+	size_t nr_warnings = about_nr_warnings(browser_view(browser));
+
 	if (nr_warnings)
 		browser_say(browser, "%zu warning%s: press i", nr_warnings,
 			    nr_warnings > 1 ? "s" : "");
@@ -28,41 +35,86 @@ void browser_say(struct browser *browser, const char *format, ...)
 	strbuf_release(&raw);
 }
 
+struct pane *browser_pane(const struct browser *browser, const struct pane_type *type)
+{
+	struct pane *pane = browser->panes.at;
+
+	while (pane->type != type)
+		pane++;
+	return pane;
+}
+
+static size_t height_in_pile(const struct pane *pane)
+{
+	return pane->type->measure ? 0 : pane->opened;
+}
+
+struct pane *browser_front(const struct browser *browser)
+{
+	struct pane *front = browser->panes.at;
+
+	for (size_t i = 1; i < browser->panes.nr; i++)
+		if (height_in_pile(&browser->panes.at[i]) > height_in_pile(front))
+			front = &browser->panes.at[i];
+	return front;
+}
+
+void browser_open(struct browser *browser, const struct pane_type *type)
+{
+	browser_pane(browser, type)->opened = browser_front(browser)->opened + 1;
+}
+
+void browser_close(struct browser *browser, const struct pane_type *type)
+{
+	struct pane *pane = browser_pane(browser, type);
+
+	if (pane->opened && type->close)
+		type->close(pane->state);
+	pane->opened = 0;
+}
+
+static void refresh_panes(struct browser *browser)
+{
+	array_for_each(pane, &browser->panes)
+		if (pane->opened && pane->type->refresh)
+			pane->type->refresh(browser);
+}
+
 void browser_rebuild(struct browser *browser)
 {
 	step_rebuild(browser_step(browser));
-	flame_pane_refresh(browser);
+	refresh_panes(browser);
+}
+
+void browser_show_table(struct browser *browser, struct table *table)
+{
+	step_show_table(browser_step(browser), table);
+	refresh_panes(browser);
 }
 
 bool browser_use_stacks(struct browser *browser)
 {
-	struct step *step = browser_step(browser);
-	struct table *table =
-		step->table->calls ? step->table : comparison_table_with_stacks(step->comparison);
+	const struct view *view = browser_view(browser);
+	struct table *table = view_table_with_stacks(view);
 
 	if (!table) {
 		browser_say(browser, "There are no call stacks");
-	} else if (table != step->table) {
-		step_show_table(step, table);
-		browser_say(browser, "Showing %s, which has the call stacks", table->metric.name);
+	} else if (!view_has_stacks(view)) {
+		browser_show_table(browser, table);
+		browser_say(browser, "Showing %s, which has the call stacks", about_metric(view));
 	}
 	return table;
 }
 
-void browser_handle(struct browser *browser, struct key_press press)
-{
-	strbuf_reset(&browser->message);
-	if (browser->overlay.kind)
-		overlay_handle(browser, press);
-	else
-		keymap_dispatch(browser, press);
-}
-
 void browser_release(struct browser *browser)
 {
-	flame_pane_release(&browser->flame);
+	array_for_each(pane, &browser->panes) {
+		browser_close(browser, pane->type);
+		free(pane->state);
+	}
+	array_release(&browser->panes);
 	overlay_close(&browser->overlay);
-	search_clear(&browser->search);
+	regex_free(browser->search.pattern);
 	regex_free(browser->search.earlier);
 	while (browser->steps.nr)
 		step_free(browser->steps.at[--browser->steps.nr]);

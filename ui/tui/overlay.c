@@ -1,6 +1,5 @@
 #include "ui/tui/overlay.h"
 
-#include "ui/tui/browser.h"
 #include "ui/tui/scroll.h"
 #include "util/base/text.h"
 
@@ -15,46 +14,46 @@ void overlay_close(struct overlay *overlay)
 	*overlay = (struct overlay){ 0 };
 }
 
-static struct overlay *open_overlay(struct browser *browser, enum overlay_kind kind,
+static struct overlay *open_overlay(struct overlay *overlay, enum overlay_kind kind,
 				    const char *title, const char *hints)
 {
-	overlay_close(&browser->overlay);
-	browser->overlay = (struct overlay){ .kind = kind, .title = title, .hints = hints };
-	return &browser->overlay;
+	overlay_close(overlay);
+	*overlay = (struct overlay){ .kind = kind, .title = title, .hints = hints };
+	return overlay;
 }
 
-void menu_open(struct browser *browser, const char *title,
+void menu_open(struct overlay *overlay, const char *title,
 	       void (*choose)(struct browser *browser, size_t value))
 {
-	open_overlay(browser, OVERLAY_MENU, title, "Enter choose  Esc close")->choose = choose;
+	open_overlay(overlay, OVERLAY_MENU, title, "Enter choose  Esc close")->choose = choose;
 }
 
-void menu_add(struct browser *browser, size_t value, const char *name, const char *help)
+void menu_add(struct overlay *menu, size_t value, const char *name, const char *help)
 {
 	struct strbuf text = { 0 };
 
 	strbuf_addstr(&text, help);
-	headline_add(&browser->overlay.lines, name, &text, TONE_PLAIN);
-	array_push(&browser->overlay.values, value);
+	headline_add(&menu->lines, name, &text, TONE_PLAIN);
+	array_push(&menu->values, value);
 }
 
-void menu_select(struct browser *browser, size_t value)
+void menu_select(struct overlay *menu, size_t value)
 {
-	for (size_t i = 0; i < browser->overlay.values.nr; i++)
-		if (browser->overlay.values.at[i] == value)
-			browser->overlay.cursor = i;
+	for (size_t i = 0; i < menu->values.nr; i++)
+		if (menu->values.at[i] == value)
+			menu->cursor = i;
 }
 
-void prompt_open(struct browser *browser, const char *title, const char *hints,
-		 void (*respond)(struct browser *browser, enum prompt_event event, int key))
+void prompt_open(struct overlay *overlay, const char *title, const char *hints,
+		 void (*respond)(struct browser *browser, enum prompt_event event))
 {
-	open_overlay(browser, OVERLAY_PROMPT, title, hints)->respond = respond;
+	open_overlay(overlay, OVERLAY_PROMPT, title, hints)->respond = respond;
 }
 
-void page_open(struct browser *browser, const char *title, headline_list lines)
+void page_open(struct overlay *overlay, const char *title, headline_list lines, int width)
 {
-	headline_wrap(&lines, browser->width);
-	open_overlay(browser, OVERLAY_PAGE, title, "Space more  Esc close")->lines = lines;
+	headline_wrap(&lines, width);
+	open_overlay(overlay, OVERLAY_PAGE, title, "Space more  Esc close")->lines = lines;
 }
 
 static void erase_character(struct strbuf *input)
@@ -66,12 +65,10 @@ static void erase_character(struct strbuf *input)
 	strbuf_truncate(input, len);
 }
 
-static void handle_prompt(struct browser *browser, int key)
+static void handle_prompt(struct overlay *prompt, struct browser *browser, int key)
 {
-	struct overlay *prompt = &browser->overlay;
-
 	if (key == K_ENTER || key == K_ESCAPE) {
-		prompt->respond(browser, key == K_ENTER ? PROMPT_ACCEPTED : PROMPT_CANCELLED, 0);
+		prompt->respond(browser, key == K_ENTER ? PROMPT_ACCEPTED : PROMPT_CANCELLED);
 		overlay_close(prompt);
 		return;
 	}
@@ -81,12 +78,11 @@ static void handle_prompt(struct browser *browser, int key)
 		strbuf_reset(&prompt->input);
 	else if (key < K_UP && text_is_printable(key))
 		strbuf_addf(&prompt->input, "%lc", (wint_t)key);
-	prompt->respond(browser, PROMPT_CHANGED, key);
+	prompt->respond(browser, PROMPT_CHANGED);
 }
 
-static void choose_item(struct browser *browser)
+static void choose_item(struct overlay *menu, struct browser *browser)
 {
-	struct overlay *menu = &browser->overlay;
 	void (*choose)(struct browser *, size_t) = menu->choose;
 	size_t value = menu->values.at[menu->cursor];
 
@@ -94,15 +90,15 @@ static void choose_item(struct browser *browser)
 	choose(browser, value);
 }
 
-void overlay_handle(struct browser *browser, struct key_press press)
+void overlay_handle(struct overlay *overlay, struct browser *browser, struct key_press press,
+		    int height)
 {
-	struct overlay *overlay = &browser->overlay;
-	int rows = MAX(browser->height - FRAME_ROWS, 1), key = press.key;
+	int rows = MAX(height - FRAME_ROWS, 1), key = press.key;
 	size_t clicked = overlay->first_line + (size_t)(press.y - 1);
 	bool is_menu = overlay->kind == OVERLAY_MENU;
 
 	if (overlay->kind == OVERLAY_PROMPT) {
-		handle_prompt(browser, key);
+		handle_prompt(overlay, browser, key);
 	} else if (key == K_ESCAPE || key == 'q' || key == K_BACKSPACE ||
 		   (!is_menu && key == K_ENTER)) {
 		overlay_close(overlay);
@@ -110,11 +106,11 @@ void overlay_handle(struct browser *browser, struct key_press press)
 		overlay->cursor = overlay->first_line =
 			scrolled_by_key(overlay->first_line, overlay->lines.nr, rows, key);
 	} else if (key == K_ENTER || key == ' ') {
-		choose_item(browser);
+		choose_item(overlay, browser);
 	} else if (key == K_CLICK && press.y >= 1 && press.y <= rows &&
 		   clicked < overlay->lines.nr) {
 		overlay->cursor = clicked;
-		choose_item(browser);
+		choose_item(overlay, browser);
 	} else {
 		overlay->cursor = moved_by_key(overlay->cursor, overlay->lines.nr, rows, key);
 	}

@@ -5,7 +5,7 @@
 #include "ui/tui/canvas.h"
 #include "ui/tui/key.h"
 
-struct browser;
+struct browser; /* only passed on to the callbacks */
 
 enum overlay_kind {
 	OVERLAY_NONE,
@@ -34,23 +34,25 @@ struct overlay {
 	/* The menu is closed before this is called, so that it can open another. */
 	void (*choose)(struct browser *browser, size_t value);
 
-	/* A prompt's text. `respond` follows every key, and gets it with PROMPT_CHANGED. */
+	/* A prompt's text. `respond` follows every key. */
 	struct strbuf input;
-	void (*respond)(struct browser *browser, enum prompt_event event, int key);
+	void (*respond)(struct browser *browser, enum prompt_event event);
 };
 
-void menu_open(struct browser *browser, const char *title,
+void menu_open(struct overlay *overlay, const char *title,
 	       void (*choose)(struct browser *browser, size_t value));
-void menu_add(struct browser *browser, size_t value, const char *name, const char *help);
-void menu_select(struct browser *browser, size_t value);
+void menu_add(struct overlay *menu, size_t value, const char *name, const char *help);
+void menu_select(struct overlay *menu, size_t value);
 
-void prompt_open(struct browser *browser, const char *title, const char *hints,
-		 void (*respond)(struct browser *browser, enum prompt_event event, int key));
+void prompt_open(struct overlay *overlay, const char *title, const char *hints,
+		 void (*respond)(struct browser *browser, enum prompt_event event));
 
-/* Takes over `lines`, and wraps them. */
-void page_open(struct browser *browser, const char *title, headline_list lines);
+/* Takes over `lines`, and wraps them to `width`. */
+void page_open(struct overlay *overlay, const char *title, headline_list lines, int width);
 
-void overlay_handle(struct browser *browser, struct key_press press);
+/* `height` is that of the screen. */
+void overlay_handle(struct overlay *overlay, struct browser *browser, struct key_press press,
+		    int height);
 
 /* Draws a menu or a page over all but the last two rows. */
 void overlay_draw(struct overlay *overlay, struct canvas *canvas);

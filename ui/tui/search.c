@@ -1,8 +1,5 @@
 #include "ui/tui/search.h"
 
-#include "ui/tui/actions.h"
-#include "ui/tui/browser.h"
-#include "ui/tui/folding.h"
 #include "util/base/text.h"
 
 /* Adds a pattern for `text` taken literally or, if `fuzzy`, for its characters in order. */
@@ -39,38 +36,16 @@ static struct regex *compile(const struct search *search, struct span text)
 	return pattern;
 }
 
-/* The table's lines and the graph's frames are both lists with a selection. */
-static size_t *selection(struct browser *browser)
-{
-	return browser->flame.open ? &browser->flame.selected : &browser_step(browser)->cursor;
-}
-
-static size_t nr_items(const struct browser *browser)
-{
-	return browser->flame.open ? browser->flame.graph.frames.nr
-				   : view_lines(&browser_step(browser)->view)->nr;
-}
-
-static bool item_matches(const struct browser *browser, size_t item)
-{
-	const struct step *step = browser_step(browser);
-	struct regex *pattern = browser->search.pattern;
-
-	if (browser->flame.open)
-		return regex_search(
-			pattern, span_of(flame_frame_name(&browser->flame.graph.frames.at[item])),
-			NULL);
-	return outline_key_matches(&step->options, view_lines(&step->view)->at[item].row, pattern);
-}
-
 /* Selects the first match from `start` on, or the last before it, going round. Says which it is. */
 static bool select_match(struct browser *browser, size_t start, bool backward)
 {
+	const struct pane_type *pane = browser_front(browser)->type;
+	struct pane_cursor cursor = pane->cursor(browser);
 	ARRAY(size_t) matches = { 0 };
 	size_t nr_before = 0;
 
-	for (size_t item = 0; item < nr_items(browser); item++) {
-		if (item_matches(browser, item)) {
+	for (size_t item = 0; item < cursor.nr_items; item++) {
+		if (pane->matches(browser, item, browser->search.pattern)) {
 			array_push(&matches, item);
 			nr_before += item < start;
 		}
@@ -81,7 +56,7 @@ static bool select_match(struct browser *browser, size_t start, bool backward)
 	}
 	size_t chosen = (nr_before + matches.nr - backward) % matches.nr;
 
-	*selection(browser) = matches.at[chosen];
+	*cursor.at = matches.at[chosen];
 	browser_say(browser, "match %zu of %zu", chosen + 1, matches.nr);
 	array_release(&matches);
 	return true;
@@ -99,13 +74,13 @@ static void update_hints(struct browser *browser)
 	browser->overlay.hints = hints[browser->search.fuzzy][browser->search.match_case];
 }
 
-static void respond(struct browser *browser, enum prompt_event event, int key)
+static void respond(struct browser *browser, enum prompt_event event)
 {
+	const struct pane_type *pane = browser_front(browser)->type;
 	struct search *search = &browser->search;
-	struct step *step = browser_step(browser);
 
-	search->fuzzy ^= key == CONTROL('f');
-	search->match_case ^= key == CONTROL('t');
+	search->fuzzy ^= browser->press.key == CONTROL('f');
+	search->match_case ^= browser->press.key == CONTROL('t');
 	update_hints(browser);
 	struct regex *pattern = event == PROMPT_CANCELLED
 					? search->earlier
@@ -117,43 +92,58 @@ static void respond(struct browser *browser, enum prompt_event event, int key)
 		search->earlier = NULL;
 	search_clear(search);
 	if (search->filters) {
-		step_filter(step, pattern);
+		step_filter(browser_step(browser), pattern);
 		return;
 	}
 	search->pattern = pattern;
-	*selection(browser) = search->origin;
+	*browser_cursor(browser).at = search->origin;
 	if (!pattern || event == PROMPT_CANCELLED)
 		return;
 
 	/* A match may be a caller or a callee that has no line yet. */
-	if (event == PROMPT_ACCEPTED && !browser->flame.open)
-		fold_reveal(step, pattern);
-	if (!select_match(browser, *selection(browser), false) && event == PROMPT_CHANGED &&
-	    step->table->calls && !browser->flame.open)
+	if (event == PROMPT_ACCEPTED && pane->reveal)
+		pane->reveal(browser, pattern);
+	if (!select_match(browser, *browser_cursor(browser).at, false) && event == PROMPT_CHANGED &&
+	    pane->reveal && view_has_stacks(browser_view(browser)))
 		browser_say(browser, "no match; Enter looks in folded rows");
 }
 
-void search_start(struct browser *browser, struct key_press press)
+static void open_prompt(struct browser *browser, bool filters, const struct regex *current)
 {
-	const struct regex *current =
-		press.key == '&' ? browser_step(browser)->options.pattern : browser->search.pattern;
-
 	browser->search.earlier = current ? regex_copy(current) : NULL;
-	browser->search.filters = press.key == '&';
-	browser->search.origin = *selection(browser);
-	prompt_open(browser, browser->search.filters ? "&" : "/", "", respond);
+	browser->search.filters = filters;
+	browser->search.origin = *browser_cursor(browser).at;
+	prompt_open(&browser->overlay, filters ? "&" : "/", "", respond);
 	update_hints(browser);
 }
 
-void search_step(struct browser *browser, struct key_press press)
+static void start_search(struct browser *browser)
 {
-	bool backward = press.key == 'N';
+	open_prompt(browser, false, browser->search.pattern);
+}
+
+void search_start_filter(struct browser *browser)
+{
+	open_prompt(browser, true, browser_step(browser)->options.pattern);
+}
+
+static void next_match(struct browser *browser)
+{
+	bool backward = browser->press.key == 'N';
 
 	if (browser->search.pattern)
-		select_match(browser, *selection(browser) + !backward, backward);
+		select_match(browser, *browser_cursor(browser).at + !backward, backward);
 	else
 		browser_say(browser, "There is no search; / starts one");
 }
+
+/* clang-format off */
+const struct binding search_keys[] = {
+	{ { '/' }, "/", ANYWHERE, start_search, "search; then Ctrl-F for a fuzzy pattern, Ctrl-T to match case", "search" },
+	{ { 'n', 'N' }, "n N", ANYWHERE, next_match, "the next or previous match" },
+	{ { 0 } },
+};
+/* clang-format on */
 
 void search_highlight(const struct search *search, const char *name, struct span shown,
 		      struct canvas *canvas, int y, int x)

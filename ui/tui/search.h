@@ -1,18 +1,13 @@
-/* Incremental search, in the table or the flame graph, and the filter that shares its prompt. */
+/* Incremental search in the pane that is in front, and the filter that shares its prompt. */
 #ifndef UI_TUI_SEARCH_H
 #define UI_TUI_SEARCH_H
 
-#include "ui/tui/canvas.h"
-#include "util/base/regex.h"
+#include "ui/tui/browser.h"
 
-/* A zeroed search is off. */
-struct search {
-	struct regex *pattern; /* or NULL */
-	bool fuzzy, match_case;
-	bool filters;	       /* the prompt is for a filter */
-	size_t origin;	       /* the selection when the prompt opened */
-	struct regex *earlier; /* what cancelling the prompt brings back */
-};
+extern const struct binding search_keys[];
+
+/* Asks for a pattern that the current step's entries must match. */
+void search_start_filter(struct browser *browser);
 
 /* If `name` matches, marks the part of `shown`, its form on the screen, that does; or all of it. */
 void search_highlight(const struct search *search, const char *name, struct span shown,

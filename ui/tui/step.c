@@ -1,10 +1,22 @@
 #include "ui/tui/step.h"
 
+#include "ui/view/adjust.h"
 #include "util/base/alloc.h"
 
-static void build(struct step *step)
+#define SOURCE_FIELDS (FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE))
+
+field_set fields_of(const struct key_layout *key)
 {
-	view_init(&step->view, step->table, &step->options, &step->folds);
+	field_set fields = 0;
+
+	for (size_t i = 0; i < key->nr; i++)
+		fields |= FIELD_BIT(key->fields[i].id);
+	return fields;
+}
+
+static void build(struct step *step, struct table *table)
+{
+	view_init(&step->view, table, &step->options, &step->folds);
 	headline_sides(&step->view, &step->header);
 	headline_totals(&step->view, true, &step->header);
 	step->laid_out_for = 0;
@@ -14,10 +26,8 @@ struct step *step_new(struct table *table, struct view_options options)
 {
 	struct step *step = must_calloc(1, sizeof(*step));
 
-	*step = (struct step){ .comparison = table->comparison,
-			       .table = table,
-			       .options = options };
-	build(step);
+	step->options = options;
+	build(step, table);
 
 	/* Lines lose their numbers with the first change of order; rows keep theirs. */
 	if (options.unfolded_lines.nr)
@@ -25,6 +35,49 @@ struct step *step_new(struct table *table, struct view_options options)
 			fold_set(&step->folds, line->row,
 				 line->unfolded ? FOLD_OPEN : FOLD_DEFAULT);
 	array_release(&step->options.unfolded_lines);
+	return step;
+}
+
+/* The table in `loaded` that takes the place of `current`. NULL after an error. */
+static struct table *successor(const struct comparison *loaded, const struct table *current,
+			       const struct key_layout *key, field_set *empty_fields,
+			       struct error *err)
+{
+	struct table *table = comparison_find_table(loaded, current->metric.name);
+	field_set added = fields_of(key) & ~fields_of(&current->keys->layout);
+
+	*empty_fields |= key_set_empty_fields(&loaded->keys);
+	if (!table || table->nr_sides != current->nr_sides)
+		error_format(err, "the inputs have changed");
+	else if (added && !(added & ~*empty_fields))
+		error_format(err, "No record has the key '%s'", key->fields[key->nr - 1].name);
+	else
+		return table;
+	return NULL;
+}
+
+struct step *step_load(const struct step *from, const struct key_layout *key,
+		       struct view_options options, const struct tui_host *host,
+		       const struct progress_display *progress, field_set *empty_fields,
+		       struct error *err)
+{
+	struct comparison *loaded = must_calloc(1, sizeof(*loaded));
+	/* Finding the line of every caller is slow, and seldom wanted. */
+	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
+			   (fields_of(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
+	struct table *table = NULL;
+
+	if (host->load(host->context, key, needs, progress, loaded, err) >= 0)
+		table = successor(loaded, from->view.table, key, empty_fields, err);
+	if (!table) {
+		comparison_release(loaded);
+		free(loaded);
+		options_release(&options);
+		return NULL;
+	}
+	struct step *step = step_new(table, options);
+
+	step->loaded = loaded;
 	return step;
 }
 
@@ -41,7 +94,7 @@ static row_list selected_path(const struct step *step)
 	const struct line *line = step_line(step);
 	row_list path = { 0 };
 
-	for (; line; line = line->depth ? &view_lines(&step->view)->at[line->parent] : NULL)
+	for (; line; line = view_parent(&step->view, line))
 		array_push(&path, line->row);
 	return path;
 }
@@ -63,27 +116,26 @@ static void select_path(struct step *step, row_list path)
 	array_release(&path);
 }
 
-void step_rebuild(struct step *step)
+static void rebuild(struct step *step, struct table *table)
 {
 	row_list path = selected_path(step);
 
 	view_release(&step->view);
 	headline_list_release(&step->header);
-	build(step);
+	build(step, table);
 	select_path(step, path);
+}
+
+void step_rebuild(struct step *step)
+{
+	rebuild(step, step->view.table);
 }
 
 void step_show_table(struct step *step, struct table *table)
 {
-	/* A comparison tree has other keys and other rows below its rows. */
-	if (table->tree || step->table->tree) {
-		step->options.order.type = NULL;
-		step->options.relation = RELATION_MEMBERS;
-		step->options.depth = table->tree ? SIZE_MAX : 0;
-	}
-	step->table = table;
+	adjust_to_table(&step->options, &step->view, table);
 	array_release(&step->folds);
-	step_rebuild(step);
+	rebuild(step, table);
 }
 
 void step_filter(struct step *step, struct regex *pattern)
@@ -121,23 +173,14 @@ bool step_select_key(struct step *step, uint32_t key_id)
 	return false;
 }
 
-enum relation step_relation(const struct step *step)
-{
-	if (step->table->tree)
-		return RELATION_MEMBERS;
-	return step->options.relation == RELATION_MEMBERS ? RELATION_CALLERS
-							  : step->options.relation;
-}
-
 void step_free(struct step *step)
 {
 	view_release(&step->view);
 	headline_list_release(&step->header);
 	options_release(&step->options);
 	array_release(&step->folds);
-	if (step->owns_comparison) {
-		comparison_release(step->comparison);
-		free(step->comparison);
-	}
+	if (step->loaded)
+		comparison_release(step->loaded);
+	free(step->loaded);
 	free(step);
 }

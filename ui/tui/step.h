@@ -3,11 +3,10 @@
 #define UI_TUI_STEP_H
 
 #include "ui/report/headline.h"
+#include "ui/tui/host.h"
 
 struct step {
-	struct comparison *comparison;
-	bool owns_comparison;
-	struct table *table;
+	struct comparison *loaded; /* for this step, which owns it; or NULL */
 	struct view_options options;
 	fold_list folds;
 
@@ -20,10 +19,22 @@ struct step {
 	bool has_more_columns; /* than were drawn last */
 };
 
+/* The ids of the fields that make the key. */
+field_set fields_of(const struct key_layout *key);
+
 /* Takes over `options`. */
 struct step *step_new(struct table *table, struct view_options options);
 
-/* Follows a change of the table or the options. The cursor stays on its row, if that is shown. */
+/*
+ * A step that shows the metric of `from` by another key, for which it asks the host. Takes over
+ * `options`, and adds the fields that no record has to `empty_fields`. NULL after an error.
+ */
+struct step *step_load(const struct step *from, const struct key_layout *key,
+		       struct view_options options, const struct tui_host *host,
+		       const struct progress_display *progress, field_set *empty_fields,
+		       struct error *err);
+
+/* Follows a change of the options. The cursor stays on its row, if that is shown. */
 void step_rebuild(struct step *step);
 
 void step_show_table(struct step *step, struct table *table);
@@ -42,9 +53,6 @@ const struct line *step_line(const struct step *step);
 
 /* Moves the cursor to the entry with this key. False if it is not shown. */
 bool step_select_key(struct step *step, uint32_t key_id);
-
-/* What unfolding a row would show. */
-enum relation step_relation(const struct step *step);
 
 void step_free(struct step *step);
 

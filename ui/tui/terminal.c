@@ -1,6 +1,8 @@
 #include "ui/tui/terminal.h"
 
-#include "ui/tui/browser.h"
+#include "ui/tui/keymap.h"
+#include "ui/tui/pane/list.h"
+#include "ui/tui/screen.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -128,7 +130,7 @@ static int browse(struct terminal *terminal, struct browser *browser, struct err
 
 		browser->width = MAX(COLS, 1);
 		browser->height = LINES;
-		browser_draw(browser, &terminal->canvas);
+		screen_draw(browser, &terminal->canvas);
 		paint(terminal);
 
 		errno = 0;
@@ -140,7 +142,7 @@ static int browse(struct terminal *terminal, struct browser *browser, struct err
 						     : translate(code, kind == KEY_CODE_YES);
 
 		if (press.key)
-			browser_handle(browser, press);
+			keymap_handle(browser, press);
 	}
 	return 0;
 }
@@ -187,7 +189,7 @@ int tui_run(struct table *table, const struct view_options *options, const struc
 	SCREEN *screen = NULL;
 	int ret = error_set(err, "cannot set up the terminal");
 
-	browser_init(&browser, table, options, host);
+	browser_init(&browser, all_panes, table, options, host);
 	browser.progress = (struct progress_display){ show_progress, &terminal };
 	catch_fatal_signals();
 	if (keyboard && (screen = newterm(NULL, stdout, keyboard))) {

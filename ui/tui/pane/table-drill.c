@@ -1,9 +1,8 @@
-#include "ui/tui/drill.h"
+#include "ui/tui/pane/table-drill.h"
 
-#include "ui/tui/actions.h"
-#include "util/base/alloc.h"
-
-#define SOURCE_FIELDS (FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE))
+#include "ui/tui/pane/table-fold.h"
+#include "ui/tui/search.h"
+#include "ui/view/adjust.h"
 
 /* The keys to break a row down by, the likeliest first. */
 static const struct {
@@ -27,75 +26,29 @@ static const struct {
 
 static const struct key_layout *key_of(const struct step *step)
 {
-	return &step->table->keys->layout;
+	return view_key(&step->view);
 }
 
-static field_set fields_of(const struct key_layout *key)
-{
-	field_set fields = 0;
-
-	for (size_t i = 0; i < key->nr; i++)
-		fields |= FIELD_BIT(key->fields[i].id);
-	return fields;
-}
-
-/* The current question, less what applies only to the current rows. */
 static struct view_options next_options(const struct step *step)
 {
 	struct view_options options = options_copy(&step->options);
 
-	regex_free(options.pattern);
-	options.pattern = NULL;
-	options.relation = RELATION_MEMBERS;
-	options.depth = 0;
-	if (options.order.type == &column_key)
-		options.order.type = NULL;
+	adjust_to_other_rows(&options);
 	return options;
-}
-
-/* Reads the runs into `comparison`, and finds the current metric there. NULL after an error. */
-static struct table *load_table(struct browser *browser, const struct key_layout *key,
-				enum needs needs, struct comparison *comparison, struct error *err)
-{
-	const struct tui_host *host = browser->host;
-	const struct table *current = browser_step(browser)->table;
-	const struct field *last = &key->fields[key->nr - 1];
-	field_set added = fields_of(key) & ~fields_of(&current->keys->layout);
-
-	if (host->load(host->context, key, needs, &browser->progress, comparison, err) < 0)
-		return NULL;
-	struct table *table = comparison_find_table(comparison, current->metric.name);
-
-	browser->empty_fields |= key_set_empty_fields(&comparison->keys);
-	if (!table || table->nr_sides != current->nr_sides)
-		error_format(err, "the inputs have changed");
-	else if (added && !(added & ~browser->empty_fields))
-		error_format(err, "No record has the key '%s'", last->name);
-	else
-		return table;
-	return NULL;
 }
 
 /* Takes over `options`. */
 static void load_step(struct browser *browser, const struct key_layout *key,
 		      struct view_options options)
 {
-	struct comparison *comparison = must_calloc(1, sizeof(*comparison));
-	/* Finding the line of every caller is slow, and seldom wanted. */
-	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
-			   (fields_of(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
 	struct error err;
-	struct table *table = load_table(browser, key, needs, comparison, &err);
+	struct step *step = step_load(browser_step(browser), key, options, browser->host,
+				      &browser->progress, &browser->empty_fields, &err);
 
-	if (!table) {
+	if (step)
+		array_push(&browser->steps, step);
+	else
 		browser_say(browser, "%s", err.message);
-		comparison_release(comparison);
-		free(comparison);
-		options_release(&options);
-		return;
-	}
-	array_push(&browser->steps, step_new(table, options));
-	browser_step(browser)->owns_comparison = true;
 }
 
 /* Keeps only the selected row, and splits it by the fields that `key` adds. */
@@ -107,13 +60,12 @@ static void break_down(struct browser *browser, const struct key_layout *key)
 
 	/* A caller's figures are part of its entry's, not its own. */
 	while (line->depth)
-		line = &view_lines(&step->view)->at[line->parent];
-	for (size_t i = 0; i < key_of(step)->nr; i++)
-		options.zoom[key_of(step)->fields[i].id] = line->row->key[i];
+		line = view_parent(&step->view, line);
+	adjust_zoom(&options, line->row, ALL_FIELDS);
 	load_step(browser, key, options);
 }
 
-static void choose_key(struct browser *browser, size_t field)
+static void take_key(struct browser *browser, size_t field)
 {
 	struct key_layout key = *key_of(browser_step(browser));
 
@@ -121,10 +73,9 @@ static void choose_key(struct browser *browser, size_t field)
 	break_down(browser, &key);
 }
 
-/* The rows of a comparison tree stand for no one key. */
 static field_set offered_fields(const struct browser *browser)
 {
-	return browser_step(browser)->table->tree ? 0 : browser->host->fields;
+	return view_can_break_down(browser_view(browser)) ? browser->host->fields : 0;
 }
 
 static field_set unused_fields(const struct browser *browser)
@@ -137,36 +88,33 @@ static field_set unused_fields(const struct browser *browser)
 	       ~fields_of(key_of(browser_step(browser)));
 }
 
-void drill_choose_key(struct browser *browser, struct key_press press)
+static void choose_key(struct browser *browser)
 {
 	field_set unused = unused_fields(browser);
 
-	(void)press;
 	if (!step_line(browser_step(browser)) || !unused) {
 		browser_say(browser, "There is nothing to break down");
 		return;
 	}
-	menu_open(browser, "Break the row down by", choose_key);
+	menu_open(&browser->overlay, "Break the row down by", take_key);
 	for (size_t i = 0; i < ARRAY_SIZE(breakdowns); i++)
 		if (unused & FIELD_BIT(breakdowns[i].id))
-			menu_add(browser, (size_t)breakdowns[i].id, field_name(breakdowns[i].id),
-				 breakdowns[i].help);
+			menu_add(&browser->overlay, (size_t)breakdowns[i].id,
+				 field_name(breakdowns[i].id), breakdowns[i].help);
 }
 
 /* The fields of the first step that grouping has taken out of the key. */
 static field_set grouped_fields(const struct browser *browser)
 {
-	return fields_of(&browser->steps.at[0]->comparison->keys.layout) & unused_fields(browser);
+	return fields_of(key_of(browser->steps.at[0])) & unused_fields(browser);
 }
 
-static bool unfolds(struct browser *browser)
+static bool unfolds(const struct step *step)
 {
-	struct step *step = browser_step(browser);
-
-	return outline_can_unfold(&step->view.outline, step_line(step)->row, step_relation(step));
+	return view_can_unfold(&step->view, step_line(step)->row);
 }
 
-const char *drill_hint(struct browser *browser)
+const char *drill_hint(const struct browser *browser)
 {
 	const struct step *step = browser_step(browser);
 
@@ -176,14 +124,14 @@ const char *drill_hint(struct browser *browser)
 		return "zoom in";
 	if (step_line(step)->unfolded)
 		return "fold";
-	if (unfolds(browser))
-		return relation_name(step_relation(step));
+	if (unfolds(step))
+		return relation_name(view_relation(&step->view));
 	return unused_fields(browser) ? "break down" : NULL;
 }
 
-void drill_in(struct browser *browser, struct key_press press)
+void drill_in(struct browser *browser)
 {
-	const struct key_layout *first = &browser->steps.at[0]->comparison->keys.layout;
+	const struct key_layout *first = key_of(browser->steps.at[0]);
 	struct key_layout key = *key_of(browser_step(browser));
 
 	if (!step_line(browser_step(browser)))
@@ -193,10 +141,10 @@ void drill_in(struct browser *browser, struct key_press press)
 			if (grouped_fields(browser) & FIELD_BIT(first->fields[i].id))
 				key_layout_add_id(&key, first->fields[i].id);
 		break_down(browser, &key);
-	} else if (unfolds(browser)) {
-		fold_toggle(browser, press);
+	} else if (unfolds(browser_step(browser))) {
+		fold_toggle(browser);
 	} else {
-		drill_choose_key(browser, press);
+		choose_key(browser);
 	}
 }
 
@@ -222,15 +170,13 @@ static void group_by(struct browser *browser, int field)
 	load_step(browser, &key, options);
 }
 
-void drill_group_by_object(struct browser *browser, struct key_press press)
+static void group_by_object(struct browser *browser)
 {
-	(void)press;
 	group_by(browser, offered_field(browser, FIELD_DSO, FIELD_CAT));
 }
 
-void drill_group_by_thread(struct browser *browser, struct key_press press)
+static void group_by_thread(struct browser *browser)
 {
-	(void)press;
 	group_by(browser, offered_field(browser, FIELD_COMM, FIELD_TID));
 }
 
@@ -242,30 +188,29 @@ static void step_out(struct browser *browser)
 		browser_say(browser, "This is the first step; q leaves");
 }
 
-void drill_into_object(struct browser *browser, struct key_press press)
+static void zoom_into_object(struct browser *browser)
 {
 	const struct step *step = browser_step(browser);
 	int field = offered_field(browser, FIELD_DSO, FIELD_CAT);
-	int place = key_layout_find(key_of(step), field);
 
 	if (field < 0 || !step_line(step))
 		return;
-	if (place < 0) {
+	if (key_layout_find(key_of(step), field) < 0) {
 		browser_say(browser, "These rows are not by '%s'; o groups them so",
 			    field_name(field));
 	} else if (grouped_fields(browser)) {
-		drill_in(browser, press);
+		drill_in(browser);
 	} else if (step->options.zoom[field]) {
 		step_out(browser);
 	} else {
 		struct view_options options = next_options(step);
 
-		options.zoom[field] = step_line(step)->row->key[place];
-		array_push(&browser->steps, step_new(step->table, options));
+		adjust_zoom(&options, step_line(step)->row, FIELD_BIT(field));
+		array_push(&browser->steps, step_new(step->view.table, options));
 	}
 }
 
-void drill_back(struct browser *browser, struct key_press press)
+static void go_back(struct browser *browser)
 {
 	struct step *step = browser_step(browser);
 
@@ -274,8 +219,26 @@ void drill_back(struct browser *browser, struct key_press press)
 	} else if (step->options.pattern) {
 		step_filter(step, NULL);
 	} else if (step_line(step) && (step_line(step)->unfolded || step_line(step)->depth)) {
-		fold_close(browser, press);
+		fold_close(browser);
 	} else {
 		step_out(browser);
 	}
 }
+
+/* clang-format off */
+const struct binding drill_keys[] = {
+	{ { K_ENTER }, "Enter", IN_FRONT, drill_in, "show the row's callers, or else what it is made of" },
+	{ { 'm' }, "m", IN_FRONT, choose_key, "break the row down by another key", "by key" },
+	{ { K_ESCAPE, K_BACKSPACE }, "Esc", IN_FRONT, go_back, "end a search or filter, or step back" },
+	{ { '+' }, "+", IN_FRONT, fold_toggle, "unfold or fold one level" },
+	{ { 'e' }, "e", IN_FRONT, fold_open_below, "unfold all below the row" },
+	{ { 'c' }, "c", IN_FRONT, fold_close, "fold the row, or the one above it" },
+	{ { 'E' }, "E", IN_FRONT, fold_open_all, "unfold all rows" },
+	{ { 'C' }, "C", IN_FRONT, fold_close_all, "fold all rows" },
+	{ { 'r' }, "r", IN_FRONT, fold_switch_relation, "unfold callers or callees" },
+	{ { 'o' }, "o", IN_FRONT, group_by_object, "group by object, or by category" },
+	{ { 'd' }, "d", IN_FRONT, zoom_into_object, "zoom into the row's object, or category" },
+	{ { 't' }, "t", IN_FRONT, group_by_thread, "group by thread; Enter then zooms into one" },
+	{ { 0 } },
+};
+/* clang-format on */

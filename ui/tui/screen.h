@@ -1,0 +1,10 @@
+/* Divides the screen among the panes, and draws the header above them and two lines below. */
+#ifndef UI_TUI_SCREEN_H
+#define UI_TUI_SCREEN_H
+
+#include "ui/tui/browser.h"
+
+/* Also tells each pane where it is, which the next key or click goes by. */
+void screen_draw(struct browser *browser, struct canvas *canvas);
+
+#endif
