@@ -1,6 +1,7 @@
 #include "util/input/directory.h"
 
 #include "util/base/alloc.h"
+#include "util/input/formats.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -2,7 +2,7 @@
 #ifndef UTIL_INPUT_DIRECTORY_H
 #define UTIL_INPUT_DIRECTORY_H
 
-#include "util/input/input.h"
+#include "util/input/reader.h"
 
 /* Fills the files, and the reader unless it is set, of an input that has its path. */
 int directory_open(struct input *input, struct error *err);

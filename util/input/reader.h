@@ -15,7 +15,22 @@ enum match {
 	MATCH_CERTAIN,
 };
 
-struct input;
+struct input_file {
+	char *path;
+	uint64_t size;
+	const struct reader *reader;
+	const char *unusable; /* why a file that looks like one of the run's cannot be read */
+};
+
+/* One path from the user, with the files behind it. input.h opens it, and loader.h reads it. */
+struct input {
+	const char *path;
+	const struct reader *reader; /* for summaries, that of the run which they stand for */
+	bool is_summary;
+	ARRAY(struct input_file) files;
+	struct source stream; /* stays open if the path is a pipe, which can be read only once */
+	struct profile profile;
+};
 
 struct reader {
 	const char *name; /* for --input-format */
@@ -45,39 +60,5 @@ struct reader {
 	/* Set in place of `read` for a format that is only recognised: what to do instead. */
 	const char *refusal;
 };
-
-extern const struct reader reader_dftracer;
-extern const struct reader reader_rapidsmpf_json;
-extern const struct reader reader_rapidsmpf_binary;
-extern const struct reader reader_rapidsmpf_report;
-extern const struct reader reader_exegesis;
-extern const struct reader reader_pprof;
-extern const struct reader reader_legacy_pprof;
-extern const struct reader reader_chrome;
-extern const struct reader reader_google_benchmark;
-extern const struct reader reader_hyperfine;
-extern const struct reader reader_go_bench;
-extern const struct reader reader_perf_stat_csv;
-extern const struct reader reader_perf_stat_json;
-extern const struct reader reader_perf_stat_human;
-extern const struct reader reader_folded;
-extern const struct reader reader_perf_data;
-extern const struct reader reader_perf_script;
-extern const struct reader reader_summary;
-
-/* Returns NULL, with the choices in err, for an unknown name. */
-const struct reader *reader_find(const char *name, struct error *err);
-
-/* The reader that matches best, and how well; NULL if none does. */
-const struct reader *reader_detect(struct span head, enum match *match);
-
-/* Sets err to "PROBLEM a format that dft-diff reads", with their names. Returns -1. */
-int reader_refuse(const char *problem, struct error *err);
-
-/* Adds the names of all formats. */
-void reader_list(struct strbuf *out);
-
-/* Those that some format offers. */
-field_set reader_all_fields(void);
 
 #endif

@@ -2,7 +2,7 @@
  * Folded stacks: "root;...;leaf COUNT" on each line, or "STACK BASELINE VARIANT" in a differential
  * file. A frame may itself end in a number, so a file is differential only if it is given alone.
  */
-#include "util/input/reader.h"
+#include "util/input/formats.h"
 
 #define PROBED_LINES 50
 #define LONG_STACK 100000

@@ -1,7 +1,5 @@
 #include "util/input/format/bench/bench.h"
 
-#include "util/input/input.h"
-
 #define MOST_REPETITIONS 20000
 #define MOST_METRICS 256
 #define MOST_LISTED 8

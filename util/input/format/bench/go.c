@@ -3,6 +3,7 @@
  * "key: value" configures the results after it, and a line "Unit UNIT ..." describes a unit.
  */
 #include "util/input/format/bench/bench.h"
+#include "util/input/formats.h"
 
 #include <ctype.h>
 

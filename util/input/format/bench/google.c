@@ -1,6 +1,7 @@
 /* Google Benchmark's JSON: a row for each repetition, then rows of statistics over them. */
 #include "util/input/format/bench/bench.h"
 #include "util/input/format/bench/results.h"
+#include "util/input/formats.h"
 
 #define LIST "benchmarks"
 

@@ -2,7 +2,7 @@
 #include "util/base/alloc.h"
 #include "util/input/format/bench/bench.h"
 #include "util/input/format/bench/results.h"
-#include "util/input/input.h"
+#include "util/input/formats.h"
 
 #include <ctype.h>
 

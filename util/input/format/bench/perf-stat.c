@@ -4,6 +4,7 @@
  */
 #include "util/input/format/bench/stat-line.h"
 #include "util/input/format/perf/event-name.h"
+#include "util/input/formats.h"
 
 #define HEADER "# started on"
 #define RECORD_ADVICE "perf stat -x, -o FILE --append COMMAND"

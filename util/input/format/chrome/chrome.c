@@ -6,6 +6,7 @@
 #include "util/input/format/chrome/pending.h"
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
+#include "util/input/formats.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
  */
 #include "util/input/format/exegesis/point-yaml.h"
 #include "util/input/format/exegesis/rows.h"
+#include "util/input/formats.h"
 
 #define DOCUMENT_LIMIT ((size_t)4 << 20)
 

@@ -1,6 +1,7 @@
 #include "util/input/format/exegesis/rows.h"
 
 #include "util/input/format/exegesis/clusters.h"
+#include "util/input/formats.h"
 #include "util/stats/dbscan.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef UTIL_INPUT_FORMAT_EXEGESIS_ROWS_H
 #define UTIL_INPUT_FORMAT_EXEGESIS_ROWS_H
 
-#include "util/input/input.h"
+#include "util/input/reader.h"
 
 /* The clusters of the first input group them all. */
 int exegesis_finish(struct input *inputs, size_t nr_inputs, const struct request *request,

@@ -2,7 +2,7 @@
 #include "util/input/format/perf/object-name.h"
 #include "util/input/format/perf/sampled.h"
 #include "util/input/format/perf/script-line.h"
-#include "util/input/reader.h"
+#include "util/input/formats.h"
 #include "util/pair/names.h"
 #include "util/symbol/demangle.h"
 #include "util/symbol/symtab.h"

@@ -1,5 +1,5 @@
 /* The formats that pprof read before protobuf. They hold bare addresses, and are only refused. */
-#include "util/input/reader.h"
+#include "util/input/formats.h"
 
 #define PROBED_LINES 20
 

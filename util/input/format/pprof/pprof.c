@@ -1,6 +1,7 @@
 /* pprof's protobuf profiles: a metric for each sample type, and a key for each label. */
 #include "util/input/format/pprof/probe.h"
 #include "util/input/format/pprof/references.h"
+#include "util/input/formats.h"
 #include "util/pair/names.h"
 
 #include <math.h>

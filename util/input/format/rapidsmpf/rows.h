@@ -2,7 +2,7 @@
 #ifndef UTIL_INPUT_FORMAT_RAPIDSMPF_ROWS_H
 #define UTIL_INPUT_FORMAT_RAPIDSMPF_ROWS_H
 
-#include "util/input/input.h"
+#include "util/input/reader.h"
 
 /* What the three readers share, so that their inputs compare. */
 #define RAPIDSMPF_READER                                                                    \

@@ -4,6 +4,7 @@
  */
 #include "util/input/format/rapidsmpf/ledger.h"
 #include "util/input/format/rapidsmpf/rows.h"
+#include "util/input/formats.h"
 #include "util/io/cursor.h"
 
 #include <ctype.h>

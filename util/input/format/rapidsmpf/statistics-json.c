@@ -2,6 +2,7 @@
 #include "util/input/format/rapidsmpf/ledger.h"
 #include "util/input/format/rapidsmpf/metrics.h"
 #include "util/input/format/rapidsmpf/rows.h"
+#include "util/input/formats.h"
 #include "util/json/json.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
  */
 #include "util/input/format/rapidsmpf/report-line.h"
 #include "util/input/format/rapidsmpf/rows.h"
+#include "util/input/formats.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,6 @@
 /* The reader of summaries. It refuses every request that the run would answer differently. */
 #include "util/input/format/summary/restore.h"
+#include "util/input/formats.h"
 
 static enum match probe(struct span head)
 {

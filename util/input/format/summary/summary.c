@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 #include "util/input/format/summary/body.h"
+#include "util/input/formats.h"
 
 #include <stdio.h>
 #include <zlib.h>

@@ -3,7 +3,7 @@
 #define UTIL_INPUT_FORMAT_SUMMARY_SUMMARY_H
 
 #include "util/input/format/summary/wire.h"
-#include "util/input/input.h"
+#include "util/input/reader.h"
 
 #define SUMMARY_MAGIC "\211DFTS\r\n\032"
 

@@ -1,7 +1,7 @@
 /* perf.data, as `perf record` writes it to a file, a pipe or a directory. */
 #include "util/input/format/perf/data/recording.h"
 #include "util/input/format/perf/data/replay.h"
-#include "util/input/reader.h"
+#include "util/input/formats.h"
 #include "util/symbol/store.h"
 
 static enum match probe(struct span head)

@@ -1,4 +1,4 @@
-#include "util/input/reader.h"
+#include "util/input/formats.h"
 
 /* Among equal matches the earlier wins. */
 static const struct reader *const readers[] = {
