@@ -2,7 +2,7 @@
 #ifndef UTIL_INPUT_FORMAT_DFTRACER_CALLS_H
 #define UTIL_INPUT_FORMAT_DFTRACER_CALLS_H
 
-#include "util/input/format/dftracer/trace.h"
+#include "util/input/format/dftracer/state.h"
 
 void add_timed_call(struct trace *trace, const struct trace_event *event);
 

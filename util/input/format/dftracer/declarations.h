@@ -2,7 +2,7 @@
 #ifndef UTIL_INPUT_FORMAT_DFTRACER_DECLARATIONS_H
 #define UTIL_INPUT_FORMAT_DFTRACER_DECLARATIONS_H
 
-#include "util/input/format/dftracer/trace.h"
+#include "util/input/format/dftracer/state.h"
 
 int read_metadata(struct trace *trace, const struct trace_event *event, struct error *err);
 int read_bookkeeping(struct trace *trace, const struct trace_event *event, struct error *err);

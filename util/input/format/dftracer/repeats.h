@@ -5,7 +5,7 @@
 #ifndef UTIL_INPUT_FORMAT_DFTRACER_REPEATS_H
 #define UTIL_INPUT_FORMAT_DFTRACER_REPEATS_H
 
-#include "util/input/format/dftracer/trace.h"
+#include "util/input/format/dftracer/state.h"
 #include "util/input/format/dftracer/transfer.h"
 
 /* Decides whether the request allows notes, and which values of a record they depend on. */

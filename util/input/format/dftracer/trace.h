@@ -1,50 +1,8 @@
-/* The state of reading one DFTracer trace, which the files of this folder share. */
+/* Reads one DFTracer trace record by record, and hands each to the code for its kind. */
 #ifndef UTIL_INPUT_FORMAT_DFTRACER_TRACE_H
 #define UTIL_INPUT_FORMAT_DFTRACER_TRACE_H
 
-#include "util/input/format/trace/member.h"
-#include "util/input/format/trace/nesting.h"
-
-/* The text behind hashes. The latest definition holds, since 16-bit hashes collide. */
-struct hash_names {
-	struct dict hashes;
-	ARRAY(const char *) texts; /* by id in `hashes` */
-};
-
-/* What a file may say only after the calls that it applies to. It lasts for a second reading. */
-struct declared {
-	int64_t time_unit;	 /* in nanoseconds */
-	struct hash_names ranks; /* by pid */
-	struct dict texts;
-};
-
-struct trace {
-	struct sink *sink;
-	size_t duration;      /* a metric */
-	size_t bytes, errors; /* NO_ID until a call has a result */
-	struct hash_names files, hosts, strings;
-	struct dict texts;
-	struct nesting nesting;
-
-	struct shapes shapes;
-	bool keeps_notes; /* in shapes, of what a call came to; see repeats.h */
-	uint64_t era;	  /* grows when a declaration outdates them */
-	struct repeats *repeats;
-
-	struct declared *declared;
-	struct trace_record record;
-	struct span exec, cmd, cwd; /* of the process that started last */
-
-	bool has_calls;
-	const char *late;	       /* what was declared after them, so that they are wrong */
-	uint64_t nr_started, nr_ended; /* a stream may hold several processes */
-
-	/* The times of those starts and ends, or NAN. Their unit may be declared after them. */
-	number first_mark, last_mark;
-
-	struct strbuf process, last_hhash, last_pid;
-	struct strbuf scratch[NR_FIELD_IDS];
-};
+#include "util/input/format/dftracer/state.h"
 
 enum event_kind {
 	KIND_UNKNOWN,
