@@ -3,8 +3,22 @@
 #define UTIL_INPUT_FORMAT_PERF_DATA_MACHINE_H
 
 #include "util/base/dict.h"
-#include "util/input/format/perf/data/maps.h"
 #include "util/input/format/perf/data/record.h"
+
+struct map {
+	uint64_t start, end;
+	uint64_t offset; /* in the object, of `start` */
+	uint32_t dso;
+	bool executable;
+};
+
+/* Which object is mapped where. A zeroed address space is empty. */
+struct address_space {
+	ARRAY(struct map) maps; /* in order, and apart */
+
+	/* For caches: the owner gives a new, unique one when a mapped address changes meaning. */
+	uint64_t version;
+};
 
 enum dso_kind {
 	DSO_NAMELESS, /* there are no symbols to look for */
@@ -89,7 +103,10 @@ static inline void machine_count_sample(struct machine *machine, uint32_t thread
 	machine->dsos.at[machine_process(machine, thread)->program].nr_samples++;
 }
 
+/* These give NULL for an address that is not mapped. */
+const struct map *address_space_find(const struct address_space *space, uint64_t address);
 const struct map *machine_find_kernel_map(const struct machine *machine, uint64_t address);
+
 void machine_release(struct machine *machine);
 
 #endif
