@@ -2,10 +2,6 @@
 
 void classes_add(struct record_classes *classes, size_t parent, struct query *query)
 {
-	struct span field;
-
-	for (size_t i = 0; query && (field = query_field(query, i)).len; i++)
-		classes->tests_more_than_names |= !span_is(field, "cat") && !span_is(field, "name");
 	array_push(&classes->list, (struct record_class){ parent, query });
 }
 

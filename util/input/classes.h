@@ -21,7 +21,6 @@ struct record_class {
 struct record_classes {
 	ARRAY(struct record_class) list; /* each after its parent */
 	number interval;		 /* of FIELD_WINDOW, in ns; 0 for none */
-	bool tests_more_than_names;	 /* some query tests a field other than cat and name */
 };
 
 /* Takes over `query`. */

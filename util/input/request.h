@@ -14,6 +14,7 @@ struct name_filter {
 
 #define ONE_RUN_ADVICE "it is one run; name another to compare it with, or use --report"
 
+/* A member that shortcuts.c does not know turns the fast paths off while it is set. */
 struct request {
 	struct key_layout key;
 	ARRAY(struct name_filter) filters;    /* a record must pass them all */
@@ -41,5 +42,14 @@ struct request {
 		size_t min_points;
 	} clustering;
 };
+
+/* The fields that the key, the filters and the queries use. */
+field_set request_fields(const struct request *request);
+
+/* Does a query ask for the text behind a hash, as with r.fpath? */
+bool is_resolved_name(struct span name);
+
+/* The field that a query means by this name, such as FIELD_FILE for r.fpath; or -1. */
+int queried_field(struct span name);
 
 #endif

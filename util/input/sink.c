@@ -8,23 +8,6 @@
 
 #define NO_CALLER "[root]"
 
-bool is_resolved_name(struct span name)
-{
-	return span_starts_with(name, "r.") || span_starts_with(name, "resolved.");
-}
-
-int queried_field(struct span name)
-{
-	struct span prefix;
-
-	if (!is_resolved_name(name))
-		return field_named(name);
-	span_next(&name, '.', &prefix);
-	if (span_is(name, "host") || span_is(name, "hostname"))
-		return FIELD_HOST;
-	return span_is(name, "fpath") ? FIELD_FILE : -1;
-}
-
 static struct query_value look_up(void *context, struct span name)
 {
 	struct sink *sink = context;
@@ -49,14 +32,11 @@ void sink_init(struct sink *sink, const struct request *request, const char *pat
 		.request = request,
 		.path = path,
 		.input = input,
-		.wanted = request->queried,
+		.wanted = request_fields(request),
+		.shortcuts = shortcuts_for(request),
 		.querying = { look_up, sink },
 	};
 	sink->hist = profile_hist(&sink->profile, NULL, 0);
-	for (size_t i = 0; i < request->key.nr; i++)
-		sink->wanted |= FIELD_BIT(request->key.fields[i].id);
-	array_for_each(filter, &request->filters)
-		sink->wanted |= FIELD_BIT(filter->field);
 }
 
 /* An object may be named by its path, and a function as its row is or without parameters. */
@@ -103,7 +83,7 @@ static uint32_t name_for_classes(struct sink *sink)
 {
 	static const char *const fields[] = { "cat", "name" };
 
-	if (sink->request->classes->tests_more_than_names)
+	if (!sink->shortcuts.classes_by_name)
 		return NO_ID;
 	strbuf_reset(&sink->key);
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {

@@ -6,7 +6,7 @@
 #define UTIL_INPUT_SINK_H
 
 #include "util/input/profile.h"
-#include "util/input/request.h"
+#include "util/input/shortcuts.h"
 
 struct sink {
 	const struct request *request;
@@ -29,6 +29,7 @@ struct sink {
 	void *record;
 
 	field_set wanted;
+	struct shortcuts shortcuts;
 	struct span dso_path;
 	struct strbuf key, window;
 	struct dict judged_names;
@@ -49,12 +50,6 @@ struct frame {
 
 /* For a reader to call as a stack grows, if its format sets no lower bound. */
 int check_stack_depth(size_t nr_frames, struct error *err);
-
-/* Does a query ask for the text behind a hash, as with r.fpath? */
-bool is_resolved_name(struct span name);
-
-/* The field that a query means by this name, such as FIELD_FILE for r.fpath; or -1. */
-int queried_field(struct span name);
 
 void sink_init(struct sink *sink, const struct request *request, const char *path, size_t input);
 

@@ -31,19 +31,6 @@ struct pieces {
 	uint64_t bytes_taken, lines_taken;
 };
 
-/* A piece lacks the declarations that came before it, and the calls that enclose its own. */
-static bool needs_no_context(const struct sink *sink)
-{
-	const struct request *request = sink->request;
-	struct span name;
-
-	for (size_t i = 0; request->query && (name = query_field(request->query, i)).len; i++)
-		if (is_resolved_name(name))
-			return false;
-	return !request->nesting && !request->classes && !sink_wants(sink, FIELD_FILE) &&
-	       !sink_wants(sink, FIELD_HOST) && !sink_wants(sink, FIELD_RANK);
-}
-
 static bool is_new_process(struct trace *trace, struct dict *seen, const struct trace_event *event)
 {
 	const struct span parts[] = { BYTES_OF(trace->era), event->hhash.text, event->hostname.text,
@@ -195,7 +182,7 @@ static bool is_worth_cutting(struct pieces *pieces)
 	const struct source *source = pieces->source;
 	struct stat status;
 
-	if (source->nr_threads < 2 || !needs_no_context(pieces->trace->sink) ||
+	if (source->nr_threads < 2 || !pieces->trace->sink->shortcuts.pieces ||
 	    !source_is_file(source, &status))
 		return false;
 	uint64_t size = (uint64_t)status.st_size, until = MIN(size, LARGEST_GZIP_MEMBER);

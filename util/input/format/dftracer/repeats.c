@@ -12,34 +12,19 @@ struct repeats {
 	struct batches durations, bytes;
 };
 
-static bool tests_only_names(const struct query *query)
-{
-	struct span name;
-
-	for (size_t i = 0; query && (name = query_field(query, i)).len; i++)
-		if (!span_is(name, "cat") && !span_is(name, "name") && !is_resolved_name(name))
-			return false;
-	return true;
-}
-
 void repeats_prepare(struct trace *trace)
 {
 	const struct sink *sink = trace->sink;
-	const struct request *request = sink->request;
 	uint32_t telling = SLOT_BIT(ph) | SLOT_BIT(cat) | SLOT_BIT(name) | SLOT_BIT(pid) |
 			   SLOT_BIT(hhash) | SLOT_BIT(hostname);
-	bool wants_args = sink->wanted >= FIELD_BIT(FIELD_ARGS);
 
-	if (request->nesting || wants_args || sink_wants(sink, FIELD_WINDOW) ||
-	    !tests_only_names(request->query) ||
-	    (request->classes && request->classes->tests_more_than_names))
+	if (!sink->shortcuts.repeats)
 		return;
 	if (sink_wants(sink, FIELD_FILE))
 		telling |= SLOT_BIT(fhash) | SLOT_BIT(fname);
-	if (sink_wants(sink, FIELD_TID) || request->classes)
+	if (sink_wants(sink, FIELD_TID) || sink->request->classes)
 		telling |= SLOT_BIT(tid);
 	trace->shapes.telling = telling;
-	trace->keeps_notes = true;
 }
 
 static struct repeats *repeats_new(const struct sink *sink)
@@ -55,7 +40,7 @@ static struct repeats *repeats_new(const struct sink *sink)
 void repeats_note(struct trace *trace, const struct trace_event *event, uint32_t key,
 		  enum transfer transfer)
 {
-	if (!trace->keeps_notes || !event->shape)
+	if (!trace->sink->shortcuts.repeats || !event->shape)
 		return;
 	event->shape->note = (struct shape_note){ trace->era, key, transfer };
 	if (!trace->repeats)

@@ -8,7 +8,7 @@
 #include "util/input/format/dftracer/state.h"
 #include "util/input/format/dftracer/transfer.h"
 
-/* Decides whether the request allows notes, and which values of a record they depend on. */
+/* If the request allows notes, chooses the values of a record that they depend on. */
 void repeats_prepare(struct trace *trace);
 
 /* Follows a timed call. `transfer` says how its result counted, if it did. */

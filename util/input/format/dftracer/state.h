@@ -27,8 +27,7 @@ struct trace {
 	struct nesting nesting;
 
 	struct shapes shapes;
-	bool keeps_notes; /* in shapes, of what a call came to; see repeats.h */
-	uint64_t era;	  /* grows when a declaration outdates them */
+	uint64_t era; /* grows when a declaration outdates the shapes' notes; see repeats.h */
 	struct repeats *repeats;
 
 	struct declared *declared;

@@ -238,17 +238,6 @@ static void listing_release(struct listing *listing)
 	strbuf_release(&listing->label);
 }
 
-static bool wants_clusters(const struct request *request)
-{
-	struct sink sink;
-
-	sink_init(&sink, request, "", 0);
-	bool wanted = sink_wants(&sink, FIELD_CLUSTER);
-
-	sink_release(&sink);
-	return wanted;
-}
-
 int exegesis_finish(struct input *inputs, size_t nr_inputs, const struct request *request,
 		    struct error *err)
 {
@@ -261,7 +250,7 @@ int exegesis_finish(struct input *inputs, size_t nr_inputs, const struct request
 				&grouping.inputs,
 				(struct points_of_input){
 					&inputs[i], i, profile_hist(&inputs[i].profile, NULL, 0) });
-	if (grouping.inputs.nr && wants_clusters(request))
+	if (grouping.inputs.nr && (request_fields(request) & FIELD_BIT(FIELD_CLUSTER)))
 		ret = find_groups(&grouping, err);
 	for (size_t i = 0; i < grouping.inputs.nr && ret == 0; i++)
 		make_rows(&grouping, &grouping.inputs.at[i]);

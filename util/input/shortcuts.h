@@ -1,0 +1,19 @@
+/*
+ * Decides which fast paths a request allows. Each path lists what it can supply, and is taken only
+ * if the request needs nothing else. So a new field or a new member of the request makes reading
+ * slower until someone lists it, and never wrong.
+ */
+#ifndef UTIL_INPUT_SHORTCUTS_H
+#define UTIL_INPUT_SHORTCUTS_H
+
+#include "util/input/request.h"
+
+struct shortcuts {
+	bool repeats;	      /* a call takes the key of one that differs only in its numbers */
+	bool pieces;	      /* threads read parts of a trace without the records before them */
+	bool classes_by_name; /* records of one category and name are in the same classes */
+};
+
+struct shortcuts shortcuts_for(const struct request *request);
+
+#endif
