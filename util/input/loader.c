@@ -88,14 +88,6 @@ static void show_progress(void *context)
 		loader->options->show_progress(loader->options->context, &loader->progress);
 }
 
-static bool has_records(const struct profile *profile)
-{
-	array_for_each(part, &profile->parts)
-		if (!hist_is_empty(&(*part)->hist))
-			return true;
-	return false;
-}
-
 static void describe_damage(const struct input *input, struct strbuf *out)
 {
 	const struct damage *damage = &input->profile.damage;
@@ -118,7 +110,7 @@ int load_check(struct input *input, bool strict, struct error *err)
 	const char *first_damage = input->profile.damage.first;
 	struct strbuf text = { 0 };
 
-	if (!has_records(&input->profile))
+	if (!profile_has_records(&input->profile))
 		return error_set(err, "cannot read '%s': it holds no usable %s record%s%s",
 				 input->path, input->reader->name, first_damage ? ": " : "",
 				 first_damage ? first_damage : "");

@@ -35,6 +35,32 @@ void profile_remove(struct profile *profile, const struct hist *hist)
 	profile->parts.nr = kept;
 }
 
+void *profile_draft(struct profile *profile, const struct draft_type *type)
+{
+	if (!profile->draft) {
+		profile->draft_type = type;
+		profile->draft = must_calloc(1, type->size);
+	}
+	return profile->draft;
+}
+
+void profile_drop_draft(struct profile *profile)
+{
+	if (profile->draft)
+		profile->draft_type->release(profile->draft);
+	free(profile->draft);
+	profile->draft = NULL;
+	profile->draft_type = NULL;
+}
+
+bool profile_has_records(const struct profile *profile)
+{
+	array_for_each(part, &profile->parts)
+		if (!hist_is_empty(&(*part)->hist))
+			return true;
+	return profile->draft && !profile->draft_type->is_empty(profile->draft);
+}
+
 void profile_warn(struct profile *profile, const char *text)
 {
 	if (!strlist_has(&profile->warnings, span_of(text)))
@@ -46,6 +72,17 @@ void profile_warn_of_stacks(struct profile *profile, const char *text)
 	profile_warn(profile, text);
 	if (!strlist_has(&profile->stack_warnings, span_of(text)))
 		strlist_add(&profile->stack_warnings, span_of(text));
+}
+
+static void absorb_draft(struct profile *into, struct profile *from)
+{
+	if (!into->draft) {
+		into->draft_type = from->draft_type;
+		into->draft = from->draft;
+		from->draft = NULL;
+	} else if (from->draft) {
+		into->draft_type->merge(into->draft, from->draft);
+	}
 }
 
 void profile_absorb(struct profile *into, struct profile *from)
@@ -61,6 +98,7 @@ void profile_absorb(struct profile *into, struct profile *from)
 			(*part)->hist = (struct hist){ 0 };
 		}
 	}
+	absorb_draft(into, from);
 	into->damage.nr_files += from->damage.nr_files;
 	into->damage.nr_lines += from->damage.nr_lines;
 	if (!into->damage.first && from->damage.first)
@@ -80,6 +118,7 @@ void profile_release(struct profile *profile)
 	array_for_each(part, &profile->parts)
 		free_part(*part);
 	array_release(&profile->parts);
+	profile_drop_draft(profile);
 	array_release(&profile->has_queried);
 	free(profile->damage.first);
 	strlist_release(&profile->warnings);

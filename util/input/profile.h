@@ -19,6 +19,17 @@ struct damage {
 	char *first;	   /* the place and the cause */
 };
 
+/*
+ * Some formats can make rows only once all files are read. Until their reader's `finish` does, they
+ * keep their records in a draft of their own type. A zeroed draft is empty.
+ */
+struct draft_type {
+	size_t size;
+	bool (*is_empty)(const void *draft);
+	void (*merge)(void *into, const void *from); /* `from` is of a later file */
+	void (*release)(void *draft);
+};
+
 /* A zeroed profile is empty. */
 struct profile {
 	ARRAY(struct profile_part *) parts;
@@ -26,6 +37,8 @@ struct profile {
 	strlist warnings;
 	strlist stack_warnings;	 /* those of them that matter only if callers are shown */
 	ARRAY(bool) has_queried; /* by query_field() index: did any record of a trace have it? */
+	const struct draft_type *draft_type;
+	void *draft;
 };
 
 /* The hist for a run of a side, which is added if it is new. It never moves. */
@@ -33,11 +46,18 @@ struct hist *profile_hist(struct profile *profile, const char *side, size_t run)
 
 void profile_remove(struct profile *profile, const struct hist *hist);
 
+/* The draft, which is added if there is none. A profile has drafts of only one type. */
+void *profile_draft(struct profile *profile, const struct draft_type *type);
+void profile_drop_draft(struct profile *profile);
+
+/* Does a hist or the draft hold anything? */
+bool profile_has_records(const struct profile *profile);
+
 /* Adds a warning, unless the profile has the same one. */
 void profile_warn(struct profile *profile, const char *text);
 void profile_warn_of_stacks(struct profile *profile, const char *text);
 
-/* Merges like parts, and leaves `from` empty. */
+/* Merges like parts and the drafts, and leaves `from` empty. */
 void profile_absorb(struct profile *into, struct profile *from);
 
 void profile_release(struct profile *profile);

@@ -90,16 +90,15 @@ static int add_entry(struct catalog *catalog, struct entry entry, enum agreement
 	return 0;
 }
 
-int catalog_add(struct catalog *catalog, const struct hist *ledger, enum agreement agreement,
+int catalog_add(struct catalog *catalog, const struct ledger *ledger, enum agreement agreement,
 		struct error *err)
 {
-	for (uint32_t key = 0; key < dict_size(&ledger->keys); key++) {
-		if (ledger_figures(ledger, LEDGER_DECLARED, key))
-			note_stat(catalog, ledger_name(ledger, key), NO_ID);
-		if (ledger_figures(ledger, LEDGER_ENTRY, key) &&
-		    add_entry(catalog, ledger_entry(ledger, key), agreement, err) < 0)
+	array_for_each(account, &ledger->accounts)
+		if (account->declared)
+			note_stat(catalog, account->name, NO_ID);
+	array_for_each(definition, &ledger->definitions)
+		if (add_entry(catalog, definition->entry, agreement, err) < 0)
 			return -1;
-	}
 	return 0;
 }
 

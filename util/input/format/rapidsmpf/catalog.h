@@ -17,7 +17,7 @@ enum agreement {
 };
 
 /* Adds a ledger's entries. One that disagrees with a known one of its label is an error. */
-int catalog_add(struct catalog *catalog, const struct hist *ledger, enum agreement agreement,
+int catalog_add(struct catalog *catalog, const struct ledger *ledger, enum agreement agreement,
 		struct error *err);
 
 /* These give NULL if there is none. */

@@ -1,5 +1,7 @@
 #include "util/input/format/rapidsmpf/ledger.h"
 
+#include "util/base/alloc.h"
+
 #include <ctype.h>
 #include <math.h>
 
@@ -10,6 +12,117 @@
 #define LARGEST_FIGURE 1e100
 
 const char *const throughput_suffixes[MOST_ENTRY_STATS] = { "-bytes", "-time", "-stream-delay" };
+
+/* What tells accounts apart, and what tells definitions apart. Texts are ids in `texts`. */
+struct account_id {
+	uint32_t rank, name;
+};
+
+struct definition_id {
+	uint32_t rank, label, formatter, stats[MOST_ENTRY_STATS];
+};
+
+/* Points `text` at the ledger's own copy, and returns its id. */
+static uint32_t keep_text(struct ledger *ledger, struct span *text)
+{
+	uint32_t id = dict_intern(&ledger->texts, *text);
+
+	*text = dict_key(&ledger->texts, id);
+	return id;
+}
+
+static struct account *open_account(struct ledger *ledger, struct span rank, struct span name)
+{
+	struct account_id id = { keep_text(ledger, &rank), keep_text(ledger, &name) };
+	uint32_t index = dict_intern(&ledger->account_ids, BYTES_OF(id));
+
+	if (index == ledger->accounts.nr)
+		array_push(&ledger->accounts, (struct account){ .rank = rank, .name = name });
+	return &ledger->accounts.at[index];
+}
+
+uint32_t ledger_find(const struct ledger *ledger, struct span rank, struct span name)
+{
+	struct account_id id = { dict_find(&ledger->texts, rank), dict_find(&ledger->texts, name) };
+
+	return dict_find(&ledger->account_ids, BYTES_OF(id));
+}
+
+static struct accum *open_memory(struct account *account)
+{
+	if (!account->memory)
+		account->memory = must_calloc(NR_MEMORY_FIELDS, sizeof(*account->memory));
+	return account->memory;
+}
+
+static void define(struct ledger *ledger, struct span rank, const struct entry *entry)
+{
+	struct entry kept = { .label = entry->label, .formatter = entry->formatter };
+	struct definition_id id = {
+		.rank = keep_text(ledger, &rank),
+		.label = keep_text(ledger, &kept.label),
+		.formatter = entry->formatter,
+	};
+
+	for (size_t i = 0; i < formatter_nr_stats(entry->formatter); i++) {
+		kept.stats[i] = entry->stats[i];
+		id.stats[i] = keep_text(ledger, &kept.stats[i]);
+	}
+	if (dict_add(&ledger->definition_ids, BYTES_OF(id)))
+		array_push(&ledger->definitions, (struct definition){ rank, kept });
+}
+
+static bool ledger_is_empty(const void *draft)
+{
+	const struct ledger *ledger = draft;
+
+	return !ledger->accounts.nr && !ledger->definitions.nr && !ledger->disabled;
+}
+
+static void ledger_merge(void *draft, const void *later)
+{
+	struct ledger *into = draft;
+	const struct ledger *from = later;
+
+	array_for_each(account, &from->accounts) {
+		struct account *sum = open_account(into, account->rank, account->name);
+
+		accum_merge(&sum->stat, &account->stat);
+		sum->divisor += account->divisor;
+		sum->declared |= account->declared;
+		for (size_t i = 0; account->memory && i < NR_MEMORY_FIELDS; i++)
+			accum_merge(&open_memory(sum)[i], &account->memory[i]);
+	}
+	array_for_each(definition, &from->definitions)
+		define(into, definition->rank, &definition->entry);
+	into->disabled |= from->disabled;
+}
+
+/* Its accumulators have no sketches, and so own nothing. */
+static void ledger_release(void *draft)
+{
+	struct ledger *ledger = draft;
+
+	array_for_each(account, &ledger->accounts)
+		free(account->memory);
+	array_release(&ledger->accounts);
+	array_release(&ledger->definitions);
+	dict_release(&ledger->texts);
+	dict_release(&ledger->account_ids);
+	dict_release(&ledger->definition_ids);
+}
+
+struct ledger *ledger_of(struct profile *profile)
+{
+	static const struct draft_type type = {
+		.size = sizeof(struct ledger),
+		.is_empty = ledger_is_empty,
+		.merge = ledger_merge,
+		.release = ledger_release,
+	};
+
+	return profile_draft(profile, &type);
+}
 
 /* Without leading zeros. */
 static struct span number_at(const char *text)
@@ -46,39 +159,17 @@ static struct span implied_rank(const char *path)
 	return rank;
 }
 
-void ledger_init(struct ledger *ledger, struct sink *sink)
+void ledger_writer_init(struct ledger_writer *writer, struct sink *sink)
 {
 	struct span rank = stated_rank(sink->path);
 
-	*ledger = (struct ledger){ .sink = sink };
-	strbuf_add(&ledger->rank, rank.len ? rank : implied_rank(sink->path));
-	for (int series = 0; series < LEDGER_MEMORY + NR_MEMORY_FIELDS; series++) {
-		char name[] = { (char)('a' + series), '\0' };
-
-		hist_add_metric(sink->hist, &(struct metric){ .name = name, .unit = "" });
-	}
+	*writer = (struct ledger_writer){ .sink = sink, .ledger = ledger_of(&sink->profile) };
+	strbuf_add(&writer->rank, rank.len ? rank : implied_rank(sink->path));
 }
 
-static void add_part(struct strbuf *key, struct span part)
+static struct span current_rank(const struct ledger_writer *writer)
 {
-	strbuf_add(key, part);
-	strbuf_addch(key, '\0');
-}
-
-static void start_key(struct ledger *ledger, struct span name)
-{
-	bool by_rank = sink_wants(ledger->sink, FIELD_RANK);
-
-	strbuf_reset(&ledger->key);
-	add_part(&ledger->key, by_rank ? strbuf_span(&ledger->rank) : span_of(""));
-	add_part(&ledger->key, name);
-}
-
-static struct accum *figures_at_key(struct ledger *ledger, size_t series)
-{
-	struct hist *hist = ledger->sink->hist;
-
-	return hist_entry(hist, series, dict_intern(&hist->keys, strbuf_span(&ledger->key)));
+	return sink_wants(writer->sink, FIELD_RANK) ? strbuf_span(&writer->rank) : span_of("");
 }
 
 static bool is_count(number count)
@@ -86,100 +177,48 @@ static bool is_count(number count)
 	return number_is_whole(count) && count >= 0 && count <= LARGEST_COUNT;
 }
 
-bool ledger_add_stat(struct ledger *ledger, struct span name, struct stat_figures stat)
+bool ledger_add_stat(struct ledger_writer *writer, struct span name, struct stat_figures stat)
 {
 	if (!is_count(stat.count) || !(fabsl(stat.sum) < LARGEST_FIGURE))
 		return false;
 	if (!stat.count)
 		return stat.sum == 0;
-	start_key(ledger, name);
-	accum_add_bounded(figures_at_key(ledger, LEDGER_STAT), (uint64_t)stat.count, stat.sum, NAN,
+	struct account *account = open_account(writer->ledger, current_rank(writer), name);
+
+	accum_add_bounded(&account->stat, (uint64_t)stat.count, stat.sum, NAN,
 			  fabsl(stat.max) < LARGEST_FIGURE ? (double)stat.max : NAN);
 	if (stat.divisor > 0)
-		accum_add_weight(figures_at_key(ledger, LEDGER_DIVISOR), 1, stat.divisor);
-	if (stat.declared)
-		accum_add_weight(figures_at_key(ledger, LEDGER_DECLARED), 1, 0);
+		account->divisor += stat.divisor;
+	account->declared |= stat.declared;
 	return true;
 }
 
-bool ledger_add_memory(struct ledger *ledger, struct span name,
+bool ledger_add_memory(struct ledger_writer *writer, struct span name,
 		       const number fields[NR_MEMORY_FIELDS])
 {
 	if (!is_count(fields[MEMORY_CALLS]) || isnan(fields[MEMORY_PEAK]) ||
 	    isnan(fields[MEMORY_TOTAL]))
 		return false;
-	start_key(ledger, name);
+	struct accum *memory =
+		open_memory(open_account(writer->ledger, current_rank(writer), name));
+
 	for (size_t i = 0; i < NR_MEMORY_FIELDS; i++)
 		if (!isnan(fields[i]))
-			accum_add(figures_at_key(ledger, LEDGER_MEMORY + i), fields[i], false);
+			accum_add(&memory[i], fields[i], false);
 	return true;
 }
 
-void ledger_add_entry(struct ledger *ledger, const struct entry *entry)
+void ledger_add_entry(struct ledger_writer *writer, const struct entry *entry)
 {
-	char code = (char)('0' + entry->formatter);
-
-	start_key(ledger, entry->label);
-	add_part(&ledger->key, BYTES_OF(code));
-	for (size_t i = 0; i < formatter_nr_stats(entry->formatter); i++)
-		add_part(&ledger->key, entry->stats[i]);
-	accum_add_weight(figures_at_key(ledger, LEDGER_ENTRY), 1, 0);
+	define(writer->ledger, current_rank(writer), entry);
 }
 
-void ledger_add_disabled(struct ledger *ledger)
+void ledger_add_disabled(struct ledger_writer *writer)
 {
-	accum_add_weight(hist_entry(ledger->sink->hist, LEDGER_DISABLED, NO_ID), 1, 0);
+	writer->ledger->disabled = true;
 }
 
-void ledger_release(struct ledger *ledger)
+void ledger_writer_release(struct ledger_writer *writer)
 {
-	strbuf_release(&ledger->rank);
-	strbuf_release(&ledger->key);
-}
-
-const struct accum *ledger_figures(const struct hist *hist, size_t series, uint32_t key)
-{
-	const struct series *own = &hist->series.at[series];
-
-	return key < own->by_key.nr && own->by_key.at[key].count ? &own->by_key.at[key] : NULL;
-}
-
-uint32_t ledger_find(const struct hist *hist, struct span rank, struct span name)
-{
-	struct strbuf key = { 0 };
-
-	add_part(&key, rank);
-	add_part(&key, name);
-	uint32_t id = dict_find(&hist->keys, strbuf_span(&key));
-
-	strbuf_release(&key);
-	return id;
-}
-
-static struct span next_part(struct span part)
-{
-	const char *next = part.at + part.len + 1;
-
-	return (struct span){ next, strlen(next) };
-}
-
-struct span ledger_rank(const struct hist *hist, uint32_t key)
-{
-	return span_of(dict_key(&hist->keys, key).at);
-}
-
-struct span ledger_name(const struct hist *hist, uint32_t key)
-{
-	return next_part(ledger_rank(hist, key));
-}
-
-struct entry ledger_entry(const struct hist *hist, uint32_t key)
-{
-	struct entry entry = { .label = ledger_name(hist, key) };
-	struct span part = next_part(entry.label);
-
-	entry.formatter = (enum formatter)(part.at[0] - '0');
-	for (size_t i = 0; i < formatter_nr_stats(entry.formatter); i++)
-		entry.stats[i] = part = next_part(part);
-	return entry;
+	strbuf_release(&writer->rank);
 }

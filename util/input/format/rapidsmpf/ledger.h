@@ -1,7 +1,7 @@
 /*
  * A ledger holds what rapidsmpf's files say, as they say it: stats, the entries that word them, and
  * memory records. Rows are made only once all files are read (rows.h), because one rank may define
- * an entry for another's stats. It is kept in the sink's hist, so the loader's merging of a
+ * an entry for another's stats. It is the profile's draft, so the loader's merging of a
  * directory is rapidsmpf's merging of ranks.
  */
 #ifndef UTIL_INPUT_FORMAT_RAPIDSMPF_LEDGER_H
@@ -12,16 +12,6 @@
 
 #define MOST_ENTRY_STATS 3
 
-/* The series of the hist. A key is a rank, which is empty unless it is wanted, and a name. */
-enum ledger_series {
-	LEDGER_STAT,	 /* in bytes and seconds */
-	LEDGER_DIVISOR,	 /* where text implies one that is finer than the stat's count or time */
-	LEDGER_DECLARED, /* the stat's file defines entries, so its name need not be interpreted */
-	LEDGER_ENTRY,	 /* the key goes on with the formatter and the names of the stats */
-	LEDGER_DISABLED, /* never read: it keeps such a run from being refused as merely empty */
-	LEDGER_MEMORY,	 /* one series for each memory_field */
-};
-
 enum memory_field {
 	MEMORY_CALLS,
 	MEMORY_PEAK,
@@ -31,23 +21,46 @@ enum memory_field {
 	NR_MEMORY_FIELDS,
 };
 
-struct ledger {
-	struct sink *sink;
-	struct strbuf rank; /* of what is added next; at first, what the file's name suggests */
-	struct strbuf key;
-};
-
 struct stat_figures {
 	number count, sum;
 	number max;	/* NAN if unknown */
-	number divisor; /* 0 unless LEDGER_DIVISOR applies */
-	bool declared;
+	number divisor; /* 0 unless text implies one that is finer than the count or time */
+	bool declared;	/* its file defines entries, so its name need not be interpreted */
 };
 
 struct entry {
 	struct span label;
 	enum formatter formatter;
 	struct span stats[MOST_ENTRY_STATS]; /* as many as formatter_nr_stats() */
+};
+
+/* All that one rank has under one name. A rank is empty unless the request wants ranks. */
+struct account {
+	struct span rank, name;
+	struct accum stat; /* in bytes and seconds; its count is 0 if there is no such stat */
+	number divisor;	   /* these two are as in stat_figures */
+	bool declared;
+	struct accum *memory; /* by memory_field; NULL if there is no such record */
+};
+
+struct definition {
+	struct span rank;
+	struct entry entry;
+};
+
+/* Both lists are in order of first appearance. Their texts end in NUL. */
+struct ledger {
+	ARRAY(struct account) accounts;
+	ARRAY(struct definition) definitions;
+	bool disabled; /* a file says that statistics were, which is more than saying nothing */
+	struct dict texts, account_ids, definition_ids;
+};
+
+/* Adds what one file says to the ledger of its sink. */
+struct ledger_writer {
+	struct sink *sink;
+	struct ledger *ledger;
+	struct strbuf rank; /* of what is added next; at first, what the file's name suggests */
 };
 
 /* What rapidsmpf appends to a label to name the stats of a throughput. */
@@ -58,23 +71,21 @@ static inline size_t formatter_nr_stats(enum formatter formatter)
 	return formatter == FORMATTER_THROUGHPUT ? MOST_ENTRY_STATS : 1;
 }
 
-void ledger_init(struct ledger *ledger, struct sink *sink);
+/* The profile's ledger, which is added if it has none. */
+struct ledger *ledger_of(struct profile *profile);
+
+/* The index of an account, or NO_ID. */
+uint32_t ledger_find(const struct ledger *ledger, struct span rank, struct span name);
+
+void ledger_writer_init(struct ledger_writer *writer, struct sink *sink);
 
 /* These two return false, and add nothing, if a figure is impossible. Names must hold no NUL. */
-bool ledger_add_stat(struct ledger *ledger, struct span name, struct stat_figures stat);
-bool ledger_add_memory(struct ledger *ledger, struct span name,
+bool ledger_add_stat(struct ledger_writer *writer, struct span name, struct stat_figures stat);
+bool ledger_add_memory(struct ledger_writer *writer, struct span name,
 		       const number fields[NR_MEMORY_FIELDS]); /* NAN where absent */
 
-void ledger_add_entry(struct ledger *ledger, const struct entry *entry);
-void ledger_add_disabled(struct ledger *ledger);
-void ledger_release(struct ledger *ledger);
-
-/* The rest read the hist of a ledger. This one gives NULL if the series lacks the key. */
-const struct accum *ledger_figures(const struct hist *hist, size_t series, uint32_t key);
-
-uint32_t ledger_find(const struct hist *hist, struct span rank, struct span name);
-struct span ledger_rank(const struct hist *hist, uint32_t key);
-struct span ledger_name(const struct hist *hist, uint32_t key);
-struct entry ledger_entry(const struct hist *hist, uint32_t key);
+void ledger_add_entry(struct ledger_writer *writer, const struct entry *entry);
+void ledger_add_disabled(struct ledger_writer *writer);
+void ledger_writer_release(struct ledger_writer *writer);
 
 #endif

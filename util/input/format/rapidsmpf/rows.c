@@ -11,14 +11,16 @@
 /* One input on its way from ledger to rows. */
 struct run {
 	struct input *input;
-	struct hist *ledger;
+	const struct ledger *ledger;
+	const struct hist *read; /* what the files left beside the ledger, which is only facts */
 	struct catalog own;
 	const struct catalog *all;
 	struct sink sink;
 	uint32_t key;	   /* of the row being added */
 	struct span rank;  /* likewise */
 	struct dict added; /* the rank and label of each entry that has its row */
-	bool *used;	   /* by ledger key: is the stat part of a row? */
+	struct dict texts; /* that those point to */
+	bool *used;	   /* by account: is its stat part of a row? */
 };
 
 static void start_row(struct run *run, struct span name, struct span srcline)
@@ -60,22 +62,22 @@ static enum figure leading_figure(enum formatter formatter)
 	}
 }
 
-static void add_complete(struct run *run, enum formatter formatter, const uint32_t *keys)
+static void add_complete(struct run *run, enum formatter formatter, const uint32_t *ids)
 {
-	const struct accum *stat = ledger_figures(run->ledger, LEDGER_STAT, keys[0]);
-	const struct accum *finer = ledger_figures(run->ledger, LEDGER_DIVISOR, keys[0]);
+	const struct account *accounts = run->ledger->accounts.at;
+	const struct accum *stat = &accounts[ids[0]].stat;
+	number finer = accounts[ids[0]].divisor;
 	number scale = formatter == FORMATTER_DURATION ? NS_PER_SECOND : 1;
-	number divisor = finer ? accum_sum(finer) : stat->count;
+	number divisor = finer > 0 ? finer : stat->count;
 
 	add_figure(run, leading_figure(formatter), stat,
 		   formatter == FORMATTER_HIT_RATE ? 100 : scale);
 	if (formatter == FORMATTER_THROUGHPUT) {
-		const struct accum *time = ledger_figures(run->ledger, LEDGER_STAT, keys[1]);
+		const struct accum *time = &accounts[ids[1]].stat;
 
 		add_figure(run, FIGURE_TIME, time, NS_PER_SECOND);
-		add_figure(run, FIGURE_STREAM_DELAY,
-			   ledger_figures(run->ledger, LEDGER_STAT, keys[2]), NS_PER_SECOND);
-		divisor = (finer ? accum_sum(finer) : accum_sum(time)) * NS_PER_SECOND;
+		add_figure(run, FIGURE_STREAM_DELAY, &accounts[ids[2]].stat, NS_PER_SECOND);
+		divisor = (finer > 0 ? finer : accum_sum(time)) * NS_PER_SECOND;
 	}
 	add_figure(run, FIGURE_AMOUNT, stat, scale);
 	accum_add_weight(row_figure(run, FIGURE_DIVISOR), 1, divisor);
@@ -97,58 +99,56 @@ static void add_incomplete(struct run *run, enum formatter formatter)
 	accum_add_weight(row_figure(run, FIGURE_FORMATTER), 1, 0);
 }
 
-/* Finds the entry's stats on the current rank. Are they all there? */
-static bool find_stats(const struct run *run, const struct entry *entry, uint32_t *keys)
+/* Finds the accounts of the entry's stats on the current rank. Are they all there? */
+static bool find_stats(const struct run *run, const struct entry *entry, uint32_t *ids)
 {
 	bool complete = entry->formatter != FORMATTER_UNKNOWN;
 
 	for (size_t i = 0; i < formatter_nr_stats(entry->formatter); i++) {
-		keys[i] = ledger_find(run->ledger, run->rank, entry->stats[i]);
-		complete &= ledger_figures(run->ledger, LEDGER_STAT, keys[i]) != NULL;
+		ids[i] = ledger_find(run->ledger, run->rank, entry->stats[i]);
+		complete &= ids[i] != NO_ID && run->ledger->accounts.at[ids[i]].stat.count;
 	}
 	return complete;
 }
 
 static bool is_first_of_label(struct run *run, struct span label)
 {
-	char *name = must_asprintf("%.*s\n%.*s", SPAN_ARGS(run->rank), SPAN_ARGS(label));
-	bool is_first = dict_add(&run->added, span_of(name));
+	const char *pair[] = { dict_string(&run->texts, run->rank),
+			       dict_string(&run->texts, label) };
 
-	free(name);
-	return is_first;
+	return dict_add(&run->added, BYTES_OF(pair));
 }
 
 static void add_entry(struct run *run, const struct entry *entry)
 {
-	uint32_t keys[MOST_ENTRY_STATS] = { 0 };
-	bool complete = find_stats(run, entry, keys);
+	uint32_t ids[MOST_ENTRY_STATS] = { 0 };
+	bool complete = find_stats(run, entry, ids);
 
 	for (size_t i = 0; i < formatter_nr_stats(entry->formatter); i++)
-		if (keys[i] != NO_ID)
-			run->used[keys[i]] = true;
+		if (ids[i] != NO_ID)
+			run->used[ids[i]] = true;
 	start_row(run, entry->label, span_of(""));
 	if (complete)
-		add_complete(run, entry->formatter, keys);
+		add_complete(run, entry->formatter, ids);
 	else
 		add_incomplete(run, entry->formatter);
 }
 
-static void add_defined(struct run *run, uint32_t key)
+static void add_defined(struct run *run, const struct entry *entry)
 {
-	struct entry entry = ledger_entry(run->ledger, key);
-	const struct entry *known = catalog_find(&run->own, entry.label);
+	const struct entry *known = catalog_find(&run->own, entry->label);
 
 	if (!known)
-		known = catalog_find(run->all, entry.label);
-	if (is_first_of_label(run, entry.label))
-		add_entry(run, known ? known : &entry);
+		known = catalog_find(run->all, entry->label);
+	if (is_first_of_label(run, entry->label))
+		add_entry(run, known ? known : entry);
 }
 
 static bool add_if_complete(struct run *run, const struct entry *entry)
 {
-	uint32_t keys[MOST_ENTRY_STATS];
+	uint32_t ids[MOST_ENTRY_STATS];
 
-	if (!entry || !find_stats(run, entry, keys) || !is_first_of_label(run, entry->label))
+	if (!entry || !find_stats(run, entry, ids) || !is_first_of_label(run, entry->label))
 		return false;
 	add_entry(run, entry);
 	return true;
@@ -175,15 +175,15 @@ static bool add_if_throughput(struct run *run, struct span stat)
 }
 
 /* JSON defines no entries. What another input defines is surer than what a name suggests. */
-static void add_undefined(struct run *run, uint32_t key)
+static void add_undefined(struct run *run, const struct account *account)
 {
-	struct span name = ledger_name(run->ledger, key);
+	struct span name = account->name;
 	struct entry alone = { .label = name, .formatter = FORMATTER_DEFAULT, .stats = { name } };
 
 	if (add_if_complete(run, catalog_user(&run->own, name)) ||
 	    add_if_complete(run, catalog_user(run->all, name)))
 		return;
-	if (!ledger_figures(run->ledger, LEDGER_DECLARED, key))
+	if (!account->declared)
 		alone.formatter = catalog_guess(run->all, name);
 	if (alone.formatter == FORMATTER_DEFAULT || !add_if_throughput(run, name))
 		add_entry(run, &alone);
@@ -204,15 +204,18 @@ static void start_memory_row(struct run *run, struct span name)
 	start_row(run, name, span_of(""));
 }
 
-static void add_memory(struct run *run, uint32_t key, const struct accum *calls)
+static void add_memory(struct run *run, const struct account *account)
 {
-	start_memory_row(run, ledger_name(run->ledger, key));
-	for (size_t i = 0; i < NR_MEMORY_FIELDS; i++) {
-		const struct accum *field = ledger_figures(run->ledger, LEDGER_MEMORY + i, key);
-		struct accum *row = field ? row_figure(run, FIGURE_MEMORY + i) : NULL;
+	const struct accum *calls = &account->memory[MEMORY_CALLS];
 
-		if (!row)
+	start_memory_row(run, account->name);
+	for (size_t i = 0; i < NR_MEMORY_FIELDS; i++) {
+		const struct accum *field = &account->memory[i];
+
+		if (!field->count)
 			continue;
+		struct accum *row = row_figure(run, FIGURE_MEMORY + i);
+
 		if (figure_metrics[FIGURE_MEMORY + i].kind != METRIC_LEVEL) {
 			accum_add_bounded(row, (uint64_t)MAX(accum_sum(calls), 1), accum_sum(field),
 					  NAN, NAN);
@@ -225,29 +228,25 @@ static void add_memory(struct run *run, uint32_t key, const struct accum *calls)
 
 static void add_rows(struct run *run)
 {
-	const struct hist *ledger = run->ledger;
-
-	for (uint32_t key = 0; key < dict_size(&ledger->keys); key++) {
-		run->rank = ledger_rank(ledger, key);
-		if (ledger_figures(ledger, LEDGER_ENTRY, key))
-			add_defined(run, key);
+	array_for_each(definition, &run->ledger->definitions) {
+		run->rank = definition->rank;
+		add_defined(run, &definition->entry);
 	}
-	for (uint32_t key = 0; key < dict_size(&ledger->keys); key++) {
-		const struct accum *calls =
-			ledger_figures(ledger, LEDGER_MEMORY + MEMORY_CALLS, key);
+	for (size_t i = 0; i < run->ledger->accounts.nr; i++) {
+		const struct account *account = &run->ledger->accounts.at[i];
 
-		run->rank = ledger_rank(ledger, key);
-		if (ledger_figures(ledger, LEDGER_STAT, key) && !run->used[key])
-			add_undefined(run, key);
-		if (calls)
-			add_memory(run, key, calls);
+		run->rank = account->rank;
+		if (account->stat.count && !run->used[i])
+			add_undefined(run, account);
+		if (account->memory)
+			add_memory(run, account);
 	}
 }
 
 /* A log names its ranks. Otherwise each file of a directory is one; a lone file may be a merge. */
 static void count_ranks(const struct run *run, struct facts *facts)
 {
-	facts_merge(facts, &run->ledger->facts);
+	facts_merge(facts, &run->read->facts);
 	if (!facts_known(facts, FACT_PROCESS) && run->input->files.nr > 1)
 		array_for_each(file, &run->input->files)
 			facts_add(facts, FACT_PROCESS, span_of(file->path));
@@ -256,9 +255,10 @@ static void count_ranks(const struct run *run, struct facts *facts)
 static int open_run(struct run *run, struct catalog *all, struct error *err)
 {
 	run->all = all;
-	run->ledger = profile_hist(&run->input->profile, NULL, 0);
-	run->used = must_calloc(dict_size(&run->ledger->keys), sizeof(*run->used));
-	if (!dict_size(&run->ledger->keys))
+	run->ledger = ledger_of(&run->input->profile);
+	run->read = profile_hist(&run->input->profile, NULL, 0);
+	run->used = must_calloc(run->ledger->accounts.nr, sizeof(*run->used));
+	if (!run->ledger->accounts.nr && !run->ledger->definitions.nr)
 		return error_set(err,
 				 "cannot read '%s': rapidsmpf's statistics were disabled; "
 				 "enable them and run again",
@@ -275,11 +275,13 @@ static int open_run(struct run *run, struct catalog *all, struct error *err)
 /* The rows take the ledger's place. */
 static void close_run(struct run *run)
 {
-	profile_remove(&run->input->profile, run->ledger);
+	profile_drop_draft(&run->input->profile);
+	profile_remove(&run->input->profile, run->read);
 	profile_absorb(&run->input->profile, &run->sink.profile);
 	sink_release(&run->sink);
 	catalog_release(&run->own);
 	dict_release(&run->added);
+	dict_release(&run->texts);
 	free(run->used);
 }
 

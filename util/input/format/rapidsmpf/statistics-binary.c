@@ -15,8 +15,8 @@
 struct walk {
 	struct cursor cursor;
 	bool is_early;
-	struct ledger *ledger; /* NULL to check the layout only */
-	uint64_t nr_stats;     /* that were whole */
+	struct ledger_writer *writer; /* NULL to check the layout only */
+	uint64_t nr_stats;	      /* that were whole */
 	const char *problem;
 };
 
@@ -81,8 +81,8 @@ static void take_stat(struct walk *walk)
 	if (!goes_on(walk))
 		return;
 	walk->nr_stats++;
-	if (walk->ledger && !ledger_add_stat(walk->ledger, name, stat))
-		sink_damage(walk->ledger->sink, "a stat is impossible or not finite");
+	if (walk->writer && !ledger_add_stat(walk->writer, name, stat))
+		sink_damage(walk->writer->sink, "a stat is impossible or not finite");
 }
 
 static void take_entry(struct walk *walk)
@@ -103,8 +103,8 @@ static void take_entry(struct walk *walk)
 		if (i < MOST_ENTRY_STATS)
 			entry.stats[i] = name;
 	}
-	if (goes_on(walk) && walk->ledger)
-		ledger_add_entry(walk->ledger, &entry);
+	if (goes_on(walk) && walk->writer)
+		ledger_add_entry(walk->writer, &entry);
 }
 
 static void take_list(struct walk *walk, void (*take)(struct walk *walk))
@@ -113,15 +113,15 @@ static void take_list(struct walk *walk, void (*take)(struct walk *walk))
 		take(walk);
 }
 
-static struct walk walk_layout(struct span data, bool is_early, struct ledger *ledger)
+static struct walk walk_layout(struct span data, bool is_early, struct ledger_writer *writer)
 {
-	struct walk walk = { .cursor.rest = data, .is_early = is_early, .ledger = ledger };
+	struct walk walk = { .cursor.rest = data, .is_early = is_early, .writer = writer };
 	uint8_t enabled = is_early ? 1 : take_byte(&walk);
 
 	if (enabled > 1)
 		refuse(&walk, "its first byte is neither 0 nor 1");
-	if (ledger && !enabled)
-		ledger_add_disabled(ledger);
+	if (writer && !enabled)
+		ledger_add_disabled(writer);
 	take_list(&walk, take_stat);
 	if (!is_early)
 		take_list(&walk, take_entry);
@@ -152,14 +152,14 @@ static enum match probe(struct span head)
 /* The entries come last and give the units, so a part of a file would be misread. */
 static int read_binary(struct source *source, struct sink *sink, struct error *err)
 {
-	struct ledger ledger;
+	struct ledger_writer writer;
 
 	if (source_need(source, SIZE_MAX, err) < 0)
 		return -1;
-	ledger_init(&ledger, sink);
-	struct walk walk = walk_layout(source->window, has_early_layout(source->window), &ledger);
+	ledger_writer_init(&writer, sink);
+	struct walk walk = walk_layout(source->window, has_early_layout(source->window), &writer);
 
-	ledger_release(&ledger);
+	ledger_writer_release(&writer);
 	if (walk.problem)
 		return error_set(err, "it is not a whole rapidsmpf serialization: %s",
 				 walk.problem);

@@ -10,11 +10,11 @@
 struct document {
 	struct json json;
 	uint64_t first_line;
-	struct ledger ledger;
+	struct ledger_writer writer;
 	struct strbuf name;
 };
 
-typedef bool record_fn(struct ledger *ledger, struct span name, struct json_value record);
+typedef bool record_fn(struct ledger_writer *writer, struct span name, struct json_value record);
 
 static number member(struct json_value object, const char *name)
 {
@@ -75,9 +75,9 @@ static enum match probe(struct span head)
 	return nr_stats && nr_stats == nr_members ? MATCH_LIKELY : MATCH_NONE;
 }
 
-static bool add_stat(struct ledger *ledger, struct span name, struct json_value record)
+static bool add_stat(struct ledger_writer *writer, struct span name, struct json_value record)
 {
-	return ledger_add_stat(ledger, name,
+	return ledger_add_stat(writer, name,
 			       (struct stat_figures){
 				       .count = member(record, "count"),
 				       .sum = member(record, "value"),
@@ -85,7 +85,7 @@ static bool add_stat(struct ledger *ledger, struct span name, struct json_value 
 			       });
 }
 
-static bool add_memory(struct ledger *ledger, struct span name, struct json_value record)
+static bool add_memory(struct ledger_writer *writer, struct span name, struct json_value record)
 {
 	number fields[NR_MEMORY_FIELDS];
 
@@ -98,12 +98,12 @@ static bool add_memory(struct ledger *ledger, struct span name, struct json_valu
 		else if (!json_number(field, &fields[i]))
 			return false;
 	}
-	return ledger_add_memory(ledger, name, fields);
+	return ledger_add_memory(writer, name, fields);
 }
 
 static void skip(struct document *document, const char *cause)
 {
-	sink_skip_line(document->ledger.sink, document->first_line + document->json.newlines,
+	sink_skip_line(document->writer.sink, document->first_line + document->json.newlines,
 		       cause);
 }
 
@@ -111,7 +111,7 @@ static void add_record(struct document *document, struct span name, struct json_
 		       record_fn *add)
 {
 	name = json_text((struct json_value){ JSON_STRING, name }, &document->name);
-	if (record.type != JSON_MISSING && !add(&document->ledger, name, record))
+	if (record.type != JSON_MISSING && !add(&document->writer, name, record))
 		skip(document, "a figure of the record is missing, impossible or not finite");
 }
 
@@ -150,7 +150,7 @@ static int read_json(struct source *source, struct sink *sink, struct error *err
 	*json = find_document(source->window, &document.first_line);
 	if (!json_enter_object(json))
 		return error_set(err, "no line starts a JSON object");
-	ledger_init(&document.ledger, sink);
+	ledger_writer_init(&document.writer, sink);
 	while (json_next_member(json, &name))
 		read_member(&document, name);
 	if (json->state == JSON_INCOMPLETE)
@@ -159,7 +159,7 @@ static int read_json(struct source *source, struct sink *sink, struct error *err
 		skip(&document, "the JSON is malformed, and was not read further");
 	else if (span_trim(span_between(json->at, json->end)).len)
 		skip(&document, "what follows the JSON was not read; give each rank its own file");
-	ledger_release(&document.ledger);
+	ledger_writer_release(&document.writer);
 	strbuf_release(&document.name);
 	return 0;
 }

@@ -18,7 +18,7 @@ struct stream {
 };
 
 struct log {
-	struct ledger ledger;
+	struct ledger_writer writer;
 	struct strbuf file_rank, text;
 	struct dict pids;
 	ARRAY(struct stream) streams; /* by pid */
@@ -71,8 +71,8 @@ static void claim(struct log *log, struct stream *stream, const struct report_li
 {
 	struct span rank = stream->rank.len ? strbuf_span(&stream->rank) : line->pid;
 
-	facts_add(&log->ledger.sink->hist->facts, FACT_PROCESS, rank);
-	set_text(&log->ledger.rank, rank.len ? rank : strbuf_span(&log->file_rank));
+	facts_add(&log->writer.sink->hist->facts, FACT_PROCESS, rank);
+	set_text(&log->writer.rank, rank.len ? rank : strbuf_span(&log->file_rank));
 	if (!dict_size(&stream->names) && !dict_add(&log->ranks, rank))
 		log->repeats = true;
 	if (!dict_add(&stream->names, line->name) && !log->interleaved_at)
@@ -81,7 +81,7 @@ static void claim(struct log *log, struct stream *stream, const struct report_li
 
 static void skip(struct log *log, const char *cause)
 {
-	sink_skip_line(log->ledger.sink, log->line, cause);
+	sink_skip_line(log->writer.sink, log->line, cause);
 }
 
 static void add_entry(struct log *log, const struct report_line *line)
@@ -96,10 +96,10 @@ static void add_entry(struct log *log, const struct report_line *line)
 			     nr_stats > 1 ? throughput_suffixes[i] : "");
 		entry.stats[i] = span_of(array_last(&names));
 		is_possible = line->formatter == FORMATTER_UNKNOWN ||
-			      ledger_add_stat(&log->ledger, entry.stats[i], line->stats[i]);
+			      ledger_add_stat(&log->writer, entry.stats[i], line->stats[i]);
 	}
 	if (is_possible)
-		ledger_add_entry(&log->ledger, &entry);
+		ledger_add_entry(&log->writer, &entry);
 	else
 		skip(log, "the entry's figures are impossible");
 	strlist_release(&names);
@@ -120,8 +120,8 @@ static void read_entry(struct log *log, struct stream *stream, const struct repo
 	}
 	claim(log, stream, line);
 	add_entry(log, line);
-	if (line->formatter == FORMATTER_THROUGHPUT && log->ledger.sink->request->nr_inputs > 1)
-		sink_warn(log->ledger.sink,
+	if (line->formatter == FORMATTER_THROUGHPUT && log->writer.sink->request->nr_inputs > 1)
+		sink_warn(log->writer.sink,
 			  "rapidsmpf's text has no counts for throughput entries, so each stands "
 			  "as one call; ignore their calls, means and 'suspect' verdicts, or "
 			  "save JSON");
@@ -132,7 +132,7 @@ static void read_memory(struct log *log, struct stream *stream, const struct rep
 	if (line->kind == LINE_MEMORY)
 		claim(log, stream, line);
 	if (line->kind == LINE_BAD_MEMORY ||
-	    !ledger_add_memory(&log->ledger, line->name, line->memory))
+	    !ledger_add_memory(&log->writer, line->name, line->memory))
 		skip(log, "the memory record lacks a figure or its name");
 }
 
@@ -168,11 +168,11 @@ static void read_line(struct log *log, struct span text)
 		stream->is_listing = line.kind == LINE_HEADER;
 		if (stream->is_listing) {
 			start_report(stream);
-			facts_add(&log->ledger.sink->hist->facts, FACT_PROCESS, line.rank);
+			facts_add(&log->writer.sink->hist->facts, FACT_PROCESS, line.rank);
 		}
 		break;
 	case LINE_DISABLED:
-		ledger_add_disabled(&log->ledger);
+		ledger_add_disabled(&log->writer);
 		break;
 	case LINE_ENTRY:
 	case LINE_BAD_ENTRY:
@@ -193,7 +193,7 @@ static void read_line(struct log *log, struct span text)
 
 static int check_ranks(struct log *log, struct error *err)
 {
-	struct sink *sink = log->ledger.sink;
+	struct sink *sink = log->writer.sink;
 
 	if (log->interleaved_at && sink_wants(sink, FIELD_RANK))
 		return error_set(err,
@@ -223,7 +223,7 @@ static void log_release(struct log *log)
 	dict_release(&log->ranks);
 	strbuf_release(&log->file_rank);
 	strbuf_release(&log->text);
-	ledger_release(&log->ledger);
+	ledger_writer_release(&log->writer);
 }
 
 static int read_report(struct source *source, struct sink *sink, struct error *err)
@@ -232,8 +232,8 @@ static int read_report(struct source *source, struct sink *sink, struct error *e
 	struct span text;
 	int ret;
 
-	ledger_init(&log.ledger, sink);
-	set_text(&log.file_rank, strbuf_span(&log.ledger.rank));
+	ledger_writer_init(&log.writer, sink);
+	set_text(&log.file_rank, strbuf_span(&log.writer.rank));
 	while ((ret = source_line(source, &text, err)) > 0) {
 		log.line = source->line;
 		read_line(&log, text);
