@@ -8,47 +8,49 @@
 /* x86 has about 20,000 opcodes, and the time is quadratic. */
 #define MOST_DBSCAN_POINTS 100000
 
-/* The points of one mode. Indexes are into `keys`. */
+/* The points of one mode. Indexes are into `members`. */
 struct group {
-	const struct hist *points;
-	ARRAY(uint32_t) keys;
+	const struct points *points;
+	ARRAY(size_t) members; /* places in the list of points */
 	struct vectors vectors;
 	size_t *sorted; /* indexes, by opcode and config */
 };
 
-static struct point point_of(const struct group *group, size_t index)
+static const struct point *point_of(const struct group *group, size_t index)
 {
-	return points_at(group->points, group->keys.at[index]);
+	return &group->points->list.at[group->members.at[index]];
 }
 
 static int compare_points(const void *a, const void *b, void *group)
 {
-	struct point left = point_of(group, *(const size_t *)a);
-	struct point right = point_of(group, *(const size_t *)b);
-	int order = strcmp(left.opcode, right.opcode);
+	const struct point *left = point_of(group, *(const size_t *)a);
+	const struct point *right = point_of(group, *(const size_t *)b);
+	int order = strcmp(left->opcode, right->opcode);
 
-	return order ? order : strcmp(left.config, right.config);
+	return order ? order : strcmp(left->config, right->config);
 }
 
 static int fill_vectors(struct group *group, struct error *err)
 {
+	const struct points *points = group->points;
+	const struct point *first = point_of(group, 0);
 	struct vectors *vectors = &group->vectors;
 
-	vectors->nr_points = group->keys.nr;
-	array_for_each(series, &group->points->series)
-		vectors->nr_dimensions += !isnan(point_value(series, group->keys.at[0]));
+	vectors->nr_points = group->members.nr;
+	for (size_t metric = 0; metric < points->metrics.nr; metric++)
+		vectors->nr_dimensions += !isnan(point_value(first, metric));
 	double *next = vectors->values =
 		must_calloc(vectors->nr_points * vectors->nr_dimensions, sizeof(double));
 
-	for (size_t i = 0; i < group->keys.nr; i++) {
-		array_for_each(series, &group->points->series) {
-			number value = point_value(series, group->keys.at[i]);
+	for (size_t i = 0; i < group->members.nr; i++) {
+		for (size_t metric = 0; metric < points->metrics.nr; metric++) {
+			number value = point_value(point_of(group, i), metric);
 
-			if (!isnan(value) != !isnan(point_value(series, group->keys.at[0])))
+			if (!isnan(value) != !isnan(point_value(first, metric)))
 				return error_set(err,
 						 "only one of %s and %s has the measurement %s",
-						 point_of(group, 0).opcode,
-						 point_of(group, i).opcode, series->metric.name);
+						 first->opcode, point_of(group, i)->opcode,
+						 points->metrics.at[metric].name);
 			if (!isnan(value))
 				*next++ = (double)value;
 		}
@@ -59,19 +61,19 @@ static int fill_vectors(struct group *group, struct error *err)
 /* Where, in `sorted`, the points that are like the one at `start` end. */
 static size_t end_of_like(struct group *group, size_t start, bool by_config)
 {
-	const char *opcode = point_of(group, group->sorted[start]).opcode;
+	const char *opcode = point_of(group, group->sorted[start])->opcode;
 	size_t end = start + 1;
 
-	while (end < group->keys.nr &&
+	while (end < group->members.nr &&
 	       (by_config ? !compare_points(&group->sorted[start], &group->sorted[end], group)
-			  : !strcmp(opcode, point_of(group, group->sorted[end]).opcode)))
+			  : !strcmp(opcode, point_of(group, group->sorted[end])->opcode)))
 		end++;
 	return end;
 }
 
 static size_t *cluster_at(struct clusters *clusters, const struct group *group, size_t index)
 {
-	return &clusters->of_point.at[group->keys.at[index]];
+	return &clusters->of_point.at[group->members.at[index]];
 }
 
 static bool strays_from_mean(const struct vectors *vectors, const size_t *indexes, size_t count,
@@ -94,7 +96,7 @@ static bool strays_from_mean(const struct vectors *vectors, const size_t *indexe
 
 static void cluster_naively(struct clusters *clusters, struct group *group, double epsilon)
 {
-	for (size_t start = 0, end; start < group->keys.nr; start = end) {
+	for (size_t start = 0, end; start < group->members.nr; start = end) {
 		end = end_of_like(group, start, false);
 		for (size_t i = start; i < end; i++)
 			*cluster_at(clusters, group, group->sorted[i]) = clusters->unstable.nr;
@@ -130,18 +132,19 @@ static void stabilise(struct clusters *clusters, const struct group *group, size
 static int cluster_by_density(struct clusters *clusters, struct group *group,
 			      const struct clustering *options, struct error *err)
 {
-	if (group->keys.nr > MOST_DBSCAN_POINTS)
+	if (group->members.nr > MOST_DBSCAN_POINTS)
 		return error_set(err,
 				 "DBSCAN takes up to %d points of a mode; use --clustering naive",
 				 MOST_DBSCAN_POINTS);
-	size_t *found = must_calloc(group->keys.nr, sizeof(*found)), first = clusters->unstable.nr;
+	size_t *found = must_calloc(group->members.nr, sizeof(*found));
+	size_t first = clusters->unstable.nr;
 	size_t nr_found = dbscan(&group->vectors, options->epsilon, options->min_points, found);
 
 	array_extend(&clusters->unstable, first + nr_found);
-	for (size_t i = 0; i < group->keys.nr; i++)
+	for (size_t i = 0; i < group->members.nr; i++)
 		*cluster_at(clusters, group, i) = found[i] + (found[i] == DBSCAN_NOISE ? 0 : first);
 	free(found);
-	for (size_t start = 0, end; start < group->keys.nr; start = end) {
+	for (size_t start = 0, end; start < group->members.nr; start = end) {
 		end = end_of_like(group, start, true);
 		stabilise(clusters, group, start, end);
 	}
@@ -153,48 +156,48 @@ static int cluster_group(struct clusters *clusters, struct group *group,
 {
 	if (fill_vectors(group, err) < 0)
 		return -1;
-	group->sorted = must_calloc(group->keys.nr, sizeof(*group->sorted));
-	for (size_t i = 0; i < group->keys.nr; i++)
+	group->sorted = must_calloc(group->members.nr, sizeof(*group->sorted));
+	for (size_t i = 0; i < group->members.nr; i++)
 		group->sorted[i] = i;
 	/* LLVM numbers its opcodes, and so these clusters, in the order of their names. */
-	qsort_r(group->sorted, group->keys.nr, sizeof(*group->sorted), compare_points, group);
+	qsort_r(group->sorted, group->members.nr, sizeof(*group->sorted), compare_points, group);
 	if (!options->naive)
 		return cluster_by_density(clusters, group, options, err);
 	cluster_naively(clusters, group, options->epsilon);
 	return 0;
 }
 
-static void index_identities(struct clusters *clusters, const struct hist *points)
+static void index_identities(struct clusters *clusters, const struct points *points)
 {
-	for (uint32_t key = 0; key < clusters->of_point.nr; key++) {
-		uint32_t id = dict_intern(&clusters->identities, points_at(points, key).identity);
+	for (size_t i = 0; i < points->list.nr; i++) {
+		uint32_t identity = points->list.at[i].identity;
 
-		if (id == clusters->of_identity.nr)
+		if (identity == clusters->of_identity.nr)
 			array_push(&clusters->of_identity, DBSCAN_NOISE);
-		if (clusters->of_point.at[key] != DBSCAN_NOISE)
-			clusters->of_identity.at[id] = clusters->of_point.at[key];
+		if (clusters->of_point.at[i] != DBSCAN_NOISE)
+			clusters->of_identity.at[identity] = clusters->of_point.at[i];
 	}
 }
 
-int clusters_find(struct clusters *clusters, const struct hist *points,
+int clusters_find(struct clusters *clusters, const struct points *points,
 		  const struct clustering *options, struct error *err)
 {
 	ARRAY(struct group) groups = { 0 };
 	struct dict modes = { 0 };
 	int ret = 0;
 
-	array_extend(&clusters->of_point, points_count(points));
-	for (uint32_t key = 0; key < points_count(points); key++) {
-		uint32_t mode = dict_intern(&modes, span_of(points_at(points, key).mode));
+	array_extend(&clusters->of_point, points->list.nr);
+	for (size_t i = 0; i < points->list.nr; i++) {
+		uint32_t mode = dict_intern(&modes, span_of(points->list.at[i].mode));
 
 		array_extend(&groups, (size_t)mode + 1);
 		groups.at[mode].points = points;
-		array_push(&groups.at[mode].keys, key);
+		array_push(&groups.at[mode].members, i);
 	}
 	array_for_each(group, &groups) {
-		if (ret == 0 && group->keys.nr)
+		if (ret == 0 && group->members.nr)
 			ret = cluster_group(clusters, group, options, err);
-		array_release(&group->keys);
+		array_release(&group->members);
 		free(group->vectors.values);
 		free(group->sorted);
 	}
@@ -208,6 +211,5 @@ void clusters_release(struct clusters *clusters)
 {
 	array_release(&clusters->unstable);
 	array_release(&clusters->of_point);
-	dict_release(&clusters->identities);
 	array_release(&clusters->of_identity);
 }

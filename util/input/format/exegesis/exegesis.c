@@ -74,7 +74,7 @@ static void report_failures(const struct stream *stream)
 	strbuf_addf(&text, " with an error or no measurement (%s%s)",
 		    stream->failures.count > 1 ? "first, " : "", stream->failures.first);
 	/* Only damage is named in the error for an input without records. */
-	if (hist_is_empty(sink->hist))
+	if (!profile_has_records(&sink->profile))
 		sink_damage(sink, strbuf_str(&text));
 	else
 		sink_warn(sink, "'%s': %s", sink->path, strbuf_str(&text));

@@ -11,7 +11,7 @@
 /* libyaml's time is quadratic in the depth of brackets. */
 #define MOST_BRACKETS 1000
 
-struct measurement {
+struct named_value {
 	const char *name;
 	number value;
 };
@@ -48,12 +48,12 @@ static const char *either(const yaml_node_t *preferred, const yaml_node_t *fallb
 
 /* Returns what is wrong, or NULL. In old files `key` is a number and `debug_string` the name. */
 static const char *read_measurements(yaml_document_t *yaml, const yaml_node_t *list,
-				     struct measurement *out, size_t *count)
+				     struct named_value *out, size_t *count)
 {
 	for (const yaml_node_t *node; (node = item(yaml, list, *count)); ++*count) {
 		if (*count == MOST_MEASUREMENTS)
 			return "the point has over 64 measurements";
-		struct measurement *own = &out[*count];
+		struct named_value *own = &out[*count];
 
 		own->name = either(member(yaml, node, "debug_string"), member(yaml, node, "key"));
 		if (!*own->name ||
@@ -84,16 +84,14 @@ static struct metric metric_for(const char *mode, const char *name, size_t nr_me
 	};
 }
 
-static void add_point(struct sink *sink, const struct point *point, uint64_t line,
-		      const struct measurement *measurements, size_t count)
+static void add_point(struct points *points, const struct point *point,
+		      const struct named_value *measurements, size_t count)
 {
-	uint32_t key = points_add(sink, point, line);
-
+	points_add(points, point);
 	for (size_t i = 0; i < count; i++) {
 		struct metric metric = metric_for(point->mode, measurements[i].name, count);
 
-		accum_add(hist_entry(sink->hist, hist_add_metric(sink->hist, &metric), key),
-			  measurements[i].value, false);
+		points_measure(points, &metric, measurements[i].value);
 	}
 }
 
@@ -107,11 +105,12 @@ static const char *read_point(yaml_document_t *yaml, const struct point_yaml *do
 	const yaml_node_t *error = member(yaml, root, "error");
 	const char *instruction = either(item(yaml, member(yaml, key, "instructions"), 0),
 					 member(yaml, key, "opcode_name"));
+	struct points *points = points_of(&sink->profile);
 	struct point point = {
 		.mode = either(member(yaml, root, "mode"), member(yaml, key, "mode")),
 		.config = text_of(member(yaml, key, "config")),
 	};
-	struct measurement measurements[MOST_MEASUREMENTS];
+	struct named_value measurements[MOST_MEASUREMENTS];
 	size_t count = 0, opcode_len = strcspn(instruction, " ");
 
 	if (!root || (root->type == YAML_SCALAR_NODE && !*text_of(root)))
@@ -129,7 +128,7 @@ static const char *read_point(yaml_document_t *yaml, const struct point_yaml *do
 		return "the point's mode is not latency, inverse_throughput or uops";
 	if (!opcode_len || !list)
 		return "the point lacks its instructions or measurements";
-	if (sink->hist->series.nr >= MOST_METRICS)
+	if (points->metrics.nr >= MOST_METRICS)
 		return "the file names over 256 kinds of measurement";
 	const char *problem = read_measurements(yaml, list, measurements, &count);
 
@@ -138,7 +137,7 @@ static const char *read_point(yaml_document_t *yaml, const struct point_yaml *do
 	char *opcode = must_strndup(instruction, opcode_len);
 
 	point.opcode = opcode;
-	add_point(sink, &point, document->line, measurements, count);
+	add_point(points, &point, measurements, count);
 	free(opcode);
 	facts_add(&sink->hist->facts, FACT_CPU_MODEL,
 		  span_of(text_of(member(yaml, root, "cpu_name"))));

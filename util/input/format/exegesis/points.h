@@ -1,29 +1,44 @@
 /*
  * The measured points of llvm-exegesis, in the order of their files. Rows are made only once all
  * files are read, since a point's cluster and run depend on the others. Until then the points are
- * kept in the sink's hist, each under a key of its own, with a series for each measurement.
+ * the profile's draft.
  */
 #ifndef UTIL_INPUT_FORMAT_EXEGESIS_POINTS_H
 #define UTIL_INPUT_FORMAT_EXEGESIS_POINTS_H
 
-#include "util/input/sink.h"
+#include "util/input/profile.h"
+
+struct measurement {
+	size_t metric; /* an index in `metrics` */
+	number value;
+};
 
 struct point {
 	const char *mode, *opcode, *config;
-	struct span identity; /* those three together: what points are matched on */
+	uint32_t identity; /* numbers those three together, which points are matched on */
+	ARRAY(struct measurement) measurements;
 };
 
-/* Returns its key. `line` is where it starts in the sink's file. */
-uint32_t points_add(struct sink *sink, const struct point *point, uint64_t line);
+struct points {
+	ARRAY(struct point) list;
+	ARRAY(struct metric) metrics;
+	struct dict texts, identities;
+	struct arena metric_names;
+};
 
-static inline uint32_t points_count(const struct hist *points)
-{
-	return dict_size(&points->keys);
-}
+/* The profile's points, which are added if it has none. */
+struct points *points_of(struct profile *profile);
 
-struct point points_at(const struct hist *points, uint32_t key);
+/* Adds a point with the mode, opcode and config of `like`, and no measurement yet. */
+void points_add(struct points *points, const struct point *like);
 
-/* NAN if the point lacks this measurement. */
-number point_value(const struct series *series, uint32_t key);
+/* Adds a measurement to the last point. */
+void points_measure(struct points *points, const struct metric *metric, number value);
+
+/* The identity here of a point of any input; NO_ID if none is like it. */
+uint32_t points_find_identity(const struct points *points, const struct point *like);
+
+/* NAN if the point lacks this measurement, and the mean if it has several. */
+number point_value(const struct point *point, size_t metric);
 
 #endif

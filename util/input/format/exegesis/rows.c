@@ -29,7 +29,7 @@ struct group {
 struct points_of_input {
 	struct input *input;
 	size_t index;
-	struct hist *points;
+	const struct points *points;
 };
 
 struct grouping {
@@ -42,7 +42,8 @@ struct grouping {
 /* One input's rows in the making. */
 struct rows {
 	struct sink sink;
-	struct strbuf name, id;
+	struct strbuf name;
+	struct dict modes;
 	struct dict ids;	 /* of a row within a mode */
 	ARRAY(size_t) nr_points; /* by id */
 	ARRAY(struct hist *) runs;
@@ -54,16 +55,16 @@ static bool key_has(const struct request *request, int field)
 }
 
 /* In a comparison an opcode's stray points follow the rest, as they must on the other sides. */
-static struct group *group_of(const struct grouping *grouping, const struct hist *points,
-			      uint32_t key)
+static struct group *group_of(const struct grouping *grouping, const struct point *point)
 {
+	const struct points *baseline = grouping->inputs.at[0].points;
 	const struct clusters *clusters = &grouping->clusters;
-	uint32_t id = dict_find(&clusters->identities, points_at(points, key).identity);
+	uint32_t identity = points_find_identity(baseline, point);
 
-	if (id == NO_ID)
+	if (identity == NO_ID)
 		return &grouping->groups.at[GROUP_NEW];
-	size_t cluster = grouping->inputs.nr == 1 ? clusters->of_point.at[key]
-						  : clusters->of_identity.at[id];
+	size_t cluster = grouping->inputs.nr == 1 ? clusters->of_point.at[point - baseline->list.at]
+						  : clusters->of_identity.at[identity];
 
 	return &grouping->groups
 			.at[cluster == DBSCAN_NOISE ? GROUP_NOISE : FIRST_CLUSTER + cluster];
@@ -102,26 +103,26 @@ static void label_group(struct grouping *grouping, size_t index, struct listing 
 }
 
 /* Each mode has its own metrics, and the name holds the config, so `name` alone matches points. */
-static void set_fields(struct rows *rows, struct point point)
+static void set_fields(struct rows *rows, const struct point *point)
 {
 	struct span *fields = rows->sink.fields;
 
 	strbuf_reset(&rows->name);
-	strbuf_addstr(&rows->name, point.opcode);
-	if (*point.config && !key_has(rows->sink.request, FIELD_CONFIG))
-		strbuf_addf(&rows->name, " [%s]", point.config);
+	strbuf_addstr(&rows->name, point->opcode);
+	if (*point->config && !key_has(rows->sink.request, FIELD_CONFIG))
+		strbuf_addf(&rows->name, " [%s]", point->config);
 	fields[FIELD_NAME] = strbuf_span(&rows->name);
-	fields[FIELD_MODE] = span_of(point.mode);
-	fields[FIELD_CONFIG] = span_of(point.config);
+	fields[FIELD_MODE] = span_of(point->mode);
+	fields[FIELD_CONFIG] = span_of(point->config);
 }
 
 static void select_point(struct rows *rows, const struct grouping *grouping,
-			 const struct hist *points, uint32_t key)
+			 const struct point *point)
 {
-	set_fields(rows, points_at(points, key));
+	set_fields(rows, point);
 	if (!grouping->groups.nr)
 		return;
-	const struct group *group = group_of(grouping, points, key);
+	const struct group *group = group_of(grouping, point);
 
 	rows->sink.recorded[FIELD_CLUSTER] = strbuf_span(&group->whole.label);
 	rows->sink.fields[FIELD_CLUSTER] =
@@ -133,11 +134,11 @@ static void list_kept(struct grouping *grouping, const struct points_of_input *o
 	struct rows rows = { 0 };
 
 	sink_init(&rows.sink, grouping->request, own->input->path, own->index);
-	for (uint32_t key = 0; key < points_count(own->points); key++) {
-		select_point(&rows, grouping, own->points, key);
+	array_for_each(point, &own->points->list) {
+		select_point(&rows, grouping, point);
 		if (sink_passes(&rows.sink))
-			dict_intern(&group_of(grouping, own->points, key)->kept.opcodes,
-				    span_of(points_at(own->points, key).opcode));
+			dict_intern(&group_of(grouping, point)->kept.opcodes,
+				    span_of(point->opcode));
 	}
 	sink_release(&rows.sink);
 	strbuf_release(&rows.name);
@@ -152,9 +153,9 @@ static int find_groups(struct grouping *grouping, struct error *err)
 		return error_prefix(err, "cannot cluster '%s'", baseline->input->path);
 	array_extend(&grouping->groups, FIRST_CLUSTER + grouping->clusters.unstable.nr);
 	array_for_each(input, &grouping->inputs)
-		for (uint32_t key = 0; key < points_count(input->points); key++)
-			dict_intern(&group_of(grouping, input->points, key)->whole.opcodes,
-				    span_of(points_at(input->points, key).opcode));
+		array_for_each(point, &input->points->list)
+			dict_intern(&group_of(grouping, point)->whole.opcodes,
+				    span_of(point->opcode));
 	for (size_t i = 0; i < grouping->groups.nr; i++)
 		label_group(grouping, i, &grouping->groups.at[i].whole);
 	array_for_each(input, &grouping->inputs)
@@ -164,18 +165,11 @@ static int find_groups(struct grouping *grouping, struct error *err)
 	return 0;
 }
 
-/* The first run in which the row of the current fields has no point yet. */
-static struct hist *next_run(struct rows *rows)
+/* The first run in which a row has no point of this mode yet. `key` is the row's in run 0. */
+static struct hist *next_run(struct rows *rows, const char *mode, uint32_t key)
 {
-	const struct key_layout *layout = &rows->sink.request->key;
-
-	strbuf_reset(&rows->id);
-	strbuf_add(&rows->id, rows->sink.fields[FIELD_MODE]);
-	for (size_t i = 0; i < layout->nr; i++) {
-		strbuf_addch(&rows->id, '\0');
-		strbuf_add(&rows->id, rows->sink.fields[layout->fields[i].id]);
-	}
-	uint32_t id = dict_intern(&rows->ids, strbuf_span(&rows->id));
+	uint32_t row[] = { dict_intern(&rows->modes, span_of(mode)), key };
+	uint32_t id = dict_intern(&rows->ids, BYTES_OF(row));
 
 	array_extend(&rows->nr_points, (size_t)id + 1);
 	size_t run = rows->nr_points.at[id]++;
@@ -186,47 +180,53 @@ static struct hist *next_run(struct rows *rows)
 }
 
 /* A run that lacks a mode's points has still recorded that mode. */
-static void describe_run(struct hist *run, const struct hist *points)
+static void describe_run(struct hist *run, const struct points *points, const struct facts *facts)
 {
-	array_for_each(series, &points->series)
-		hist_add_metric(run, &series->metric);
-	facts_merge(&run->facts, &points->facts);
+	array_for_each(metric, &points->metrics)
+		hist_add_metric(run, metric);
+	facts_merge(&run->facts, facts);
 }
 
-static void add_point(struct rows *rows, const struct hist *points, uint32_t point)
+static void add_point(struct rows *rows, const struct points *points, const struct point *point)
 {
 	struct sink *sink = &rows->sink;
 
 	sink->hist = rows->runs.at[0];
-	if (sink_key(sink) == NO_ID)
-		return;
-	sink->hist = next_run(rows);
 	uint32_t key = sink_key(sink);
 
-	array_for_each(series, &points->series)
-		if (!isnan(point_value(series, point)))
-			sink_add_value(sink, hist_add_metric(sink->hist, &series->metric), key,
-				       point_value(series, point));
+	if (key == NO_ID)
+		return;
+	sink->hist = next_run(rows, point->mode, key);
+	key = sink_key(sink);
+	for (size_t i = 0; i < points->metrics.nr; i++) {
+		number value = point_value(point, i);
+
+		if (!isnan(value))
+			sink_add_value(sink, hist_add_metric(sink->hist, &points->metrics.at[i]),
+				       key, value);
+	}
 }
 
-/* The rows take the place of the points. */
+/* The points stay, since those of the baseline group the later inputs too. */
 static void make_rows(const struct grouping *grouping, const struct points_of_input *own)
 {
+	struct profile *profile = &own->input->profile;
+	const struct hist *read = profile_hist(profile, NULL, 0); /* it has only facts */
 	struct rows rows = { 0 };
 
 	sink_init(&rows.sink, grouping->request, own->input->path, own->index);
 	array_push(&rows.runs, rows.sink.hist);
-	for (uint32_t key = 0; key < points_count(own->points); key++) {
-		select_point(&rows, grouping, own->points, key);
-		add_point(&rows, own->points, key);
+	array_for_each(point, &own->points->list) {
+		select_point(&rows, grouping, point);
+		add_point(&rows, own->points, point);
 	}
 	array_for_each(part, &rows.sink.profile.parts)
-		describe_run(&(*part)->hist, own->points);
-	profile_remove(&own->input->profile, own->points);
-	profile_absorb(&own->input->profile, &rows.sink.profile);
+		describe_run(&(*part)->hist, own->points, &read->facts);
+	profile_remove(profile, read);
+	profile_absorb(profile, &rows.sink.profile);
 	sink_release(&rows.sink);
 	strbuf_release(&rows.name);
-	strbuf_release(&rows.id);
+	dict_release(&rows.modes);
 	dict_release(&rows.ids);
 	array_release(&rows.nr_points);
 	array_release(&rows.runs);
@@ -246,14 +246,15 @@ int exegesis_finish(struct input *inputs, size_t nr_inputs, const struct request
 
 	for (size_t i = 0; i < nr_inputs; i++)
 		if (inputs[i].reader == &reader_exegesis)
-			array_push(
-				&grouping.inputs,
-				(struct points_of_input){
-					&inputs[i], i, profile_hist(&inputs[i].profile, NULL, 0) });
+			array_push(&grouping.inputs,
+				   (struct points_of_input){ &inputs[i], i,
+							     points_of(&inputs[i].profile) });
 	if (grouping.inputs.nr && (request_fields(request) & FIELD_BIT(FIELD_CLUSTER)))
 		ret = find_groups(&grouping, err);
 	for (size_t i = 0; i < grouping.inputs.nr && ret == 0; i++)
 		make_rows(&grouping, &grouping.inputs.at[i]);
+	array_for_each(own, &grouping.inputs)
+		profile_drop_draft(&own->input->profile);
 	array_for_each(group, &grouping.groups) {
 		listing_release(&group->whole);
 		listing_release(&group->kept);
