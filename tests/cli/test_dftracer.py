@@ -113,7 +113,8 @@ def test_untidy_folder(tmp_path):
     (folder / "loop").symlink_to(".")
     (folder / "dangling").symlink_to("nowhere")
     os.mkfifo(folder / "fifo")
-    assert figures(folder) == figures(IOWORK[0])
+    tables, [warning] = figures(folder)
+    assert (tables, []) == figures(IOWORK[0]) and "leaving out 1 folded file" in warning
 
 
 def test_any_split_into_files_and_threads_gives_the_same_figures(tmp_path):

@@ -1,10 +1,13 @@
-"""What cannot be done gets status 2 and one message, with the cause and the valid choices."""
+"""What cannot be done gets status 2 and one message, with the cause and the valid choices.
+
+What is left undone gets a warning.
+"""
 
 import gzip
 import os
 
 import pytest
-from product import EXAMPLES, IOWORK, error, write
+from product import BUILD, DATA, EXAMPLES, IOWORK, call, error, report, rows, run, trace, write
 
 FOLDED = EXAMPLES / "folded" / "base.folded"
 
@@ -28,6 +31,62 @@ def test_bad_file(tmp_path, content, cause):
 def test_missing_file_and_empty_folder(tmp_path):
     assert "nowhere': No such file" in error(IOWORK[0], tmp_path / "nowhere")
     assert "holds no file in a format" in error(IOWORK[0], tmp_path)
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    """A trace and two folded profiles in one folder, and the warning about it."""
+    folder = tmp_path / "run"
+    trace(folder / "trace.pfw", call("read", 5))
+    write(folder / "a.folded", "main;parse 3\n")
+    write(folder / "b.folded", "main;sort 4\n")
+    return folder, (f"'{folder}' was read as dftracer, leaving out 2 folded files (first, "
+                    f"{folder}/a.folded); to read those instead, give --input-format folded or "
+                    "name the file")
+
+
+def test_second_format_in_a_folder_is_named(mixed):
+    folder, warning = mixed
+    document = report("--report", "--strict", folder)
+    assert list(rows(document)) == ["POSIX/read"] and document["warnings"] == [warning]
+    result = run(folder, folder)
+    assert (result.stdout + result.stderr).count(warning) == 1
+
+
+def test_choosing_a_format_ends_the_warning(mixed):
+    folder, _ = mixed
+    for arguments, names in [(["--input-format", "folded", folder], {"parse", "sort"}),
+                             (["--input-format", "dftracer", folder], {"POSIX/read"}),
+                             ([folder / "a.folded"], {"parse"})]:
+        document = report("--report", *arguments)
+        assert set(rows(document)) == names and document["warnings"] == []
+
+
+def test_each_format_that_is_left_out_has_a_warning(mixed):
+    folder, warning = mixed
+    write(folder / "points.yaml", (DATA / "formats" / "exegesis").read_bytes())
+    first, second = report("--report", folder)["warnings"]
+    assert first == warning and f"1 exegesis file ({folder}/points.yaml)" in second
+
+
+def test_summarizing_a_folder_of_two_formats_warns(mixed, tmp_path):
+    folder, warning = mixed
+    other = trace(tmp_path / "other.pfw", call("write", 7))
+    result = run(other, folder, "-o", tmp_path / "run.dfts", program=BUILD / "dft-summarize")
+    assert result.stderr.count(warning) == 1
+
+
+@pytest.mark.parametrize("name, content", [
+    ("README", "Build it; then run with -j 4\n"),
+    ("README.txt", (DATA / "formats" / "go-bench").read_bytes()),
+    ("run-1.log", (DATA / "formats" / "rapidsmpf-report").read_bytes()),
+    ("notes.txt", "nodes 4\nranks 16\n"),
+    ("results.json", '{"results": [{"passed": true}]}'),
+], ids=range(5))
+def test_strays_in_a_folder_cause_no_warning(tmp_path, name, content):
+    trace(tmp_path / "trace.pfw", call("read", 5))
+    write(tmp_path / name, content)
+    assert report("--report", tmp_path)["warnings"] == []
 
 
 def test_unreadable_file(tmp_path):

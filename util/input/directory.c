@@ -18,6 +18,14 @@ struct candidate {
 
 typedef ARRAY(struct candidate) candidate_list;
 
+/* The files of one other format than the run's. */
+struct omission {
+	const struct candidate *first;
+	size_t nr_files;
+};
+
+typedef ARRAY(struct omission) omission_list;
+
 /* One that cannot be read matches nothing, and is an error later if it proves to be of the run. */
 static void add_candidate(candidate_list *found, const char *path, const struct stat *status,
 			  const struct reader *forced)
@@ -190,9 +198,50 @@ static int strength(const struct candidate *candidate)
 		       : 0;
 }
 
+/* These can quote a format, or hold it as a program's output, without being meant as data. */
+static bool is_readme_or_log(const char *path)
+{
+	struct span name = without_gz(path);
+
+	return !strncasecmp(basename(path), "README", strlen("README")) ||
+	       strip_extension(&name, span_of("log"));
+}
+
+/* Both its content and its name must say so, since many a text would parse as something. */
+static bool is_plainly_data(const struct candidate *candidate)
+{
+	return candidate->match >= MATCH_LIKELY && candidate->reader->read &&
+	       has_own_extension(candidate) && !is_readme_or_log(candidate->file.path);
+}
+
+static void note_omission(omission_list *omissions, const struct candidate *candidate)
+{
+	array_for_each(omission, omissions) {
+		if (omission->first->reader == candidate->reader) {
+			omission->nr_files++;
+			return;
+		}
+	}
+	array_push(omissions, (struct omission){ candidate, 1 });
+}
+
+static void warn_of_omission(struct input *input, const struct omission *omission)
+{
+	const char *format = omission->first->reader->name;
+	bool several = omission->nr_files > 1;
+
+	strlist_addf(&input->files.at[0].warnings,
+		     "'%s' was read as %s, leaving out %zu %s file%s (%s%s); to read %s instead, "
+		     "give --input-format %s or name the file",
+		     input->path, input->reader->name, omission->nr_files, format,
+		     several ? "s" : "", several ? "first, " : "", omission->first->file.path,
+		     several ? "those" : "that", format);
+}
+
 static int choose_files(struct input *input, candidate_list *found, struct error *err)
 {
 	const struct candidate *best = NULL;
+	omission_list omissions = { 0 };
 	struct dict stems = { 0 };
 
 	array_for_each(candidate, found)
@@ -213,8 +262,11 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 	array_for_each(candidate, found) {
 		struct input_file *file = &candidate->file;
 
-		if (!belongs(candidate, best))
+		if (!belongs(candidate, best)) {
+			if (is_plainly_data(candidate))
+				note_omission(&omissions, candidate);
 			continue;
+		}
 		file->reader = is_same_format(candidate, best) ? candidate->reader : best->reader;
 		uint32_t stem = dict_intern(&stems, stem_of(file->path, file->reader));
 
@@ -228,6 +280,9 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 			chosen->path = must_strdup(file->path);
 		}
 	}
+	array_for_each(omission, &omissions)
+		warn_of_omission(input, omission);
+	array_release(&omissions);
 	dict_release(&stems);
 	return 0;
 }

@@ -68,8 +68,10 @@ int input_open(struct input *input, const char *path, const struct reader *force
 
 void input_release(struct input *input)
 {
-	array_for_each(file, &input->files)
+	array_for_each(file, &input->files) {
 		free(file->path);
+		strlist_release(&file->warnings);
+	}
 	array_release(&input->files);
 	source_close(&input->stream);
 	profile_release(&input->profile);

@@ -7,6 +7,7 @@
 /*
  * Resolves a file, "-", or a directory. A directory is searched recursively for the one format
  * that its files match best; other files are left out, and so are copies of the same data.
+ * load_check() warns of those that are plainly data of another format.
  * `forced` may name the reader. `path` must outlive the input, which needs releasing either way.
  */
 int input_open(struct input *input, const char *path, const struct reader *forced,

@@ -114,6 +114,9 @@ int load_check(struct input *input, bool strict, struct error *err)
 		return error_set(err, "cannot read '%s': it holds no usable %s record%s%s",
 				 input->path, input->reader->name, first_damage ? ": " : "",
 				 first_damage ? first_damage : "");
+	array_for_each(file, &input->files)
+		array_for_each(warning, &file->warnings)
+			profile_warn(&input->profile, *warning);
 	if (!first_damage)
 		return 0;
 	describe_damage(input, &text);

@@ -24,7 +24,10 @@ struct load_options {
 int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
 		struct error *err);
 
-/* Fails if the profile has no usable record. Makes its damage a warning or an error. */
+/*
+ * Fails if the profile has no usable record. Gives it the warnings of the input's files, and makes
+ * its damage a warning or an error.
+ */
 int load_check(struct input *input, bool strict, struct error *err);
 
 #endif

@@ -20,6 +20,9 @@ struct input_file {
 	uint64_t size;
 	const struct reader *reader;
 	const char *unusable; /* why a file that looks like one of the run's cannot be read */
+
+	/* About the directory that it was the first file of. They follow it into another input. */
+	strlist warnings;
 };
 
 /* One path from the user, with the files behind it. input.h opens it, and loader.h reads it. */
