@@ -12,7 +12,7 @@
 #include "tools/dft-diff/session.h"
 #include "ui/tui/terminal.h"
 #include "util/base/text.h"
-#include "util/input/reader.h"
+#include "util/input/formats.h"
 
 static void list_columns(FILE *out, const struct registry *registry)
 {

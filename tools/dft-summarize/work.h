@@ -4,6 +4,7 @@
 
 #include "tools/dft-summarize/options.h"
 #include "util/input/format/summary/summary.h"
+#include "util/input/input.h"
 
 struct work {
 	struct summary_header header;
