@@ -3,6 +3,7 @@
 #include "ui/tui/keymap.h"
 #include "ui/tui/pane/list.h"
 #include "ui/tui/screen.h"
+#include "util/compare/build.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -36,7 +37,7 @@ static void add_side(struct comparison *comparison, unsigned nr_rows, unsigned s
 			(i + salt) * 2654435761U);
 	}
 	side->label = strbuf_detach(&name);
-	side_add_run(side, &run);
+	side_add_run(side, &run); /* which lasts as long as the program */
 }
 
 static void prepare(struct subject *subject, unsigned nr_rows, const struct registry *registry)

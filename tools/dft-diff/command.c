@@ -12,7 +12,7 @@
 #include "ui/tui/terminal.h"
 #include "util/base/clock.h"
 #include "util/base/text.h"
-#include "util/input/reader.h"
+#include "util/input/formats.h"
 
 static void list_columns(FILE *out, const struct registry *registry)
 {
@@ -106,9 +106,12 @@ static int show(const struct task *task, struct engine *engine, const struct ans
 {
 	if (task->browses)
 		return browse(task, engine, first, wants_colour(task->args), err);
-	if (!task->args->quiet)
+	if (!task->args->quiet) {
+		array_for_each(notice, &answer->comparison.notices)
+			report_note(*notice);
 		array_for_each(warning, &answer->comparison.warnings)
 			report_warning(*warning);
+	}
 	return outputs_write(task, answer, err);
 }
 

@@ -51,6 +51,9 @@ static int find_files(struct work *work, const struct options *options, struct e
 {
 	if (reduction_open(&work->own, &options->run, err) < 0)
 		return -1;
+	array_for_each(file, &work->own.input.files)
+		array_for_each(notice, &file->notices)
+			report_note(*notice);
 	return check_summary_paths(&work->own, &options->run.paths, options->output, err);
 }
 

@@ -75,6 +75,11 @@ static void put_top(struct page *page, const struct view *view)
 		put_raw(page, *warning);
 		fputs("</p>\n", page->out);
 	}
+	array_for_each(notice, &comparison->notices) {
+		fputs("<p>", page->out);
+		put_raw(page, *notice);
+		fputs("</p>\n", page->out);
+	}
 	array_for_each(side, &view->sides) {
 		size_t nr_before = lines.nr;
 

@@ -207,6 +207,8 @@ void export_json(FILE *out, const struct report *report)
 	json_begin(writer, NULL, '{');
 	json_write_number(writer, "schema", SCHEMA);
 	write_strings(writer, "warnings", &comparison->warnings);
+	if (comparison->notices.nr)
+		write_strings(writer, "notices", &comparison->notices);
 	json_begin(writer, "sides", '[');
 	array_for_each(side, &comparison->sides)
 		write_side(writer, side);

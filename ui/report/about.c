@@ -27,7 +27,7 @@ void about_options(const struct view *view, struct strbuf *out)
 
 size_t about_nr_warnings(const struct view *view)
 {
-	return view->table->comparison->warnings.nr;
+	return view->table->comparison->warnings.nr + view->table->comparison->notices.nr;
 }
 
 void about_sides(const struct view *view, headline_list *out)
@@ -35,10 +35,7 @@ void about_sides(const struct view *view, headline_list *out)
 	const side_list *sides = view_all_sides(view);
 	struct strbuf text = { 0 };
 
-	array_for_each(warning, &view->table->comparison->warnings) {
-		strbuf_addstr(&text, *warning);
-		headline_add(out, "warning", &text, TONE_WORSE);
-	}
+	headline_warnings(view, out);
 	array_for_each(side, sides) {
 		strbuf_addstr(&text, side->label);
 		headline_add(out, side == sides->at ? "baseline" : "variant", &text, TONE_PLAIN);

@@ -346,14 +346,21 @@ static void add_findings(const struct table *table, const finding_list *findings
 	}
 }
 
-void headline_warnings(const struct view *view, headline_list *out)
+static void add_each(const strlist *sentences, const char *topic, enum tone tone,
+		     headline_list *out)
 {
 	struct strbuf text = { 0 };
 
-	array_for_each(warning, &view->table->comparison->warnings) {
-		strbuf_addstr(&text, *warning);
-		headline_add(out, "warning", &text, TONE_PLAIN);
+	array_for_each(sentence, sentences) {
+		strbuf_addstr(&text, *sentence);
+		headline_add(out, topic, &text, tone);
 	}
+}
+
+void headline_warnings(const struct view *view, headline_list *out)
+{
+	add_each(&view->table->comparison->warnings, "warning", TONE_WORSE, out);
+	add_each(&view->table->comparison->notices, "notice", TONE_PLAIN, out);
 }
 
 void headline_totals(const struct view *view, bool is_first, headline_list *out)

@@ -14,7 +14,7 @@ void headline_sides(const struct view *view, headline_list *out);
 /* Adds a line for each thing that is known of a side. */
 void headline_facts(const struct side *side, headline_list *out);
 
-/* Adds the warnings from reading and pairing the sides. */
+/* Adds the warnings and notices from reading and pairing the sides. */
 void headline_warnings(const struct view *view, headline_list *out);
 
 /*

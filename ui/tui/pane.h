@@ -10,7 +10,7 @@
 
 #include "ui/tui/canvas.h"
 #include "ui/tui/key.h"
-#include "util/base/regex.h"
+#include "util/expr/regex.h"
 
 struct browser;
 

@@ -5,15 +5,6 @@
 
 #define SOURCE_FIELDS (FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE))
 
-field_set fields_of(const struct key_layout *key)
-{
-	field_set fields = 0;
-
-	for (size_t i = 0; i < key->nr; i++)
-		fields |= FIELD_BIT(key->fields[i].id);
-	return fields;
-}
-
 static void build(struct step *step, struct table *table)
 {
 	view_init(&step->view, table, &step->options, &step->folds);
@@ -44,11 +35,11 @@ static struct table *successor(const struct comparison *loaded, const struct tab
 			       struct error *err)
 {
 	struct table *table = comparison_find_table(loaded, current->metric.name);
-	field_set added = fields_of(key) & ~fields_of(&current->keys->layout);
+	field_set added = key_layout_fields(key) & ~key_layout_fields(&current->keys->layout);
 
 	*empty_fields |= key_set_empty_fields(&loaded->keys);
 	if (!table || table->nr_sides != current->nr_sides)
-		error_format(err, "the inputs have changed");
+		error_format(err, "By that key the runs have no table of %s", current->metric.name);
 	else if (added && !(added & ~*empty_fields))
 		error_format(err, "No record has the key '%s'", key->fields[key->nr - 1].name);
 	else
@@ -61,16 +52,16 @@ struct step *step_load(const struct step *from, const struct key_layout *key,
 		       const struct progress_display *progress, field_set *empty_fields,
 		       struct error *err)
 {
-	struct comparison *loaded = must_calloc(1, sizeof(*loaded));
+	struct answer *loaded = must_calloc(1, sizeof(*loaded));
 	/* Finding the line of every caller is slow, and seldom wanted. */
 	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
-			   (fields_of(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
+			   (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
 	struct table *table = NULL;
 
 	if (host->load(host->context, key, needs, progress, loaded, err) >= 0)
-		table = successor(loaded, from->view.table, key, empty_fields, err);
+		table = successor(&loaded->comparison, from->view.table, key, empty_fields, err);
 	if (!table) {
-		comparison_release(loaded);
+		answer_release(loaded);
 		free(loaded);
 		options_release(&options);
 		return NULL;
@@ -180,7 +171,7 @@ void step_free(struct step *step)
 	options_release(&step->options);
 	array_release(&step->folds);
 	if (step->loaded)
-		comparison_release(step->loaded);
+		answer_release(step->loaded);
 	free(step->loaded);
 	free(step);
 }

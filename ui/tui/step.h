@@ -6,7 +6,7 @@
 #include "ui/tui/host.h"
 
 struct step {
-	struct comparison *loaded; /* for this step, which owns it; or NULL */
+	struct answer *loaded; /* for this step, which owns it; or NULL */
 	struct view_options options;
 	fold_list folds;
 
@@ -18,9 +18,6 @@ struct step {
 	size_t first_column;   /* of those that scroll */
 	bool has_more_columns; /* than were drawn last */
 };
-
-/* The ids of the fields that make the key. */
-field_set fields_of(const struct key_layout *key);
 
 /* Takes over `options`. */
 struct step *step_new(struct table *table, struct view_options options);

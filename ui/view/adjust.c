@@ -1,15 +1,17 @@
 #include "ui/view/adjust.h"
 
 #include "ui/column/builtin.h"
+#include "ui/column/perf-preset.h"
 
-void adjust_order(struct view_options *options, const struct column *column)
+void adjust_order(struct view_options *options, const struct view *view,
+		  const struct column *column)
 {
 	options->order.type = NULL;
 	options->order_by_baseline = options->reverse = false;
 	if (!column)
 		return;
 	options->order = column_choice_of(column);
-	options->order_field = column->field;
+	options->order_field = view_key(view)->fields[column->field].id;
 	options->order_by_baseline = column->is_baseline && column->type->arity == FOR_EACH_SIDE;
 	options->order_variant = options->pair.chosen ? 0 : column->side;
 }
@@ -25,7 +27,7 @@ static void set_computation(struct view_options *options, struct column_choice c
 	options->computed.nr = 0;
 	if (choice.type)
 		array_push(&options->computed, choice);
-	options->style.perf = choice.type;
+	options->style.preset = choice.type ? &perf_preset : NULL;
 }
 
 void adjust_toggle_column(struct view_options *options, const struct view *view,
@@ -143,14 +145,12 @@ void adjust_fold_all(struct view_options *options, fold_list *folds)
 void adjust_to_table(struct view_options *options, const struct view *view,
 		     const struct table *table)
 {
-	struct row_shape shape = row_shape_of(table);
-
-	/* Tables whose rows are keys share those keys, and what lies below them. */
-	if (shape.has_keys && row_shape_of(view->table).has_keys)
+	/* Tables that share their keys also share what lies below them. */
+	if (table->keys == view->table->keys)
 		return;
 	options->order.type = NULL;
 	options->relation = RELATION_MEMBERS;
-	options->depth = shape.depth;
+	options->depth = table->nested ? SIZE_MAX : 0;
 }
 
 void adjust_to_other_rows(struct view_options *options)

@@ -8,7 +8,8 @@
 #include "ui/view/view.h"
 
 /* Orders by a shown column or, with NULL, as the report opens. */
-void adjust_order(struct view_options *options, const struct column *column);
+void adjust_order(struct view_options *options, const struct view *view,
+		  const struct column *column);
 
 /* Names the columns that the view shows, with `type` added or removed. */
 void adjust_toggle_column(struct view_options *options, const struct view *view,

@@ -1,6 +1,7 @@
 #include "ui/view/view.h"
 
 #include "ui/column/builtin.h"
+#include "ui/column/evaluate.h"
 #include "ui/view/shorten.h"
 #include "util/base/text.h"
 
@@ -73,16 +74,9 @@ bool view_matches(const struct view *view, const struct row *row, struct regex *
 	return outline_key_matches(view->options, row, pattern);
 }
 
-struct row_shape row_shape_of(const struct table *table)
-{
-	if (table->tree)
-		return (struct row_shape){ .below = RELATION_MEMBERS, .depth = SIZE_MAX };
-	return (struct row_shape){ .below = RELATION_CALLERS, .has_keys = true };
-}
-
 bool view_can_break_down(const struct view *view)
 {
-	return row_shape_of(view->table).has_keys;
+	return table_is_by_key(view->table);
 }
 
 bool view_has_stacks(const struct view *view)
@@ -92,14 +86,14 @@ bool view_has_stacks(const struct view *view)
 
 bool view_has_branches(const struct view *view)
 {
-	return view_has_stacks(view) || view_relation(view) == RELATION_MEMBERS;
+	return view_has_stacks(view) || view->table->nested;
 }
 
 enum relation view_relation(const struct view *view)
 {
-	enum relation usual = row_shape_of(view->table).below, chosen = view->options->relation;
+	enum relation chosen = view->options->relation;
 
-	return usual == RELATION_MEMBERS || chosen == RELATION_MEMBERS ? usual : chosen;
+	return chosen != RELATION_MEMBERS || view->table->nested ? chosen : RELATION_CALLERS;
 }
 
 bool view_can_unfold(const struct view *view, struct row *row)

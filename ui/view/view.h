@@ -73,15 +73,7 @@ const char *view_name(const struct row *row, const struct slot *slot);
 /* Does the pattern occur in a name that is shown for the row? */
 bool view_matches(const struct view *view, const struct row *row, struct regex *pattern);
 
-/* How the rows of a table hang together. */
-struct row_shape {
-	enum relation below; /* what unfolds, unless the options name another kind of call */
-	size_t depth;	     /* how many levels of that start unfolded */
-	bool has_keys;	     /* each row stands for one key, so another key can break it down */
-};
-
-struct row_shape row_shape_of(const struct table *table);
-
+/* Does each row stand for one key, so that another key can break it down? */
 bool view_can_break_down(const struct view *view);
 bool view_has_stacks(const struct view *view);
 

@@ -45,4 +45,5 @@ void comparison_release(struct comparison *comparison)
 	key_set_release(&comparison->keys);
 	side_list_release(&comparison->sides);
 	strlist_release(&comparison->warnings);
+	strlist_release(&comparison->notices);
 }

@@ -26,7 +26,8 @@ struct comparison {
 	struct call_tree calls;
 	table_list tables;
 	struct verdict_rules rules;
-	strlist warnings;
+	strlist warnings; /* reasons to doubt the figures */
+	strlist notices;  /* other things that the user should know */
 };
 
 /* By its name or its meaning. NULL if there is none. */

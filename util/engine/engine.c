@@ -217,6 +217,7 @@ int engine_answer(struct engine *engine, const struct question *question, struct
 		array_for_each(warning, &question->comparator->warnings)
 			strlist_add_once(warnings, span_of(*warning));
 	reading_add_warnings(reading, &work.inquiry.request, warnings);
+	sources_add_notices(sources, &answer->comparison.notices);
 
 	take_runs(&work, reading);
 	if (check_sides(&work, err) < 0)

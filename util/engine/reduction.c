@@ -1,5 +1,6 @@
 #include "util/engine/reduction.h"
 
+#include "util/input/formats.h"
 #include "util/input/loader.h"
 
 #include <stdio.h>

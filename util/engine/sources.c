@@ -1,5 +1,7 @@
 #include "util/engine/sources.h"
 
+#include "util/input/formats.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -99,6 +101,14 @@ int sources_open(struct sources *sources, const struct source_options *options, 
 					&sources->stamps,
 					(struct file_stamp){ file->path, identity_of(file->path) });
 	return 0;
+}
+
+void sources_add_notices(const struct sources *sources, strlist *out)
+{
+	array_for_each(input, &sources->inputs)
+		array_for_each(file, &input->files)
+			array_for_each(notice, &file->notices)
+				strlist_add_once(out, span_of(*notice));
 }
 
 int sources_check_unchanged(const struct sources *sources, struct error *err)

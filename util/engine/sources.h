@@ -48,6 +48,9 @@ size_t source_options_nr_sides(const struct source_options *options);
 /* Finds the files and their formats. The sources need releasing even after an error. */
 int sources_open(struct sources *sources, const struct source_options *options, struct error *err);
 
+/* Adds a sentence for each format whose files were left out of a directory. */
+void sources_add_notices(const struct sources *sources, strlist *out);
+
 /* Fails if a file has gone or changed since it was found. */
 int sources_check_unchanged(const struct sources *sources, struct error *err);
 

@@ -143,3 +143,12 @@ const char *field_header(const struct field *field)
 {
 	return field->id < FIELD_ARGS ? known_fields[field->id].header : field->name;
 }
+
+field_set key_layout_fields(const struct key_layout *key)
+{
+	field_set fields = 0;
+
+	for (size_t i = 0; i < key->nr; i++)
+		fields |= FIELD_BIT(key->fields[i].id);
+	return fields;
+}

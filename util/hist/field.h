@@ -75,6 +75,8 @@ int field_named(struct span name);
 int key_layout_find(const struct key_layout *layout, int id);
 int key_layout_find_name(const struct key_layout *layout, struct span name);
 
+field_set key_layout_fields(const struct key_layout *key);
+
 /* Adds the names of its fields, as key_layout_add() reads them. */
 void key_layout_format(const struct key_layout *layout, struct strbuf *out);
 

@@ -18,7 +18,7 @@ static void rebuild_from_top(struct browser *browser)
 
 static void order_by(struct browser *browser, const struct column *column)
 {
-	adjust_order(options_of(browser), column);
+	adjust_order(options_of(browser), &browser_step(browser)->view, column);
 	rebuild_from_top(browser);
 }
 

@@ -85,7 +85,7 @@ static field_set unused_fields(const struct browser *browser)
 	for (size_t i = 0; i < ARRAY_SIZE(breakdowns); i++)
 		known |= FIELD_BIT(breakdowns[i].id);
 	return known & offered_fields(browser) & ~browser->empty_fields &
-	       ~fields_of(key_of(browser_step(browser)));
+	       ~key_layout_fields(key_of(browser_step(browser)));
 }
 
 static void choose_key(struct browser *browser)
@@ -106,7 +106,7 @@ static void choose_key(struct browser *browser)
 /* The fields of the first step that grouping has taken out of the key. */
 static field_set grouped_fields(const struct browser *browser)
 {
-	return fields_of(key_of(browser->steps.at[0])) & unused_fields(browser);
+	return key_layout_fields(key_of(browser->steps.at[0])) & unused_fields(browser);
 }
 
 static bool unfolds(const struct step *step)
