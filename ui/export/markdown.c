@@ -199,7 +199,7 @@ static void add_top(struct strbuf *out, const struct view *view)
 
 	strbuf_addstr(out, "### dft-diff\n\n");
 	headline_sides(view, &lines);
-	headline_warnings(view, &lines);
+	headline_warnings(view, TONE_PLAIN, &lines);
 	add_block(out, &lines);
 }
 

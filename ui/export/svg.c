@@ -215,7 +215,7 @@ void export_svg(FILE *out, const struct report *report)
 	view_init(&view, table ? table : report->tables[0]->total->table, report->options, NULL);
 	headline_sides(&view, &lines);
 	headline_totals(&view, true, &lines);
-	headline_warnings(&view, &lines);
+	headline_warnings(&view, TONE_PLAIN, &lines);
 	headline_wrap(&lines, (int)(INNER / CHARACTER));
 	if (table)
 		put_flame_graph(&picture, &view, &lines);

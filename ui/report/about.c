@@ -35,7 +35,7 @@ void about_sides(const struct view *view, headline_list *out)
 	const side_list *sides = view_all_sides(view);
 	struct strbuf text = { 0 };
 
-	headline_warnings(view, out);
+	headline_warnings(view, TONE_WORSE, out);
 	array_for_each(side, sides) {
 		strbuf_addstr(&text, side->label);
 		headline_add(out, side == sides->at ? "baseline" : "variant", &text, TONE_PLAIN);

@@ -357,9 +357,9 @@ static void add_each(const strlist *sentences, const char *topic, enum tone tone
 	}
 }
 
-void headline_warnings(const struct view *view, headline_list *out)
+void headline_warnings(const struct view *view, enum tone tone, headline_list *out)
 {
-	add_each(&view->table->comparison->warnings, "warning", TONE_WORSE, out);
+	add_each(&view->table->comparison->warnings, "warning", tone, out);
 	add_each(&view->table->comparison->notices, "notice", TONE_PLAIN, out);
 }
 

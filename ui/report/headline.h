@@ -15,7 +15,7 @@ void headline_sides(const struct view *view, headline_list *out);
 void headline_facts(const struct side *side, headline_list *out);
 
 /* Adds the warnings and notices from reading and pairing the sides. */
-void headline_warnings(const struct view *view, headline_list *out);
+void headline_warnings(const struct view *view, enum tone tone, headline_list *out);
 
 /*
  * Adds the totals of the view's metric, and of those that go with it. Advice that holds for a whole
