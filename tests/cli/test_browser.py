@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import time
 
@@ -326,6 +327,13 @@ def test_coarser_questions_need_no_files_and_finer_ones_need_the_same(terminal, 
         (tmp_path / name).unlink()
     terminal.press("o", "Object$", " app$", r"\(same\)")
     terminal.press("Enter", "^within +dso", "Symbol$")
+
+
+def test_a_changed_part_of_a_recording_is_noticed(terminal, tmp_path):
+    folder = shutil.copytree(DATA / "perf" / "threads.data", tmp_path / "threads")
+    terminal.browse("--report", "threads")
+    shutil.copy(folder / "data.1", folder / "data.0")
+    terminal.press("t", "'threads/data.0' has changed")
 
 
 def test_data_on_standard_input(terminal):

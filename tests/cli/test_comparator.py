@@ -357,11 +357,12 @@ def test_filters_choose_operations_and_keep_the_way_to_them(flags, kept):
 
 
 def test_groups_count_their_failures_and_figures_have_none():
-    lines = tree("--columns", "errors,self")
+    lines = tree("--columns", "errors,self,share")
     assert [lines[path]["errors/1"] for path in (
         "root", "root > POSIX", "root > POSIX > read", "root > POSIX > write",
         "root > POSIX > read > dur_mean", "RUN")] == ["8", "8", "8", "0", "", ""]
     assert {line["self/1"] for line in lines.values()} == {""}
+    assert (lines["root"]["share"], lines["RUN > time_pipeline"]["share"]) == ("100", "")
 
 
 def test_per_divides_the_wall_time_everywhere():
@@ -371,6 +372,7 @@ def test_per_divides_the_wall_time_everywhere():
     text = run(*PATHS, "--per", "1,2").stdout
     assert [line.split()[-2:] for line in text.splitlines() if "950.7 ms" in line] == [
         ["ms", "(-49.1%)"], ["├", "time_pipeline"]]
+    assert "722 → 4,201" in text
 
 
 @pytest.mark.parametrize("field", ["name", "cat"])

@@ -222,6 +222,12 @@ def test_options_for_the_report_are_refused_before_anything_runs(tmp_path, recor
     assert sorted(path.name for path in tmp_path.iterdir()) == ["recorder", "runs.json"]
 
 
+@pytest.mark.parametrize("options, words", [("-s bogus", "unknown key"), ("--compact", "traces")])
+def test_options_that_perf_cannot_answer_are_refused_at_once(tmp_path, options, words):
+    assert words in record(tmp_path, "true", "true", "--", *options.split(), status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
 def test_perf_is_missing_or_forbidden(tmp_path):
     tools = {"PATH": str(tmp_path / "bin")}
     assert "perf is not installed; install it" in record(

@@ -2,6 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "ui/report/headline.h"
+#include "ui/view/render.h"
 #include "util/base/alloc.h"
 #include "util/compare/build.h"
 #include "util/hist/project.h"
@@ -46,7 +47,7 @@ static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
 	assert_int_equal(comparison_build(&comparison, &(struct comparison_options){ 0 }, &err), 0);
 
 	view_init(&view, comparison.tables.at[0], &options, NULL);
-	const slot_list *slots = view_layout(&view, 0, true);
+	const slot_list *slots = view_layout(&view, 0, 0);
 
 	array_for_each(slot, slots) {
 		view_render(&view, &view_lines(&view)->at[0], slot, &cell);

@@ -102,6 +102,7 @@ struct arguments {
 	strlist outputs;
 	const char *separator;
 	size_t width;
+	int names; /* -1, or an enum naming less one */
 	int colour;
 	bool ascii, no_pager, tui, quiet, verbose, stats;
 

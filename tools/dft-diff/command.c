@@ -112,7 +112,7 @@ static int show(const struct task *task, struct engine *engine, const struct ans
 		array_for_each(warning, &answer->comparison.warnings)
 			report_warning(*warning);
 	}
-	return outputs_write(task, answer, err);
+	return outputs_write(task, answer, first, err);
 }
 
 /* The command began at `start`, and had found its files at `found`. */

@@ -6,6 +6,7 @@
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"
 #include "tools/dft-diff/output-format.h"
+#include "ui/report/sentence.h"
 #include "ui/stdio/report.h"
 
 #include <sys/stat.h>
@@ -72,14 +73,18 @@ static struct stdio_options stdio_options_for(const struct arguments *args, bool
 	struct stdio_options stdio = {
 		.width = args->width || to_file ? (int)args->width : terminal_width(STDOUT_FILENO),
 		.colour = to_file ? args->colour == COLOUR_ALWAYS : wants_colour(args),
+		/* Under -q a row is one line with every key, since a program may read it. */
+		.fitting = args->quiet ? FIT_SHORTEN | FIT_DROP : FIT_FOR_PEOPLE,
 		.quiet = args->quiet,
 		.separator = args->separator,
 	};
 
-	/* A pipe from a terminal probably ends in a pager there. It loses no name. */
+	/* A pipe from a terminal probably ends in a pager there. Named columns suggest a program.
+	 */
 	if (!to_file && !stdio.width && is_pipe(STDOUT_FILENO) && !args->quiet) {
 		stdio.width = terminal_width(STDERR_FILENO);
-		stdio.whole_names = true;
+		if (args->columns.nr)
+			stdio.fitting = FIT_DROP;
 	}
 	return stdio;
 }
@@ -149,10 +154,27 @@ static int write_one(const char *path, const struct task *task, const struct ans
 	return ret;
 }
 
-int outputs_write(const struct task *task, const struct answer *answer, struct error *err)
+/* Whoever watches a terminal or a log learns the result without opening a file. */
+static void tell_answer(const struct task *task, const struct table *first)
 {
-	array_for_each(path, &task->args->outputs)
+	struct strbuf sentence = { 0 };
+
+	report_sentence(first, &task->view, &sentence);
+	report_note(strbuf_str(&sentence));
+	strbuf_release(&sentence);
+}
+
+int outputs_write(const struct task *task, const struct answer *answer, const struct table *first,
+		  struct error *err)
+{
+	const struct arguments *args = task->args;
+
+	if (!args->outputs.nr)
+		return write_one(STANDARD_OUTPUT, task, answer, err);
+	array_for_each(path, &args->outputs)
 		if (write_one(*path, task, answer, err) < 0)
 			return -1;
-	return task->args->outputs.nr ? 0 : write_one(STANDARD_OUTPUT, task, answer, err);
+	if (!args->quiet && !strlist_has(&args->outputs, span_of(STANDARD_OUTPUT)))
+		tell_answer(task, first);
+	return 0;
 }

@@ -7,8 +7,9 @@
 /* No output may be one of the inputs. */
 int outputs_check(const struct arguments *args, const struct sources *sources, struct error *err);
 
-/* Writes each file or, if there is none, standard output. */
-int outputs_write(const struct task *task, const struct answer *answer, struct error *err);
+/* Writes each file or, if there is none, standard output. The answer is of the `first` table. */
+int outputs_write(const struct task *task, const struct answer *answer, const struct table *first,
+		  struct error *err);
 
 bool wants_colour(const struct arguments *args);
 

@@ -62,6 +62,7 @@ static void add_columns(strlist *words, const struct view_options *options)
 	add_flag(words, options->periods, "--period");
 	add_flag(words, options->scope == SCOPE_INCLUSIVE, "--children");
 	add_flag(words, options->style.ascii, "--ascii");
+	add_flag(words, options->names == NAMES_SHORT, "--names=short");
 	add_flag(words, options->verbose, "--verbose");
 }
 

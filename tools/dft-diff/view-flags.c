@@ -105,6 +105,7 @@ int view_flags_parse(struct view_options *options, const struct arguments *args,
 		.style.ascii = args->ascii,
 		.formula = args->formula,
 		.periods = args->period,
+		.names = args->names + 1,
 		.verbose = args->verbose,
 		.scope =
 			args->children || args->tree == TREE_CALLEES ? SCOPE_INCLUSIVE : SCOPE_SELF,

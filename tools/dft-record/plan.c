@@ -67,13 +67,15 @@ static int check_task(struct plan *plan, const struct task *task, struct error *
 		return error_set(err,
 				 "--config: it names runs, which would be compared in place of "
 				 "the recordings");
-	if (task->question.comparator && !plan->recorder)
-		return error_set(err,
-				 "a comparison tree needs traces; name a tracer with --recorder");
+	if (!plan->recorder &&
+	    engine_check_format(&task->sources, &task->question, "perf", err) < 0)
+		return -1;
 	plan->wants_stacks = (options_needs(&task->view) & NEEDS_STACKS) ||
 			     (args->sort && strstr(args->sort, "parent"));
 	if (args->sort)
 		strlist_addf(&plan->key_options, "--sort=%s", args->sort);
+	if (args->cpus)
+		strlist_addf(&plan->key_options, "--cpu=%s", args->cpus);
 	if (args->query)
 		strlist_addf(&plan->key_options, "--query=%s", args->query);
 	array_for_each(metric, &args->metrics)

@@ -64,23 +64,24 @@ static void add_qualified(struct strbuf *out, const char *qualifier, const char 
 	strbuf_addstr(out, header);
 }
 
-static const char *plain_header(const struct column *column, const struct table *table)
+static const char *plain_header(const struct column *column, const struct table *table, bool brief)
 {
 	static const char *const counted[] = { "Stacks", "Samples", "Calls", "Runs" };
-	const char *header = column->type->header;
+	const struct column_type *type = column->type;
+	const char *header = brief && type->short_header ? type->short_header : type->header;
 
-	if (column->type->defined)
+	if (type->defined)
 		return header;
 	return style_title(column->style, header ? header : counted[table->metric.records]);
 }
 
 /* The header, before it is qualified by a side. */
-static const char *own_header(const struct column *column, const struct table *table,
+static const char *own_header(const struct column *column, const struct table *table, bool brief,
 			      struct strbuf *out)
 {
 	if (column->formula && !column->has_lookalike)
 		return "Formula";
-	strbuf_addstr(out, plain_header(column, table));
+	strbuf_addstr(out, plain_header(column, table, brief));
 	for (int i = 0; column->has_lookalike && i < MOST_ARGUMENTS && column->type->parameters[i];
 	     i++) {
 		strbuf_addch(out, i ? ':' : ' ');
@@ -92,20 +93,20 @@ static const char *own_header(const struct column *column, const struct table *t
 }
 
 void column_header(const struct column *column, const struct table *table, size_t nr_sides,
-		   struct strbuf *out)
+		   bool brief, struct strbuf *out)
 {
 	const struct column_type *type = column->type;
 	const struct side *side = &table->comparison->sides.at[column->side];
-	bool named = side->named && style_preset(column->style)->titles_name_sides;
+	bool named = side->named && !brief && style_preset(column->style)->titles_name_sides;
 
 	if (type == &column_key) {
-		const struct field *field = &table->keys->layout.fields[column->field];
+		const char *usual = field_header(&table->keys->layout.fields[column->field]);
 
-		text_escape(out, span_of(style_title(column->style, field_header(field))));
+		text_escape(out, span_of(brief ? usual : style_title(column->style, usual)));
 		return;
 	}
 	struct strbuf title = { 0 };
-	const char *header = own_header(column, table, &title);
+	const char *header = own_header(column, table, brief, &title);
 
 	if (type->names_side && named) {
 		text_escape(out, span_of(side->label));

@@ -24,7 +24,9 @@ enum priority {
 	PRIORITY_LOW,
 	PRIORITY_MEDIUM,
 	PRIORITY_HIGH,
+	PRIORITY_HIGHER,
 	PRIORITY_HIGHEST,
+	PRIORITY_ABOVE_ALL,
 };
 
 struct column;
@@ -33,10 +35,12 @@ struct column_type {
 	const char *name;
 	const char *header; /* NULL for what the metric counts: "Calls", "Samples" */
 
+	const char *short_header; /* for a narrow table; may be NULL */
 	const char *help;
 	const char *json; /* its field; NULL to stay out of JSON */
 	enum arity arity;
 	enum priority priority;
+	enum priority level_priority; /* if higher, the one where the rows share no scale */
 	struct unit unit;
 
 	/* The value is that of `expr`, which `finish` may then change. Either may be NULL. */
@@ -102,9 +106,9 @@ struct column_choice column_choice_of(const struct column *column);
 void column_prepare(struct column *column, const struct table *table);
 void column_release(struct column *column);
 
-/* Adds the title. `nr_sides` is how many the table shows. */
+/* Adds the title, or a `brief` one. `nr_sides` is how many the table shows. */
 void column_header(const struct column *column, const struct table *table, size_t nr_sides,
-		   struct strbuf *out);
+		   bool brief, struct strbuf *out);
 
 /* Does it do arithmetic, so that it has a formula to show? */
 bool column_type_is_computed(const struct column_type *type);

@@ -164,7 +164,8 @@ static number side_statistic(const struct operands *operands, size_t side,
 	case STAT_PERIOD:
 		return row_value(row, side, scope);
 	case STAT_TOTAL:
-		return strcmp(row->metric->unit, row->table->metric.unit)
+		/* A figure such as a percentile is no share of anything. */
+		return row->stated && row->role == ROW_PART
 			       ? NAN
 			       : row_value(row->table->total, side, SCOPE_SELF);
 	case STAT_SELF:

@@ -4,6 +4,7 @@
 #include "ui/export/flame-data.h"
 #include "ui/export/markup.h"
 #include "ui/report/headline.h"
+#include "ui/report/sentence.h"
 #include "util/base/alloc.h"
 #include "util/base/text.h"
 
@@ -66,7 +67,11 @@ static void put_top(struct page *page, const struct view *view)
 	put_title(page, view);
 	fprintf(page->out, "</title>\n<style>\n%s\n%s</style>\n<h1>", palette_css, page_css);
 	put_title(page, view);
-	fputs("</h1>\n", page->out);
+	strbuf_reset(&page->text);
+	fprintf(page->out, "</h1>\n<p class=\"answer %s\">",
+		markup_tone_class(report_sentence(view->table, view->options, &page->text)));
+	markup_text(page->out, strbuf_span(&page->text));
+	fputs("</p>\n", page->out);
 	headline_sides(view, &lines);
 	headline_totals(view, true, &lines);
 	put_lines(page, &lines);
@@ -196,7 +201,7 @@ static void put_table(struct page *page, const struct view *view, bool with_tota
 	fputs("<div class=\"scroller\"><table class=\"rows\">\n<thead><tr>", page->out);
 	array_for_each(column, &view->columns) {
 		strbuf_reset(&page->text);
-		column_header(column, view->table, view->sides.nr, &page->text);
+		column_header(column, view->table, view->sides.nr, false, &page->text);
 		fprintf(page->out, "<th class=\"%s\"><button>", class_of(column));
 		markup_text(page->out, strbuf_span(&page->text));
 		fputs("</button>", page->out);

@@ -2,6 +2,7 @@
 
 #include "ui/column/evaluate.h"
 #include "ui/export/comparator-fields.h"
+#include "ui/report/sentence.h"
 
 #include <math.h>
 
@@ -206,6 +207,8 @@ void export_json(FILE *out, const struct report *report)
 
 	json_begin(writer, NULL, '{');
 	json_write_number(writer, "schema", SCHEMA);
+	report_sentence(report->tables[0], report->options, &exporter.scratch);
+	json_write_string(writer, "answer", strbuf_str(&exporter.scratch));
 	write_strings(writer, "warnings", &comparison->warnings);
 	if (comparison->notices.nr)
 		write_strings(writer, "notices", &comparison->notices);

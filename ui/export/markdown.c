@@ -2,6 +2,8 @@
 #include "ui/export/export.h"
 
 #include "ui/report/headline.h"
+#include "ui/report/sentence.h"
+#include "ui/view/render.h"
 #include "util/base/text.h"
 
 #include <ctype.h>
@@ -74,7 +76,7 @@ static void add_row(struct strbuf *out, struct view *view, const struct line *li
 		const char *stress = tone == TONE_WORSE && slot->column->type->judges ? "**" : "";
 
 		strbuf_addf(out, "| %s", stress);
-		if (cell.len && ((line && slot->is_name) || !is_plain(strbuf_span(&cell))))
+		if (cell.len && ((line && slot->kind >= SLOT_KEY) || !is_plain(strbuf_span(&cell))))
 			add_code(out, strbuf_span(&cell));
 		else
 			strbuf_add(out, strbuf_span(&cell));
@@ -196,8 +198,13 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 static void add_top(struct strbuf *out, const struct view *view)
 {
 	headline_list lines = { 0 };
+	struct strbuf sentence = { 0 };
 
 	strbuf_addstr(out, "### dft-diff\n\n");
+	report_sentence(view->table, view->options, &sentence);
+	add_code(out, strbuf_span(&sentence));
+	strbuf_addstr(out, "\n\n");
+	strbuf_release(&sentence);
 	headline_sides(view, &lines);
 	headline_warnings(view, TONE_PLAIN, &lines);
 	add_block(out, &lines);

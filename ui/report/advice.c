@@ -22,7 +22,7 @@ enum tone describe_total_verdicts(const struct view *view, const struct table *t
 					: untested;
 }
 
-static bool any_by_drift(const struct view *view)
+bool shows_drift_note(const struct view *view)
 {
 	array_for_each(column, &view->columns)
 		if (column->type->finish == finish_verdict)
@@ -30,6 +30,12 @@ static bool any_by_drift(const struct view *view)
 				if (row_judgement(line->row, column_sides(column)).by_drift)
 					return true;
 	return false;
+}
+
+const char *how_to_repeat(const struct table *table)
+{
+	return table->metric.records == RECORD_RUN ? "repeat each three times or more"
+						   : "dft-record OLD_CMD NEW_CMD";
 }
 
 void headline_verdict_advice(const struct view *view, bool is_first, headline_list *out)
@@ -43,10 +49,8 @@ void headline_verdict_advice(const struct view *view, bool is_first, headline_li
 	if (is_first && view->sides.nr > 1 && nr_runs < RUNS_FOR_A_VERDICT)
 		strbuf_addf(&text,
 			    "%s a side cannot separate change from noise.  For a verdict: %s",
-			    nr_runs == 1 ? "One run" : "Two runs",
-			    table->metric.records == RECORD_RUN ? "repeat each three times or more"
-								: "dft-record OLD_CMD NEW_CMD");
-	else if (any_by_drift(view))
+			    nr_runs == 1 ? "One run" : "Two runs", how_to_repeat(table));
+	else if (shows_drift_note(view))
 		strbuf_addf(&text, "%s %s", drift_note.sign, drift_note.meaning);
 	if (text.len)
 		headline_add(out, NULL, &text, TONE_DIM);

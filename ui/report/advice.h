@@ -12,4 +12,10 @@ void headline_verdict_advice(const struct view *view, bool is_first, headline_li
 enum tone describe_total_verdicts(const struct view *view, const struct table *table,
 				  enum tone untested, struct strbuf *out);
 
+/* Does a verdict in the view have the footnote about drift? */
+bool shows_drift_note(const struct view *view);
+
+/* How to get enough runs for a verdict. */
+const char *how_to_repeat(const struct table *table);
+
 #endif

@@ -6,7 +6,7 @@
 
 #define MOST_OBJECTS 4
 
-void breakdown_coverage(const struct view *view, const char *lead, struct strbuf *out)
+number breakdown_coverage(const struct view *view, const char *lead, struct strbuf *out)
 {
 	int symbol = key_layout_find(&view->table->keys->layout, FIELD_SYMBOL);
 	number paired = 0, one_sided = 0, unresolved = 0;
@@ -31,13 +31,14 @@ void breakdown_coverage(const struct view *view, const char *lead, struct strbuf
 	number percent = (paired + one_sided + unresolved) / 100;
 
 	if (percent <= 0 || (view->sides.nr == 1 && symbol < 0))
-		return;
+		return 0;
 	strbuf_addstr(out, lead);
 	if (view->sides.nr > 1)
 		strbuf_addf(out, "%.0Lf%% paired, %.0Lf%% on one side%s", paired / percent,
 			    one_sided / percent, symbol >= 0 ? ", " : "");
 	if (symbol >= 0)
 		strbuf_addf(out, "%.0Lf%% unresolved", unresolved / percent);
+	return (unresolved + (view->sides.nr > 1 ? one_sided : 0)) / percent;
 }
 
 struct object_change {

@@ -2,6 +2,7 @@
 
 #include "ui/report/advice.h"
 #include "ui/report/breakdown.h"
+#include "ui/report/gist.h"
 #include "util/base/alloc.h"
 
 #include <math.h>
@@ -60,7 +61,9 @@ static number nr_calls(const struct table *table, size_t side)
 {
 	number count = row_pooled(table->total, side, SCOPE_SELF)->count;
 
-	return table->sides[side].nr_runs ? count / table->sides[side].nr_runs : NAN;
+	return table->sides[side].nr_runs
+		       ? count / (table->sides[side].nr_runs * table->sides[side].divisor)
+		       : NAN;
 }
 
 static void add_change(struct strbuf *out, number before, number after)
@@ -128,26 +131,17 @@ static enum tone tone_of(const struct view *view, const struct table *table, qua
 						      quantity(table, view->sides.at[0]));
 }
 
-static void add_geometric_mean(const struct view *view, size_t side, struct strbuf *out)
+static void add_geometric_mean(const struct view *view, struct side_pair pair, struct strbuf *out)
 {
-	number logs = 0;
-	uint64_t count = 0, nr_paired = 0;
+	uint64_t count, nr_paired = 0;
+	number mean = geometric_mean_ratio(view->table, pair, &count);
 
-	array_for_each(row, &view->table->entries) {
-		number ratio = row_value(*row, side, SCOPE_SELF) /
-			       row_value(*row, view->sides.at[0], SCOPE_SELF);
-
-		nr_paired += row_measure(*row, side, SCOPE_SELF) &&
-			     row_measure(*row, view->sides.at[0], SCOPE_SELF);
-		if (isfinite(ratio) && ratio > 0) {
-			logs += logl(ratio);
-			count++;
-		}
-	}
+	array_for_each(row, &view->table->entries)
+		nr_paired += row_measure(*row, pair.variant, SCOPE_SELF) &&
+			     row_measure(*row, pair.base, SCOPE_SELF);
 	strbuf_addstr(out, out->len ? ", " : "geometric mean of ");
 	number_format_count(out, count, "paired row");
-	if (count)
-		add_change(out, 1, expl(logs / count));
+	add_change(out, 1, mean);
 	if (nr_paired > count)
 		strbuf_addf(out, ", without %ju that %s not above 0",
 			    (uintmax_t)(nr_paired - count), nr_paired - count == 1 ? "is" : "are");
@@ -255,7 +249,7 @@ static number zoomed_value(const struct view *view, size_t position)
 }
 
 /* The columns of these fields are left out, so their values belong here. */
-static void add_zoom(const struct view *view, headline_list *out)
+void headline_zoom(const struct view *view, headline_list *out)
 {
 	const struct key_layout *layout = &view->table->keys->layout;
 	struct strbuf text = { 0 };
@@ -298,7 +292,7 @@ void headline_sides(const struct view *view, headline_list *out)
 	if (text.len)
 		headline_add(out, "paired", &text, TONE_PLAIN);
 	add_instructions_per_cycle(view, out);
-	add_zoom(view, out);
+	headline_zoom(view, out);
 }
 
 static void add_totals(const struct view *view, headline_list *out)
@@ -308,7 +302,7 @@ static void add_totals(const struct view *view, headline_list *out)
 
 	if (table->metric.kind == METRIC_LEVEL) {
 		for (size_t i = 1; i < view->sides.nr; i++)
-			add_geometric_mean(view, view->sides.at[i], &text);
+			add_geometric_mean(view, view_pair(view, i), &text);
 		headline_add(out, table->metric.name, &text,
 			     describe_total_verdicts(view, table, TONE_PLAIN, &text));
 		return;
@@ -363,10 +357,15 @@ void headline_warnings(const struct view *view, enum tone tone, headline_list *o
 	add_each(&view->table->comparison->notices, "notice", TONE_PLAIN, out);
 }
 
+void headline_remarks(const struct view *view, headline_list *out)
+{
+	add_findings(view->table, &view->table->remarks, out);
+}
+
 void headline_totals(const struct view *view, bool is_first, headline_list *out)
 {
 	add_totals(view, out);
-	add_findings(view->table, &view->table->remarks, out);
+	headline_remarks(view, out);
 	if (!view->table->remarks.nr)
 		headline_verdict_advice(view, is_first, out);
 }

@@ -1,4 +1,4 @@
-/* The lines above a table: what the sides are, and how their totals compare. */
+/* The full header of a table: what the sides are, and how their totals compare. */
 #ifndef UI_REPORT_HEADLINE_H
 #define UI_REPORT_HEADLINE_H
 
@@ -22,6 +22,10 @@ void headline_warnings(const struct view *view, enum tone tone, headline_list *o
  * report comes with its first table.
  */
 void headline_totals(const struct view *view, bool is_first, headline_list *out);
+
+/* Two parts of those lines: what the view is zoomed into, and the findings about its table. */
+void headline_zoom(const struct view *view, headline_list *out);
+void headline_remarks(const struct view *view, headline_list *out);
 
 /* Adds the findings that belong below the rows, if there are any. */
 void headline_footer(const struct view *view, headline_list *out);

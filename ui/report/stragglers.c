@@ -44,6 +44,9 @@ void lead_with_stragglers(struct table *table, const char *field, struct view_op
 			add_remark(table, field, outlier);
 	if (!options->pair.chosen) {
 		options->pair = outliers_pair(&outliers);
+		table->brief_remark =
+			stands_out ? "the most typical side against the one furthest from the rest"
+				   : "no side stands out";
 
 		findings_add(&table->remarks, NAN,
 			     "Below, side %zu against %sside %zu; --sides N,M shows others",

@@ -1,7 +1,9 @@
 #include "ui/stdio/report.h"
 
 #include "ui/column/builtin.h"
+#include "ui/report/header.h"
 #include "ui/report/headline.h"
+#include "ui/view/render.h"
 #include "util/base/text.h"
 
 #define COMMENT "# "
@@ -48,15 +50,20 @@ static void begin_comment(struct printer *printer)
 	printer->owed = 1;
 }
 
-/* Uses up `lines`. */
-static void print_comments(struct printer *printer, headline_list *lines)
+static int comment_width(const struct printer *printer)
 {
-	int width = printer->options->width ? MAX(printer->options->width - (int)strlen(COMMENT), 2)
-					    : 0;
+	return printer->options->width ? MAX(printer->options->width - (int)strlen(COMMENT), 2) : 0;
+}
+
+/* Uses up `lines`, and returns how many it printed. */
+static size_t print_comments(struct printer *printer, headline_list *lines)
+{
+	int width = comment_width(printer);
 
 	if (width)
 		headline_wrap(lines, width);
 	int indent = headline_indent(lines, width);
+	size_t count = lines->nr;
 
 	array_for_each(line, lines) {
 		begin_comment(printer);
@@ -67,6 +74,7 @@ static void print_comments(struct printer *printer, headline_list *lines)
 		end_line(printer);
 	}
 	headline_list_release(lines);
+	return count;
 }
 
 /* Leaves `text` empty. */
@@ -84,16 +92,6 @@ static void print_empty_comment(struct printer *printer)
 	end_line(printer);
 }
 
-static void print_headlines(struct printer *printer, const struct view *view, bool is_first)
-{
-	headline_list lines = { 0 };
-
-	if (is_first)
-		headline_sides(view, &lines);
-	headline_totals(view, is_first, &lines);
-	print_comments(printer, &lines);
-}
-
 static void print_dropped(struct printer *printer, const slot_list *slots)
 {
 	strlist names = { 0 };
@@ -103,7 +101,7 @@ static void print_dropped(struct printer *printer, const slot_list *slots)
 		const char *name =
 			slot->column->formula ? FORMULA_COLUMN : slot->column->type->name;
 
-		if (slot->dropped && !strlist_has(&names, span_of(name))) {
+		if (slot->place == PLACE_NONE && !strlist_has(&names, span_of(name))) {
 			strbuf_addstr(&text, names.nr ? ", " : "No room for ");
 			strbuf_addstr(&text, name);
 			strlist_add(&names, span_of(name));
@@ -144,7 +142,7 @@ static void print_line(struct printer *printer, struct view *view, const struct 
 	if (!line)
 		begin_comment(printer);
 	array_for_each(slot, slots) {
-		if (slot->dropped)
+		if (slot->place != PLACE_ROW)
 			continue;
 		struct placement placement = view_render(view, line, slot, &printer->cell);
 
@@ -160,12 +158,24 @@ static void print_line(struct printer *printer, struct view *view, const struct 
 	end_line(printer);
 }
 
+static void print_below(struct printer *printer, struct view *view, const struct line *line)
+{
+	strlist texts = { 0 };
+
+	view_render_below(view, line, &texts);
+	array_for_each(text, &texts) {
+		put(printer, span_of(*text), TONE_PLAIN);
+		end_line(printer);
+	}
+	strlist_release(&texts);
+}
+
 /* Under the last column the dots stop with the header, since one long name would wrap them. */
 static void print_rule(struct printer *printer, struct view *view, const slot_list *slots)
 {
 	begin_comment(printer);
 	array_for_each(slot, slots) {
-		if (slot->dropped)
+		if (slot->place != PLACE_ROW)
 			continue;
 		struct placement placement = view_render(view, NULL, slot, &printer->cell);
 
@@ -179,9 +189,11 @@ static void print_rule(struct printer *printer, struct view *view, const slot_li
 	print_empty_comment(printer);
 }
 
-static void print_footer(struct printer *printer, const struct view *view)
+/* It takes what a brief header has no room for. */
+static void print_footer(struct printer *printer, const struct view *view, bool is_brief)
 {
 	struct strbuf text = { 0 };
+	headline_list findings = { 0 };
 
 	if (view->outline.nr_left_out) {
 		strbuf_addstr(&text, "and ");
@@ -189,38 +201,53 @@ static void print_footer(struct printer *printer, const struct view *view)
 	} else if (!view_lines(view)->nr) {
 		strbuf_addstr(&text, NO_ROWS);
 	}
-	if (text.len && !printer->options->quiet)
+	if (text.len)
 		print_remark(printer, &text);
-	strbuf_release(&text);
-
-	if (view->table->footer.nr && !printer->options->quiet) {
-		headline_list lines = { 0 };
-
+	if (is_brief)
+		print_dropped(printer, &view->slots);
+	if (is_brief && view->table->remarks.nr > 1)
+		headline_remarks(view, &findings);
+	headline_footer(view, &findings);
+	if (findings.nr)
 		print_empty_comment(printer);
-		headline_footer(view, &lines);
-		print_comments(printer, &lines);
-	}
+	print_comments(printer, &findings);
+}
+
+static void print_header(struct printer *printer, struct view *view, bool is_first, bool is_brief)
+{
+	headline_list lines = { 0 };
+
+	header_lines(view, printer->options->separator ? 0 : comment_width(printer), is_first, "-v",
+		     &lines);
+
+	size_t nr_printed = print_comments(printer, &lines);
+
+	if (!is_brief)
+		print_dropped(printer, &view->slots);
+	if (!is_brief || (is_first && nr_printed < BRIEF_HEADER_LINES))
+		print_empty_comment(printer);
+	print_line(printer, view, NULL, &view->slots);
+	if (style_preset(&view->options->style)->underlines_titles && !is_brief &&
+	    !printer->options->separator)
+		print_rule(printer, view, &view->slots);
 }
 
 static void print_table(struct printer *printer, struct view *view, bool is_first)
 {
 	const struct stdio_options *options = printer->options;
-	const slot_list *slots = view_layout(view, options->separator ? 0 : options->width,
-					     FIT_DROP | (options->whole_names ? 0 : FIT_SHORTEN));
+	int width = options->separator ? 0 : options->width;
+	const slot_list *slots = view_layout(view, width, options->fitting);
 
 	if (!is_first)
 		end_line(printer);
-	if (!options->quiet) {
-		print_headlines(printer, view, is_first);
-		print_dropped(printer, slots);
-		print_empty_comment(printer);
-		print_line(printer, view, NULL, slots);
-		if (style_preset(&view->options->style)->underlines_titles && !options->separator)
-			print_rule(printer, view, slots);
-	}
-	for (size_t i = 0; i < view_lines(view)->nr && !ferror(printer->out); i++)
+	if (!options->quiet)
+		print_header(printer, view, is_first, header_is_brief(view, width));
+	for (size_t i = 0; i < view_lines(view)->nr && !ferror(printer->out); i++) {
 		print_line(printer, view, &view_lines(view)->at[i], slots);
-	print_footer(printer, view);
+		print_below(printer, view, &view_lines(view)->at[i]);
+	}
+	if (!options->quiet)
+		print_footer(printer, view, header_is_brief(view, width));
 }
 
 void stdio_report(FILE *out, struct table *const *tables, size_t nr_tables,

@@ -2,13 +2,14 @@
 #ifndef UI_STDIO_REPORT_H
 #define UI_STDIO_REPORT_H
 
+#include "ui/view/layout.h"
 #include "ui/view/view.h"
 
 #include <stdio.h>
 
 struct stdio_options {
 	int width; /* 0 never shortens or drops anything */
-	bool whole_names;
+	enum fitting fitting;
 	bool colour;
 	bool quiet;	       /* leave out the lines that start with '#' */
 	const char *separator; /* if set, joins cells with no padding, quoting them as CSV does */

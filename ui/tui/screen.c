@@ -31,6 +31,7 @@ static void draw_panes(struct browser *browser, struct canvas *canvas)
 {
 	const struct pane *front = browser_front(browser);
 
+	step_layout(browser_step(browser), browser->width);
 	place_panes(browser);
 	canvas_put_lines(canvas, 0, &browser_step(browser)->header, 0, front->y);
 	front->type->draw(browser, canvas);

@@ -1,6 +1,8 @@
 #include "ui/tui/step.h"
 
+#include "ui/report/header.h"
 #include "ui/view/adjust.h"
+#include "ui/view/render.h"
 #include "util/base/alloc.h"
 
 #define SOURCE_FIELDS (FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE))
@@ -8,8 +10,7 @@
 static void build(struct step *step, struct table *table)
 {
 	view_init(&step->view, table, &step->options, &step->folds);
-	headline_sides(&step->view, &step->header);
-	headline_totals(&step->view, true, &step->header);
+
 	step->laid_out_for = 0;
 }
 
@@ -112,7 +113,6 @@ static void rebuild(struct step *step, struct table *table)
 	row_list path = selected_path(step);
 
 	view_release(&step->view);
-	headline_list_release(&step->header);
 	build(step, table);
 	select_path(step, path);
 }
@@ -147,9 +147,13 @@ void step_refold(struct step *step)
 
 const slot_list *step_layout(struct step *step, int width)
 {
-	if (step->laid_out_for != width)
-		view_layout(&step->view, width, FIT_SHORTEN);
+	if (step->laid_out_for == width)
+		return &step->view.slots;
 	step->laid_out_for = width;
+	view_layout(&step->view, width, FIT_FOR_PEOPLE | FIT_SCROLL);
+	headline_list_release(&step->header);
+	header_lines(&step->view, width, true, "the key i", &step->header);
+	headline_wrap(&step->header, width);
 	return &step->view.slots;
 }
 

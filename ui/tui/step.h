@@ -42,7 +42,8 @@ void step_filter(struct step *step, struct regex *pattern);
 /* Follows a change of the folds. The cursor stays on its row, or the nearest one above it. */
 void step_refold(struct step *step);
 
-/* The slots for a width. Asking again for the same width costs nothing. */
+/* The slots for a width, to which it also fits the header. Asking again for the same width costs
+ * nothing. */
 const slot_list *step_layout(struct step *step, int width);
 
 /* NULL if there are no lines. */

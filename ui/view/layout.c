@@ -1,95 +1,264 @@
 #include "ui/view/layout.h"
 
-#include "util/base/compiler.h"
+#include "ui/column/column.h"
+#include "ui/view/shorten.h"
 
 #include <limits.h>
 
 enum {
-	READABLE_NAME = 20, /* a column goes before a name gets shorter than this */
+	COMFORTABLE_NAME = 32, /* has room for a scope and for the marks of what was left out */
 	SHORTEST_NAME = 8,
 };
 
-/* Sets each width for a limit on names, and returns their sum. */
-static int apply_limit(struct slot *slots, size_t nr_slots, int name_limit)
+/* One thing that a table can give up. */
+struct concession {
+	enum {
+		SHORT_TITLE,
+		MOVE_SLOT,
+		MOVE_GROUP,
+		OWN_NAME,
+		CUT_KEYS,
+	} kind;
+	struct slot *slot;
+	enum place place;
+};
+
+struct layout {
+	struct slot *slots, *end;
+	int width;
+	enum fitting fitting;
+	bool own_name, cut_keys;
+	ARRAY(struct concession) made;
+};
+
+#define for_each_slot(slot, layout) \
+	for (struct slot *slot = (layout)->slots; slot < (layout)->end; slot++)
+
+static int with_title(const struct slot *slot, int cells)
+{
+	return MAX(MIN(cells, slot->widest),
+		   slot->has_short_title ? slot->short_title : slot->title);
+}
+
+/* With a wide terminal, names deserve more before extra columns do. */
+static int comfortable_width(const struct layout *layout, const struct slot *slot)
+{
+	int name = MAX(COMFORTABLE_NAME, layout->width / 3);
+
+	if (slot->kind == SLOT_NAME)
+		return with_title(slot, slot->margin + name);
+	return with_title(slot, slot->kind == SLOT_KEY ? MIN(slot->compact, name / 2) : INT_MAX);
+}
+
+static int needed_width(const struct layout *layout, const struct slot *slot)
+{
+	if (slot->kind == SLOT_NAME && layout->own_name)
+		return with_title(slot, slot->margin + READABLE_OWN_NAME);
+	if (slot->kind == SLOT_KEY && layout->cut_keys)
+		return with_title(slot, SHORTEST_NAME);
+	return comfortable_width(layout, slot);
+}
+
+static int used_width(const struct layout *layout)
 {
 	int total = 0;
 
-	for (struct slot *slot = slots; slot < slots + nr_slots; slot++) {
-		int limit = slot->is_minor ? MAX(name_limit / 2, SHORTEST_NAME) : name_limit;
-
-		slot->width = slot->is_name ? MIN(slot->natural, limit) : slot->natural;
-		if (!slot->dropped)
-			total += COLUMN_GAP + slot->width;
-	}
+	for_each_slot(slot, layout)
+		total += slot->place == PLACE_ROW ? COLUMN_GAP + slot->width : 0;
 	return total;
 }
 
-static void set_dropped(struct slot *slots, size_t nr_slots, const void *group, bool dropped)
+/* Gives each slot what it needs. */
+static bool fits(struct layout *layout)
 {
-	for (struct slot *slot = slots; slot < slots + nr_slots; slot++)
-		if (slot->group == group && !slot->pinned)
-			slot->dropped = dropped;
+	for_each_slot(slot, layout)
+		slot->width = needed_width(layout, slot);
+	return used_width(layout) <= layout->width;
 }
 
-/* Of equals, the rightmost. NULL if all that are left are pinned. */
-static const struct slot *least_important(const struct slot *slots, size_t nr_slots)
+static void apply(struct layout *layout, struct concession concession, bool made)
 {
-	const struct slot *least = NULL;
+	struct slot *own = concession.slot;
 
-	for (const struct slot *slot = slots; slot < slots + nr_slots; slot++)
-		if (!slot->pinned && !slot->dropped &&
-		    (!least || slot->priority <= least->priority))
+	switch (concession.kind) {
+	case SHORT_TITLE:
+		own->has_short_title = made;
+		break;
+	case MOVE_SLOT:
+	case MOVE_GROUP:
+		for_each_slot(slot, layout)
+			if (slot->place == (made ? PLACE_ROW : concession.place) &&
+			    (slot == own ||
+			     (concession.kind == MOVE_GROUP && slot->group == own->group &&
+			      slot->pinned == own->pinned)))
+				slot->place = made ? concession.place : PLACE_ROW;
+		break;
+	case OWN_NAME:
+		layout->own_name = made;
+		break;
+	case CUT_KEYS:
+		layout->cut_keys = made;
+		break;
+	}
+}
+
+/* Makes a concession, if the table is still too wide and `fitting` has what it takes. */
+static bool concede(struct layout *layout, enum fitting takes, struct concession concession)
+{
+	if (!(layout->fitting & takes) || fits(layout))
+		return false;
+	apply(layout, concession, true);
+	array_push(&layout->made, concession);
+	return true;
+}
+
+/* The figure in the row to give up first: of equals, the rightmost. NULL if there is none. */
+static struct slot *least_important(const struct layout *layout, bool pinned)
+{
+	struct slot *least = NULL;
+
+	for_each_slot(slot, layout)
+		if (slot->kind <= SLOT_FORMULA && slot->place == PLACE_ROW &&
+		    slot->pinned == pinned &&
+		    (!least || pinned || slot->priority <= least->priority))
 			least = slot;
 	return least;
 }
 
-static void drop_until_readable(struct slot *slots, size_t nr_slots, int width)
+static bool leaves_a_figure(const struct layout *layout, const struct slot *victim)
 {
-	const struct slot *victim = least_important(slots, nr_slots);
+	for_each_slot(slot, layout)
+		if (slot->kind == SLOT_FIGURE && slot->place == PLACE_ROW && slot != victim &&
+		    (slot->group != victim->group || victim->pinned))
+			return true;
+	return false;
+}
 
-	if (!victim || apply_limit(slots, nr_slots, READABLE_NAME) <= width)
-		return;
-	set_dropped(slots, nr_slots, victim->group, true);
-	drop_until_readable(slots, nr_slots, width);
+static void drop_groups(struct layout *layout, int most_priority)
+{
+	struct slot *victim;
 
-	/* A wider group that went later may have left room for this one. */
-	set_dropped(slots, nr_slots, victim->group, false);
-	if (apply_limit(slots, nr_slots, READABLE_NAME) > width)
-		set_dropped(slots, nr_slots, victim->group, true);
+	while ((victim = least_important(layout, false)) && victim->priority <= most_priority &&
+	       leaves_a_figure(layout, victim) &&
+	       concede(layout, FIT_DROP, (struct concession){ MOVE_GROUP, victim, PLACE_NONE }))
+		;
+}
+
+/* From the right, all but the first. */
+static void move_last_figures(struct layout *layout)
+{
+	bool scrolls = layout->fitting & FIT_SCROLL;
+	struct slot *first = layout->slots;
+
+	while (first < layout->end && (first->kind != SLOT_FIGURE || first->place != PLACE_ROW))
+		first++;
+	for (struct slot *slot = layout->end; first < layout->end && --slot > first;)
+		if (slot->kind == SLOT_FIGURE && slot->place == PLACE_ROW)
+			concede(layout, FIT_SCROLL | FIT_REARRANGE,
+				(struct concession){ MOVE_SLOT, slot,
+						     scrolls ? PLACE_NONE : PLACE_BELOW });
+}
+
+static void move_below(struct layout *layout, enum slot_kind kind, enum fitting takes)
+{
+	for_each_slot(slot, layout)
+		if (slot->kind == kind && slot->place == PLACE_ROW)
+			concede(layout, takes,
+				(struct concession){ kind == SLOT_FORMULA ? MOVE_GROUP : MOVE_SLOT,
+						     slot, PLACE_BELOW });
+}
+
+static void make_concessions(struct layout *layout)
+{
+	for_each_slot(slot, layout)
+		if (slot->short_title < slot->title)
+			concede(layout, FIT_SHORTEN, (struct concession){ SHORT_TITLE, slot });
+	for_each_slot(slot, layout)
+		if (slot->is_constant && slot->place == PLACE_ROW && leaves_a_figure(layout, slot))
+			concede(layout, FIT_REARRANGE,
+				(struct concession){ MOVE_SLOT, slot, PLACE_HEADER });
+	drop_groups(layout, PRIORITY_MEDIUM);
+	move_below(layout, SLOT_FORMULA, FIT_REARRANGE);
+	concede(layout, FIT_SHORTEN | FIT_DROP, (struct concession){ OWN_NAME });
+	concede(layout, FIT_SHORTEN | FIT_DROP, (struct concession){ CUT_KEYS });
+	drop_groups(layout, INT_MAX);
+	move_below(layout, SLOT_KEY, FIT_REARRANGE);
+	move_last_figures(layout);
+}
+
+/* A later concession may have left room for what an earlier one gave up. */
+static void take_back(struct layout *layout)
+{
+	for (size_t i = layout->made.nr; i--;) {
+		apply(layout, layout->made.at[i], false);
+		if (!fits(layout))
+			apply(layout, layout->made.at[i], true);
+	}
+}
+
+/* Only now does the name lose letters. If that is not enough, it gets a line to itself. */
+static void cut_name(struct layout *layout, struct slot *name)
+{
+	int least = with_title(name, name->margin / 2 + SHORTEST_NAME);
+	int room = layout->width - (used_width(layout) - name->width);
+
+	if (room < least && (layout->fitting & (FIT_REARRANGE | FIT_SCROLL))) {
+		for_each_slot(slot, layout)
+			if (slot != name && slot->place == PLACE_ROW)
+				slot->place =
+					layout->fitting & FIT_SCROLL ? PLACE_NONE : PLACE_BELOW;
+		room = MAX(layout->width - COLUMN_GAP, least);
+	}
+	/* A row that will wrap in any case may as well be readable. */
+	if (room >= least)
+		name->width = MIN(name->width, room);
+}
+
+/* One cell at a time and in turn, so that a short key becomes whole while a long name grows. */
+static void widen(struct layout *layout, enum slot_kind kind, bool to_whole)
+{
+	int spare = layout->width - used_width(layout);
+
+	for (int before = INT_MAX; spare < before;) {
+		before = spare;
+		for_each_slot(slot, layout) {
+			int most = to_whole ? with_title(slot, INT_MAX)
+					    : comfortable_width(layout, slot);
+
+			if (spare > 0 && slot->place == PLACE_ROW && slot->width < most &&
+			    (to_whole || slot->kind == kind)) {
+				slot->width++;
+				spare--;
+			}
+		}
+	}
 }
 
 int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitting)
 {
-	bool may_drop = fitting & FIT_DROP;
+	struct layout layout = { slots, slots + nr_slots, width, width ? fitting : 0 };
 
-	for (size_t i = 0; i < nr_slots; i++)
-		slots[i].dropped = false;
-	if (width && may_drop)
-		drop_until_readable(slots, nr_slots, width);
-	if (!width || !(fitting & FIT_SHORTEN))
-		return apply_limit(slots, nr_slots, INT_MAX);
+	/* The same value on every line says less than it does once. */
+	for_each_slot(slot, &layout) {
+		bool moves = slot->kind == SLOT_KEY && slot->is_constant;
 
-	/* One limit for all names trims the longest first. Find the greatest that fits. */
-	int low = may_drop ? SHORTEST_NAME : MAX(width / 5, SHORTEST_NAME);
-	int high = width < INT_MAX / 2 ? 2 * width : INT_MAX;
-
-	if (apply_limit(slots, nr_slots, low) > width && may_drop)
-		return apply_limit(slots, nr_slots, READABLE_NAME); /* it will wrap in any case */
-	/* A browser that scrolls keeps extras out of sight rather than make names unreadable. */
-	bool scrolls =
-		!may_drop && apply_limit(slots, nr_slots, MAX(width / 3, READABLE_NAME)) > width;
-
-	for (size_t i = 0; i < nr_slots && scrolls; i++)
-		slots[i].dropped = slots[i].is_extra;
-	while (low < high) {
-		int middle = high - (high - low) / 2;
-
-		if (apply_limit(slots, nr_slots, middle) <= width)
-			low = middle;
-		else
-			high = middle - 1;
+		slot->place = moves && (layout.fitting & FIT_REARRANGE) ? PLACE_HEADER : PLACE_ROW;
+		slot->has_short_title = false;
 	}
-	for (size_t i = 0; i < nr_slots && scrolls; i++)
-		slots[i].dropped = false;
-	return apply_limit(slots, nr_slots, low);
+	make_concessions(&layout);
+	take_back(&layout);
+	array_release(&layout.made);
+
+	bool too_wide = !fits(&layout);
+
+	for_each_slot(slot, &layout) {
+		if (!(layout.fitting & FIT_SHORTEN))
+			slot->width = with_title(slot, INT_MAX);
+		else if (too_wide && slot->kind == SLOT_NAME)
+			cut_name(&layout, slot);
+	}
+	widen(&layout, SLOT_KEY, false);
+	widen(&layout, SLOT_NAME, false);
+	widen(&layout, SLOT_NAME, true);
+	return used_width(&layout);
 }

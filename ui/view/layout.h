@@ -8,30 +8,52 @@
 /* Cells before each column, the first included. */
 #define COLUMN_GAP 2
 
+/* What may be done to fit a table. */
 enum fitting {
-	FIT_SHORTEN = 1, /* names may be shortened */
-	FIT_DROP = 2,	 /* columns may be dropped */
+	FIT_SHORTEN = 1,   /* names and titles may be shortened */
+	FIT_DROP = 2,	   /* columns that are not pinned may be left out */
+	FIT_REARRANGE = 4, /* columns may move to the header, or below their rows */
+	FIT_SCROLL = 8,	   /* any column but a name may be left out, since it can be scrolled to */
+	FIT_FOR_PEOPLE = FIT_SHORTEN | FIT_DROP | FIT_REARRANGE,
+};
+
+enum slot_kind {
+	SLOT_FIGURE,
+	SLOT_FORMULA,
+	SLOT_KEY,  /* a part of the key, which may be shortened */
+	SLOT_NAME, /* the part of the key that matters most */
+};
+
+enum place {
+	PLACE_ROW,
+	PLACE_BELOW, /* on further lines under each row */
+	PLACE_HEADER,
+	PLACE_NONE,
 };
 
 struct slot {
 	const struct column *column;
-	int natural;   /* the width of its widest cell or its header */
-	bool is_name;  /* its text may be shortened; no other is ever cut */
-	bool is_minor; /* a name that gets half the room of the main one */
+	enum slot_kind kind;
 	bool pinned;
-	bool is_extra; /* it need not be in sight at first */
+	bool is_constant; /* it has one value in every row */
 	int priority;
 	const void *group; /* slots of one group are dropped together */
 
+	/* Widths. Only a key or a name is ever narrower than its widest cell. */
+	int title, short_title;
+	int widest;
+	int compact; /* a key's widest cell without its decoration */
+	int margin;  /* what marks and branches take of a name's cells */
+
 	/* The result. */
+	enum place place;
 	int width;
-	bool dropped;
+	bool has_short_title;
 };
 
 /*
- * As far as `fitting` allows: shortens long names; then drops groups that are not pinned, lowest
- * priority first; then shortens names to the least that can be told from nothing. `width` 0 is
- * unlimited. Returns the width used, which is above `width` only if none of that is enough.
+ * Gives up as little as it can, in the order that Documentation/columns.md gives. `width` 0 is
+ * unlimited. Returns the width used, which is above `width` only if `fitting` allows too little.
  */
 int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitting);
 

@@ -15,6 +15,13 @@ enum row_filter {
 /* As --only names it. */
 const char *row_filter_name(enum row_filter filter);
 
+/* The last two follow the order of the choices of --names. */
+enum naming {
+	NAMES_TO_FIT,
+	NAMES_SHORT,
+	NAMES_FULL,
+};
+
 struct line_range {
 	size_t first, last;
 };
@@ -29,6 +36,7 @@ struct view_options {
 	bool formula;
 	bool periods;
 	field_set hidden_fields; /* of the key; one column of it stays in any case */
+	enum naming names;
 	bool verbose;
 
 	struct column_choice order; /* with no type, the style's own order */

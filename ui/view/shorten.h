@@ -1,26 +1,39 @@
-/* Shortens the names of one column in the middle, keeping the part that tells them apart. */
+/*
+ * Shortens names by their grammar. A name gives up its decoration before any of its own letters,
+ * and among the names of one column it keeps the words that tell it from the others.
+ */
 #ifndef UI_VIEW_SHORTEN_H
 #define UI_VIEW_SHORTEN_H
 
 #include "ui/column/style.h"
+#include "ui/view/grammar.h"
 #include "util/base/dict.h"
-#include "util/base/strbuf.h"
 
-/* Names are escaped text. A zeroed shortener has seen none. */
+/* A function whose own name has this many cells can always be read whole at 80 columns. */
+#define READABLE_OWN_NAME 28
+
+/* Names are escaped text. Zero all but the first three members. */
 struct shortener {
-	struct dict cuts; /* what a plain cut in the middle leaves */
-	ARRAY(struct lookalikes) by_cut;
-	struct arena names;
-	struct strbuf scratch;
+	enum grammar grammar;
+	enum brevity least; /* every name is shortened this far, even if it would fit */
+	const struct style *style;
+
+	struct dict names;	   /* each with its width in front */
+	ARRAY(const char *) shown; /* by id in `names` */
+	struct dict taken;	   /* what is shown, with the width in front */
+	piece_list pieces;
+	struct strbuf key, text;
 };
 
-/* Shows it a name that will be shortened to `width`. */
-void shortener_learn(struct shortener *shortener, struct span name, int width,
-		     const struct style *style);
+/* The cells that the name takes at this brevity. */
+int shortener_measure(struct shortener *shortener, struct span name, enum brevity brevity);
 
-/* Adds `name` in at most `width` cells. */
-void shortener_apply(struct shortener *shortener, struct span name, int width,
-		     const struct style *style, struct strbuf *out);
+/* Show it every name with the cells that it may take, then settle it, and then apply it. */
+void shortener_learn(struct shortener *shortener, struct span name, int width);
+void shortener_settle(struct shortener *shortener);
+
+/* Adds the name. Different names that were learnt with the same width never look alike. */
+void shortener_apply(struct shortener *shortener, struct span name, int width, struct strbuf *out);
 
 void shortener_release(struct shortener *shortener);
 

@@ -1,7 +1,6 @@
 /*
  * A view is all that a browser sees of a table: lines, and slots in which to draw their cells.
- * A browser draws COLUMN_GAP spaces and then the cell for each slot that was not dropped; it knows
- * no column by name and no input format.
+ * A browser knows no column by name and no input format. render.h gives it the text to draw.
  */
 #ifndef UI_VIEW_VIEW_H
 #define UI_VIEW_VIEW_H
@@ -12,6 +11,11 @@
 
 typedef ARRAY(struct slot) slot_list;
 
+/* What some cells of a slot take, as in struct slot. */
+struct extent {
+	int widest, compact, margin;
+};
+
 struct view {
 	struct table *table;
 	const struct view_options *options;
@@ -21,17 +25,13 @@ struct view {
 	column_list columns;
 	const struct column *tree_column; /* the symbol, or else the last */
 
-	slot_list slots;	 /* empty until the first layout */
-	ARRAY(int) entry_widths; /* by slot, measured once, since folding does not change them */
+	int width;	 /* of the last layout */
+	slot_list slots; /* empty until the first layout */
+	ARRAY(struct extent)
+	entry_extents; /* by slot, measured once, since folding does not change them */
 	ARRAY(struct shortener) shorteners; /* by slot */
 	struct strbuf scratch;		    /* for column_cell() */
 	struct strbuf whole_text;	    /* of a cell that is being measured or shortened */
-};
-
-/* How to place a cell's text in its slot. */
-struct placement {
-	enum tone tone;
-	int pad_left, pad_right;
 };
 
 /* The arguments must outlive the view, which must not move. `folds` may be NULL. */
@@ -105,12 +105,5 @@ struct table *view_table_with_stacks(const struct view *view);
 
 /* The table of the next metric that is worth showing, going round. NULL if there is no other. */
 struct table *view_next_table(const struct view *view, bool backward);
-
-/* As layout_fit(). Widths cover every line, so they hold still while a browser scrolls. */
-const slot_list *view_layout(struct view *view, int width, enum fitting fitting);
-
-/* Replaces `out` with a cell's text, or with the slot's header if `line` is NULL. */
-struct placement view_render(struct view *view, const struct line *line, const struct slot *slot,
-			     struct strbuf *out);
 
 #endif

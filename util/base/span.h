@@ -24,6 +24,11 @@ static inline struct span span_between(const char *start, const char *end)
 	return (struct span){ start, (size_t)(end - start) };
 }
 
+static inline const char *span_end(struct span span)
+{
+	return span.at + span.len;
+}
+
 static inline struct span span_skip(struct span span, size_t count)
 {
 	return (struct span){ span.at + count, span.len - count };

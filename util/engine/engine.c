@@ -6,6 +6,7 @@
 #include "util/compare/outliers.h"
 #include "util/engine/sides.h"
 #include "util/hist/project.h"
+#include "util/input/formats.h"
 
 /* One question on its way to an answer. */
 struct work {
@@ -35,6 +36,20 @@ int engine_check(const struct source_options *options, const struct question *qu
 
 	inquiry_release(&inquiry);
 	return ret < 0 ? -1 : source_options_check(options, err);
+}
+
+int engine_check_format(const struct source_options *options, const struct question *question,
+			const char *format, struct error *err)
+{
+	struct input input = { .path = "each run", .reader = reader_find(format, err) };
+	const struct sources sources = { .options = *options, .inputs = { &input, 1 } };
+	struct inquiry inquiry = { 0 };
+	int ret = -1;
+
+	if (input.reader && compile(&inquiry, options, question, err) == 0)
+		ret = inquiry_resolve(&inquiry, &sources, err);
+	inquiry_release(&inquiry);
+	return ret;
 }
 
 int engine_open(struct engine *engine, const struct source_options *options, struct error *err)

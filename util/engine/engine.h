@@ -18,6 +18,10 @@ struct engine {
 int engine_check(const struct source_options *options, const struct question *question,
 		 struct error *err);
 
+/* The same, for runs that do not exist yet but will be in the format of this name. */
+int engine_check_format(const struct source_options *options, const struct question *question,
+			const char *format, struct error *err);
+
 /* The paths must outlive the engine, which needs releasing even after an error. */
 int engine_open(struct engine *engine, const struct source_options *options, struct error *err);
 

@@ -126,7 +126,7 @@ const struct reading *readings_get(struct readings *readings, struct sources *so
 	const struct reading *found = NULL;
 
 	choose_records(readings, inquiry);
-	/* The earliest is the coarsest, and so has the fewest warnings about other fields. */
+	/* The earliest tends to be the coarsest, with the fewest warnings about other fields. */
 	array_for_each(kept, &readings->list)
 		if (!found && answers(kept, &wanted, sources))
 			found = kept;

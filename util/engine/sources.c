@@ -6,11 +6,8 @@
 #include <sys/stat.h>
 
 struct file_stamp {
-	const char *path;
-	struct identity {
-		uint64_t device, inode, size;
-		struct timespec modified, changed;
-	} identity;
+	uint64_t device, inode, size;
+	struct timespec modified, changed;
 };
 
 int source_options_check(const struct source_options *options, struct error *err)
@@ -69,14 +66,27 @@ static int add_earlier_run(struct sources *sources, struct error *err)
 }
 
 /* Leaves it zeroed, with errno set, if there is no such file. */
-static struct identity identity_of(const char *path)
+static struct file_stamp stamp_of(const char *path)
 {
 	struct stat status;
 
 	if (stat(path, &status) < 0)
-		return (struct identity){ 0 };
-	return (struct identity){ status.st_dev, status.st_ino, (uint64_t)status.st_size,
-				  status.st_mtim, status.st_ctim };
+		return (struct file_stamp){ 0 };
+	return (struct file_stamp){ status.st_dev, status.st_ino, (uint64_t)status.st_size,
+				    status.st_mtim, status.st_ctim };
+}
+
+static void stamp_files(struct sources *sources)
+{
+	array_for_each(input, &sources->inputs) {
+		array_for_each(file, &input->files) {
+			strlist_add(&sources->files, span_of(file->path));
+			if (file->reader->list_companions)
+				file->reader->list_companions(file->path, &sources->files);
+		}
+	}
+	array_for_each(path, &sources->files)
+		array_push(&sources->stamps, stamp_of(*path));
 }
 
 int sources_open(struct sources *sources, const struct source_options *options, struct error *err)
@@ -94,12 +104,8 @@ int sources_open(struct sources *sources, const struct source_options *options, 
 	if (options->earlier_run && !source_options_nr_sides(options) && sources->inputs.nr &&
 	    sources->inputs.at[0].reader->samples_in_time && add_earlier_run(sources, err) < 0)
 		return -1;
-	array_for_each(input, &sources->inputs)
-		array_for_each(file, &input->files)
-			if (options->read_again)
-				array_push(
-					&sources->stamps,
-					(struct file_stamp){ file->path, identity_of(file->path) });
+	if (options->read_again)
+		stamp_files(sources);
 	return 0;
 }
 
@@ -113,15 +119,15 @@ void sources_add_notices(const struct sources *sources, strlist *out)
 
 int sources_check_unchanged(const struct sources *sources, struct error *err)
 {
-	array_for_each(stamp, &sources->stamps) {
-		struct identity now = identity_of(stamp->path);
+	for (size_t i = 0; i < sources->files.nr; i++) {
+		const char *path = sources->files.at[i];
+		struct file_stamp now = stamp_of(path);
 
 		if (!now.inode)
-			return error_set(err, "cannot read '%s' again: %s", stamp->path,
-					 strerror(errno));
-		if (memcmp(&now, &stamp->identity, sizeof(now)) != 0)
-			return error_set(err, "'%s' has changed since it was first read",
-					 stamp->path);
+			return error_set(err, "cannot read '%s' again: %s", path, strerror(errno));
+		if (memcmp(&now, &sources->stamps.at[i], sizeof(now)) != 0)
+			return error_set(
+				err, "'%s' has changed since it was first read; start again", path);
 	}
 	return 0;
 }
@@ -134,6 +140,7 @@ void sources_release(struct sources *sources)
 		spool_release(spool);
 	array_release(&sources->inputs);
 	array_release(&sources->spools);
+	strlist_release(&sources->files);
 	array_release(&sources->stamps);
 	array_release(&sources->options.runs);
 }

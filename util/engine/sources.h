@@ -36,7 +36,8 @@ struct sources {
 	struct source_options options; /* with a list of its own, which has the earlier run */
 	ARRAY(struct input) inputs;    /* one for each run */
 	ARRAY(struct spool) spools;
-	ARRAY(struct file_stamp) stamps; /* of every file, as it was when it was found */
+	strlist files;			 /* all of them, if they may be read again */
+	ARRAY(struct file_stamp) stamps; /* of each of those, as it was when it was found */
 };
 
 /* Checks what needs no file. */

@@ -60,6 +60,9 @@ struct reader {
 	int (*finish)(struct input *inputs, size_t nr_inputs, const struct request *request,
 		      struct error *err);
 
+	/* If set, adds the other files that reading this one may open. */
+	void (*list_companions)(const char *path, strlist *out);
+
 	/* Set in place of `read` for a format that is only recognised: what to do instead. */
 	const char *refusal;
 };

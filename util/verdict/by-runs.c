@@ -125,6 +125,8 @@ static void apply_first_test(struct trial *trial, candidate_list *candidates)
 						     : VERDICT_NOISE,
 			.p = candidate->welch.p,
 			.error = candidate->welch.error,
+			.before = candidate->before,
+			.after = candidate->after,
 			.df = candidate->welch.df,
 		};
 	}

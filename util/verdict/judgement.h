@@ -16,10 +16,11 @@ enum verdict {
 
 struct judgement {
 	enum verdict verdict;
-	bool by_drift; /* it passed only once each run was divided by the machine's drift */
-	double p;      /* uncorrected; NAN if there was no test */
-	double error;  /* the standard error of the difference of values; or NAN */
-	double df;     /* of that error; infinite for counts */
+	bool by_drift;	      /* it passed only once each run was divided by the machine's drift */
+	double p;	      /* uncorrected; NAN if there was no test */
+	double error;	      /* the standard error of the difference of values; or NAN */
+	double before, after; /* what was tested, which for a total may be a geometric mean */
+	double df;	      /* of that error; infinite for counts */
 };
 
 /* Half the width of the 95% interval of the difference of values, or NAN. */

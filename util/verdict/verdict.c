@@ -71,6 +71,15 @@ struct judgement row_judgement(const struct row *row, struct side_pair pair)
 	return row->id < trial->nr_rows ? trial->by_row[row->id] : untested;
 }
 
+bool row_is_unclear(const struct row *row, struct side_pair pair)
+{
+	struct judgement judgement = row_judgement(row, pair);
+
+	return judgement.verdict == VERDICT_NOISE &&
+	       !(fabs(judgement.after - judgement.before) + judgement_margin(&judgement) <=
+		 row->table->comparison->rules.min_change * fabs(judgement.before));
+}
+
 double row_mann_whitney_p(const struct row *row, struct side_pair pair)
 {
 	run_values before = row_runs(row, pair.base, pair.scope),

@@ -11,6 +11,9 @@
 /* For an entry or a total; other rows are untested. The first call judges the whole table. */
 struct judgement row_judgement(const struct row *row, struct side_pair pair);
 
+/* Did a test neither pass it nor rule out a change that matters? */
+bool row_is_unclear(const struct row *row, struct side_pair pair);
+
 /* Over the runs, of which each side needs two; otherwise NAN. */
 double row_mann_whitney_p(const struct row *row, struct side_pair pair);
 

@@ -154,11 +154,7 @@ static void toggle_formulas(struct browser *browser)
 	step->options.formula ^= true;
 	browser_rebuild(browser);
 
-	/* Bring the first formula into sight. */
 	step->first_column = 0;
-	for (size_t i = step->view.columns.nr; i--;)
-		if (step->view.columns.at[i].formula)
-			step->first_column = i;
 }
 
 static void toggle_scope(struct browser *browser)

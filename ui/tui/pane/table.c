@@ -8,13 +8,14 @@
 #include "ui/tui/pane/table-fold.h"
 #include "ui/tui/scroll.h"
 #include "ui/tui/search.h"
+#include "ui/view/render.h"
 #include "util/base/text.h"
 
 extern const struct pane_type table_pane;
 
 struct placed_slot {
 	const struct slot *slot;
-	int x, width; /* narrower than the slot only if nothing else would fit */
+	int x;
 };
 
 struct placing {
@@ -23,49 +24,64 @@ struct placing {
 	int edge; /* the x after the columns that scroll */
 };
 
-/* The first slot of those that stay in sight: all the names or, on a narrow screen, the last. */
-static size_t first_fixed(const slot_list *slots, int width, int *fixed_width)
+static bool stays_in_sight(const struct slot *slot)
 {
-	size_t first = slots->nr - 1;
+	return slot->kind >= SLOT_KEY && slot->place == PLACE_ROW;
+}
 
-	*fixed_width = COLUMN_GAP + slots->at[first].width;
-	while (first && slots->at[first - 1].is_name &&
-	       *fixed_width + COLUMN_GAP + slots->at[first - 1].width <= width * 2 / 3)
-		*fixed_width += COLUMN_GAP + slots->at[--first].width;
-	return first;
+typedef ARRAY(const struct slot *) slot_choice;
+
+/* The figures that fit the screen, and after them those that the layout left out. */
+static slot_choice scrolling_slots(const slot_list *slots)
+{
+	slot_choice chosen = { 0 };
+
+	array_for_each(slot, slots)
+		if (slot->place == PLACE_ROW && !stays_in_sight(slot))
+			array_push(&chosen, slot);
+	array_for_each(slot, slots)
+		if (slot->place == PLACE_NONE)
+			array_push(&chosen, slot);
+	return chosen;
+}
+
+static void place(struct placing *placing, const struct slot *slot, int *x)
+{
+	array_push(&placing->slots, (struct placed_slot){ slot, *x + COLUMN_GAP });
+	*x += COLUMN_GAP + slot->width;
 }
 
 static struct placing place_slots(struct browser *browser)
 {
 	struct step *step = browser_step(browser);
 	const slot_list *slots = step_layout(step, browser->width);
-	int fixed_width, all = 0, x = 0;
-	size_t fixed = first_fixed(slots, browser->width, &fixed_width), next;
-	int room = browser->width - fixed_width;
+	slot_choice figures = scrolling_slots(slots);
 	struct placing placing = { 0 };
+	int room = browser->width, all = 0, x = 0;
+	size_t next = figures.nr;
+
+	array_for_each(slot, slots)
+		room -= stays_in_sight(slot) ? COLUMN_GAP + slot->width : 0;
 
 	/* Scroll no further than shows the last column. */
-	for (next = fixed; next && all + COLUMN_GAP + slots->at[next - 1].width <= room; next--)
-		all += COLUMN_GAP + slots->at[next - 1].width;
-	step->first_column = MIN(step->first_column, next == fixed && fixed ? fixed - 1 : next);
+	while (next && (all += COLUMN_GAP + figures.at[next - 1]->width) <= room)
+		next--;
+	step->first_column = MIN(step->first_column, MIN(next, MAX(figures.nr, 1) - 1));
 
-	for (next = step->first_column; next < fixed && room > COLUMN_GAP; next++) {
-		const struct slot *slot = &slots->at[next];
-		int width = MIN(slot->width, room - COLUMN_GAP);
-
-		if (x + COLUMN_GAP + width > room)
+	/* A figure that was scrolled to is shown whole, even if it pushes the names off the edge.
+	 */
+	for (next = step->first_column; next < figures.nr; next++) {
+		if (x + COLUMN_GAP + figures.at[next]->width > room && (x || !next))
 			break;
-		array_push(&placing.slots, (struct placed_slot){ slot, x + COLUMN_GAP, width });
-		x += COLUMN_GAP + width;
+		place(&placing, figures.at[next], &x);
 	}
 	placing.more_left = step->first_column > 0;
-	placing.more_right = next < fixed;
+	placing.more_right = next < figures.nr;
 	placing.edge = x;
-	for (const struct slot *slot = &slots->at[fixed]; slot <= &array_last(slots); slot++) {
-		array_push(&placing.slots,
-			   (struct placed_slot){ slot, x + COLUMN_GAP, slot->width });
-		x += COLUMN_GAP + slot->width;
-	}
+	array_for_each(slot, slots)
+		if (stays_in_sight(slot))
+			place(&placing, slot, &x);
+	array_release(&figures);
 	return placing;
 }
 
@@ -90,32 +106,88 @@ static void draw_line(struct browser *browser, const struct placing *placing,
 		const struct slot *slot = placed->slot;
 		struct placement placement = view_render(&step->view, line, slot, &cell);
 		int look = look_of(browser, line, slot, placement.tone);
-		int x = placed->x + MAX(placement.pad_left - (slot->width - placed->width), 0);
+		int x = placed->x + placement.pad_left;
 
-		if (text_width(strbuf_span(&cell)) > placed->width) {
-			strbuf_truncate(&cell,
-					text_head(strbuf_span(&cell), placed->width - 1).len);
-			strbuf_addstr(&cell, ellipsis(&step->options.style));
-		}
 		canvas_put(canvas, y, x, strbuf_span(&cell), look);
-		if (line && slot->is_name)
+		if (line && slot->kind >= SLOT_KEY)
 			search_highlight(&browser->search, view_name(line->row, slot),
 					 strbuf_span(&cell), canvas, y, x);
 	}
 	strbuf_release(&cell);
 }
 
-static void draw_row(struct browser *browser, const struct placing *placing,
-		     const struct line *line, int y, struct canvas *canvas)
+static int height_of(struct step *step, size_t index)
+{
+	strlist below = { 0 };
+
+	view_render_below(&step->view, &view_lines(&step->view)->at[index], &below);
+
+	int height = 1 + (int)below.nr;
+
+	strlist_release(&below);
+	return height;
+}
+
+/* Draws as much of it as lies above `bottom`, and returns the y after it. */
+static int draw_row(struct browser *browser, const struct placing *placing, const struct line *line,
+		    int y, int bottom, struct canvas *canvas)
 {
 	struct step *step = browser_step(browser);
-	int look = line == step_line(step) ? LOOK_SELECTED : TONE_DIM;
+	bool selected = line == step_line(step);
+	strlist below = { 0 };
 
-	if (look == LOOK_SELECTED)
-		canvas_fill(canvas, y, 0, canvas->width, " ", look);
+	view_render_below(&step->view, line, &below);
+	bottom = MIN(bottom, y + 1 + (int)below.nr);
+	for (int row = y; selected && row < bottom; row++)
+		canvas_fill(canvas, row, 0, canvas->width, " ", LOOK_SELECTED);
 	if (line->unfolded || view_can_unfold(&step->view, line->row))
-		canvas_put(canvas, y, 0, span_of(line->unfolded ? "-" : "+"), look);
+		canvas_put(canvas, y, 0, span_of(line->unfolded ? "-" : "+"),
+			   selected ? LOOK_SELECTED : TONE_DIM);
 	draw_line(browser, placing, line, y, canvas);
+	array_for_each(text, &below)
+		if (++y < bottom)
+			canvas_put(canvas, y, 0, span_of(*text),
+				   selected ? LOOK_SELECTED : TONE_PLAIN);
+	strlist_release(&below);
+	return bottom;
+}
+
+/* How many lines fit in `rows` of the screen, if `last` is the last of them. At least one. */
+static int lines_ending_at(struct step *step, size_t last, int rows)
+{
+	int count = 0;
+
+	while ((size_t)count <= last && (rows -= height_of(step, last - (size_t)count)) >= 0)
+		count++;
+	return MAX(count, 1);
+}
+
+/* Keeps the selected line in sight, and the screen full. */
+static void scroll_to_cursor(struct step *step, int rows)
+{
+	size_t nr_lines = view_lines(&step->view)->nr;
+
+	if (!nr_lines) {
+		step->first_line = 0;
+		return;
+	}
+
+	size_t highest = step->cursor + 1 - (size_t)lines_ending_at(step, step->cursor, rows);
+	size_t lowest =
+		MIN(step->cursor, nr_lines - (size_t)lines_ending_at(step, nr_lines - 1, rows));
+
+	step->first_line = MAX(MIN(step->first_line, lowest), highest);
+}
+
+/* The line at a row of the screen, counted from the first under the titles. It may be past the end.
+ */
+static size_t line_at(struct step *step, int row)
+{
+	size_t index = step->first_line;
+
+	while (index < view_lines(&step->view)->nr && (row -= height_of(step, index)) >= 0)
+		index++;
+	return index;
 }
 
 static void draw(struct browser *browser, struct canvas *canvas)
@@ -124,7 +196,7 @@ static void draw(struct browser *browser, struct canvas *canvas)
 	struct step *step = browser_step(browser);
 	const line_list *lines = view_lines(&step->view);
 	struct placing placing = place_slots(browser);
-	int rows = pane->rows - 1, y = pane->y;
+	int y = pane->y, bottom = y + pane->rows;
 
 	step->has_more_columns = placing.more_left || placing.more_right;
 	draw_line(browser, &placing, NULL, y, canvas);
@@ -133,11 +205,11 @@ static void draw(struct browser *browser, struct canvas *canvas)
 	if (placing.more_right)
 		canvas_put(canvas, y, placing.edge, span_of(">"), LOOK_TITLE);
 
-	step->first_line = scrolled_to(step->first_line, step->cursor, lines->nr, rows);
-	for (size_t i = step->first_line; i < lines->nr && rows-- > 0; i++)
-		draw_row(browser, &placing, &lines->at[i], ++y, canvas);
+	scroll_to_cursor(step, bottom - ++y);
+	for (size_t i = step->first_line; i < lines->nr && y < bottom; i++)
+		y = draw_row(browser, &placing, &lines->at[i], y, bottom, canvas);
 	if (!lines->nr)
-		canvas_put(canvas, y + 1, COLUMN_GAP, span_of(NO_ROWS), TONE_DIM);
+		canvas_put(canvas, y, COLUMN_GAP, span_of(NO_ROWS), TONE_DIM);
 	array_release(&placing.slots);
 }
 
@@ -145,7 +217,9 @@ static void move(struct browser *browser)
 {
 	struct step *step = browser_step(browser);
 	size_t nr_lines = view_lines(&step->view)->nr;
-	int rows = MAX(browser_pane(browser, &table_pane)->rows - 1, 1), key = browser->press.key;
+	int height = nr_lines ? height_of(step, step->cursor) : 1;
+	int rows = MAX((browser_pane(browser, &table_pane)->rows - 1) / height, 1),
+	    key = browser->press.key;
 	bool by_row = key == K_UP || key == K_DOWN || key == 'k' || key == 'j';
 
 	step->cursor = moved_by_key(step->cursor, nr_lines, rows, key);
@@ -169,7 +243,7 @@ static void click(struct browser *browser)
 	const struct pane *pane = browser_pane(browser, &table_pane);
 	struct placing placing = place_slots(browser);
 	int row = browser->press.y - pane->y - 1;
-	size_t clicked = step->first_line + (size_t)row;
+	size_t clicked = line_at(step, row);
 	const struct column *title = NULL;
 
 	array_for_each(placed, &placing.slots)

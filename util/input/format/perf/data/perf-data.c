@@ -4,6 +4,8 @@
 #include "util/input/formats.h"
 #include "util/symbol/store.h"
 
+#include <unistd.h>
+
 static enum match probe(struct span head)
 {
 	return header_is_perf(head) ? MATCH_CERTAIN : MATCH_NONE;
@@ -130,6 +132,18 @@ done:
 	return ret;
 }
 
+/* `perf record --threads` writes its samples beside the file "data". */
+static void list_parts(const char *path, strlist *out)
+{
+	for (size_t i = 0; !strcmp(basename(path), "data"); i++) {
+		strlist_addf(out, "%s.%zu", path, i);
+		if (access(array_last(out), F_OK) < 0) {
+			free(out->at[--out->nr]);
+			return;
+		}
+	}
+}
+
 const struct reader reader_perf_data = {
 	.name = "perf",
 	.default_key = SAMPLED_KEY,
@@ -137,6 +151,7 @@ const struct reader reader_perf_data = {
 	.droppable = ALL_FIELDS,
 	.extensions = "data",
 	.samples_in_time = true,
+	.list_companions = list_parts,
 	.probe = probe,
 	.read = read_perf_data,
 };

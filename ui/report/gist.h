@@ -1,0 +1,31 @@
+/* What a table comes to: what its total did, how sure that is, and which row did most of it. */
+#ifndef UI_REPORT_GIST_H
+#define UI_REPORT_GIST_H
+
+#include "ui/view/options.h"
+
+struct gist {
+	const struct table *table; /* the one whose rows make up the total */
+	struct side_pair pair;	   /* of several variants, the gravest; a lone side twice */
+	bool among_variants;
+	size_t nr_runs; /* of the side that has fewer */
+
+	bool of_wall_time;    /* which stands for a trace's total where nothing can be tested */
+	number before, after; /* for a level metric, 1 and the geometric mean of the ratios */
+	int direction;	      /* 1 or -1 if the total moved by --min-change or more; otherwise 0 */
+	enum verdict verdict;
+	bool unclear;
+
+	const struct row *row; /* may be NULL */
+};
+
+/* It follows the options' sides and zoom, but not their order or their other filters. */
+struct gist gist_of(const struct table *table, const struct view_options *options);
+
+/* A side's total, as the gist counts it. NAN for a level metric. */
+number gist_total(const struct gist *gist, size_t side);
+
+/* The geometric mean of the rows' ratios, or NAN. `count` gets how many rows have one. */
+number geometric_mean_ratio(const struct table *table, struct side_pair pair, uint64_t *count);
+
+#endif

@@ -1,0 +1,280 @@
+#include "ui/report/sentence.h"
+
+#include "ui/column/verdicts.h"
+#include "ui/view/render.h"
+#include "ui/view/shorten.h"
+#include "util/base/text.h"
+#include "util/pair/names.h"
+
+#include <ctype.h>
+#include <math.h>
+
+enum {
+	LONGEST_NAME = 48,
+	SHORTEST_NAME = 16,
+};
+
+/* What a sentence leaves out. Each step includes those before it. */
+enum economy {
+	WHOLE,
+	NO_FILLER,
+	NO_AMOUNT,     /* of the total, whose percentage stays */
+	NO_DECORATION, /* in the row's name */
+	SHORT_WORDS,
+	NO_ROW_VERDICT, /* unless the total's would then stand for it */
+	OWN_NAME,
+};
+
+struct speaker {
+	const struct gist *gist;
+	const struct style *style;
+	enum economy economy;
+	int name_width;
+	struct strbuf *out;
+};
+
+static void add_number(const struct speaker *speaker, struct unit unit, number value, bool sign)
+{
+	unit_format(speaker->out, unit, value, sign, &(struct style){ 0 });
+}
+
+static void add_amount(const struct speaker *speaker, number value, bool sign)
+{
+	const struct gist *gist = speaker->gist;
+
+	add_number(speaker, unit_named(gist->of_wall_time ? "ns" : gist->table->metric.unit), value,
+		   sign);
+}
+
+/* "+25.9%", or "13.2x" from twice on. */
+static void add_proportion(const struct speaker *speaker, number before, number after)
+{
+	if (after / before >= 2)
+		add_number(speaker, (struct unit){ UNIT_FACTOR }, after / before, false);
+	else
+		add_number(speaker, (struct unit){ UNIT_PERCENT },
+			   100 * (after - before) / fabsl(before), true);
+}
+
+static const char *direction_word(const struct gist *gist)
+{
+	const struct metric *metric = &gist->table->metric;
+	bool is_time = !strcmp(metric->unit, "ns") || !strcmp(metric->unit, METRIC_CYCLES) ||
+		       span_starts_with(span_of(metric_meaning(metric)), METRIC_CYCLES);
+
+	if (is_time && metric->direction == LOWER_IS_BETTER)
+		return gist->direction > 0 ? "slower" : "faster";
+	if (metric->direction == HIGHER_IS_BETTER && span_ends_with(span_of(metric->unit), "/s"))
+		return gist->direction > 0 ? "faster" : "slower";
+	return gist->direction > 0 ? "higher" : "lower";
+}
+
+static void add_opening(const struct speaker *speaker)
+{
+	const struct gist *gist = speaker->gist;
+	struct strbuf *out = speaker->out;
+	size_t start = out->len;
+
+	if (gist->direction)
+		strbuf_addf(out, "%s%s",
+			    !gist->verdict		     ? "looks "
+			    : gist->verdict == VERDICT_NOISE ? "may be "
+							     : "",
+			    direction_word(gist));
+	else if (gist->unclear)
+		strbuf_addstr(out, "no clear change");
+	else
+		strbuf_addf(out, "%s%s", gist->verdict ? "no change" : "similar",
+			    gist->row ? " overall" : "");
+	out->at[start] = (char)toupper((unsigned char)out->at[start]);
+
+	if (gist->among_variants)
+		strbuf_addf(out, " in variant/%zu", gist->pair.variant);
+	if (gist->verdict)
+		return;
+	if (gist->nr_runs >= RUNS_FOR_A_VERDICT)
+		strbuf_addstr(out, " (untested)");
+	else
+		strbuf_addf(out, " (%s%s)", gist->nr_runs == 1 ? "one run" : "two runs",
+			    speaker->economy < SHORT_WORDS ? " a side" : "");
+}
+
+static void add_subject(const struct speaker *speaker)
+{
+	const struct gist *gist = speaker->gist;
+
+	text_escape(speaker->out,
+		    span_of(gist->of_wall_time ? "wall time" : gist->table->metric.name));
+}
+
+static void add_total(const struct speaker *speaker)
+{
+	const struct gist *gist = speaker->gist;
+	bool is_level = gist->table->metric.kind == METRIC_LEVEL;
+	struct strbuf *out = speaker->out;
+
+	add_subject(speaker);
+	strbuf_addch(out, ' ');
+	if (gist->before == gist->after) {
+		strbuf_addstr(out, "is the same");
+	} else if (gist->before == 0) {
+		add_amount(speaker, gist->after, true);
+	} else if (is_level || speaker->economy >= NO_AMOUNT) {
+		add_proportion(speaker, gist->before, gist->after);
+	} else {
+		add_amount(speaker, gist->after - gist->before, true);
+		strbuf_addstr(out, " (");
+		add_proportion(speaker, gist->before, gist->after);
+		strbuf_addch(out, ')');
+	}
+	if (is_level && gist->table->entries.nr > 1 && speaker->economy < OWN_NAME)
+		strbuf_addstr(out,
+			      speaker->economy < NO_FILLER ? " by geometric mean" : " overall");
+	if (gist->verdict)
+		strbuf_addf(out, ", %s", gist->unclear ? "unclear" : verdict_name(gist->verdict));
+}
+
+/* An object or a category only says where a name is, unless that name says nothing. */
+static bool names_the_row(const struct row *row, size_t field)
+{
+	const struct key_layout *layout = &row->table->keys->layout;
+	int name = MAX(key_layout_find(layout, FIELD_SYMBOL), key_layout_find(layout, FIELD_NAME));
+	int id = layout->fields[field].id;
+
+	return *row->key[field] && ((id != FIELD_DSO && id != FIELD_CAT) || name < 0 ||
+				    !*row->key[name] || !strcmp(row->key[name], UNRESOLVED));
+}
+
+static void add_name(const struct speaker *speaker, const struct row *row)
+{
+	struct strbuf name = { 0 };
+	size_t start = speaker->out->len;
+
+	for (size_t field = 0; field < row->table->keys->layout.nr; field++) {
+		struct shortener shortener = { grammar_of(row->table, field), BREVITY_WHOLE,
+					       speaker->style };
+
+		if (!names_the_row(row, field))
+			continue;
+		strbuf_reset(&name);
+		text_escape(&name, span_of(row->key[field]));
+		if (text_width(strbuf_span(&name)) > READABLE_OWN_NAME)
+			shortener.least = speaker->economy < NO_DECORATION ? BREVITY_COMPACT
+									   : BREVITY_UNMARKED;
+		if (speaker->economy >= OWN_NAME)
+			shortener.least = BREVITY_OWN;
+		strbuf_addstr(speaker->out, speaker->out->len > start ? " " : "");
+		shortener_apply(&shortener, strbuf_span(&name), speaker->name_width, speaker->out);
+		shortener_release(&shortener);
+	}
+	if (speaker->out->len == start)
+		strbuf_addstr(speaker->out, "the row without a name");
+	strbuf_release(&name);
+}
+
+static void add_row(const struct speaker *speaker)
+{
+	const struct gist *gist = speaker->gist;
+	const struct row *row = gist->row;
+	enum verdict verdict = row_judgement(row, gist->pair).verdict;
+	number before = row_value(row, gist->pair.base, SCOPE_SELF);
+	number after = row_value(row, gist->pair.variant, SCOPE_SELF);
+	number share = 100 * (after - before) / (gist->after - gist->before);
+	struct strbuf *out = speaker->out;
+
+	add_name(speaker, row);
+	strbuf_addch(out, ' ');
+	if (row->metric->kind == METRIC_LEVEL && before != 0)
+		add_proportion(speaker, before, after);
+	else if (row->metric->kind == METRIC_ADDITIVE && gist->direction && share >= 1 &&
+		 share < 100.5)
+		strbuf_addf(out, "explains %.0Lf%%%s", share,
+			    speaker->economy < NO_FILLER ? " of it" : "");
+	else
+		unit_format(out, unit_named(row->metric->unit), after - before, true,
+			    &(struct style){ 0 });
+	if (verdict != gist->verdict &&
+	    (speaker->economy < NO_ROW_VERDICT || verdict_is_significant(gist->verdict)))
+		strbuf_addf(out, " (%s)", verdict_name(verdict));
+}
+
+static void describe_one_side(const struct speaker *speaker)
+{
+	const struct gist *gist = speaker->gist;
+	struct strbuf *out = speaker->out;
+
+	strbuf_addstr(out, "One side alone: ");
+	add_subject(speaker);
+	if (gist->table->metric.kind != METRIC_LEVEL) {
+		strbuf_addch(out, ' ');
+		add_amount(speaker, gist->before, false);
+	}
+	if (!gist->row)
+		return;
+	strbuf_addstr(out, "; ");
+	add_name(speaker, gist->row);
+	strbuf_addstr(out, speaker->economy < SHORT_WORDS ? " has the most, " : " ");
+	unit_format(out, unit_named(gist->row->metric->unit),
+		    row_value(gist->row, gist->pair.base, SCOPE_SELF), false, &(struct style){ 0 });
+}
+
+static void speak(const struct speaker *speaker)
+{
+	const struct gist *gist = speaker->gist;
+	struct strbuf *out = speaker->out;
+
+	if (gist->pair.base == gist->pair.variant) {
+		describe_one_side(speaker);
+	} else if (isnan(gist->after - gist->before)) {
+		strbuf_addstr(out, "Nothing to compare: no row has ");
+		add_subject(speaker);
+		strbuf_addstr(out, " above 0 on both sides");
+	} else {
+		add_opening(speaker);
+		strbuf_addstr(out, ": ");
+		add_total(speaker);
+		/* A lone row would only repeat the total. */
+		if (gist->row && (gist->table->entries.nr > 1 || gist->of_wall_time)) {
+			strbuf_addstr(out, "; ");
+			add_row(speaker);
+		} else if (!gist->row && gist->before != gist->after &&
+			   gist->table->entries.nr > 1 && speaker->economy < OWN_NAME) {
+			strbuf_addstr(out, "; no row stands out");
+		}
+	}
+	strbuf_addch(out, '.');
+}
+
+/* False if there is nothing more to leave out. */
+static bool economize(struct speaker *speaker)
+{
+	if (speaker->economy < OWN_NAME)
+		speaker->economy++;
+	else if (speaker->name_width > SHORTEST_NAME)
+		speaker->name_width--;
+	else
+		return false;
+	return true;
+}
+
+enum tone gist_sentence(const struct gist *gist, const struct style *style, int width,
+			struct strbuf *out)
+{
+	struct speaker speaker = { gist, style, WHOLE, LONGEST_NAME, out };
+	size_t start = out->len;
+
+	do {
+		strbuf_truncate(out, start);
+		speak(&speaker);
+	} while (width && text_width(span_skip(strbuf_span(out), start)) > width &&
+		 economize(&speaker));
+	return verdict_is_significant(gist->verdict) ? tone_of_verdict(gist->verdict) : TONE_PLAIN;
+}
+
+enum tone report_sentence(const struct table *table, const struct view_options *options,
+			  struct strbuf *out)
+{
+	struct gist gist = gist_of(table, options);
+
+	return gist_sentence(&gist, &options->style, 0, out);
+}

@@ -1,0 +1,18 @@
+/* The one sentence that leads a report. It never claims more than the verdicts do. */
+#ifndef UI_REPORT_SENTENCE_H
+#define UI_REPORT_SENTENCE_H
+
+#include "ui/report/gist.h"
+
+/*
+ * Adds the sentence, escaped, and returns its tone. It leaves out what matters least until it fits
+ * in `width` cells, if it can; 0 is unlimited.
+ */
+enum tone gist_sentence(const struct gist *gist, const struct style *style, int width,
+			struct strbuf *out);
+
+/* The same at any length, for the table that leads a report. */
+enum tone report_sentence(const struct table *table, const struct view_options *options,
+			  struct strbuf *out);
+
+#endif

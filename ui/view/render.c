@@ -1,0 +1,352 @@
+#include "ui/view/render.h"
+
+#include "ui/column/evaluate.h"
+#include "ui/view/shorten.h"
+#include "util/base/text.h"
+
+#include <limits.h>
+
+enum {
+	BRANCH_WIDTH = 2,
+	MARK_WIDTH = 4, /* of "[k] " */
+	MOST_BRANCH_MARGIN = 12,
+	LEAST_INDENT = 4,
+	LONGEST_CONSTANT = 40,
+	UNLIMITED = INT_MAX / 2,
+};
+
+enum grammar grammar_of(const struct table *table, size_t field)
+{
+	switch (table->keys->layout.fields[field].id) {
+	case FIELD_NAME:
+		return table->metric.records == RECORD_RUN ? GRAMMAR_BENCHMARK : GRAMMAR_FUNCTION;
+	case FIELD_SYMBOL:
+	case FIELD_PARENT:
+		return GRAMMAR_FUNCTION;
+	case FIELD_DSO:
+		return GRAMMAR_OBJECT;
+	case FIELD_FILE:
+	case FIELD_SRCFILE:
+	case FIELD_SRCLINE:
+	case FIELD_PKG:
+		return GRAMMAR_PATH;
+	default:
+		return GRAMMAR_NONE;
+	}
+}
+
+static struct shortener *shortener_of(const struct view *view, const struct slot *slot)
+{
+	return &view->shorteners.at[slot - view->slots.at];
+}
+
+/* Leaves the whole text of a cell, without its mark, in `whole_text`. */
+static struct cell format_cell(struct view *view, const struct line *line, const struct slot *slot)
+{
+	struct cell cell = column_cell(slot->column, line->row, &view->scratch), bare = cell;
+
+	bare.mark = 0;
+	strbuf_reset(&view->whole_text);
+	cell_format(&bare, &view->options->style, &view->whole_text);
+	return cell;
+}
+
+static bool is_too_narrow(const struct slot *slot)
+{
+	return slot->kind >= SLOT_KEY && slot->width < slot->widest;
+}
+
+static bool shortens(const struct view *view, const struct slot *slot)
+{
+	return is_too_narrow(slot) ||
+	       (slot->kind >= SLOT_KEY && view->options->names == NAMES_SHORT);
+}
+
+/* In a slot too narrow for them, the outermost branches give way to the name. */
+static int nr_branches(const struct line *line, const struct slot *slot)
+{
+	int wanted = slot->kind == SLOT_NAME ? (int)line->depth : 0;
+
+	return is_too_narrow(slot) ? MIN(wanted, slot->width / 3 / BRANCH_WIDTH) : wanted;
+}
+
+static int margin_of(const struct line *line, const struct slot *slot, const struct cell *cell)
+{
+	return BRANCH_WIDTH * nr_branches(line, slot) + (cell->mark ? MARK_WIDTH : 0);
+}
+
+static int room_for_name(const struct line *line, const struct slot *slot, const struct cell *cell)
+{
+	return is_too_narrow(slot) ? slot->width - margin_of(line, slot, cell) : UNLIMITED;
+}
+
+/* Starts the slot's shortener afresh, for the slot's present width. */
+static void learn_names(struct view *view, const struct slot *slot, enum fitting fitting)
+{
+	const struct view_options *options = view->options;
+	struct shortener *shortener = shortener_of(view, slot);
+
+	shortener_release(shortener);
+	*shortener = (struct shortener){ .style = &options->style };
+	if (slot->kind < SLOT_KEY)
+		return;
+	/* A browser cannot wrap, so it cuts even a full name, but only at its end. */
+	if (options->names != NAMES_FULL || !(fitting & FIT_SCROLL))
+		shortener->grammar = grammar_of(view->table, slot->column->field);
+	if (options->names == NAMES_SHORT)
+		shortener->least = BREVITY_COMPACT;
+	if (!shortens(view, slot))
+		return;
+	array_for_each(line, view_lines(view)) {
+		struct cell cell = format_cell(view, line, slot);
+
+		shortener_learn(shortener, strbuf_span(&view->whole_text),
+				room_for_name(line, slot, &cell));
+	}
+	shortener_settle(shortener);
+}
+
+/* Adds the branches of `line` and of its `levels - 1` nearest ancestors. */
+static void draw_branches(const struct view *view, const struct line *line, int levels,
+			  struct strbuf *out)
+{
+	const struct style *style = &view->options->style;
+	ARRAY(const char *) pieces = { 0 };
+
+	for (int level = 0; level < levels; level++) {
+		const char *own =
+			line->is_last ? glyph(style, "└ ", "` ") : glyph(style, "├ ", "| ");
+		const char *passing = line->is_last ? "  " : glyph(style, "│ ", "| ");
+
+		array_push(&pieces, level ? passing : own);
+		line = &view->outline.lines.at[line->parent];
+	}
+	while (pieces.nr)
+		strbuf_addstr(out, pieces.at[--pieces.nr]);
+	array_release(&pieces);
+}
+
+/* Replaces `out` with the cell's text. */
+static struct cell write_cell(struct view *view, const struct line *line, const struct slot *slot,
+			      struct strbuf *out)
+{
+	struct cell cell = format_cell(view, line, slot);
+
+	strbuf_reset(out);
+	draw_branches(view, line, nr_branches(line, slot), out);
+	if (cell.mark)
+		strbuf_addf(out, "[%c] ", cell.mark);
+	if (shortens(view, slot))
+		shortener_apply(shortener_of(view, slot), strbuf_span(&view->whole_text),
+				room_for_name(line, slot, &cell), out);
+	else
+		strbuf_add(out, strbuf_span(&view->whole_text));
+	return cell;
+}
+
+static int write_title(const struct view *view, const struct slot *slot, bool brief,
+		       struct strbuf *out)
+{
+	strbuf_reset(out);
+	column_header(slot->column, view->table, view->sides.nr, brief, out);
+	return text_width(strbuf_span(out));
+}
+
+/* Raises `extent` to cover the entries, or the lines below them. */
+static void measure_cells(struct view *view, const struct slot *slot, bool of_entries,
+			  struct extent *extent)
+{
+	struct strbuf text = { 0 };
+
+	array_for_each(line, view_lines(view)) {
+		if (!line->depth != of_entries)
+			continue;
+
+		struct cell cell = write_cell(view, line, slot, &text);
+		int width = text_width(strbuf_span(&text));
+
+		extent->widest = MAX(extent->widest, width);
+		extent->margin = MAX(extent->margin, margin_of(line, slot, &cell));
+		if (slot->kind == SLOT_KEY && width > extent->compact) {
+			width = shortener_measure(shortener_of(view, slot), strbuf_span(&text),
+						  BREVITY_COMPACT);
+			extent->compact = MAX(extent->compact, width);
+		}
+	}
+	strbuf_release(&text);
+}
+
+/* Would the header say it better? Columns that the user named stay where they are. */
+static bool is_constant(struct view *view, const struct slot *slot)
+{
+	const struct column_type *type = slot->column->type;
+	const line_list *lines = view_lines(view);
+	bool may_move = slot->kind == SLOT_KEY
+				? !view->options->replace_default
+				: slot->kind == SLOT_FIGURE && !slot->pinned && !type->is_picture &&
+					  view->sides.nr <= 2 &&
+					  (type->judges || slot->priority <= PRIORITY_MEDIUM);
+	size_t count = 1;
+
+	if (!may_move || lines->nr < 2)
+		return false;
+	format_cell(view, &lines->at[0], slot);
+
+	char *first = strbuf_detach(&view->whole_text);
+
+	for (; count < lines->nr; count++) {
+		format_cell(view, &lines->at[count], slot);
+		if (strcmp(first, strbuf_str(&view->whole_text)) != 0)
+			break;
+	}
+	free(first);
+	return count == lines->nr;
+}
+
+static struct slot slot_for(const struct view *view, const struct column *column)
+{
+	const struct column_type *type = column->type;
+	bool is_level = view->table->metric.kind == METRIC_LEVEL;
+
+	if (column->formula)
+		return (struct slot){ column, SLOT_FORMULA, column->pinned,
+				      .priority = PRIORITY_LOW };
+	return (struct slot){
+		.column = column,
+		.kind = column == view->tree_column ? SLOT_NAME
+			: type == &column_key	    ? SLOT_KEY
+						    : SLOT_FIGURE,
+		.pinned = column->pinned,
+		.priority = (int)MAX(type->priority, is_level ? type->level_priority : 0),
+		.group = type,
+	};
+}
+
+static void measure(struct view *view)
+{
+	struct strbuf title = { 0 };
+
+	/* How short one name can be depends on the others, which folding changes. */
+	if (view->options->names == NAMES_SHORT)
+		view->entry_extents.nr = 0;
+	array_for_each(column, &view->columns)
+		array_push(&view->slots, slot_for(view, column));
+	array_extend(&view->shorteners, view->slots.nr);
+	array_for_each(slot, &view->slots) {
+		size_t index = (size_t)(slot - view->slots.at);
+
+		learn_names(view, slot, 0);
+		if (view->entry_extents.nr == index)
+			measure_cells(view, slot, true, array_add(&view->entry_extents));
+
+		struct extent extent = view->entry_extents.at[index];
+
+		measure_cells(view, slot, false, &extent);
+		slot->widest = extent.widest;
+		slot->compact = extent.compact;
+		slot->margin = MIN(extent.margin, MOST_BRANCH_MARGIN);
+		slot->width = slot->widest;
+		slot->title = write_title(view, slot, false, &title);
+		slot->short_title = write_title(view, slot, true, &title);
+		slot->is_constant = is_constant(view, slot);
+	}
+	strbuf_release(&title);
+}
+
+const slot_list *view_layout(struct view *view, int width, enum fitting fitting)
+{
+	if (!view->slots.nr)
+		measure(view);
+	if (view->options->names == NAMES_FULL && !(fitting & FIT_SCROLL))
+		fitting &= ~FIT_SHORTEN;
+	view->width = width;
+	layout_fit(view->slots.at, view->slots.nr, width, fitting);
+	array_for_each(slot, &view->slots) {
+		if (slot->kind == SLOT_KEY && slot->place == PLACE_BELOW && (fitting & FIT_SHORTEN))
+			slot->width = MAX(width - LEAST_INDENT - slot->short_title - 1, width / 2);
+		else if (slot->place == PLACE_HEADER)
+			slot->width = LONGEST_CONSTANT;
+		learn_names(view, slot, fitting);
+	}
+	return &view->slots;
+}
+
+struct placement view_render(struct view *view, const struct line *line, const struct slot *slot,
+			     struct strbuf *out)
+{
+	struct placement placement = { 0 };
+
+	if (line)
+		placement.tone = write_cell(view, line, slot, out).tone;
+	else
+		write_title(view, slot, slot->has_short_title, out);
+
+	int room = slot->width - text_width(strbuf_span(out));
+
+	if (slot->column->type->left_aligned || slot->kind == SLOT_FORMULA)
+		placement.pad_right = room;
+	else
+		placement.pad_left = room;
+	return placement;
+}
+
+/* Under the name, or as near to that as lets the longest text stay on one line. */
+static int indent_below(const struct view *view, int longest)
+{
+	int x = COLUMN_GAP;
+
+	for (const struct slot *slot = view->slots.at; slot->kind != SLOT_NAME; slot++)
+		x += slot->place == PLACE_ROW ? COLUMN_GAP + slot->width : 0;
+	return MAX(MIN(x, view->width - longest), LEAST_INDENT);
+}
+
+void view_render_below(struct view *view, const struct line *line, strlist *out)
+{
+	struct strbuf text = { 0 }, part = { 0 };
+	int nr_below = 0, longest = 0;
+
+	array_for_each(slot, &view->slots)
+		nr_below += slot->place == PLACE_BELOW;
+	array_for_each(slot, &view->slots) {
+		/* A lone formula explains itself. */
+		bool has_title = nr_below > 1 || slot->kind != SLOT_FORMULA;
+
+		if (slot->place != PLACE_BELOW)
+			continue;
+		longest = MAX(longest, slot->widest + (has_title ? slot->short_title + 1 : 0));
+		if (write_cell(view, line, slot, &part).kind == CELL_ABSENT || !part.len)
+			continue;
+		strbuf_addstr(&text, text.len ? "  " : "");
+		if (has_title) {
+			column_header(slot->column, view->table, view->sides.nr, true, &text);
+			strbuf_addch(&text, ' ');
+		}
+		strbuf_add(&text, strbuf_span(&part));
+	}
+
+	int indent = nr_below ? indent_below(view, longest) : 0;
+
+	for (struct span rest = strbuf_span(&text); rest.len;) {
+		struct span piece = text_wrap(&rest, MAX(view->width - indent, 2));
+
+		strlist_addf(out, "%*s%.*s", indent, "", SPAN_ARGS(piece));
+	}
+	strbuf_release(&text);
+	strbuf_release(&part);
+}
+
+void view_describe_constants(struct view *view, struct strbuf *out)
+{
+	struct strbuf title = { 0 }, value = { 0 };
+
+	array_for_each(slot, &view->slots) {
+		if (slot->place != PLACE_HEADER ||
+		    write_cell(view, view_lines(view)->at, slot, &value).kind == CELL_ABSENT)
+			continue;
+		write_title(view, slot, slot->kind == SLOT_KEY, &title);
+		strbuf_addf(out, "%s %s %s", out->len ? "," : "in every row:", strbuf_str(&title),
+			    strbuf_str(&value));
+	}
+	strbuf_release(&title);
+	strbuf_release(&value);
+}
