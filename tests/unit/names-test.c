@@ -14,6 +14,11 @@ static void expect(void (*rename)(struct strbuf *, struct span), const char *con
 	strbuf_release(&name);
 }
 
+static void stable_name(struct strbuf *out, struct span symbol)
+{
+	symbol_stable_name(out, symbol);
+}
+
 /* The demangled names are those of c++filt. */
 static void symbols_lose_what_a_build_adds(void **state)
 {
@@ -35,7 +40,7 @@ static void symbols_lose_what_a_build_adds(void **state)
 	};
 
 	(void)state;
-	expect(symbol_stable_name, cases);
+	expect(stable_name, cases);
 }
 
 static void symbols_keep_what_tells_them_apart(void **state)
@@ -57,7 +62,7 @@ static void symbols_keep_what_tells_them_apart(void **state)
 	};
 
 	(void)state;
-	expect(symbol_stable_name, cases);
+	expect(stable_name, cases);
 }
 
 static void objects_lose_their_version(void **state)

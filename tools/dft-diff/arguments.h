@@ -98,6 +98,7 @@ struct arguments {
 	struct verdict_rules rules;
 	strlist fail_on;
 
+	bool pairs;
 	int format;
 	strlist outputs;
 	const char *separator;

@@ -178,7 +178,8 @@ static int run(const struct arguments *args, struct registry *registry, bool sho
 	if (arguments_ask_for_information(args))
 		return print_information(args, registry, err);
 
-	int ret = task_prepare(&task, args, registry, args->tui && can_browse(), err);
+	bool browses = args->tui && !args->pairs && can_browse();
+	int ret = task_prepare(&task, args, registry, browses, err);
 
 	task.view.style.ascii |= !shows_utf8;
 	if (ret == 0)

@@ -49,6 +49,17 @@ enum needs outputs_needs(const struct arguments *args)
 	return needs;
 }
 
+static int check_formats_of_pairs(const struct arguments *args, struct error *err)
+{
+	for (size_t format = 0; format < ARRAY_SIZE(output_formats); format++)
+		if (format != FORMAT_TABLE && format != FORMAT_JSON &&
+		    outputs_include(args, format))
+			return error_set(err, "--pairs can be written only as text or as JSON");
+	if (args->separator)
+		return error_set(err, "--field-separator cannot show --pairs; use --format json");
+	return 0;
+}
+
 int outputs_check_formats(const struct arguments *args, struct error *err)
 {
 	array_for_each(path, &args->outputs)
@@ -58,5 +69,5 @@ int outputs_check_formats(const struct arguments *args, struct error *err)
 				"--output: '%s' names no format; give --format, or end it in "
 				".txt, .json, .csv, .md, .html, .svg, .folded or .arrow",
 				*path);
-	return 0;
+	return args->pairs ? check_formats_of_pairs(args, err) : 0;
 }

@@ -25,7 +25,7 @@ bool outputs_include(const struct arguments *args, enum output_format format);
 /* What readers must keep for these formats, whatever the columns. */
 enum needs outputs_needs(const struct arguments *args);
 
-/* Each file must have a format. */
+/* Each file must have a format, and one that can show what is asked for. */
 int outputs_check_formats(const struct arguments *args, struct error *err);
 
 #endif

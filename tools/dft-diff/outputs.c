@@ -6,6 +6,7 @@
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"
 #include "tools/dft-diff/output-format.h"
+#include "ui/stdio/pairs.h"
 #include "ui/stdio/report.h"
 
 #include <sys/stat.h>
@@ -103,6 +104,8 @@ static int write_to(const char *path, const struct arguments *args, const struct
 
 	if (output_formats[format].write)
 		output_formats[format].write(out, report);
+	else if (args->pairs)
+		stdio_pairs(out, &report->answer->comparison, &stdio);
 	else
 		stdio_report(out, report->tables, report->nr_tables, report->options, &stdio);
 	return to_file ? atomic_file_commit(&file, err) : output_close(&output, err);

@@ -88,6 +88,7 @@ static int make_question(struct task *task, struct error *err)
 		},
 		.keys = args->sort,
 		.exact_names = args->exact_names,
+		.explains_pairs = args->pairs,
 		.comparator = comparator_wants_tree(args) ? &task->comparator : NULL,
 		.metrics = args->metrics,
 		.needs = options_needs(&task->view) | outputs_needs(args) |
@@ -157,6 +158,8 @@ int task_prepare(struct task *task, const struct arguments *args, struct registr
 	*task = (struct task){ .args = args, .browses = browses };
 	if (browses && (args->outputs.nr || args->format > FORMAT_TABLE))
 		return error_set(err, "--tui cannot go with --format or --output");
+	if (args->pairs && args->tui)
+		return error_set(err, "--pairs prints a list, so it cannot go with --tui");
 	if (gate_parse(&task->gate, &args->fail_on, err) < 0 ||
 	    outputs_check_formats(args, err) < 0 ||
 	    view_flags_parse(&task->view, args, registry, err) < 0 ||

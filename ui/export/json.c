@@ -197,6 +197,37 @@ static void write_table(struct exporter *exporter, struct table *table,
 	view_release(view);
 }
 
+static void write_pair(struct json_writer *writer, const struct shared_name *shared,
+		       const struct spelling *spelling)
+{
+	json_break_line(writer);
+	json_begin(writer, NULL, '{');
+	json_write_string(writer, "rule", pair_rules[main_rule(spelling->rules)].id);
+	json_begin(writer, "rules", '[');
+	for (enum pair_rule rule = 0; rule < NR_PAIR_RULES; rule++)
+		if (spelling->rules & RULE_BIT(rule))
+			json_write_string(writer, NULL, pair_rules[rule].id);
+	json_end(writer, ']');
+	json_write_number(writer, "side", spelling->side);
+	json_write_string(writer, "field", shared->field);
+	json_write_string(writer, "from", spelling->name);
+	json_write_string(writer, "to", shared->name);
+	json_write_string(writer, "object", shared->object);
+	json_write_string(writer, "symbol", shared->symbol);
+	json_write_string(writer, "alias", spelling->alias);
+	json_end(writer, '}');
+}
+
+static void write_pairs(struct json_writer *writer, const struct ledger *ledger)
+{
+	json_begin(writer, "pairs", '[');
+	array_for_each(match, &ledger->matches)
+		array_for_each(spelling, &match->spellings)
+			if (spelling->rules)
+				write_pair(writer, &match->shared, spelling);
+	json_end(writer, ']');
+}
+
 void export_json(FILE *out, const struct report *report)
 {
 	const struct comparison *comparison = &report->answer->comparison;
@@ -213,6 +244,8 @@ void export_json(FILE *out, const struct report *report)
 	array_for_each(side, &comparison->sides)
 		write_side(writer, side);
 	json_end(writer, ']');
+	if (comparison->keys.ledger.is_kept)
+		write_pairs(writer, &comparison->keys.ledger);
 	json_begin(writer, "tables", '[');
 	/* A table has one unit here, so a comparison tree gets the comparator's fields instead. */
 	for (size_t i = 0; i < report->nr_tables; i++)

@@ -110,7 +110,7 @@ static int build(struct comparison *comparison, const struct inquiry *inquiry, s
 {
 	const struct question *question = inquiry->question;
 	struct comparison_options options = {
-		.pairing = { &inquiry->aliases, question->exact_names },
+		.pairing = { &inquiry->aliases, question->exact_names, question->explains_pairs },
 		.rules = question->rules,
 		.per_total = sides_scale_to_total(question),
 		.relative = question->relative,

@@ -28,6 +28,7 @@ struct question {
 	const char *keys; /* "FIELD,FIELD"; a leading '+' adds to the format's own */
 	strlist aliases;  /* each is REGEX=NAME */
 	bool exact_names;
+	bool explains_pairs;		 /* the answer's keys have a ledger */
 	const struct config *comparator; /* if set, its tree is one more table */
 
 	/* The figures. */

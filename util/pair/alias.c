@@ -12,15 +12,17 @@ int alias_list_add(alias_list *aliases, const char *rule, struct error *err)
 
 	if (!pattern)
 		return -1;
-	array_push(aliases, (struct alias){ pattern, must_strdup(equals + 1) });
+	char *copy = must_strdup(rule);
+
+	array_push(aliases, (struct alias){ pattern, copy, copy + (equals + 1 - rule) });
 	return 0;
 }
 
-const char *alias_list_find(const alias_list *aliases, struct span name)
+const struct alias *alias_list_find(const alias_list *aliases, struct span name)
 {
 	array_for_each(alias, aliases)
 		if (regex_search(alias->pattern, name, NULL))
-			return alias->name;
+			return alias;
 	return NULL;
 }
 
@@ -28,7 +30,7 @@ void alias_list_release(alias_list *aliases)
 {
 	array_for_each(alias, aliases) {
 		regex_free(alias->pattern);
-		free(alias->name);
+		free(alias->rule);
 	}
 	array_release(aliases);
 }

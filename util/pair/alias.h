@@ -7,7 +7,8 @@
 
 struct alias {
 	struct regex *pattern;
-	char *name;
+	char *rule;	  /* as it was given */
+	const char *name; /* the end of that */
 };
 
 typedef ARRAY(struct alias) alias_list;
@@ -15,8 +16,8 @@ typedef ARRAY(struct alias) alias_list;
 /* Adds a rule of the form REGEX=NAME, which is split at its last '='. */
 int alias_list_add(alias_list *aliases, const char *rule, struct error *err);
 
-/* The name given by the first alias whose pattern occurs in `name`, or NULL. */
-const char *alias_list_find(const alias_list *aliases, struct span name);
+/* The first alias whose pattern occurs in `name`, or NULL. */
+const struct alias *alias_list_find(const alias_list *aliases, struct span name);
 
 void alias_list_release(alias_list *aliases);
 

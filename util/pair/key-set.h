@@ -5,6 +5,7 @@
 #include "util/base/dict.h"
 #include "util/base/strlist.h"
 #include "util/hist/field.h"
+#include "util/pair/ledger.h"
 
 struct key {
 	const char *const *values; /* one for each field */
@@ -21,8 +22,9 @@ struct key_set {
 	struct key_layout layout;
 	ARRAY(struct key) keys;
 	ARRAY(struct former_name) former_names;
-	strlist notes;	     /* pairings that a reader of the report should know of */
-	struct dict strings; /* equal strings are equal pointers */
+	strlist notes;	      /* pairings that a reader of the report should know of */
+	struct ledger ledger; /* empty unless it was asked for */
+	struct dict strings;  /* equal strings are equal pointers */
 	struct arena storage;
 };
 

@@ -173,17 +173,36 @@ static struct span take_annotation(struct span *symbol)
 	return annotation;
 }
 
-void symbol_stable_name(struct strbuf *out, struct span symbol)
+/* Replaces a name with what a rule made of it. Returns that rule if the two differ. */
+static rule_set apply(enum pair_rule rule, struct span *name, struct span result)
+{
+	bool is_same =
+		result.len == name->len && (result.at == name->at || span_equal(result, *name));
+
+	*name = result;
+	return is_same ? 0 : RULE_BIT(rule);
+}
+
+rule_set symbol_stable_name(struct strbuf *out, struct span symbol)
 {
 	struct span annotation = take_annotation(&symbol);
 	struct strbuf plain = { 0 }, demangled = { 0 };
+	size_t start = out->len;
+	rule_set rules = 0;
 
-	strbuf_add(&plain, without_clone_suffixes(without_version(symbol)));
+	rules |= apply(RULE_VERSION, &symbol, without_version(symbol));
+	rules |= apply(RULE_CLONE, &symbol, without_clone_suffixes(symbol));
+	strbuf_add(&plain, symbol);
 	symbol_demangle(&demangled, strbuf_str(&plain));
-	add_without_lambda_numbers(out, libc_family(without_rust_hash(strbuf_span(&demangled))));
+	rules |= apply(RULE_MANGLING, &symbol, strbuf_span(&demangled));
+	rules |= apply(RULE_RUST_HASH, &symbol, without_rust_hash(symbol));
+	rules |= apply(RULE_LIBC_VARIANT, &symbol, libc_family(symbol));
+	add_without_lambda_numbers(out, symbol);
+	rules |= apply(RULE_LAMBDA, &symbol, span_skip(strbuf_span(out), start));
 	strbuf_add(out, annotation);
 	strbuf_release(&plain);
 	strbuf_release(&demangled);
+	return rules;
 }
 
 struct span symbol_bare_name(struct span symbol)

@@ -3,6 +3,7 @@
 #define UTIL_PAIR_NAMES_H
 
 #include "util/base/strbuf.h"
+#include "util/pair/rule.h"
 
 /* The symbol of every address that has none. */
 #define UNRESOLVED "[unresolved]"
@@ -13,9 +14,9 @@
 /*
  * Adds `symbol` without its ELF version, its compiler's clone suffixes and its Rust hash, demangled
  * with its parameters. It may be mangled or not. libc's variants for each CPU become one name, and
- * so do the JVM's numbered lambdas.
+ * so do the JVM's numbered lambdas. Returns the rules that changed it.
  */
-void symbol_stable_name(struct strbuf *out, struct span symbol);
+rule_set symbol_stable_name(struct strbuf *out, struct span symbol);
 
 /* A demangled name without its parameters, its suffixes and a template's return type. */
 struct span symbol_bare_name(struct span symbol);

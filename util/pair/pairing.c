@@ -20,6 +20,7 @@ struct pairer {
 	bool drops_jit_pids;
 	location_list locations;
 	struct dict location_ids;
+	struct relinking *history; /* by location, for the ledger */
 
 	struct dict tuples;	/* gives the key ids */
 	struct dict former_ids; /* so that each former name is noted once */
@@ -39,26 +40,38 @@ static bool takes_aliases(const struct key_layout *layout, int field)
 	return true;
 }
 
-static struct span choose_name(struct pairer *pairer, int field, struct span name)
+struct choice {
+	struct span name; /* holds until the next choice */
+	rule_set rules;
+	const struct alias *alias;
+};
+
+static struct choice choose_name(struct pairer *pairer, int field, struct span name)
 {
 	const struct pairing_options *options = pairer->options;
 	struct strbuf *stable = &pairer->stable;
-	const char *alias = NULL;
+	const struct alias *alias = NULL;
+	rule_set rules = 0;
 
 	strbuf_reset(stable);
-	if (!options->exact_names && is_function(field))
-		symbol_stable_name(stable, name);
-	else if (pairer->drops_jit_pids && field == FIELD_DSO && span_starts_with(name, JIT_OBJECT))
+	if (!options->exact_names && is_function(field)) {
+		rules = symbol_stable_name(stable, name);
+	} else if (pairer->drops_jit_pids && field == FIELD_DSO &&
+		   span_starts_with(name, JIT_OBJECT)) {
 		strbuf_addstr(stable, JIT_OBJECT);
-	else
+		rules = RULE_BIT(RULE_JIT_PID);
+	} else {
 		strbuf_add(stable, name);
+	}
 
 	if (options->aliases && takes_aliases(&pairer->keys->layout, field)) {
 		alias = alias_list_find(options->aliases, strbuf_span(stable));
 		if (!alias)
 			alias = alias_list_find(options->aliases, name);
 	}
-	return alias ? span_of(alias) : strbuf_span(stable);
+	if (alias)
+		return (struct choice){ span_of(alias->name), RULE_BIT(RULE_ALIAS), alias };
+	return (struct choice){ strbuf_span(stable), rules, NULL };
 }
 
 static const char *rename_value(struct pairer *pairer, size_t place, struct span value)
@@ -68,12 +81,12 @@ static const char *rename_value(struct pairer *pairer, size_t place, struct span
 	int field = pairer->keys->layout.fields[place].id;
 
 	if (!is_function(field) && !(aliases && aliases->nr)) /* too quick to be worth keeping */
-		return dict_string(&pairer->keys->strings, choose_name(pairer, field, value));
+		return dict_string(&pairer->keys->strings, choose_name(pairer, field, value).name);
 	uint32_t id = dict_intern(&renaming->seen, value);
 
 	if (id == renaming->renamed.nr)
-		array_push(&renaming->renamed,
-			   dict_string(&pairer->keys->strings, choose_name(pairer, field, value)));
+		array_push(&renaming->renamed, dict_string(&pairer->keys->strings,
+							   choose_name(pairer, field, value).name));
 	return renaming->renamed.at[id];
 }
 
@@ -130,6 +143,78 @@ static void note_former_names(struct pairer *pairer, uint32_t id, struct span ke
 	}
 }
 
+/* How a value fared before relinking. */
+static struct spelling spell(struct pairer *pairer, size_t side, int field, struct span value)
+{
+	struct dict *strings = &pairer->keys->strings;
+	struct choice choice = choose_name(pairer, field, value);
+	struct spelling spelling = { .name = dict_string(strings, value), .side = (uint32_t)side };
+
+	if (span_equal(choice.name, value))
+		return spelling;
+	spelling.rules = choice.rules;
+	if (choice.alias)
+		spelling.alias = dict_string(strings, span_of(choice.alias->rule));
+	return spelling;
+}
+
+/* An object is renamed for all of its symbols, but each of them moves alone. */
+static void account_for_object(struct pairer *pairer, struct shared_name shared,
+			       struct spelling spelling, const char *symbol,
+			       struct relinking relinking)
+{
+	struct ledger *ledger = &pairer->keys->ledger;
+	struct spelling place = { spelling.name, NULL, relinking.rules & RULE_BIT(RULE_MOVED),
+				  spelling.side };
+
+	if (symbol)
+		ledger_note_spelling(
+			ledger, (struct shared_name){ shared.field, shared.name, NULL, symbol },
+			place);
+	if (relinking.moved_from)
+		shared.name = relinking.moved_from;
+	spelling.rules |= relinking.rules & ~(RULE_BIT(RULE_MOVED) | RULE_BIT(RULE_UNRESOLVED));
+	ledger_note_spelling(ledger, shared, spelling);
+}
+
+/* Enters in the ledger how a run's key became the key `id`. */
+static void account_for_key(struct pairer *pairer, size_t side, struct span key, uint32_t id)
+{
+	struct key_set *keys = pairer->keys;
+	const char *const *values = keys->keys.at[id].values;
+	const char *renamed[MOST_KEY_FIELDS] = { 0 };
+	struct relinking relinking = { 0 };
+	struct span value;
+
+	ledger_note_row(&keys->ledger, id, side, key);
+	rename_key(pairer, key, renamed);
+	if (pairer->history)
+		relinking = pairer->history[find_location(pairer, side, renamed) -
+					    pairer->locations.at];
+	const char *object = pairer->object_field < 0 ? NULL : values[pairer->object_field];
+	const char *symbol = pairer->symbol_field < 0 ? NULL : renamed[pairer->symbol_field];
+
+	for (size_t i = 0; i < keys->layout.nr && span_next(&key, '\0', &value); i++) {
+		const struct field *field = &keys->layout.fields[i];
+		struct shared_name shared = { dict_string(&keys->strings, span_of(field->name)),
+					      values[i] };
+		struct spelling spelling = spell(pairer, side, field->id, value);
+
+		if (field->id == FIELD_DSO) {
+			account_for_object(pairer, shared, spelling, symbol, relinking);
+			continue;
+		}
+		if (field->id == FIELD_SYMBOL) {
+			shared.object = object;
+			if (relinking.rules & RULE_BIT(RULE_UNRESOLVED))
+				spelling = (struct spelling){ spelling.name, NULL,
+							      RULE_BIT(RULE_UNRESOLVED),
+							      spelling.side };
+		}
+		ledger_note_spelling(&keys->ledger, shared, spelling);
+	}
+}
+
 static uint32_t number_key(struct pairer *pairer, const char **values)
 {
 	struct key_set *keys = pairer->keys;
@@ -158,6 +243,8 @@ static uint32_t *map_run(struct pairer *pairer, size_t side, const struct hist *
 		}
 		map[key] = number_key(pairer, values);
 		note_former_names(pairer, map[key], dict_key(&run->keys, key));
+		if (pairer->options->keeps_ledger)
+			account_for_key(pairer, side, dict_key(&run->keys, key), map[key]);
 		if (key < run->origins.nr)
 			pairer->keys->keys.at[map[key]].origin = run->origins.at[key];
 	}
@@ -201,6 +288,7 @@ static void pairer_release(struct pairer *pairer)
 	strbuf_release(&pairer->stable);
 	array_release(&pairer->locations);
 	dict_release(&pairer->location_ids);
+	free(pairer->history);
 	dict_release(&pairer->tuples);
 	dict_release(&pairer->former_ids);
 }
@@ -220,11 +308,15 @@ void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
 		for (size_t side = 0; side < sides->nr; side++)
 			array_for_each(run, &sides->at[side].runs)
 				gather_locations(&pairer, side, run);
-		relink(&pairer.locations, sides, keys, warnings);
+		if (options->keeps_ledger)
+			pairer.history = must_calloc(pairer.locations.nr, sizeof(*pairer.history));
+		relink(&pairer.locations, pairer.history, sides, keys, warnings);
 	}
 	for (size_t side = 0; side < sides->nr; side++)
 		array_for_each(run, &sides->at[side].runs)
 			array_push(maps, map_run(&pairer, side, run));
+	if (options->keeps_ledger)
+		ledger_close(&keys->ledger);
 	pairer_release(&pairer);
 }
 

@@ -12,6 +12,7 @@
 struct pairing_options {
 	const alias_list *aliases; /* may be NULL */
 	bool exact_names;	   /* apply nothing but those aliases */
+	bool keeps_ledger;
 };
 
 /* For each run, a map from its own ids to the shared ones. */

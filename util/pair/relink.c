@@ -11,6 +11,7 @@
 
 struct relinker {
 	location_list *locations;
+	struct relinking *history; /* may be NULL */
 	const side_list *sides;
 	struct key_set *keys;
 	const char *unresolved;
@@ -61,13 +62,26 @@ static struct census count_locations(const struct relinker *relinker, bool by_sy
 	return census;
 }
 
+/* Comes before the change itself. */
+static void note_rule(struct relinker *relinker, const struct location *at, enum pair_rule rule)
+{
+	if (!relinker->history)
+		return;
+	struct relinking *relinking = &relinker->history[at - relinker->locations->at];
+
+	relinking->rules |= RULE_BIT(rule);
+	if (rule == RULE_MOVED)
+		relinking->moved_from = at->object;
+}
+
 /*
  * Finds what `side` and the baseline each have alone, and groups it by `group`. Where a group has
  * one object on each side, the variant's takes the baseline's name. Returns how many did.
  */
-static size_t pair_leftovers(struct relinker *relinker, size_t side, bool by_symbol,
+static size_t pair_leftovers(struct relinker *relinker, size_t side, enum pair_rule rule,
 			     const char *(*group)(struct relinker *, const struct location *))
 {
+	bool by_symbol = rule == RULE_MOVED;
 	struct census present = count_locations(relinker, by_symbol);
 	struct census groups = { .nr_sides = relinker->sides->nr };
 	const char **group_of = must_calloc(relinker->locations->nr, sizeof(*group_of));
@@ -95,6 +109,7 @@ static size_t pair_leftovers(struct relinker *relinker, size_t side, bool by_sym
 				     at->object);
 		nr_paired += sides[side].last != NULL;
 		sides[side].last = NULL;
+		note_rule(relinker, at, rule);
 		at->object = sides[0].last;
 	}
 	free(group_of);
@@ -139,9 +154,9 @@ static void pair_with_baseline(struct relinker *relinker, size_t side)
 {
 	struct strbuf note = { 0 };
 
-	pair_leftovers(relinker, side, false, stem_group);
-	pair_leftovers(relinker, side, false, executable_group);
-	size_t nr_moved = pair_leftovers(relinker, side, true, symbol_group);
+	pair_leftovers(relinker, side, RULE_OBJECT_STEM, stem_group);
+	pair_leftovers(relinker, side, RULE_EXECUTABLE, executable_group);
+	size_t nr_moved = pair_leftovers(relinker, side, RULE_MOVED, symbol_group);
 
 	if (nr_moved) {
 		number_format_count(&note, nr_moved, "symbol");
@@ -186,8 +201,10 @@ static void join_unresolved(struct relinker *relinker)
 			paired &= census_of(&present, at->object, at->symbol)[side].count ||
 				  !census_of(&samples, at->object, NULL)[side].count;
 		}
-		if (blind && !paired)
+		if (blind && !paired && at->symbol != relinker->unresolved) {
+			note_rule(relinker, at, RULE_UNRESOLVED);
 			at->symbol = relinker->unresolved;
+		}
 	}
 	census_release(&samples);
 	census_release(&present);
@@ -239,11 +256,12 @@ static void warn_of_missing_symbols(const struct relinker *relinker, size_t inde
 	census_release(&samples);
 }
 
-void relink(location_list *locations, const side_list *sides, struct key_set *keys,
-	    strlist *warnings)
+void relink(location_list *locations, struct relinking *history, const side_list *sides,
+	    struct key_set *keys, strlist *warnings)
 {
 	struct relinker relinker = {
 		.locations = locations,
+		.history = history,
 		.sides = sides,
 		.keys = keys,
 		.unresolved = dict_string(&keys->strings, span_of(UNRESOLVED)),

@@ -18,8 +18,17 @@ struct location {
 
 typedef ARRAY(struct location) location_list;
 
-/* Rewrites the locations so that those which are the same code have the same names. */
-void relink(location_list *locations, const side_list *sides, struct key_set *keys,
-	    strlist *warnings);
+/* What relinking did to a location. */
+struct relinking {
+	rule_set rules;
+	const char *moved_from; /* with RULE_MOVED: its object, after any renaming */
+};
+
+/*
+ * Rewrites the locations so that those which are the same code have the same names. `history` is
+ * NULL, or has a zeroed item for each location.
+ */
+void relink(location_list *locations, struct relinking *history, const side_list *sides,
+	    struct key_set *keys, strlist *warnings);
 
 #endif

@@ -1,0 +1,12 @@
+/* Prints pairing's ledger: what was paired with what, and by which rule. */
+#ifndef UI_STDIO_PAIRS_H
+#define UI_STDIO_PAIRS_H
+
+#include "ui/stdio/report.h"
+#include "util/compare/comparison.h"
+
+/* Of the options it follows `width` and `quiet`. The caller checks ferror(). */
+void stdio_pairs(FILE *out, const struct comparison *comparison,
+		 const struct stdio_options *options);
+
+#endif
