@@ -9,6 +9,7 @@
 #include "tools/dft-diff/browse.h"
 #include "tools/dft-diff/outputs.h"
 #include "tools/dft-diff/view-flags.h"
+#include "ui/report/warnings.h"
 #include "ui/tui/terminal.h"
 #include "util/base/clock.h"
 #include "util/base/text.h"
@@ -107,10 +108,14 @@ static int show(const struct task *task, struct engine *engine, const struct ans
 	if (task->browses)
 		return browse(task, engine, first, wants_colour(task->args), err);
 	if (!task->args->quiet) {
+		strlist warnings =
+			warnings_grouped(&answer->comparison.warnings, task->args->verbose);
+
 		array_for_each(notice, &answer->comparison.notices)
 			report_note(*notice);
-		array_for_each(warning, &answer->comparison.warnings)
+		array_for_each(warning, &warnings)
 			report_warning(*warning);
+		strlist_release(&warnings);
 	}
 	return outputs_write(task, answer, err);
 }

@@ -4,6 +4,7 @@
 #include "ui/export/flame-data.h"
 #include "ui/export/markup.h"
 #include "ui/report/headline.h"
+#include "ui/report/warnings.h"
 #include "util/base/alloc.h"
 #include "util/base/text.h"
 
@@ -55,6 +56,7 @@ static void put_title(struct page *page, const struct view *view)
 static void put_top(struct page *page, const struct view *view)
 {
 	const struct comparison *comparison = view->table->comparison;
+	strlist warnings = warnings_grouped(&comparison->warnings, view->options->verbose);
 	headline_list lines = { 0 };
 
 	fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -70,11 +72,12 @@ static void put_top(struct page *page, const struct view *view)
 	headline_sides(view, &lines);
 	headline_totals(view, true, &lines);
 	put_lines(page, &lines);
-	array_for_each(warning, &comparison->warnings) {
+	array_for_each(warning, &warnings) {
 		fputs("<p class=\"warning\">Warning: ", page->out);
 		put_raw(page, *warning);
 		fputs("</p>\n", page->out);
 	}
+	strlist_release(&warnings);
 	array_for_each(notice, &comparison->notices) {
 		fputs("<p>", page->out);
 		put_raw(page, *notice);

@@ -2,6 +2,7 @@
 
 #include "ui/report/advice.h"
 #include "ui/report/breakdown.h"
+#include "ui/report/warnings.h"
 #include "util/base/alloc.h"
 
 #include <math.h>
@@ -359,7 +360,11 @@ static void add_each(const strlist *sentences, const char *topic, enum tone tone
 
 void headline_warnings(const struct view *view, enum tone tone, headline_list *out)
 {
-	add_each(&view->table->comparison->warnings, "warning", tone, out);
+	strlist warnings =
+		warnings_grouped(&view->table->comparison->warnings, view->options->verbose);
+
+	add_each(&warnings, "warning", tone, out);
+	strlist_release(&warnings);
 	add_each(&view->table->comparison->notices, "notice", TONE_PLAIN, out);
 }
 
