@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import unicodedata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -12,6 +13,7 @@ DFT_DIFF = BUILD / "dft-diff"
 DATA = ROOT / "tests" / "data"
 EXAMPLES = ROOT / "Documentation" / "examples"
 IOWORK = [EXAMPLES / "iowork" / "baseline", EXAMPLES / "iowork" / "variant"]
+CPP = [*sorted((DATA / "cpp" / "old").iterdir()), "--vs", *sorted((DATA / "cpp" / "new").iterdir())]
 CORPUS = Path(os.environ.get("CORPUS", "CORPUS-is-not-set"))
 
 
@@ -61,6 +63,23 @@ def cells(*arguments, **options):
     """The body of the text report. Blank cells vanish."""
     lines = run(*arguments, **options).stdout.splitlines()
     return [re.split(r" {2,}", line.strip()) for line in lines if line and line[0] != "#"]
+
+
+def width(text):
+    """In the cells of a terminal."""
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+               for c in text)
+
+
+def check_first_screen(own_names, *arguments):
+    """At 80 columns, the first rows show these names whole, under a header of six lines at most."""
+    for flags in [], ["-c", "wdiff", "-F", "--order-by", "diff-abs"]:
+        lines = run("--width", "80", *flags, *arguments).stdout.splitlines()
+        first = next(i for i, line in enumerate(lines) if line[0] != "#")
+        names = [re.split(r" {2,}", line)[-1] for line in lines[first:] if " * 1) - (" not in line]
+        assert first <= 6 and "…" not in lines[first - 1] and max(map(width, lines)) <= 80
+        assert [own for own, name in zip(own_names, names) if own not in name] == []
+        assert len(set(names[:len(own_names)])) == len(own_names)
 
 
 def write(path, content):

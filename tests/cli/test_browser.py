@@ -8,7 +8,7 @@ import signal
 import time
 
 import pytest
-from product import DATA, DFT_DIFF, EXAMPLES, IOWORK, call, run, trace, write
+from product import CPP, DATA, DFT_DIFF, EXAMPLES, IOWORK, call, run, trace, write
 from terminal import PROMPT, Terminal
 
 STACKS = {"old": "main;load;parse 100\nmain;check;parse 100\nmain;Render 300\nmain;old;tidy 50\n",
@@ -33,16 +33,23 @@ def in_order(*names):
     return "".join(rf" {re.escape(name)}\n.*" for name in names)
 
 
+def as_in_browser(line):
+    """The titles may have a sign that there are more columns."""
+    return re.escape(line).replace(r"\ \ ", "[ >] ")
+
+
 @pytest.mark.parametrize("flags, width", [
     ([*IOWORK], 160), (["-c", "wdiff:2,3", "-F", "-p", *IOWORK], 160),
     (["-s", "name,file", "--columns", "diff,cohen", "--top", "15", *IOWORK], 56),
+    (["-c", "wdiff", "-F", "--top", "10", *CPP], 80), (["--top", "10", *CPP], 80),
     (["--tree", "callers", "--top", "4", *sorted((EXAMPLES / "folded").iterdir())], 170)])
 def test_cells_equal_those_of_stdio(terminal, flags, width):
     lines = run("--width", str(width), *flags).stdout.splitlines()
-    printed = [lines[lines.index("#") + 1], *(line for line in lines if line[0] != "#")]
+    first = next(i for i, line in enumerate(lines) if line[0] != "#")
+    printed = [lines[first - 1], *(line for line in lines if line[0] != "#")]
     terminal.tmux("resize-window", "-x", width, "-y", 40)
     terminal.browse(*flags)
-    terminal.wait("^" + "".join(rf"..{re.escape(line[2:])}\n" for line in printed) + "$")
+    terminal.wait("^" + "".join(rf"..{as_in_browser(line[2:])}\n" for line in printed) + "$")
 
 
 def test_moving(terminal, tmp_path):
@@ -137,7 +144,7 @@ def test_search_unfolds_to_a_caller(terminal):
 
 def test_filter(terminal):
     terminal.browse("old", "new")
-    terminal.press("& d Enter", in_order("Render", "tidy"), "of 2 .*filtered", without="parse")
+    terminal.press("& d Enter", in_order("Render", "tidy"), "of 2 .*filtered", without="parse$")
     terminal.press("& z Escape", "of 2 .*filtered")
     terminal.press("Escape", "of 4")
     terminal.press("& ( Enter", "No row passes")
@@ -280,7 +287,7 @@ def test_a_saved_view_is_what_its_command_prints(terminal, tmp_path, keys, shown
 def test_resizing(terminal):
     large = terminal.browse("old", "new")
     terminal.tmux("resize-window", "-x", 20, "-y", 5)
-    terminal.wait(r"\A  Baseline> Symbol\n\+ +200  parse\n")
+    terminal.wait(r"\A  Diff> Symbol\n\+ \+300  parse\n")
     terminal.press("v f ? q f a q v / p Enter", "match 1")
     terminal.press("Escape", "row 1")
     terminal.tmux("resize-window", "-x", 100, "-y", 30)
@@ -325,7 +332,7 @@ def test_coarser_questions_need_no_files_and_finer_ones_need_the_same(terminal, 
     terminal.press("t", "'old' has changed since it was first read")
     for name in "old", "new":
         (tmp_path / name).unlink()
-    terminal.press("o", "Object$", " app$", r"\(same\)")
+    terminal.press("o", "Object$", " app$", "is the same")
     terminal.press("Enter", "^within +dso", "Symbol$")
 
 
@@ -388,7 +395,7 @@ def test_significant_rows_and_the_plot_of_runs(terminal):
 def test_a_perf_recording(terminal):
     recordings = DATA / "perf"
     terminal.browse("--symfs", f"{recordings},flat", "--force", *[recordings / "chains.data"] * 2)
-    terminal.press("Enter", r"^\+ .* app +[├└] \w+$")
+    terminal.press("Enter", r"^\+ .* [├└] \w+$")
     terminal.press("Escape m", "^srcline")
     terminal.press("Enter", "within +dso app, symbol .* →", r"(\.c:\d+|\+0x\w+)$")
     terminal.press("Escape t", "Command$", "Enter zoom in")

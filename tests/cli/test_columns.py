@@ -202,7 +202,8 @@ def test_headers_tell_columns_apart(pair):
 
 
 def test_a_formula_keeps_its_result_in_a_narrow_table():
-    assert {"+72.9 ms", "253553000 - 180642000"} < set(cells("-F", "--width", "60", *IOWORK)[0])
+    row, below = cells("-F", "--width", "60", *IOWORK)[:2]
+    assert "+72.9 ms" in row and below == ["253553000 - 180642000"]
 
 
 def test_numbers_in_keys_sort_by_value():

@@ -237,7 +237,8 @@ def test_split_names_a_straggler_whom_the_others_wait_for(tmp_path):
         trace(tmp_path / f"{pid}.pfw", *(call("write", each, pid=pid) for each in writes),
               call("barrier", 70000 - sum(writes), "MPI", pid=pid))
     lines = run("--split", "pid", "--width", "80", ".", cwd=tmp_path).stdout.splitlines()
-    assert len(lines) <= 24 and lines[1].split()[2] == "17"
+    assert len(lines) <= 24 and lines[2].split()[2] == "17"
+    assert lines[3].startswith("# Of 48 sides, pid 17 is furthest from the rest")
     assert lines[lines.index("# Furthest from the rest, of 48 sides:") + 1].startswith(
         "#   pid 17 (side 17):")
     assert [side["label"] for side in report("--split", "pid", tmp_path)["sides"]] == [

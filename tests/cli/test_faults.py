@@ -129,7 +129,7 @@ def test_a_loop_of_links(tmp_path):
 def test_output_through_a_link_to_a_file_that_is_yet_to_be(tmp_path):
     (tmp_path / "link.txt").symlink_to("report")
     run(*IOWORK, "--output", tmp_path / "link.txt")
-    assert (tmp_path / "report").read_text().startswith("# baseline")
+    assert (tmp_path / "report").read_text() == run(*IOWORK).stdout
 
 
 @pytest.mark.parametrize("kind", ["fifo", "loop", "/dev/zero", "/dev/stdin"])

@@ -65,7 +65,7 @@ def test_output_does_not_depend_on_jobs():
 
 
 def test_header_names_the_program_and_no_processes():
-    line = run("--report", CHAINS).stdout.splitlines()[0]
+    line = run("--report", CHAINS).stdout.splitlines()[1]
     notes = (RECORDED / "app").read_bytes().partition(b"\3\0\0\0GNU\0")[2]
     assert line.endswith(f"samples   app {notes[:4].hex()}, Linux 6.1, host host")
 

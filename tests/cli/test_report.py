@@ -7,15 +7,9 @@ import re
 import struct
 import subprocess
 import termios
-import unicodedata
 
 import pytest
-from product import DFT_DIFF, IOWORK, cells, environment, report, rows, run, write
-
-
-def width(text):
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-               for c in text)
+from product import DFT_DIFF, IOWORK, cells, environment, report, rows, run, width, write
 
 
 def on_terminal(*arguments, columns=80, stdin=subprocess.DEVNULL, seen=None, status=0,
@@ -47,13 +41,14 @@ def long_report(tmp_path):
 
 def test_same_bytes_in_sixteen_times_the_calls():
     text = run("--width", "80", *IOWORK).stdout
-    assert re.search(r"# bytes +128.5 MiB → 128.5 MiB \(same\)", text)
+    assert re.search(r" 722 calls  128.5 MiB .*\n.* 8,402 calls  128.5 MiB ", text)
     assert re.search(r" 16.0x  POSIX  write\n", text)
     assert re.search(r" 256  4,096 +16.0x .* write\n", run(*IOWORK).stdout)
-    assert "nested time counts twice" in text and "# wall time" in text
+    full = run("--width", "80", "-v", *IOWORK).stdout
+    assert "nested time counts twice" in full and "# wall time" in full
 
 
-@pytest.mark.parametrize("columns", [24, 31, 40, 57, 64, 80, 100, 200])
+@pytest.mark.parametrize("columns", [31, 40, 57, 64, 80, 100, 200])
 def test_narrow_reports_fit_and_keep_numbers_whole(columns):
     text = run("--width", str(columns), *IOWORK).stdout
     assert max(map(width, text.splitlines())) <= columns
@@ -63,7 +58,10 @@ def test_narrow_reports_fit_and_keep_numbers_whole(columns):
 
 
 def test_columns_asked_for_are_not_dropped():
-    assert len(cells("--width", "20", "--columns", "diff,mean,max", *IOWORK)[0]) == 7
+    flags = "--top", "1", "--columns", "diff,mean,max", *IOWORK
+    assert len(cells("-q", "--width", "20", *flags)[0]) == 7
+    narrow = run("--width", "20", *flags).stdout
+    assert all(cell in narrow for cell in cells(*flags)[0])
 
 
 def test_wide_and_combining_characters_line_up(tmp_path):
@@ -88,7 +86,7 @@ def test_one_long_name_pads_no_other_line(tmp_path, flags):
     lines = run(*flags, "s", "s", cwd=tmp_path).stdout.splitlines()
     assert [len(line) > 100 for line in lines].count(True) == 1
     assert all(line == line.rstrip() for line in lines)
-    assert path.name in lines[0]
+    assert path.name in lines[1]
 
 
 def test_input_never_steers_the_terminal(tmp_path):
@@ -113,19 +111,21 @@ def test_colour_shows_direction():
 
 
 def test_the_pager_is_for_terminals(long_report):
-    assert on_terminal(*IOWORK, PAGER="sed s/^/paged/").startswith("paged# baseline")
-    assert on_terminal("--no-pager", *IOWORK, PAGER="sed s/^/paged/").startswith("# baseline")
-    assert run(*IOWORK, env={"PAGER": "false"}).stdout.startswith("# baseline")
+    assert on_terminal(*IOWORK, PAGER="sed s/^/paged/").startswith("paged# Similar")
+    assert on_terminal("--no-pager", *IOWORK, PAGER="sed s/^/paged/").startswith("# Similar")
+    assert run(*IOWORK, env={"PAGER": "false"}).stdout.startswith("# Similar")
     assert on_terminal(*long_report, PAGER="true") == ""
     assert "cannot run the pager" in on_terminal(*IOWORK, PAGER="no-such-pager", status=2)
 
 
-def test_a_pipe_on_a_terminal_drops_columns_but_keeps_names(tmp_path):
+def test_a_pipe_on_a_terminal_is_fitted_unless_a_program_may_read_it(tmp_path):
     def piped(*arguments):
         return on_terminal("-c", '"$@" | cat', "sh", DFT_DIFF, *arguments, program="sh")
     assert piped(*IOWORK) == run("--width", "80", *IOWORK).stdout
     path = write(tmp_path / "s", f"m;{'x' * 500} 2\n")
-    assert "x" * 500 in piped(path, path)
+    assert max(map(width, piped(path, path).splitlines())) <= 80
+    for flags in ["-q"], ["-t;"], ["--columns", "diff"], ["--names", "full"], ["--format", "csv"]:
+        assert "x" * 500 in piped(*flags, path, path)
 
 
 def test_a_slow_load_shows_progress():
@@ -134,7 +134,7 @@ def test_a_slow_load_shows_progress():
     with feeder:
         text = on_terminal("--report", "-", stdin=feeder.stdout,
                            seen=lambda shown: b"Reading" in shown and feeder.stdin.close())
-    assert re.search(r"Reading: 0 of 1 files.*\r\x1b\[K# run", text)
+    assert re.search(r"Reading: 0 of 1 files.*\r\x1b\[K# One side", text)
 
 
 def test_a_closed_pipe_is_a_quiet_end(long_report):

@@ -9,6 +9,7 @@
 #include "tools/dft-diff/browse.h"
 #include "tools/dft-diff/outputs.h"
 #include "tools/dft-diff/view-flags.h"
+#include "ui/report/warnings.h"
 #include "ui/tui/terminal.h"
 #include "util/base/clock.h"
 #include "util/base/text.h"
@@ -107,10 +108,14 @@ static int show(const struct task *task, struct engine *engine, const struct ans
 	if (task->browses)
 		return browse(task, engine, first, wants_colour(task->args), err);
 	if (!task->args->quiet) {
+		strlist warnings =
+			warnings_grouped(&answer->comparison.warnings, task->args->verbose);
+
 		array_for_each(notice, &answer->comparison.notices)
 			report_note(*notice);
-		array_for_each(warning, &answer->comparison.warnings)
+		array_for_each(warning, &warnings)
 			report_warning(*warning);
+		strlist_release(&warnings);
 	}
 	return outputs_write(task, answer, first, err);
 }
@@ -178,7 +183,8 @@ static int run(const struct arguments *args, struct registry *registry, bool sho
 	if (arguments_ask_for_information(args))
 		return print_information(args, registry, err);
 
-	int ret = task_prepare(&task, args, registry, args->tui && can_browse(), err);
+	bool browses = args->tui && !args->pairs && can_browse();
+	int ret = task_prepare(&task, args, registry, browses, err);
 
 	task.view.style.ascii |= !shows_utf8;
 	if (ret == 0)

@@ -45,6 +45,7 @@ void about_sides(const struct view *view, headline_list *out)
 		}
 		headline_facts(side, out);
 	}
+	headline_across_tables(view, out);
 	headline_totals(view, true, out);
 	headline_footer(view, out);
 }

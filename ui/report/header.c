@@ -178,12 +178,7 @@ static void gather_needed_notes(struct view *view, strlist *notes)
 {
 	const struct table *table = view->table;
 	struct strbuf constants = { 0 };
-	headline_list zoom = { 0 };
 
-	headline_zoom(view, &zoom);
-	array_for_each(line, &zoom)
-		strlist_addf(notes, "%s %s", line->topic, line->text);
-	headline_list_release(&zoom);
 	view_describe_constants(view, &constants);
 	if (constants.len)
 		array_push(notes, strbuf_detach(&constants));
@@ -209,7 +204,8 @@ static void gather_other_notes(const struct view *view, const struct gist *gist,
 		strlist_addf(notes, "for a verdict: %s", how_to_repeat(view->table));
 	if (gist->table->metric.kind == METRIC_OVERLAPPING)
 		strlist_addf(notes, "times include nested calls");
-	strlist_addf(notes, "%s shows more", more);
+	if (notes->nr)
+		strlist_addf(notes, "%s shows more", more);
 	strbuf_release(&text);
 }
 
@@ -281,6 +277,8 @@ void header_lines(struct view *view, int width, bool is_first, const char *more,
 		add_full_header(view, is_first, out);
 		return;
 	}
+	if (is_first)
+		headline_zoom(view, &notes);
 	add_notes(view, &gist, width, is_first ? more : NULL, &notes);
 	headline_wrap(out, width);
 	headline_wrap(&notes, width);

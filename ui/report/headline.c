@@ -3,6 +3,7 @@
 #include "ui/report/advice.h"
 #include "ui/report/breakdown.h"
 #include "ui/report/gist.h"
+#include "ui/report/warnings.h"
 #include "util/base/alloc.h"
 
 #include <math.h>
@@ -272,6 +273,17 @@ void headline_zoom(const struct view *view, headline_list *out)
 	headline_add(out, "within", &text, TONE_PLAIN);
 }
 
+void headline_across_tables(const struct view *view, headline_list *out)
+{
+	struct strbuf text = { 0 };
+
+	array_for_each(note, &view->table->comparison->keys.notes)
+		strbuf_add_item(&text, *note);
+	if (text.len)
+		headline_add(out, "paired", &text, TONE_PLAIN);
+	add_instructions_per_cycle(view, out);
+}
+
 void headline_sides(const struct view *view, headline_list *out)
 {
 	const struct comparison *comparison = view->table->comparison;
@@ -287,11 +299,7 @@ void headline_sides(const struct view *view, headline_list *out)
 	}
 	strbuf_release(&topic);
 
-	array_for_each(note, &comparison->keys.notes)
-		strbuf_add_item(&text, *note);
-	if (text.len)
-		headline_add(out, "paired", &text, TONE_PLAIN);
-	add_instructions_per_cycle(view, out);
+	headline_across_tables(view, out);
 	headline_zoom(view, out);
 }
 
@@ -353,7 +361,11 @@ static void add_each(const strlist *sentences, const char *topic, enum tone tone
 
 void headline_warnings(const struct view *view, enum tone tone, headline_list *out)
 {
-	add_each(&view->table->comparison->warnings, "warning", tone, out);
+	strlist warnings =
+		warnings_grouped(&view->table->comparison->warnings, view->options->verbose);
+
+	add_each(&warnings, "warning", tone, out);
+	strlist_release(&warnings);
 	add_each(&view->table->comparison->notices, "notice", TONE_PLAIN, out);
 }
 

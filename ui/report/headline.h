@@ -11,6 +11,9 @@ void headline_side_topic(const struct view *view, size_t position, struct strbuf
 /* Adds a line for each side of the view, and those that hold for all tables. */
 void headline_sides(const struct view *view, headline_list *out);
 
+/* Adds the last of those alone: how names were paired, and instructions per cycle. */
+void headline_across_tables(const struct view *view, headline_list *out);
+
 /* Adds a line for each thing that is known of a side. */
 void headline_facts(const struct side *side, headline_list *out);
 

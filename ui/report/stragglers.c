@@ -23,6 +23,22 @@ static void add_remark(struct table *table, const char *field, const struct outl
 	array_push(&table->remarks, (struct finding){ NAN, strbuf_detach(&text) });
 }
 
+static void add_brief_remark(struct table *table, const char *field, const outlier_list *outliers)
+{
+	const struct side *sides = table->comparison->sides.at;
+	struct strbuf text = { 0 };
+
+	if (outliers->at[0].row)
+		strbuf_addf(&text,
+			    "of %zu sides, %s %s is furthest from the rest and %s the most typical",
+			    table->nr_sides, field, sides[outliers->at[0].side].label,
+			    sides[array_last(outliers).side].label);
+	else
+		strbuf_addf(&text, "none of the %zu sides stands out", table->nr_sides);
+	table->brief_remark = arena_copy(&table->storage, strbuf_span(&text));
+	strbuf_release(&text);
+}
+
 void lead_with_stragglers(struct table *table, const char *field, struct view_options *options)
 {
 	outlier_list outliers = rank_outliers(table);
@@ -44,14 +60,12 @@ void lead_with_stragglers(struct table *table, const char *field, struct view_op
 			add_remark(table, field, outlier);
 	if (!options->pair.chosen) {
 		options->pair = outliers_pair(&outliers);
-		table->brief_remark =
-			stands_out ? "the most typical side against the one furthest from the rest"
-				   : "no side stands out";
 
 		findings_add(&table->remarks, NAN,
 			     "Below, side %zu against %sside %zu; --sides N,M shows others",
 			     options->pair.variant, stands_out ? "the most typical, " : "",
 			     options->pair.base);
 	}
+	add_brief_remark(table, field, &outliers);
 	array_release(&outliers);
 }

@@ -176,19 +176,25 @@ static void measure_cells(struct view *view, const struct slot *slot, bool of_en
 	strbuf_release(&text);
 }
 
-/* Would the header say it better? Columns that the user named stay where they are. */
-static bool is_constant(struct view *view, const struct slot *slot)
+/* A column that the user named stays, as do the main figures and a verdict that is news. */
+static bool may_move_to_header(struct view *view, const struct slot *slot)
 {
 	const struct column_type *type = slot->column->type;
+
+	if (slot->kind != SLOT_FIGURE)
+		return slot->kind == SLOT_KEY && !view->options->replace_default;
+	if (slot->pinned || type->is_picture || type->arity == FOR_EACH_SIDE || view->sides.nr > 2)
+		return false;
+	return type->judges ? format_cell(view, view_lines(view)->at, slot).tone == TONE_DIM
+			    : slot->priority <= PRIORITY_MEDIUM;
+}
+
+static bool is_constant(struct view *view, const struct slot *slot)
+{
 	const line_list *lines = view_lines(view);
-	bool may_move = slot->kind == SLOT_KEY
-				? !view->options->replace_default
-				: slot->kind == SLOT_FIGURE && !slot->pinned && !type->is_picture &&
-					  view->sides.nr <= 2 &&
-					  (type->judges || slot->priority <= PRIORITY_MEDIUM);
 	size_t count = 1;
 
-	if (!may_move || lines->nr < 2)
+	if (lines->nr < 2 || !may_move_to_header(view, slot))
 		return false;
 	format_cell(view, &lines->at[0], slot);
 
@@ -337,6 +343,7 @@ void view_render_below(struct view *view, const struct line *line, strlist *out)
 
 void view_describe_constants(struct view *view, struct strbuf *out)
 {
+	const char *lead = view->outline.nr_left_out ? "in the rows shown:" : "in every row:";
 	struct strbuf title = { 0 }, value = { 0 };
 
 	array_for_each(slot, &view->slots) {
@@ -344,7 +351,7 @@ void view_describe_constants(struct view *view, struct strbuf *out)
 		    write_cell(view, view_lines(view)->at, slot, &value).kind == CELL_ABSENT)
 			continue;
 		write_title(view, slot, slot->kind == SLOT_KEY, &title);
-		strbuf_addf(out, "%s %s %s", out->len ? "," : "in every row:", strbuf_str(&title),
+		strbuf_addf(out, "%s %s %s", out->len ? "," : lead, strbuf_str(&title),
 			    strbuf_str(&value));
 	}
 	strbuf_release(&title);
