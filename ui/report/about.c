@@ -14,15 +14,16 @@ void about_options(const struct view *view, struct strbuf *out)
 	if (view_has_stacks(view))
 		strbuf_addf(out, ", %s, %s", options->scope == SCOPE_SELF ? "self" : "inclusive",
 			    relation_name(view_relation(view)));
+	/* That rows are hidden matters more than their order, which the titles show too. */
+	if (options->only)
+		strbuf_addf(out, "  only %s", row_filter_name(options->only));
+	if (options->pattern)
+		strbuf_addstr(out, "  filtered");
 	if (order)
 		strbuf_addf(out, "  by %s%s",
 			    order->type == &column_key ? view_key(view)->fields[order->field].name
 						       : order->type->name,
 			    options->reverse ? ", reversed" : "");
-	if (options->only)
-		strbuf_addf(out, "  only %s", row_filter_name(options->only));
-	if (options->pattern)
-		strbuf_addstr(out, "  filtered");
 }
 
 size_t about_nr_warnings(const struct view *view)

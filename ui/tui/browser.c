@@ -35,6 +35,13 @@ void browser_say(struct browser *browser, const char *format, ...)
 	strbuf_release(&raw);
 }
 
+void browser_fail(struct browser *browser, const struct error *err)
+{
+	strbuf_reset(&browser->failure);
+	text_escape(&browser->failure, span_of(err->message));
+	browser->drops_typeahead = true;
+}
+
 struct pane *browser_pane(const struct browser *browser, const struct pane_type *type)
 {
 	struct pane *pane = browser->panes.at;
@@ -120,4 +127,5 @@ void browser_release(struct browser *browser)
 		step_free(browser->steps.at[--browser->steps.nr]);
 	array_release(&browser->steps);
 	strbuf_release(&browser->message);
+	strbuf_release(&browser->failure);
 }

@@ -31,6 +31,8 @@ struct browser {
 
 	struct key_press press; /* the one that is being handled */
 	struct strbuf message;	/* until the next key; escaped */
+	struct strbuf failure;	/* until Esc or the next load; escaped */
+	bool drops_typeahead;	/* the keys that wait were meant for a step that never came */
 	bool done;
 };
 
@@ -51,6 +53,9 @@ static inline struct view *browser_view(const struct browser *browser)
 }
 
 void browser_say(struct browser *browser, const char *format, ...) PRINTF(2, 3);
+
+/* Shows why a load failed, for longer than a message, since its user may have looked away. */
+void browser_fail(struct browser *browser, const struct error *err);
 
 /* The type must be one of the browser's. */
 struct pane *browser_pane(const struct browser *browser, const struct pane_type *type);

@@ -109,7 +109,9 @@ void keymap_handle(struct browser *browser, struct key_press press)
 	strbuf_reset(&browser->message);
 	browser->press = press;
 	if (browser->overlay.kind)
-		overlay_handle(&browser->overlay, browser, press, browser->height);
+		overlay_handle(&browser->overlay, browser, press);
+	else if (browser->failure.len && press.key == K_ESCAPE)
+		strbuf_reset(&browser->failure);
 	else if (binding)
 		binding->act(browser);
 	else
@@ -121,7 +123,10 @@ void keymap_hints(const struct browser *browser, struct strbuf *out)
 	keymap map = all_keys(browser);
 
 	strbuf_addstr(out, "? help  ");
-	browser_front(browser)->type->hints(browser, out);
+	if (browser->failure.len)
+		strbuf_addstr(out, "Esc dismiss  ");
+	else
+		browser_front(browser)->type->hints(browser, out);
 	array_for_each(key, &map) {
 		const struct binding *binding = key->binding;
 

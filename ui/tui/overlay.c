@@ -3,9 +3,6 @@
 #include "ui/tui/scroll.h"
 #include "util/base/text.h"
 
-/* The title above, and the status and hints below. */
-#define FRAME_ROWS 3
-
 void overlay_close(struct overlay *overlay)
 {
 	headline_list_release(&overlay->lines);
@@ -84,17 +81,19 @@ static void handle_prompt(struct overlay *prompt, struct browser *browser, int k
 static void choose_item(struct overlay *menu, struct browser *browser)
 {
 	void (*choose)(struct browser *, size_t) = menu->choose;
-	size_t value = menu->values.at[menu->cursor];
+	size_t value = menu->values.at[menu->cursor], first_line = menu->first_line;
 
 	overlay_close(menu);
 	choose(browser, value);
+	/* A menu that opens itself again must not move under the mouse. */
+	if (menu->choose == choose)
+		menu->first_line = first_line;
 }
 
-void overlay_handle(struct overlay *overlay, struct browser *browser, struct key_press press,
-		    int height)
+void overlay_handle(struct overlay *overlay, struct browser *browser, struct key_press press)
 {
-	int rows = MAX(height - FRAME_ROWS, 1), key = press.key;
-	size_t clicked = overlay->first_line + (size_t)(press.y - 1);
+	int rows = MAX(overlay->rows, 1), row = press.y - overlay->y, key = press.key;
+	size_t clicked = overlay->first_line + (size_t)row;
 	bool is_menu = overlay->kind == OVERLAY_MENU;
 
 	if (overlay->kind == OVERLAY_PROMPT) {
@@ -107,8 +106,7 @@ void overlay_handle(struct overlay *overlay, struct browser *browser, struct key
 			scrolled_by_key(overlay->first_line, overlay->lines.nr, rows, key);
 	} else if (key == K_ENTER || key == ' ') {
 		choose_item(overlay, browser);
-	} else if (key == K_CLICK && press.y >= 1 && press.y <= rows &&
-		   clicked < overlay->lines.nr) {
+	} else if (key == K_CLICK && row >= 0 && row < rows && clicked < overlay->lines.nr) {
 		overlay->cursor = clicked;
 		choose_item(overlay, browser);
 	} else {
@@ -116,15 +114,41 @@ void overlay_handle(struct overlay *overlay, struct browser *browser, struct key
 	}
 }
 
-void overlay_draw(struct overlay *overlay, struct canvas *canvas)
+/* A rule sets a menu off from the pane above it, and says whether it has more items. */
+static void draw_menu_title(const struct overlay *menu, struct canvas *canvas, int y,
+			    const struct style *style)
 {
-	int rows = MAX(canvas->height - FRAME_ROWS, 1);
+	struct strbuf note = { 0 };
+	struct span title = span_of(menu->title);
 
+	canvas_fill(canvas, y, 0, canvas->width, glyph(style, "─", "-"), TONE_DIM);
+	int x = canvas_put(canvas, y, 0, text_wrap(&title, MAX(canvas->width, 2)), LOOK_TITLE);
+
+	if ((size_t)menu->rows < menu->lines.nr)
+		strbuf_addf(&note, " (%zu-%zu of %zu)", menu->first_line + 1,
+			    menu->first_line + (size_t)menu->rows, menu->lines.nr);
+	if (x + (int)note.len > canvas->width)
+		strbuf_reset(&note);
+	strbuf_addch(&note, ' ');
+	canvas_put(canvas, y, x, strbuf_span(&note), TONE_DIM);
+	strbuf_release(&note);
+}
+
+void overlay_draw(struct overlay *overlay, struct canvas *canvas, int y, int rows,
+		  const struct style *style)
+{
+	bool has_title = rows > 1, is_menu = overlay->kind == OVERLAY_MENU;
+
+	overlay->y = y + has_title;
+	overlay->rows = rows - has_title;
 	overlay->first_line =
-		scrolled_to(overlay->first_line, overlay->cursor, overlay->lines.nr, rows);
-	canvas_put(canvas, 0, 0, span_of(overlay->title), LOOK_SORTED);
-	canvas_put_lines(canvas, 1, &overlay->lines, overlay->first_line, rows);
-	if (overlay->kind == OVERLAY_MENU)
-		canvas_put(canvas, 1 + (int)(overlay->cursor - overlay->first_line), 0,
+		scrolled_to(overlay->first_line, overlay->cursor, overlay->lines.nr, overlay->rows);
+	if (has_title && is_menu)
+		draw_menu_title(overlay, canvas, y, style);
+	else if (has_title)
+		canvas_put(canvas, y, 0, span_of(overlay->title), LOOK_SORTED);
+	canvas_put_lines(canvas, overlay->y, &overlay->lines, overlay->first_line, overlay->rows);
+	if (is_menu && rows)
+		canvas_put(canvas, overlay->y + (int)(overlay->cursor - overlay->first_line), 0,
 			   span_of(overlay->lines.at[overlay->cursor].topic), LOOK_SELECTED);
 }

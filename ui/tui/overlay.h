@@ -30,6 +30,7 @@ struct overlay {
 	headline_list lines;
 	ARRAY(size_t) values;
 	size_t cursor, first_line;
+	int y, rows; /* where they were last drawn */
 
 	/* The menu is closed before this is called, so that it can open another. */
 	void (*choose)(struct browser *browser, size_t value);
@@ -50,12 +51,11 @@ void prompt_open(struct overlay *overlay, const char *title, const char *hints,
 /* Takes over `lines`, and wraps them to `width`. */
 void page_open(struct overlay *overlay, const char *title, headline_list lines, int width);
 
-/* `height` is that of the screen. */
-void overlay_handle(struct overlay *overlay, struct browser *browser, struct key_press press,
-		    int height);
+void overlay_handle(struct overlay *overlay, struct browser *browser, struct key_press press);
 
-/* Draws a menu or a page over all but the last two rows. */
-void overlay_draw(struct overlay *overlay, struct canvas *canvas);
+/* Draws a menu or a page in these rows, of which the first has the title unless it is alone. */
+void overlay_draw(struct overlay *overlay, struct canvas *canvas, int y, int rows,
+		  const struct style *style);
 
 void overlay_close(struct overlay *overlay);
 

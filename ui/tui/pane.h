@@ -62,7 +62,10 @@ struct pane_type {
 	/* How many rows a docked pane could fill. It is asked before each drawing. */
 	int (*measure)(struct browser *browser);
 
-	/* A pane that can be in front has these. Its hints come before those of the bindings. */
+	/*
+	 * A pane that can be in front has these. Its hints come before those of the bindings. Both
+	 * texts are phrases that two spaces separate, and a narrow screen drops the last ones.
+	 */
 	void (*status)(const struct browser *browser, struct strbuf *unescaped);
 	void (*hints)(const struct browser *browser, struct strbuf *out);
 	struct pane_cursor (*cursor)(const struct browser *browser);

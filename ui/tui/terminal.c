@@ -80,10 +80,8 @@ static void paint(const struct terminal *terminal)
 static void show_progress(void *context, const char *text)
 {
 	struct terminal *terminal = context;
-	struct canvas *canvas = &terminal->canvas;
 
-	canvas_fill(canvas, canvas->height - 2, 0, canvas->width, " ", LOOK_SELECTED);
-	canvas_put(canvas, canvas->height - 2, 0, span_of(text), LOOK_SELECTED);
+	screen_draw_status(&terminal->canvas, span_of(text));
 	paint(terminal);
 }
 
@@ -128,6 +126,9 @@ static int browse(struct terminal *terminal, struct browser *browser, struct err
 	while (!browser->done) {
 		wint_t code;
 
+		if (browser->drops_typeahead)
+			flushinp();
+		browser->drops_typeahead = false;
 		browser->width = MAX(COLS, 1);
 		browser->height = LINES;
 		screen_draw(browser, &terminal->canvas);

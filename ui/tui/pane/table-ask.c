@@ -88,6 +88,10 @@ static void toggle_column(struct browser *browser, size_t index)
 
 	adjust_toggle_column(options_of(browser), view, view_column_type(view, index));
 	browser_rebuild(browser);
+	/* Bring a new column into sight. */
+	for (size_t i = view->columns.nr; i--;)
+		if (view->columns.at[i].type == view_column_type(view, index))
+			browser_step(browser)->first_column = i;
 	choose_columns(browser);
 	menu_select(&browser->overlay, index);
 }

@@ -45,10 +45,11 @@ static void load_step(struct browser *browser, const struct key_layout *key,
 	struct step *step = step_load(browser_step(browser), key, options, browser->host,
 				      &browser->progress, &browser->empty_fields, &err);
 
+	strbuf_reset(&browser->failure);
 	if (step)
 		array_push(&browser->steps, step);
 	else
-		browser_say(browser, "%s", err.message);
+		browser_fail(browser, &err);
 }
 
 /* Keeps only the selected row, and splits it by the fields that `key` adds. */
