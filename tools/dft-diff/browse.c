@@ -89,12 +89,19 @@ int browse(const struct task *task, struct engine *engine, struct table *table, 
 	   struct error *err)
 {
 	struct browsing browsing = { task, engine };
+	struct strbuf stack_advice = { 0 };
+
+	engine_advise_on_stacks(engine, &stack_advice);
+
 	const struct tui_host host = {
 		.context = &browsing,
 		.fields = engine_fields(engine),
+		.stack_advice = strbuf_str(&stack_advice),
 		.load = ask_again,
 		.save = save,
 	};
+	int ret = tui_run(table, &task->view, &host, colour, err);
 
-	return tui_run(table, &task->view, &host, colour, err);
+	strbuf_release(&stack_advice);
+	return ret;
 }

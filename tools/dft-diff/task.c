@@ -91,7 +91,7 @@ static int make_question(struct task *task, struct error *err)
 		.comparator = comparator_wants_tree(args) ? &task->comparator : NULL,
 		.metrics = args->metrics,
 		.needs = options_needs(&task->view) | outputs_needs(args) |
-			 (task->browses ? NEEDS_PERCENTILES | NEEDS_STACKS : 0),
+			 (task->browses ? NEEDS_PERCENTILES | NEEDS_KEPT_STACKS : 0),
 		.by_stacks = args->tree != TREE_NONE || args->children,
 		.rules = args->rules,
 		.split = args->split,

@@ -75,7 +75,10 @@ void browser_rebuild(struct browser *browser);
 
 void browser_show_table(struct browser *browser, struct table *table);
 
-/* Moves to the metric that has call stacks, if this one has none. Says so if none has. */
+/* Says that no metric has call stacks, and how to get them. */
+void browser_explain_no_stacks(struct browser *browser);
+
+/* Moves to the metric that has call stacks, if this one has none. If none has, says why. */
 bool browser_use_stacks(struct browser *browser);
 
 #endif

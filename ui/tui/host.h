@@ -13,7 +13,8 @@ struct progress_display {
 
 struct tui_host {
 	void *context;
-	field_set fields; /* that a key can have */
+	field_set fields;	  /* that a key can have */
+	const char *stack_advice; /* a clause that follows "There are no call stacks;" */
 
 	/* Reads the runs again. `out` starts zeroed, and needs releasing even after an error. */
 	int (*load)(void *context, const struct key_layout *key, enum needs needs,

@@ -55,7 +55,7 @@ struct step *step_load(const struct step *from, const struct key_layout *key,
 	struct answer *loaded = must_calloc(1, sizeof(*loaded));
 	/* Finding the line of every caller is slow, and seldom wanted. */
 	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
-			   (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
+			   (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_KEPT_STACKS);
 	struct table *table = NULL;
 
 	if (host->load(host->context, key, needs, progress, loaded, err) >= 0)

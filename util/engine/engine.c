@@ -48,6 +48,22 @@ field_set engine_fields(const struct engine *engine)
 	return offered_fields(&engine->sources);
 }
 
+void engine_advise_on_stacks(const struct engine *engine, struct strbuf *out)
+{
+	const struct input *summary = sources_without_stacks(&engine->sources);
+	const struct reader *reader = engine->sources.inputs.at[0].reader;
+
+	if (summary)
+		strbuf_addf(out, "summarize the run behind '%s' again without --no-stacks",
+			    summary->path);
+	else if (reader->stack_advice)
+		strbuf_addstr(out, reader->stack_advice);
+	else
+		strbuf_addf(out,
+			    "%s results cannot have any, so profile the program with dft-record -g",
+			    reader->name);
+}
+
 static bool is_as_requested(const struct reading *reading, const struct request *request)
 {
 	for (size_t i = 0; i < MIN(reading->key.nr, request->key.nr); i++)

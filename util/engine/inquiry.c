@@ -153,7 +153,8 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 {
 	const struct question *question = inquiry->question;
 	const struct record_choice *records = &question->records;
-	bool stacks = question->by_stacks || (question->needs & NEEDS_STACKS);
+	bool stacks = question->by_stacks || (question->needs & NEEDS_STACKS) ||
+		      ((question->needs & NEEDS_KEPT_STACKS) && !sources_without_stacks(sources));
 
 	inquiry->request = (struct request){
 		.query = inquiry->query,

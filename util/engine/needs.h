@@ -5,7 +5,8 @@
 enum needs {
 	NEEDS_PERCENTILES = 1,
 	NEEDS_STACKS = 2,
-	NEEDS_NESTING = 4, /* of a trace's spans, which stacks need too */
+	NEEDS_NESTING = 4,     /* of a trace's spans, which stacks need too */
+	NEEDS_KEPT_STACKS = 8, /* stacks, unless a summary has left them out */
 };
 
 #endif

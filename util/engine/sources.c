@@ -111,6 +111,14 @@ void sources_add_notices(const struct sources *sources, strlist *out)
 				strlist_add_once(out, span_of(*notice));
 }
 
+const struct input *sources_without_stacks(const struct sources *sources)
+{
+	array_for_each(input, &sources->inputs)
+		if (input->left_out_stacks)
+			return input;
+	return NULL;
+}
+
 int sources_check_unchanged(const struct sources *sources, struct error *err)
 {
 	array_for_each(stamp, &sources->stamps) {

@@ -51,6 +51,9 @@ int sources_open(struct sources *sources, const struct source_options *options, 
 /* Adds a sentence for each format whose files were left out of a directory. */
 void sources_add_notices(const struct sources *sources, strlist *out);
 
+/* The first input that is a summary without stacks, or NULL. */
+const struct input *sources_without_stacks(const struct sources *sources);
+
 /* Fails if a file has gone or changed since it was found. */
 int sources_check_unchanged(const struct sources *sources, struct error *err);
 

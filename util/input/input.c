@@ -40,6 +40,7 @@ static int adopt_origin(struct input *input, struct error *err)
 	if (summary_peek(&header, input, err) < 0)
 		return -1;
 	input->reader = header.origin;
+	input->left_out_stacks = !header.stacks;
 	input->is_summary = true;
 	return 0;
 }

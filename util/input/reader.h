@@ -30,6 +30,7 @@ struct input {
 	const char *path;
 	const struct reader *reader; /* for summaries, that of the run which they stand for */
 	bool is_summary;
+	bool left_out_stacks; /* it is a summary that was made without them */
 	ARRAY(struct input_file) files;
 	struct source stream; /* stays open if the path is a pipe, which can be read only once */
 	struct profile profile;
@@ -45,6 +46,9 @@ struct reader {
 
 	/* Files that differ only in these, or in .gz, hold the same data. Comma-separated. */
 	const char *extensions;
+
+	/* How to get call stacks, if a run has none. NULL for a format that cannot hold any. */
+	const char *stack_advice;
 
 	bool is_trace;	      /* queries can test any member of its records */
 	bool samples_in_time; /* it honours the request's `cpus` and `times` */

@@ -24,9 +24,10 @@ static const struct line *foldable_line(struct browser *browser)
 		return line;
 	if (view_has_branches(view))
 		browser_say(browser, "This row has no %s", relation_name(view_relation(view)));
+	else if (view_table_with_stacks(view))
+		browser_say(browser, "This metric has no call stacks; r goes to the one that has");
 	else
-		browser_say(browser,
-			    "There are no call stacks; m breaks a row down by another key");
+		browser_explain_no_stacks(browser);
 	return NULL;
 }
 

@@ -198,6 +198,7 @@ static int read_folded(struct source *source, struct sink *sink, struct error *e
 
 const struct reader reader_folded = {
 	.name = "folded",
+	.stack_advice = "fold a recording that has them, such as one by perf record -g",
 	.default_key = "symbol",
 	.fields = FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_PARENT),
 	.droppable = ALL_FIELDS,

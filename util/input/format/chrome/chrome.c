@@ -352,6 +352,7 @@ static int read_chrome(struct source *source, struct sink *sink, struct error *e
 
 const struct reader reader_chrome = {
 	.name = "chrome",
+	.stack_advice = TRACE_STACK_ADVICE,
 	.default_key = TRACE_DEFAULT_KEY,
 	.fields = TRACE_FIELDS | FIELD_BIT(FIELD_RANK),
 	.droppable = ALL_FIELDS,

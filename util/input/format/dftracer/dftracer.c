@@ -96,6 +96,7 @@ static enum match probe(struct span head)
 
 const struct reader reader_dftracer = {
 	.name = "dftracer",
+	.stack_advice = TRACE_STACK_ADVICE,
 	.default_key = TRACE_DEFAULT_KEY,
 	.fields = TRACE_FIELDS | FIELD_BIT(FIELD_RANK),
 	.droppable = ALL_FIELDS,

@@ -374,6 +374,7 @@ static int read_perf_script(struct source *source, struct sink *sink, struct err
 
 const struct reader reader_perf_script = {
 	.name = "perf-script",
+	.stack_advice = SAMPLED_STACK_ADVICE,
 	.default_key = SAMPLED_KEY,
 	.fields = SAMPLED_FIELDS,
 	.droppable = ALL_FIELDS,

@@ -6,6 +6,7 @@
 
 #include <linux/perf_event.h>
 
+#define SAMPLED_STACK_ADVICE "record with perf record -g or dft-record -g"
 #define SAMPLED_KEY "dso,symbol"
 #define SAMPLED_FIELDS                                                            \
 	(FIELD_BIT(FIELD_COMM) | FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_TID) |    \

@@ -321,6 +321,7 @@ static int read_pprof(struct source *source, struct sink *sink, struct error *er
 
 const struct reader reader_pprof = {
 	.name = "pprof",
+	.stack_advice = "have the profiler record the callers of each sample",
 	.default_key = "symbol",
 	.fields = FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_PARENT) | FIELD_BIT(FIELD_DSO) |
 		  FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE) | FIELD_BIT(FIELD_ARGS),

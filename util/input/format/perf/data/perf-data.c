@@ -132,6 +132,7 @@ done:
 
 const struct reader reader_perf_data = {
 	.name = "perf",
+	.stack_advice = SAMPLED_STACK_ADVICE,
 	.default_key = SAMPLED_KEY,
 	.fields = SAMPLED_FIELDS | FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE),
 	.droppable = ALL_FIELDS,
