@@ -25,14 +25,20 @@ const char *flame_row_name(const struct row *row)
 	return !row->key ? "all" : row->key[name < 0 ? layout->nr - 1 : (size_t)name];
 }
 
+const char *flame_frame_sign(const struct flame_frame *frame, const struct style *style,
+			     const char *unchanged_sign)
+{
+	if (frame->mixed)
+		return glyph(style, "±", "~");
+	if (!frame->heat)
+		return unchanged_sign;
+	return frame->after > frame->before ? "+" : "-";
+}
+
 void flame_frame_label(const struct flame_frame *frame, const struct style *style,
 		       const char *unchanged_sign, struct strbuf *out)
 {
-	const char *sign = frame->after > frame->before ? "+" : "-";
-
-	strbuf_addstr(out, frame->mixed	 ? glyph(style, "±", "~")
-			   : frame->heat ? sign
-					 : unchanged_sign);
+	strbuf_addstr(out, flame_frame_sign(frame, style, unchanged_sign));
 	strbuf_addstr(out, flame_frame_name(frame));
 	if ((frame->before > 0) != (frame->after > 0))
 		strbuf_addstr(out, frame->after > 0 ? " (new)" : " (gone)");
@@ -151,6 +157,37 @@ void flame_build(struct flame *flame, struct row *root, const struct flame_optio
 		frame->width /= whole;
 		colour_frame(frame, largest_change);
 	}
+	flame->largest_change = largest_change;
+}
+
+struct flame_crowd flame_crowd_at(const struct flame *flame, size_t first, double least_width)
+{
+	const struct flame_frame *frames = flame->frames.at, *head = &frames[first];
+	struct flame_crowd crowd = {
+		.sum = { .row = head->row,
+			 .parent = head->parent,
+			 .depth = head->depth,
+			 .x = head->x },
+		.most_changed = first,
+	};
+
+	for (crowd.end = first; crowd.end < flame->frames.nr; crowd.end++) {
+		const struct flame_frame *frame = &frames[crowd.end];
+
+		if (frame->depth > head->depth)
+			continue;
+		if (frame->depth < head->depth || frame->width >= least_width)
+			break;
+		crowd.nr++;
+		crowd.sum.width += frame->width;
+		crowd.sum.before += frame->before;
+		crowd.sum.after += frame->after;
+		crowd.sum.churn += frame->churn;
+		if (frame->churn > frames[crowd.most_changed].churn)
+			crowd.most_changed = crowd.end;
+	}
+	colour_frame(&crowd.sum, flame->largest_change);
+	return crowd;
 }
 
 void flame_drop_narrow(struct flame *flame, double least_share, struct strbuf *notice)

@@ -41,6 +41,15 @@ struct flame_frame {
 struct flame {
 	ARRAY(struct flame_frame) frames; /* each before its children, which are in order of name */
 	size_t nr_pruned;		  /* frames whose children were left out */
+	double largest_change;
+};
+
+/* Neighbours under one caller, drawn as one because each is too thin to read. */
+struct flame_crowd {
+	struct flame_frame sum; /* its row is that of the first */
+	size_t nr;
+	size_t most_changed;
+	size_t end; /* the frame after them and all that is below them */
 };
 
 /* Fills a zeroed flame. `root` is a table's total, or a frame's row from a flame like this one. */
@@ -52,6 +61,9 @@ void flame_build(struct flame *flame, struct row *root, const struct flame_optio
  */
 void flame_drop_narrow(struct flame *flame, double least_share, struct strbuf *notice);
 
+/* The run of frames under `least_width` that starts at `first`. It is empty if that is wider. */
+struct flame_crowd flame_crowd_at(const struct flame *flame, size_t first, double least_width);
+
 size_t flame_nr_levels(const struct flame *flame);
 
 /* None of these texts is escaped. The name is the symbol, or else the key's last part, or "all". */
@@ -62,7 +74,11 @@ static inline const char *flame_frame_name(const struct flame_frame *frame)
 	return flame_row_name(frame->row);
 }
 
-/* Adds the name between a sign, which says what the colour says, and "(new)" or "(gone)". */
+/* It says what the colour says. */
+const char *flame_frame_sign(const struct flame_frame *frame, const struct style *style,
+			     const char *unchanged_sign);
+
+/* Adds the name between the sign and "(new)" or "(gone)". */
 void flame_frame_label(const struct flame_frame *frame, const struct style *style,
 		       const char *unchanged_sign, struct strbuf *out);
 

@@ -3,9 +3,13 @@
 #include "ui/tui/search.h"
 #include "util/base/text.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #define LARGEST_SCALE 6
+
+/* A sign and four letters. */
+#define LEAST_READABLE_CELLS 5
 
 /* Below one cell of a wide screen at the largest scale. */
 #define LEAST_SHARE 5e-5
@@ -209,25 +213,39 @@ static int column_of(const struct flame_state *state, double x, int width)
 	return (int)lround(fmin(fmax(ldexp(x - state->left, state->scale), 0), 1) * width);
 }
 
+/* What is drawn as one from this frame on: the frame alone, unless the crowd has several. */
+static struct flame_crowd crowd_at(const struct browser *browser, size_t first)
+{
+	const struct flame_state *state = state_of(browser);
+	double least_width = ldexp(LEAST_READABLE_CELLS - 0.5, -state->scale) / browser->width;
+	struct flame_crowd crowd = flame_crowd_at(&state->graph, first, least_width);
+
+	if (crowd.nr > 1)
+		return crowd;
+	return (struct flame_crowd){ state->graph.frames.at[first], 1, first, first + 1 };
+}
+
 static void click(struct browser *browser)
 {
 	struct flame_state *state = state_of(browser);
 	const struct pane *pane = browser_pane(browser, &flame_pane);
 	int row = browser->press.y - pane->y, x = browser->press.x;
 	size_t depth = state->first_depth + (size_t)row;
+	struct flame_crowd crowd;
 
 	if (row < 0 || row >= pane->rows)
 		return;
-	for (size_t i = 0; i < state->graph.frames.nr; i++) {
-		const struct flame_frame *frame = &state->graph.frames.at[i];
+	for (size_t i = 0; i < state->graph.frames.nr; i = crowd.end) {
+		const struct flame_frame *frame = &crowd.sum;
 
+		crowd = crowd_at(browser, i);
 		if (frame->depth != depth || x < column_of(state, frame->x, browser->width) ||
 		    x >= column_of(state, frame->x + frame->width, browser->width))
 			continue;
-		if (i == state->selected)
+		if (state->selected >= i && state->selected < crowd.end)
 			zoom_in(browser);
 		else
-			state->selected = i;
+			state->selected = crowd.most_changed;
 		return;
 	}
 }
@@ -267,6 +285,77 @@ static void draw_frame(struct browser *browser, const struct flame_frame *frame,
 	strbuf_release(&label);
 }
 
+/* The longest form of the count that fits: "+ 12 more", "…12" or "…". */
+static void label_crowd(const struct flame_crowd *crowd, const struct style *style, int width,
+			struct strbuf *out)
+{
+	const char *sign = flame_frame_sign(&crowd->sum, style, glyph(style, "▏", "|"));
+	const char *dots = glyph(style, "…", ".");
+
+	strbuf_addf(out, "%s %zu more", sign, crowd->nr);
+	if (text_width(strbuf_span(out)) <= width)
+		return;
+	strbuf_reset(out);
+	strbuf_addf(out, "%s%zu", dots, crowd->nr);
+	if (text_width(strbuf_span(out)) > width)
+		strbuf_truncate(out, strlen(dots));
+}
+
+static bool matches(const struct browser *browser, size_t item, struct regex *pattern)
+{
+	const struct flame_frame *frame = &state_of(browser)->graph.frames.at[item];
+
+	return regex_search(pattern, span_of(flame_frame_name(frame)), NULL);
+}
+
+static int look_of_crowd(const struct browser *browser, const struct flame_crowd *crowd,
+			 size_t first)
+{
+	const struct flame_state *state = state_of(browser);
+
+	if (state->selected >= first && state->selected < crowd->end &&
+	    selected_frame(state)->depth == crowd->sum.depth)
+		return LOOK_SELECTED;
+	for (size_t i = first; browser->search.pattern && i < crowd->end; i++)
+		if (matches(browser, i, browser->search.pattern))
+			return LOOK_MATCH;
+	return look_of(&crowd->sum);
+}
+
+static void draw_crowd(struct browser *browser, const struct flame_crowd *crowd, size_t first,
+		       int y, struct canvas *canvas)
+{
+	const struct flame_state *state = state_of(browser);
+	int x = column_of(state, crowd->sum.x, canvas->width);
+	int width = column_of(state, crowd->sum.x + crowd->sum.width, canvas->width) - x;
+	int look = look_of_crowd(browser, crowd, first);
+	struct strbuf label = { 0 };
+
+	if (!width && look != LOOK_SELECTED)
+		return;
+	x = MIN(x, canvas->width - 1);
+	label_crowd(crowd, &browser_step(browser)->options.style, width, &label);
+	canvas_fill(canvas, y, x, width, " ", look);
+	canvas_put(canvas, y, x, strbuf_span(&label), look);
+	strbuf_release(&label);
+}
+
+/* Draws it if its level is in sight. */
+static void draw_at_level(struct browser *browser, const struct flame_crowd *crowd, size_t first,
+			  struct canvas *canvas)
+{
+	const struct pane *pane = browser_pane(browser, &flame_pane);
+	const struct flame_state *state = state_of(browser);
+	size_t row = crowd->sum.depth - state->first_depth;
+
+	if (row >= (size_t)pane->rows)
+		return;
+	if (crowd->nr > 1)
+		draw_crowd(browser, crowd, first, pane->y + (int)row, canvas);
+	else
+		draw_frame(browser, &state->graph.frames.at[first], pane->y + (int)row, canvas);
+}
+
 static void scroll_to_selection(struct flame_state *state, int rows)
 {
 	const struct flame_frame *frame = selected_frame(state);
@@ -286,27 +375,59 @@ static void draw(struct browser *browser, struct canvas *canvas)
 	const struct pane *pane = browser_pane(browser, &flame_pane);
 	struct flame_state *state = state_of(browser);
 	const struct flame_frame *selected = selected_frame(state);
+	struct flame_crowd crowd;
+	size_t holder = 0;
 
 	scroll_to_selection(state, pane->rows);
-	array_for_each(frame, &state->graph.frames) {
-		size_t row = frame->depth - state->first_depth;
-
-		if (row < (size_t)pane->rows && frame != selected)
-			draw_frame(browser, frame, pane->y + (int)row, canvas);
+	for (size_t i = 0; i < state->graph.frames.nr; i = crowd.end) {
+		crowd = crowd_at(browser, i);
+		if (state->selected >= i && state->selected < crowd.end)
+			holder = i;
+		else
+			draw_at_level(browser, &crowd, i, canvas);
 	}
 	/* Last, since one that is too narrow for a cell borrows its neighbour's. */
-	draw_frame(browser, selected, pane->y + (int)(selected->depth - state->first_depth),
-		   canvas);
+	crowd = crowd_at(browser, holder);
+	draw_at_level(browser, &crowd, holder, canvas);
+	if (selected->depth > crowd.sum.depth)
+		draw_frame(browser, selected, pane->y + (int)(selected->depth - state->first_depth),
+			   canvas);
+}
+
+static bool is_in_word(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c & 0x80;
+}
+
+/* A name that is too long ends after a whole word, so that the status need not drop all of it. */
+static void add_name(struct span name, int width, const struct style *style, struct strbuf *out)
+{
+	const char *dots = ellipsis(style);
+	struct span head = text_head(name, MAX(width - text_width(span_of(dots)), 0));
+
+	if (text_width(name) <= width)
+		head = name;
+	while (head.len && head.len < name.len &&
+	       (is_in_word(name.at[head.len]) || !is_in_word(name.at[head.len - 1])))
+		head.len--;
+	strbuf_add(out, head);
+	if (head.len < name.len)
+		strbuf_addstr(out, dots);
 }
 
 static void status(const struct browser *browser, struct strbuf *out)
 {
 	const struct flame_state *state = state_of(browser);
 	const struct flame_frame *frame = selected_frame(state);
+	struct strbuf name = { 0 };
 
 	headline_row_change(browser_view(browser), frame->row, flame_scope(&state->options), out);
-	strbuf_addf(out, "  %s  [%s widths%s", flame_frame_name(frame),
-		    state->options.base_widths ? "baseline" : "variant",
+	strbuf_addstr(out, "  ");
+	text_escape(&name, span_of(flame_frame_name(frame)));
+	add_name(strbuf_span(&name), browser->width - text_width(strbuf_span(out)),
+		 &browser_step(browser)->options.style, out);
+	strbuf_release(&name);
+	strbuf_addf(out, "  [%s widths%s", state->options.base_widths ? "baseline" : "variant",
 		    state->options.inverted ? ", inverted" : "");
 	if (state->scale)
 		strbuf_addf(out, ", %dx", 1 << state->scale);
@@ -325,13 +446,6 @@ static struct pane_cursor cursor(const struct browser *browser)
 
 	return (struct pane_cursor){ &state->selected, state->graph.frames.nr,
 				     selected_frame(state)->row, flame_scope(&state->options) };
-}
-
-static bool matches(const struct browser *browser, size_t item, struct regex *pattern)
-{
-	const struct flame_frame *frame = &state_of(browser)->graph.frames.at[item];
-
-	return regex_search(pattern, span_of(flame_frame_name(frame)), NULL);
 }
 
 static void close_graph(void *context)
