@@ -90,18 +90,22 @@ int browse(const struct task *task, struct engine *engine, struct table *table, 
 {
 	struct browsing browsing = { task, engine };
 	struct strbuf stack_advice = { 0 };
+	strlist arg_keys = { 0 };
 
+	engine_arg_keys(engine, &arg_keys);
 	engine_advise_on_stacks(engine, &stack_advice);
 
 	const struct tui_host host = {
 		.context = &browsing,
 		.fields = engine_fields(engine),
+		.arg_keys = arg_keys,
 		.stack_advice = strbuf_str(&stack_advice),
 		.load = ask_again,
 		.save = save,
 	};
 	int ret = tui_run(table, &task->view, &host, colour, err);
 
+	strlist_release(&arg_keys);
 	strbuf_release(&stack_advice);
 	return ret;
 }

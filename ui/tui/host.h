@@ -14,6 +14,7 @@ struct progress_display {
 struct tui_host {
 	void *context;
 	field_set fields;	  /* that a key can have */
+	strlist arg_keys;	  /* each args.X that some record has */
 	const char *stack_advice; /* a clause that follows "There are no call stacks;" */
 
 	/* Reads the runs again. `out` starts zeroed, and needs releasing even after an error. */

@@ -36,11 +36,13 @@ static struct table *successor(const struct comparison *loaded, const struct tab
 {
 	struct table *table = comparison_find_table(loaded, current->metric.name);
 	field_set added = key_layout_fields(key) & ~key_layout_fields(&current->keys->layout);
+	field_set empty = key_set_empty_fields(&loaded->keys);
 
-	*empty_fields |= key_set_empty_fields(&loaded->keys);
+	/* The id of an args.X stands for another one in the next key. */
+	*empty_fields |= empty & (FIELD_BIT(FIELD_ARGS) - 1);
 	if (!table || table->nr_sides != current->nr_sides)
 		error_format(err, "By that key the runs have no table of %s", current->metric.name);
-	else if (added && !(added & ~*empty_fields))
+	else if (added && !(added & ~empty))
 		error_format(err, "No record has the key '%s'", key->fields[key->nr - 1].name);
 	else
 		return table;

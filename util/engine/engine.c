@@ -48,6 +48,19 @@ field_set engine_fields(const struct engine *engine)
 	return offered_fields(&engine->sources);
 }
 
+void engine_arg_keys(const struct engine *engine, strlist *out)
+{
+	struct profile all = { 0 };
+
+	array_for_each(reading, &engine->readings.list)
+		array_for_each(profile, &reading->profiles)
+			array_for_each(name, &profile->arg_names)
+				profile_note_arg(&all, span_of(*name));
+	array_for_each(name, &all.arg_names)
+		strlist_addf(out, ARGS_PREFIX "%s", *name);
+	profile_release(&all);
+}
+
 void engine_advise_on_stacks(const struct engine *engine, struct strbuf *out)
 {
 	const struct input *summary = sources_without_stacks(&engine->sources);

@@ -28,6 +28,10 @@ int engine_answer(struct engine *engine, const struct question *question, struct
 /* The fields that a question's key can have. */
 field_set engine_fields(const struct engine *engine);
 
+/* Adds the args.X keys that its records have. It knows them after an answer, if it can read again.
+ */
+void engine_arg_keys(const struct engine *engine, strlist *out);
+
 /* Adds a clause for runs without call stacks: how to get some, or that there can be none. */
 void engine_advise_on_stacks(const struct engine *engine, struct strbuf *out);
 

@@ -90,6 +90,8 @@ static int read_sources(struct reading *out, struct readings *readings, struct s
 	if (again && sources_check_unchanged(sources, err) < 0)
 		return -1;
 	request.symbols = readings->symbols;
+	/* Only a client that will ask again has a use for other keys. */
+	request.lists_args = sources->options.read_again && !readings->list.nr;
 	readings->has_read = true;
 
 	int ret = load_inputs(sources->inputs.at, sources->inputs.nr, &options, err);

@@ -113,6 +113,13 @@ int field_named(struct span name)
 	return span_starts_with(name, ARGS_PREFIX) ? FIELD_ARGS : -1;
 }
 
+bool is_arg_name(struct span name)
+{
+	return name.len && strlen(ARGS_PREFIX) + name.len < sizeof((struct field){ 0 }.name) &&
+	       span_trim(name).len == name.len && !memchr(name.at, ',', name.len) &&
+	       !memchr(name.at, '\0', name.len);
+}
+
 int key_layout_find(const struct key_layout *layout, int id)
 {
 	for (size_t i = 0; i < layout->nr; i++)

@@ -71,6 +71,9 @@ int refuse_field(struct span name, const char *problem, field_set offered, struc
 /* The id for a field's full name, which is FIELD_ARGS for any args.X; or -1. */
 int field_named(struct span name);
 
+/* Can a list of fields name args.NAME? */
+bool is_arg_name(struct span name);
+
 /* The place of a field in the key, or -1. */
 int key_layout_find(const struct key_layout *layout, int id);
 int key_layout_find_name(const struct key_layout *layout, struct span name);

@@ -1,6 +1,10 @@
 #include "util/input/profile.h"
 
 #include "util/base/alloc.h"
+#include "util/hist/field.h"
+
+/* More than anyone would choose among. Some traces use their data as names. */
+#define MOST_ARG_NAMES 100
 
 struct hist *profile_hist(struct profile *profile, const char *side, size_t run)
 {
@@ -74,6 +78,12 @@ void profile_warn_of_stacks(struct profile *profile, const char *text)
 		strlist_add(&profile->stack_warnings, span_of(text));
 }
 
+void profile_note_arg(struct profile *profile, struct span name)
+{
+	if (profile->arg_names.nr < MOST_ARG_NAMES && is_arg_name(name))
+		strlist_add_once(&profile->arg_names, name);
+}
+
 static void absorb_draft(struct profile *into, struct profile *from)
 {
 	if (!into->draft) {
@@ -107,6 +117,8 @@ void profile_absorb(struct profile *into, struct profile *from)
 		profile_warn(into, *warning);
 	array_for_each(warning, &from->stack_warnings)
 		profile_warn_of_stacks(into, *warning);
+	array_for_each(name, &from->arg_names)
+		profile_note_arg(into, span_of(*name));
 	array_extend(&into->has_queried, from->has_queried.nr);
 	for (size_t i = 0; i < from->has_queried.nr; i++)
 		into->has_queried.at[i] |= from->has_queried.at[i];
@@ -121,6 +133,7 @@ void profile_release(struct profile *profile)
 	profile_drop_draft(profile);
 	array_release(&profile->has_queried);
 	free(profile->damage.first);
+	strlist_release(&profile->arg_names);
 	strlist_release(&profile->warnings);
 	strlist_release(&profile->stack_warnings);
 	*profile = (struct profile){ 0 };

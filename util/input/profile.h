@@ -36,6 +36,7 @@ struct profile {
 	struct damage damage;
 	strlist warnings;
 	strlist stack_warnings;	 /* those of them that matter only if callers are shown */
+	strlist arg_names;	 /* each X of args.X, if the request lists them */
 	ARRAY(bool) has_queried; /* by query_field() index: did any record of a trace have it? */
 	const struct draft_type *draft_type;
 	void *draft;
@@ -56,6 +57,9 @@ bool profile_has_records(const struct profile *profile);
 /* Adds a warning, unless the profile has the same one. */
 void profile_warn(struct profile *profile, const char *text);
 void profile_warn_of_stacks(struct profile *profile, const char *text);
+
+/* Notes that a record has args.NAME, unless no key could name that or there are too many. */
+void profile_note_arg(struct profile *profile, struct span name);
 
 /* Merges like parts and the drafts, and leaves `from` empty. */
 void profile_absorb(struct profile *into, struct profile *from);

@@ -25,6 +25,7 @@ struct request {
 	bool stacks;
 	bool nesting; /* a trace's self metric; set whenever `stacks` is */
 	bool percentiles;
+	bool lists_args;    /* readers note which args.X the records have */
 	bool alone;	    /* the only path given, so it may supply both sides */
 	bool summarizing;   /* what is read is kept, so a doubtful reading is refused */
 	bool pairs_loosely; /* the inputs are compared, and not by exact names */

@@ -21,7 +21,9 @@ struct shape {
 	/* The reader's own. It is cleared when a record comes whose telling values differ. */
 	struct shape_note {
 		uint64_t era;
-		uint32_t key, kind;
+		uint32_t key;
+		uint16_t kind;
+		bool has_listed_args;
 	} note;
 
 	uint16_t len, newlines;

@@ -66,12 +66,18 @@ static void break_down(struct browser *browser, const struct key_layout *key)
 	load_step(browser, key, options);
 }
 
-static void take_key(struct browser *browser, size_t field)
+/* `value` is a field's id; from FIELD_ARGS on, it counts the host's args.X keys. */
+static void take_key(struct browser *browser, size_t value)
 {
 	struct key_layout key = *key_of(browser_step(browser));
+	const char *name = value < FIELD_ARGS ? field_name((int)value)
+					      : browser->host->arg_keys.at[value - FIELD_ARGS];
+	struct error err;
 
-	key_layout_add_id(&key, (int)field);
-	break_down(browser, &key);
+	if (key_layout_add(&key, name, FIELD_BIT(MIN(value, FIELD_ARGS)), &err) < 0)
+		browser_say(browser, "%s", err.message);
+	else
+		break_down(browser, &key);
 }
 
 static field_set offered_fields(const struct browser *browser)
@@ -89,11 +95,26 @@ static field_set unused_fields(const struct browser *browser)
 	       ~key_layout_fields(key_of(browser_step(browser)));
 }
 
+static bool is_unused_arg(const struct browser *browser, const char *name)
+{
+	return (offered_fields(browser) & FIELD_BIT(FIELD_ARGS)) &&
+	       key_layout_find_name(key_of(browser_step(browser)), span_of(name)) < 0;
+}
+
+static bool has_unused_keys(const struct browser *browser)
+{
+	array_for_each(name, &browser->host->arg_keys)
+		if (is_unused_arg(browser, *name))
+			return true;
+	return unused_fields(browser);
+}
+
 static void choose_key(struct browser *browser)
 {
+	const strlist *args = &browser->host->arg_keys;
 	field_set unused = unused_fields(browser);
 
-	if (!step_line(browser_step(browser)) || !unused) {
+	if (!step_line(browser_step(browser)) || !has_unused_keys(browser)) {
 		browser_say(browser, "There is nothing to break down");
 		return;
 	}
@@ -102,6 +123,9 @@ static void choose_key(struct browser *browser)
 		if (unused & FIELD_BIT(breakdowns[i].id))
 			menu_add(&browser->overlay, (size_t)breakdowns[i].id,
 				 field_name(breakdowns[i].id), breakdowns[i].help);
+	for (size_t i = 0; i < args->nr; i++)
+		if (is_unused_arg(browser, args->at[i]))
+			menu_add(&browser->overlay, FIELD_ARGS + i, args->at[i], "");
 }
 
 /* The fields of the first step that grouping has taken out of the key. */
@@ -127,7 +151,7 @@ const char *drill_hint(const struct browser *browser)
 		return "fold";
 	if (unfolds(step))
 		return relation_name(view_relation(&step->view));
-	return unused_fields(browser) ? "break down" : NULL;
+	return has_unused_keys(browser) ? "break down" : NULL;
 }
 
 void drill_in(struct browser *browser)

@@ -170,6 +170,8 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 		sink_skip_line(sink, event->line, "a span's 'ts' is not a number");
 		return;
 	}
+	if (sink->request->lists_args)
+		trace_list_args(sink, event);
 	set_fields(chrome, event);
 	chrome->record.event = event;
 	chrome->record.start = start;

@@ -131,6 +131,8 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 	uint32_t key = begin_call(trace, event, duration);
 	enum transfer transfer = transfer_of(event);
 
+	if (trace->sink->request->lists_args)
+		trace_list_args(trace->sink, event);
 	if (!isnan(trace->record.start))
 		hist_cover_time(trace->sink->hist, trace->record.start,
 				trace->record.start + duration);

@@ -240,6 +240,21 @@ static void parse_sample(struct pprof *pprof, struct span sample)
 	references_stack(&pprof->references, &pprof->locations, &pprof->stack);
 }
 
+static void list_labels(struct pprof *pprof, struct span sample)
+{
+	struct proto proto = { sample };
+	struct proto_field field;
+	uint64_t tags[NR_LABEL_TAGS];
+
+	while (proto_find(&proto, SAMPLE_LABEL, &field)) {
+		references_varints(&pprof->references, field.bytes, tags, ARRAY_SIZE(tags));
+		struct span name = references_string(&pprof->references, tags[LABEL_KEY]);
+
+		if (!span_is(name, BASE_LABEL))
+			profile_note_arg(&pprof->sink->profile, name);
+	}
+}
+
 static void set_labels(struct pprof *pprof, struct span sample)
 {
 	const struct key_layout *key = &pprof->sink->request->key;
@@ -259,6 +274,8 @@ static void add_sample(struct pprof *pprof, struct span sample)
 
 	if (pprof->sides[0])
 		pprof->sink->hist = pprof->sides[!negated];
+	if (pprof->sink->request->lists_args)
+		list_labels(pprof, sample);
 	set_labels(pprof, sample);
 	for (size_t i = 0; i < pprof->values.nr; i++) {
 		const struct sample_type *type = &pprof->types.at[i];

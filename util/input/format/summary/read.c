@@ -76,6 +76,14 @@ static int read_whole(struct source *source, struct strbuf *out, struct error *e
 	return source->damage ? error_set(err, "%s", source->damage) : 0;
 }
 
+static void list_args(struct sink *sink, const struct key_layout *kept)
+{
+	for (const struct field *field = kept->fields; field < kept->fields + kept->nr; field++)
+		if (field->id >= FIELD_ARGS)
+			profile_note_arg(&sink->profile,
+					 span_of(field->name + strlen(ARGS_PREFIX)));
+}
+
 static int read_summary(struct source *source, struct sink *sink, struct error *err)
 {
 	struct summary_header header;
@@ -88,6 +96,8 @@ static int read_summary(struct source *source, struct sink *sink, struct error *
 		ret = check_request(&header, sink->request, err);
 	if (ret == 0)
 		summary_restore(sink, &header, &kept);
+	if (ret == 0 && sink->request->lists_args)
+		list_args(sink, &header.key);
 	profile_release(&kept);
 	strbuf_release(&file);
 	return ret;

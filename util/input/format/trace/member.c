@@ -65,6 +65,32 @@ struct query_value trace_record_member(void *context, struct span field)
 	return (struct query_value){ VALUE_MISSING };
 }
 
+/* The keys `file` and `host` say the same more plainly. */
+static bool has_own_field(struct span name)
+{
+	return span_is(name, "fhash") || span_is(name, "fname") || span_is(name, "hhash") ||
+	       span_is(name, "hostname");
+}
+
+void trace_list_args(struct sink *sink, const struct trace_event *event)
+{
+	struct json json = json_scan(event->args.text);
+	struct span name;
+
+	/* Records of one shape have the same names. */
+	if (event->shape && event->shape->note.has_listed_args)
+		return;
+	if (event->shape)
+		event->shape->note.has_listed_args = true;
+	if (event->args.type != JSON_OBJECT || !json_enter_object(&json))
+		return;
+	while (json_next_member(&json, &name)) {
+		json_read_value(&json);
+		if (!has_own_field(name))
+			profile_note_arg(&sink->profile, name);
+	}
+}
+
 void trace_count_resources(struct sink *sink, struct strbuf *scratch)
 {
 	struct facts *facts = &sink->hist->facts;

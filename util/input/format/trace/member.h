@@ -21,6 +21,9 @@ struct trace_record {
  */
 struct query_value trace_record_member(void *record, struct span name);
 
+/* Notes the names of a call's args, for a request that lists them. */
+void trace_list_args(struct sink *sink, const struct trace_event *event);
+
 /* For a comparison tree, counts the thread and the file of the sink's current fields. */
 void trace_count_resources(struct sink *sink, struct strbuf *scratch);
 
