@@ -10,11 +10,17 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 void out_of_memory(void)
 {
+	/* Leaving may itself need memory, and so lead back here. */
+	static atomic_flag has_left = ATOMIC_FLAG_INIT;
+
+	if (leave_screen && !atomic_flag_test_and_set(&has_left))
+		leave_screen();
 	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
 	quick_exit(STATUS_ERROR);
 }

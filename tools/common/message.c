@@ -46,3 +46,5 @@ bool use_utf8(void)
 	setlocale(LC_CTYPE, "C.UTF-8");
 	return is_users;
 }
+
+void (*leave_screen)(void);

@@ -20,4 +20,7 @@ void report_note(const char *text);
 /* Selects UTF-8 for all text. Returns whether the user's own locale is UTF-8 as well. */
 bool use_utf8(void);
 
+/* If set, gives the screen back before a last message, which would otherwise vanish with it. */
+extern void (*leave_screen)(void);
+
 #endif

@@ -1,5 +1,6 @@
 #include "tools/dft-diff/browse.h"
 
+#include "tools/common/message.h"
 #include "tools/common/progress.h"
 #include "tools/dft-diff/reproduce.h"
 #include "ui/stdio/report.h"
@@ -103,8 +104,11 @@ int browse(const struct task *task, struct engine *engine, struct table *table, 
 		.load = ask_again,
 		.save = save,
 	};
+
+	leave_screen = tui_restore_terminal;
 	int ret = tui_run(table, &task->view, &host, colour, err);
 
+	leave_screen = NULL;
 	strlist_release(&arg_keys);
 	strbuf_release(&stack_advice);
 	return ret;

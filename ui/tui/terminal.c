@@ -148,7 +148,7 @@ static int browse(struct terminal *terminal, struct browser *browser, struct err
 	return 0;
 }
 
-static void restore_terminal(void)
+void tui_restore_terminal(void)
 {
 	if (stdscr && !isendwin())
 		endwin();
@@ -157,7 +157,7 @@ static void restore_terminal(void)
 /* ncurses's own handler does the same, but then exits with a status that means something else. */
 static void leave_on_signal(int signal_number)
 {
-	restore_terminal();
+	tui_restore_terminal();
 	raise(signal_number);
 }
 
@@ -169,7 +169,7 @@ static void catch_fatal_signals(void)
 	for (size_t i = 0; i < ARRAY_SIZE(fatal); i++)
 		if (signal(fatal[i], SIG_IGN) != SIG_IGN)
 			sigaction(fatal[i], &action, NULL);
-	at_quick_exit(restore_terminal);
+	at_quick_exit(tui_restore_terminal);
 }
 
 /* Arrows typed ahead of a slow load come in this form, and would otherwise act as three keys. */

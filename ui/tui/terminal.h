@@ -12,4 +12,7 @@
 int tui_run(struct table *table, const struct view_options *options, const struct tui_host *host,
 	    bool colour, struct error *err);
 
+/* For a program that must end while the browser runs. At other times it does nothing. */
+void tui_restore_terminal(void);
+
 #endif
