@@ -111,6 +111,8 @@ static struct key_press translate(wint_t code, bool is_function_key)
 
 	if (!is_function_key && code == CONTROL('l'))
 		clearok(curscr, TRUE);
+	else if (!is_function_key && code == '\r') /* as ncurses gives Enter after a click */
+		return (struct key_press){ K_ENTER };
 	else if (!is_function_key)
 		return (struct key_press){ code == 0x7f || code == '\b' ? K_BACKSPACE : (int)code };
 	else if (code == KEY_MOUSE)
