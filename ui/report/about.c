@@ -1,5 +1,7 @@
 #include "ui/report/about.h"
 
+#include "util/compare/call-tree.h"
+
 const char *about_metric(const struct view *view)
 {
 	return view->table->metric.name;
@@ -24,6 +26,13 @@ void about_options(const struct view *view, struct strbuf *out)
 			    order->type == &column_key ? view_key(view)->fields[order->field].name
 						       : order->type->name,
 			    options->reverse ? ", reversed" : "");
+}
+
+bool about_has_callers(const struct view *view)
+{
+	const struct table *table = view_table_with_stacks(view);
+
+	return table && call_tree_has_callers(table);
 }
 
 size_t about_nr_warnings(const struct view *view)

@@ -9,6 +9,9 @@ const char *about_metric(const struct view *view);
 /* Adds the metric and the options that shape the rows: "cycles, self, callers  by diff". */
 void about_options(const struct view *view, struct strbuf *out);
 
+/* Has this metric, or the one with the stacks, a stack of more than one frame? */
+bool about_has_callers(const struct view *view);
+
 size_t about_nr_warnings(const struct view *view);
 
 /* Adds the warnings, each side with its paths and facts, the totals and the footer. */

@@ -101,7 +101,7 @@ void browser_show_table(struct browser *browser, struct table *table)
 
 void browser_explain_no_stacks(struct browser *browser)
 {
-	if (view_table_with_stacks(&browser->steps.at[0]->view))
+	if (about_has_callers(&browser->steps.at[0]->view))
 		browser_say(browser,
 			    "These rows have no call stacks; Esc goes back to some that do");
 	else
@@ -113,9 +113,9 @@ bool browser_use_stacks(struct browser *browser)
 	const struct view *view = browser_view(browser);
 	struct table *table = view_table_with_stacks(view);
 
-	if (!table) {
+	if (!about_has_callers(view))
 		browser_explain_no_stacks(browser);
-	} else if (!view_has_stacks(view)) {
+	if (table && !view_has_stacks(view)) {
 		browser_show_table(browser, table);
 		browser_say(browser, "Showing %s, which has the call stacks", about_metric(view));
 	}

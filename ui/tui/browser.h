@@ -78,7 +78,10 @@ void browser_show_table(struct browser *browser, struct table *table);
 /* Says that no metric has call stacks, and how to get them. */
 void browser_explain_no_stacks(struct browser *browser);
 
-/* Moves to the metric that has call stacks, if this one has none. If none has, says why. */
+/*
+ * Moves to the metric that has call stacks, if this one has none; false if none has. It says how
+ * to get them then, and also if they are all one frame deep.
+ */
 bool browser_use_stacks(struct browser *browser);
 
 #endif

@@ -126,6 +126,16 @@ static bool has_cost(const struct call_costs *costs, uint32_t node)
 	return false;
 }
 
+bool call_tree_has_callers(const struct table *table)
+{
+	const struct call_costs *calls = table->calls;
+
+	for (uint32_t id = 0; calls && id < stacks_size(&calls->tree->stacks); id++)
+		if (stacks_node(&calls->tree->stacks, id).parent != NO_ID && has_cost(calls, id))
+			return true;
+	return false;
+}
+
 static void add_to_row(struct row *row, enum scope scope, uint32_t node, enum reach reach)
 {
 	const struct table *table = row->table;

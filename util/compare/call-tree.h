@@ -24,6 +24,9 @@ void call_costs_free(struct call_costs *costs);
 /* Once all costs are added: gives every function on a stack an entry with its inclusive cost. */
 void call_tree_add_inclusive(struct table *table);
 
+/* Is any stack of the table more than one frame deep? A profile without call chains has none. */
+bool call_tree_has_callers(const struct table *table);
+
 /*
  * The rows below a row, which live as long as the table. Its callees divide up what it spent in
  * calls, and its callers divide up its own figures by where it was called from; both are made on

@@ -1,5 +1,6 @@
 #include "ui/tui/pane/table-fold.h"
 
+#include "ui/report/about.h"
 #include "ui/view/adjust.h"
 #include "ui/view/unfold.h"
 
@@ -22,12 +23,12 @@ static const struct line *foldable_line(struct browser *browser)
 
 	if (line && view_can_unfold(view, line->row))
 		return line;
-	if (view_has_branches(view))
-		browser_say(browser, "This row has no %s", relation_name(view_relation(view)));
-	else if (view_table_with_stacks(view))
-		browser_say(browser, "This metric has no call stacks; r goes to the one that has");
-	else
+	if (!view->table->nested && !about_has_callers(view))
 		browser_explain_no_stacks(browser);
+	else if (view_has_branches(view))
+		browser_say(browser, "This row has no %s", relation_name(view_relation(view)));
+	else
+		browser_say(browser, "This metric has no call stacks; r goes to the one that has");
 	return NULL;
 }
 
