@@ -2,8 +2,10 @@
 
 import os
 import re
+import resource
 import shlex
 import signal
+import subprocess
 import time
 
 import pytest
@@ -82,8 +84,9 @@ def test_order(terminal):
 
 def test_columns(terminal):
     terminal.browse("old", "new")
-    terminal.press("a", r"\[x\] baseline", r"\[ \] ratio")
-    terminal.press("Space " + "j " * 10 + "Space", r"\[ \] baseline", r"\[x\] ratio")
+    terminal.press("a", r"\[x\] baseline")
+    terminal.press("Space", r"\[ \] baseline")
+    terminal.press("j " * 10 + "Space", r"\[x\] ratio")
     terminal.press("q", "Variant .* Ratio  Symbol", r"2\.50x  parse", without="Baseline")
 
 
@@ -386,3 +389,90 @@ def test_a_perf_recording(terminal):
     terminal.press("Escape t", "Command$", "Enter zoom in")
     terminal.press("Enter", "within +comm ", "Object +Symbol$")
     terminal.press("Escape Escape o", "Object$")
+
+
+@pytest.mark.parametrize("height", [24, 9, 5])
+def test_menus_leave_the_selected_row_in_sight(terminal, tmp_path, height):
+    write(tmp_path / "long", "".join(f"m;f{i} {1000 - i}\n" for i in range(200)))
+    terminal.tmux("resize-window", "-x", 80, "-y", height)
+    terminal.browse("--report", "long")
+    terminal.press("End m", " f199$", "^parent")
+    terminal.press("q s", " f199$", "^default|^[A-Z].*  [a-z]", "Enter choose")
+    terminal.press("q a End", " f199$", r"^\[.\] ")
+
+
+def test_the_table_follows_the_menu_of_columns(terminal):
+    terminal.tmux("resize-window", "-x", 80, "-y", 24)
+    terminal.browse("old", "new")
+    terminal.press("a Space", r"^Columns \(1-7 of", r"\[ \] baseline", without="Baseline")
+    lines = terminal.press("j " * 10, r"\[ \] ratio").splitlines()
+    y = next(y for y, line in enumerate(lines) if "[ ] ratio" in line)
+    terminal.mouse(0, 5, y)
+    assert "[x] ratio" in terminal.wait(r"2\.50x", r"\[x\] ratio").splitlines()[y]
+
+
+def test_the_status_gives_up_whole_phrases(terminal):
+    terminal.browse("old", "new")
+    terminal.press("]", "only slower  by ")
+    for width, end in (50, "callers  only slower"), (40, "callers"), (20, "row 1 of 2"):
+        terminal.tmux("resize-window", "-x", width, "-y", 24)
+        terminal.wait(rf"{end}\n\? help")
+
+
+def test_a_failed_load_stays_whole_until_it_is_dismissed(terminal, tmp_path):
+    name = "long-" * 30 + "name"
+    write(tmp_path / name, STACKS["new"])
+    terminal.browse("old", name)
+    (tmp_path / name).unlink()
+    terminal.press("m Enter j q", "Esc dismiss", "row 1 of")
+    screen = terminal.press("j", "row 2 of")
+    assert f"cannotread'{name}'again:Nosuchfileordirectory" in "".join(screen.split())
+    terminal.press("Escape", "row 2 of", without="cannot read")
+
+
+def test_running_out_of_memory_is_said_on_the_shell_s_screen(terminal, tmp_path):
+    if b"__asan" in DFT_DIFF.read_bytes() or b"__tsan" in DFT_DIFF.read_bytes():
+        pytest.skip("a sanitizer has its own allocator")
+    write(tmp_path / "wide", "".join(f"f{i};f{i % 300}g;h 1\n" for i in range(40000)))
+    terminal.browse("--report", "wide")
+    resource.prlimit(terminal.child(), resource.RLIMIT_AS, (1 << 20, 1 << 20))
+    resource.prlimit(terminal.child(), resource.RLIMIT_DATA, (1 << 20, 1 << 20))
+    terminal.press("I E f", "out of memory", "status 2")
+
+
+def test_without_stacks_it_says_how_to_get_them(terminal, tmp_path):
+    subprocess.run([DFT_DIFF.with_name("dft-summarize"), "--no-stacks", "-o", "flat.dfts", "old"],
+                   cwd=tmp_path, check=True, capture_output=True)
+    write(tmp_path / "flat", "app 7 1.000000: 1000 cycles:  401000 main+0x1 (/bin/app)\n")
+    for path, advice in [("flat", "perf record -g or dft-record -g"),
+                         ("flat.dfts", "'flat.dfts' again without --no-stacks"),
+                         (DATA / "formats" / "go-bench", "cannot have any")]:
+        terminal.browse("--report", path)
+        for key in "Ir+f":
+            terminal.press(key, "There are no call stacks; .*" + advice)
+            terminal.press("j", without="There are no")
+        terminal.press("q", "status 0")
+
+
+def test_thin_frames_are_merged_and_can_be_reached(terminal, tmp_path):
+    for name, cost in ("a", 10), ("b", 20):
+        write(tmp_path / name, "main;big 800\n" + "".join(
+            f"main;thin{i:02} {cost if i == 7 else 10}\n" for i in range(12)))
+    terminal.browse("a", "b")
+    lines = terminal.press("f", r"^▏big +\+ 12 more$", r"  thin07  \[").splitlines()
+    terminal.press("l", r"  thin08  \[")
+    terminal.press("k", r"  main  \[")
+    terminal.mouse(0, 90, next(y for y, line in enumerate(lines) if "12 more" in line))
+    terminal.wait(r"  thin07  \[")
+    terminal.press("Enter", r"^\+thin07$")
+    terminal.press("Escape + + +", r"▏thin06 *\+thin07", without="more")
+
+
+def test_the_key_menu_offers_the_args_that_the_trace_has(terminal, tmp_path):
+    for name, slow in ("a", 10), ("b", 900):
+        trace(tmp_path / name, *[call("read", 10, tag="x", fname="/f")] * 50,
+              call("read", slow, tag="y", rare=1))
+    terminal.browse("a", "b")
+    terminal.press("m End", r"^args\.tag\nargs\.rare$", without="args.fname")
+    terminal.press("k Enter", r"args\.tag$", in_order("y", "x"))
+    terminal.press("m End", r"^args\.rare$", without=r"^args\.tag")
