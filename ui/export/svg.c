@@ -108,7 +108,8 @@ static void put_frame(struct picture *picture, const struct flame_frame *frame, 
 	fputs("</title>", picture->out);
 	put_box(picture, x, y, fmax(width - LEAST_FRAME, LEAST_FRAME), ROW - 1,
 		markup_frame_class(frame));
-	flame_frame_label(frame, &(struct style){ 0 }, "", &picture->raw);
+	flame_frame_label(frame, &(struct style){ 0 }, "", (int)((width - 3) / CHARACTER),
+			  &picture->raw);
 	put_label(picture, x + 2, y, width - 3, "", take_text(picture));
 	fputs("</g>\n", picture->out);
 }

@@ -35,6 +35,13 @@ void browser_say(struct browser *browser, const char *format, ...)
 	strbuf_release(&raw);
 }
 
+void browser_fail(struct browser *browser, const struct error *err)
+{
+	strbuf_reset(&browser->failure);
+	text_escape(&browser->failure, span_of(err->message));
+	browser->drops_typeahead = true;
+}
+
 struct pane *browser_pane(const struct browser *browser, const struct pane_type *type)
 {
 	struct pane *pane = browser->panes.at;
@@ -92,14 +99,23 @@ void browser_show_table(struct browser *browser, struct table *table)
 	refresh_panes(browser);
 }
 
+void browser_explain_no_stacks(struct browser *browser)
+{
+	if (about_has_callers(&browser->steps.at[0]->view))
+		browser_say(browser,
+			    "These rows have no call stacks; Esc goes back to some that do");
+	else
+		browser_say(browser, "There are no call stacks; %s", browser->host->stack_advice);
+}
+
 bool browser_use_stacks(struct browser *browser)
 {
 	const struct view *view = browser_view(browser);
 	struct table *table = view_table_with_stacks(view);
 
-	if (!table) {
-		browser_say(browser, "There are no call stacks");
-	} else if (!view_has_stacks(view)) {
+	if (!about_has_callers(view))
+		browser_explain_no_stacks(browser);
+	if (table && !view_has_stacks(view)) {
 		browser_show_table(browser, table);
 		browser_say(browser, "Showing %s, which has the call stacks", about_metric(view));
 	}
@@ -120,4 +136,5 @@ void browser_release(struct browser *browser)
 		step_free(browser->steps.at[--browser->steps.nr]);
 	array_release(&browser->steps);
 	strbuf_release(&browser->message);
+	strbuf_release(&browser->failure);
 }

@@ -31,6 +31,8 @@ struct browser {
 
 	struct key_press press; /* the one that is being handled */
 	struct strbuf message;	/* until the next key; escaped */
+	struct strbuf failure;	/* until Esc or the next load; escaped */
+	bool drops_typeahead;	/* the keys that wait were meant for a step that never came */
 	bool done;
 };
 
@@ -52,6 +54,9 @@ static inline struct view *browser_view(const struct browser *browser)
 
 void browser_say(struct browser *browser, const char *format, ...) PRINTF(2, 3);
 
+/* Shows why a load failed, for longer than a message, since its user may have looked away. */
+void browser_fail(struct browser *browser, const struct error *err);
+
 /* The type must be one of the browser's. */
 struct pane *browser_pane(const struct browser *browser, const struct pane_type *type);
 struct pane *browser_front(const struct browser *browser);
@@ -70,7 +75,13 @@ void browser_rebuild(struct browser *browser);
 
 void browser_show_table(struct browser *browser, struct table *table);
 
-/* Moves to the metric that has call stacks, if this one has none. Says so if none has. */
+/* Says that no metric has call stacks, and how to get them. */
+void browser_explain_no_stacks(struct browser *browser);
+
+/*
+ * Moves to the metric that has call stacks, if this one has none; false if none has. It says how
+ * to get them then, and also if they are all one frame deep.
+ */
 bool browser_use_stacks(struct browser *browser);
 
 #endif

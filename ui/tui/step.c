@@ -37,11 +37,13 @@ static struct table *successor(const struct comparison *loaded, const struct tab
 {
 	struct table *table = comparison_find_table(loaded, current->metric.name);
 	field_set added = key_layout_fields(key) & ~key_layout_fields(&current->keys->layout);
+	field_set empty = key_set_empty_fields(&loaded->keys);
 
-	*empty_fields |= key_set_empty_fields(&loaded->keys);
+	/* The id of an args.X stands for another one in the next key. */
+	*empty_fields |= empty & (FIELD_BIT(FIELD_ARGS) - 1);
 	if (!table || table->nr_sides != current->nr_sides)
 		error_format(err, "By that key the runs have no table of %s", current->metric.name);
-	else if (added && !(added & ~*empty_fields))
+	else if (added && !(added & ~empty))
 		error_format(err, "No record has the key '%s'", key->fields[key->nr - 1].name);
 	else
 		return table;
@@ -56,7 +58,7 @@ struct step *step_load(const struct step *from, const struct key_layout *key,
 	struct answer *loaded = must_calloc(1, sizeof(*loaded));
 	/* Finding the line of every caller is slow, and seldom wanted. */
 	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
-			   (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_STACKS);
+			   (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_KEPT_STACKS);
 	struct table *table = NULL;
 
 	if (host->load(host->context, key, needs, progress, loaded, err) >= 0)

@@ -80,10 +80,8 @@ static void paint(const struct terminal *terminal)
 static void show_progress(void *context, const char *text)
 {
 	struct terminal *terminal = context;
-	struct canvas *canvas = &terminal->canvas;
 
-	canvas_fill(canvas, canvas->height - 2, 0, canvas->width, " ", LOOK_SELECTED);
-	canvas_put(canvas, canvas->height - 2, 0, span_of(text), LOOK_SELECTED);
+	screen_draw_status(&terminal->canvas, span_of(text));
 	paint(terminal);
 }
 
@@ -113,6 +111,8 @@ static struct key_press translate(wint_t code, bool is_function_key)
 
 	if (!is_function_key && code == CONTROL('l'))
 		clearok(curscr, TRUE);
+	else if (!is_function_key && code == '\r') /* as ncurses gives Enter after a click */
+		return (struct key_press){ K_ENTER };
 	else if (!is_function_key)
 		return (struct key_press){ code == 0x7f || code == '\b' ? K_BACKSPACE : (int)code };
 	else if (code == KEY_MOUSE)
@@ -128,6 +128,9 @@ static int browse(struct terminal *terminal, struct browser *browser, struct err
 	while (!browser->done) {
 		wint_t code;
 
+		if (browser->drops_typeahead)
+			flushinp();
+		browser->drops_typeahead = false;
 		browser->width = MAX(COLS, 1);
 		browser->height = LINES;
 		screen_draw(browser, &terminal->canvas);
@@ -147,7 +150,7 @@ static int browse(struct terminal *terminal, struct browser *browser, struct err
 	return 0;
 }
 
-static void restore_terminal(void)
+void tui_restore_terminal(void)
 {
 	if (stdscr && !isendwin())
 		endwin();
@@ -156,7 +159,7 @@ static void restore_terminal(void)
 /* ncurses's own handler does the same, but then exits with a status that means something else. */
 static void leave_on_signal(int signal_number)
 {
-	restore_terminal();
+	tui_restore_terminal();
 	raise(signal_number);
 }
 
@@ -168,7 +171,7 @@ static void catch_fatal_signals(void)
 	for (size_t i = 0; i < ARRAY_SIZE(fatal); i++)
 		if (signal(fatal[i], SIG_IGN) != SIG_IGN)
 			sigaction(fatal[i], &action, NULL);
-	at_quick_exit(restore_terminal);
+	at_quick_exit(tui_restore_terminal);
 }
 
 /* Arrows typed ahead of a slow load come in this form, and would otherwise act as three keys. */

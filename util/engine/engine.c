@@ -63,6 +63,35 @@ field_set engine_fields(const struct engine *engine)
 	return offered_fields(&engine->sources);
 }
 
+void engine_arg_keys(const struct engine *engine, strlist *out)
+{
+	struct profile all = { 0 };
+
+	array_for_each(reading, &engine->readings.list)
+		array_for_each(profile, &reading->profiles)
+			array_for_each(name, &profile->arg_names)
+				profile_note_arg(&all, span_of(*name));
+	array_for_each(name, &all.arg_names)
+		strlist_addf(out, ARGS_PREFIX "%s", *name);
+	profile_release(&all);
+}
+
+void engine_advise_on_stacks(const struct engine *engine, struct strbuf *out)
+{
+	const struct input *summary = sources_without_stacks(&engine->sources);
+	const struct reader *reader = engine->sources.inputs.at[0].reader;
+
+	if (summary)
+		strbuf_addf(out, "summarize the run behind '%s' again without --no-stacks",
+			    summary->path);
+	else if (reader->stack_advice)
+		strbuf_addstr(out, reader->stack_advice);
+	else
+		strbuf_addf(out,
+			    "%s results cannot have any, so profile the program with dft-record -g",
+			    reader->name);
+}
+
 static bool is_as_requested(const struct reading *reading, const struct request *request)
 {
 	for (size_t i = 0; i < MIN(reading->key.nr, request->key.nr); i++)

@@ -88,6 +88,9 @@ static void toggle_column(struct browser *browser, size_t index)
 
 	adjust_toggle_column(options_of(browser), view, view_column_type(view, index));
 	browser_rebuild(browser);
+	/* A new column comes last, so scrolling to the end brings it into sight. */
+	if (view_shows(view, view_column_type(view, index)))
+		browser_step(browser)->first_column = SIZE_MAX;
 	choose_columns(browser);
 	menu_select(&browser->overlay, index);
 }

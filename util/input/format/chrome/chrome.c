@@ -170,6 +170,8 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 		sink_skip_line(sink, event->line, "a span's 'ts' is not a number");
 		return;
 	}
+	if (sink->request->lists_args)
+		trace_list_args(sink, event);
 	set_fields(chrome, event);
 	chrome->record.event = event;
 	chrome->record.start = start;
@@ -352,6 +354,7 @@ static int read_chrome(struct source *source, struct sink *sink, struct error *e
 
 const struct reader reader_chrome = {
 	.name = "chrome",
+	.stack_advice = TRACE_STACK_ADVICE,
 	.default_key = TRACE_DEFAULT_KEY,
 	.fields = TRACE_FIELDS | FIELD_BIT(FIELD_RANK),
 	.droppable = ALL_FIELDS,
