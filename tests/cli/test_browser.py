@@ -37,7 +37,7 @@ def in_order(*names):
 
 def as_in_browser(line):
     """The titles may have a sign that there are more columns."""
-    return re.escape(line).replace(r"\ \ ", "[ >] ")
+    return re.escape(line).replace(r"\ ", "[ >]")
 
 
 @pytest.mark.parametrize("flags, width", [
@@ -402,7 +402,7 @@ def test_a_perf_recording(terminal):
     terminal.press("Escape m", "^srcline")
     terminal.press("Enter", "within +dso app, symbol .* →", r"(\.c:\d+|\+0x\w+)$")
     terminal.press("Escape t", "Command$", "Enter zoom in")
-    terminal.press("Enter", "within +comm ", "Object +Symbol$")
+    terminal.press("Enter", "within +comm ", "every row: Object app", "Symbol$")
     terminal.press("Escape Escape o", "Object$")
 
 

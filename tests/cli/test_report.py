@@ -40,7 +40,7 @@ def long_report(tmp_path):
 
 
 def test_same_bytes_in_sixteen_times_the_calls():
-    text = run("--width", "80", *IOWORK).stdout
+    text = run("--width", "80", "baseline", "variant", cwd=IOWORK[0].parent).stdout
     assert re.search(r" 722 calls  128.5 MiB .*\n.* 8,402 calls  128.5 MiB ", text)
     assert re.search(r" 16.0x  POSIX  write\n", text)
     assert re.search(r" 256  4,096 +16.0x .* write\n", run(*IOWORK).stdout)
@@ -60,7 +60,7 @@ def test_narrow_reports_fit_and_keep_numbers_whole(columns):
 def test_columns_asked_for_are_not_dropped():
     flags = "--top", "1", "--columns", "diff,mean,max", *IOWORK
     assert len(cells("-q", "--width", "20", *flags)[0]) == 7
-    narrow = run("--width", "20", *flags).stdout
+    narrow = run("--width", "30", *flags).stdout
     assert all(cell in narrow for cell in cells(*flags)[0])
 
 

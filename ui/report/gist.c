@@ -154,5 +154,8 @@ struct gist gist_of(const struct table *table, const struct view_options *option
 	}
 	gist.among_variants = !options->pair.chosen && table->nr_sides > 2;
 	gist.row = leading_row(&gist, options);
+	array_for_each(row, &table->entries)
+		gist.nr_rows += row_measure(*row, gist.pair.base, SCOPE_SELF) ||
+				row_measure(*row, gist.pair.variant, SCOPE_SELF);
 	return gist;
 }

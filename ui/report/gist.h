@@ -17,6 +17,7 @@ struct gist {
 	bool unclear;
 
 	const struct row *row; /* may be NULL */
+	size_t nr_rows;	       /* that have a cost of their own */
 };
 
 /* It follows the options' sides and zoom, but not their order or their other filters. */

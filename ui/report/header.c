@@ -179,12 +179,12 @@ static void gather_needed_notes(struct view *view, strlist *notes)
 	const struct table *table = view->table;
 	struct strbuf constants = { 0 };
 
-	view_describe_constants(view, &constants);
-	if (constants.len)
-		array_push(notes, strbuf_detach(&constants));
 	if (table->remarks.nr)
 		strlist_add(notes, span_of(table->brief_remark ? table->brief_remark
 							       : table->remarks.at[0].text));
+	view_describe_constants(view, &constants);
+	if (constants.len)
+		array_push(notes, strbuf_detach(&constants));
 	if (shows_drift_note(view))
 		strlist_addf(notes, "* once the machine's drift is divided out");
 }
@@ -205,7 +205,7 @@ static void gather_other_notes(const struct view *view, const struct gist *gist,
 	if (gist->table->metric.kind == METRIC_OVERLAPPING)
 		strlist_addf(notes, "times include nested calls");
 	if (notes->nr)
-		strlist_addf(notes, "%s shows more", more);
+		strlist_addf(notes, "%s has the rest", more);
 	strbuf_release(&text);
 }
 

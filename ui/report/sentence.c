@@ -127,7 +127,7 @@ static void add_total(const struct speaker *speaker)
 		add_proportion(speaker, gist->before, gist->after);
 		strbuf_addch(out, ')');
 	}
-	if (is_level && gist->table->entries.nr > 1 && speaker->economy < OWN_NAME)
+	if (is_level && gist->nr_rows > 1 && speaker->economy < OWN_NAME)
 		strbuf_addstr(out,
 			      speaker->economy < NO_FILLER ? " by geometric mean" : " overall");
 	if (gist->verdict)
@@ -234,11 +234,11 @@ static void speak(const struct speaker *speaker)
 		strbuf_addstr(out, ": ");
 		add_total(speaker);
 		/* A lone row would only repeat the total. */
-		if (gist->row && (gist->table->entries.nr > 1 || gist->of_wall_time)) {
+		if (gist->row && (gist->nr_rows > 1 || gist->of_wall_time)) {
 			strbuf_addstr(out, "; ");
 			add_row(speaker);
-		} else if (!gist->row && gist->before != gist->after &&
-			   gist->table->entries.nr > 1 && speaker->economy < OWN_NAME) {
+		} else if (!gist->row && gist->before != gist->after && gist->nr_rows > 1 &&
+			   speaker->economy < OWN_NAME) {
 			strbuf_addstr(out, "; no row stands out");
 		}
 	}
