@@ -13,6 +13,7 @@ struct verdict_rules {
 	double alpha;
 	double min_change;
 	double min_share; /* of a side's total, below which a row is not tested */
+	bool paired; /* each run met the same interference as the other side's run in its place */
 };
 
 #define DEFAULT_VERDICT_RULES ((struct verdict_rules){ 0.05, 0.05, 0.01 })

@@ -47,6 +47,13 @@ struct metric {
 #define METRIC_SELF "self" /* duration less that of nested calls; it has a trace's stacks */
 #define METRIC_ERRORS "errors"
 
+/* What dft-record measures of each whole run, and the time for which threads waited. */
+#define METRIC_WALL_TIME "wall-time"
+#define METRIC_USER_TIME "user-time"
+#define METRIC_SYSTEM_TIME "system-time"
+#define METRIC_PEAK_MEMORY "peak-memory"
+#define METRIC_OFF_CPU "off-cpu"
+
 /* The meanings of the events behind instructions per cycle, before any ":MODIFIERS". */
 #define METRIC_CYCLES "cycles"
 #define METRIC_INSTRUCTIONS "instructions"
