@@ -156,7 +156,7 @@ static const struct flag flags[] = {
 
 	{ .help = "Verdicts" },
 	{ 0, "fail-on", "LIST", flag_list, AT(fail_on),
-	  "exit with 1 if a row is 'worse' or 'changed', or the 'total' is worse" },
+	  "exit with 1 if a row is 'worse', 'changed' or 'unclear', or if the 'total', the 'wall' time or the peak 'memory' is worse" },
 	{ 0, "alpha", "P", take_alpha, AT(rules.alpha),
 	  "the level of the tests (default 0.05)" },
 	{ 0, "min-change", "PERCENT", take_percentage, AT(rules.min_change),

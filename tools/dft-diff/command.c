@@ -143,7 +143,7 @@ static int compare(struct task *task, struct error *err)
 	struct engine engine = { 0 };
 	struct answer answer = { 0 };
 	table_list tables = { 0 };
-	strlist trips = { 0 };
+	strlist trips = { 0 }, passed_over = { 0 };
 	double start = clock_seconds(), found;
 	int ret = -1;
 
@@ -155,18 +155,21 @@ static int compare(struct task *task, struct error *err)
 	if (ask(task, &engine, &answer, err) < 0 ||
 	    answer_tables(&answer, &task->question, false, &tables, err) < 0 || !tables.at ||
 	    view_flags_resolve(&task->view, task->args, &answer, &tables, err) < 0 ||
-	    gate_judge(&task->gate, &tables, &task->view, &trips, err) < 0)
+	    gate_judge(&task->gate, &tables, &task->view, &trips, &passed_over, err) < 0)
 		goto done;
 
 	ret = show(task, &engine, &answer, tables.at[0], err);
 	if (task->args->stats)
 		report_stages(&engine, &answer, start, found);
+	array_for_each(warning, &passed_over)
+		report_warning(*warning);
 	array_for_each(trip, &trips)
 		report_note(*trip);
 	if (!ret && trips.nr)
 		ret = STATUS_GATE_TRIPPED;
 done:
 	strlist_release(&trips);
+	strlist_release(&passed_over);
 	array_release(&tables);
 	answer_release(&answer);
 	engine_release(&engine);

@@ -1,24 +1,43 @@
 #include "tools/dft-diff/gate.h"
 
-#include "ui/column/unit.h"
+#include "ui/column/verdicts.h"
 
 #include <math.h>
 
-int gate_parse(struct gate *gate, const strlist *conditions, struct error *err)
+static const struct {
+	const char *name;
+	const char *cost; /* the metric whose total it judges; NULL for the tables of the report */
+} conditions[NR_CONDITIONS] = {
+	[FAIL_ON_WORSE] = { "worse" },
+	[FAIL_ON_CHANGED] = { "changed" },
+	[FAIL_ON_TOTAL] = { "total" },
+	[FAIL_ON_UNCLEAR] = { UNCLEAR },
+	[FAIL_ON_WALL] = { "wall", METRIC_WALL_TIME },
+	[FAIL_ON_MEMORY] = { "memory", METRIC_PEAK_MEMORY },
+};
+
+static int refuse_condition(const char *name, struct error *err)
+{
+	struct strbuf names = { 0 };
+
+	for (enum condition condition = 0; condition < NR_CONDITIONS; condition++)
+		strbuf_add_item(&names, conditions[condition].name);
+	error_format(err, "--fail-on: unknown condition '%s'; choose from: %s", name, names.at);
+	strbuf_release(&names);
+	return -1;
+}
+
+int gate_parse(struct gate *gate, const strlist *names, struct error *err)
 {
 	*gate = (struct gate){ 0 };
-	array_for_each(condition, conditions) {
-		if (!strcmp(*condition, "worse"))
-			gate->worse = true;
-		else if (!strcmp(*condition, "changed"))
-			gate->changed = true;
-		else if (!strcmp(*condition, "total"))
-			gate->total = true;
-		else
-			return error_set(err,
-					 "--fail-on: unknown condition '%s'; choose from: worse, "
-					 "changed, total",
-					 *condition);
+	array_for_each(name, names) {
+		enum condition condition = 0;
+
+		while (condition < NR_CONDITIONS && strcmp(*name, conditions[condition].name) != 0)
+			condition++;
+		if (condition == NR_CONDITIONS)
+			return refuse_condition(*name, err);
+		gate->on[condition] = true;
 	}
 	return 0;
 }
@@ -34,8 +53,7 @@ static int check_runs(const struct table *table, size_t side, struct error *err)
 			 table->sides[side].nr_runs, table->metric.name);
 }
 
-static void add_trip(strlist *trips, const struct row *row, struct side_pair pair,
-		     enum verdict verdict)
+static void add_trip(strlist *trips, const struct row *row, struct side_pair pair, const char *word)
 {
 	const struct table *table = row->table;
 	const struct style readable = { 0 };
@@ -43,8 +61,7 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 	       after = row_value(row, pair.variant, pair.scope);
 	struct strbuf text = { 0 };
 
-	strbuf_addf(&text, "%s: %s%s", verdict_name(verdict), row->key ? "" : "total ",
-		    table->metric.name);
+	strbuf_addf(&text, "%s: %s%s", word, row->key ? "" : "total ", table->metric.name);
 	if (row->key) {
 		strbuf_addstr(&text, " of ");
 		row_describe_key(row, &text);
@@ -60,52 +77,104 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 	array_push(trips, strbuf_detach(&text));
 }
 
-static int judge_pair(struct gate *gate, const struct table *table, struct side_pair pair,
-		      strlist *trips, struct error *err)
+/* `on_worse` stands for the condition that applies to a row of this kind. */
+static void judge_row(const struct gate *gate, const struct row *row, struct side_pair pair,
+		      bool on_worse, strlist *trips)
 {
-	if (check_runs(table, pair.base, err) < 0 || check_runs(table, pair.variant, err) < 0)
-		return -1;
-	if (gate->total && row_judgement(table->total, pair).verdict == VERDICT_WORSE)
-		add_trip(trips, table->total, pair, VERDICT_WORSE);
-	array_for_each(row, &table->entries) {
-		enum verdict verdict = row_judgement(*row, pair).verdict;
+	enum verdict verdict = row_judgement(row, pair).verdict;
 
-		gate->nr_tested += verdict != VERDICT_UNTESTED;
-		if ((gate->worse && verdict == VERDICT_WORSE) ||
-		    (gate->changed && verdict == VERDICT_CHANGED))
-			add_trip(trips, *row, pair, verdict);
-	}
-	return 0;
+	if ((on_worse && verdict == VERDICT_WORSE) ||
+	    (gate->on[FAIL_ON_CHANGED] && verdict == VERDICT_CHANGED && row->role != ROW_TOTAL))
+		add_trip(trips, row, pair, verdict_name(verdict));
+	else if (gate->on[FAIL_ON_UNCLEAR] && row_is_unclear(row, pair))
+		add_trip(trips, row, pair, UNCLEAR);
 }
 
 static int judge_table(struct gate *gate, const struct table *table,
 		       const struct view_options *options, strlist *trips, struct error *err)
 {
-	if (!gate->worse && !gate->changed && !gate->total)
-		return 0;
+	struct side_pair pair = { 0, 1, options->scope };
+	size_t end = table->nr_sides;
+
 	if (table->nr_sides == 1)
 		return error_set(err, "--fail-on compares two sides, and --report has one");
-	if (options->pair.chosen)
-		return judge_pair(gate, table,
-				  (struct side_pair){ options->pair.base, options->pair.variant,
-						      options->scope },
-				  trips, err);
-	for (struct side_pair pair = { 0, 1, options->scope }; pair.variant < table->nr_sides;
-	     pair.variant++)
-		if (judge_pair(gate, table, pair, trips, err) < 0)
+	if (options->pair.chosen) {
+		pair = (struct side_pair){ options->pair.base, options->pair.variant,
+					   options->scope };
+		end = pair.variant + 1;
+	}
+	for (; pair.variant < end; pair.variant++) {
+		if (check_runs(table, pair.base, err) < 0 ||
+		    check_runs(table, pair.variant, err) < 0)
 			return -1;
+		judge_row(gate, table->total, pair, gate->on[FAIL_ON_TOTAL], trips);
+		array_for_each(row, &table->entries) {
+			gate->nr_tested += row_judgement(*row, pair).verdict != VERDICT_UNTESTED;
+			judge_row(gate, *row, pair, gate->on[FAIL_ON_WORSE], trips);
+		}
+	}
 	return 0;
 }
 
-int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
-	       strlist *trips, struct error *err)
+static int judge_report(struct gate *gate, const table_list *tables,
+			const struct view_options *options, strlist *trips, struct error *err)
 {
+	bool of_rows = gate->on[FAIL_ON_WORSE] || gate->on[FAIL_ON_CHANGED];
+
+	if (!of_rows && !gate->on[FAIL_ON_TOTAL] && !gate->on[FAIL_ON_UNCLEAR])
+		return 0;
 	/* Rows that do not add up have no verdicts, but those behind their total do. */
 	array_for_each(table, tables)
 		if (judge_table(gate, (*table)->total->table, options, trips, err) < 0)
 			return -1;
-	if ((gate->worse || gate->changed) && !gate->nr_tested)
+	if (of_rows && !gate->nr_tested)
 		return error_set(err, "--fail-on: no row was tested, so the gate could not trip; "
 				      "check the filters and --min-share");
+	return 0;
+}
+
+/* Adds a line to `trips` if the cost is worse. One that was not measured is not. */
+static int judge_cost(const struct comparison *comparison, enum condition condition,
+		      const struct view_options *options, strlist *trips, struct error *err)
+{
+	const struct table *table = comparison_find_table(comparison, conditions[condition].cost);
+	struct gate total = { .on[FAIL_ON_TOTAL] = true };
+
+	return table ? judge_table(&total, table, options, trips, err) : 0;
+}
+
+int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
+	       strlist *trips, strlist *warnings, struct error *err)
+{
+	const struct comparison *comparison = tables->at[0]->comparison;
+	bool is_set = false;
+
+	if (judge_report(gate, tables, options, trips, err) < 0)
+		return -1;
+	for (enum condition condition = 0; condition < NR_CONDITIONS; condition++) {
+		const char *cost = conditions[condition].cost;
+
+		is_set |= gate->on[condition];
+		if (!cost || !gate->on[condition])
+			continue;
+		if (!comparison_find_table(comparison, cost))
+			return error_set(err,
+					 "--fail-on %s: the runs have no %s; give the folder that "
+					 "dft-record made",
+					 conditions[condition].name, cost);
+		if (judge_cost(comparison, condition, options, trips, err) < 0)
+			return -1;
+	}
+	for (enum condition condition = 0; condition < NR_CONDITIONS && is_set && !trips->nr;
+	     condition++) {
+		strlist worse = { 0 };
+
+		if (conditions[condition].cost)
+			judge_cost(comparison, condition, options, &worse, err);
+		array_for_each(line, &worse)
+			strlist_addf(warnings, "the gate passed without --fail-on %s; %s",
+				     conditions[condition].name, *line);
+		strlist_release(&worse);
+	}
 	return 0;
 }

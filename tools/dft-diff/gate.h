@@ -5,19 +5,30 @@
 #include "ui/view/options.h"
 #include "util/base/strlist.h"
 
+enum condition {
+	FAIL_ON_WORSE,
+	FAIL_ON_CHANGED,
+	FAIL_ON_TOTAL,
+	FAIL_ON_UNCLEAR,
+	FAIL_ON_WALL,
+	FAIL_ON_MEMORY,
+	NR_CONDITIONS,
+};
+
 /* A zeroed gate never trips. */
 struct gate {
-	bool worse, changed, total;
+	bool on[NR_CONDITIONS];
 	size_t nr_tested;
 };
 
-int gate_parse(struct gate *gate, const strlist *conditions, struct error *err);
+int gate_parse(struct gate *gate, const strlist *names, struct error *err);
 
 /*
- * Adds a line for each row or total that trips the gate, among the sides that `options` compare.
- * It is an error if the gate could not trip, for lack of runs or of rows that were tested.
+ * Adds a line to `trips` for each row or total that trips the gate, among the sides that `options`
+ * compare. If none does, it adds to `warnings` each cost of the whole run that is worse. It is an
+ * error if the gate could not trip, for lack of runs, of tested rows or of a cost that it names.
  */
 int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
-	       strlist *trips, struct error *err);
+	       strlist *trips, strlist *warnings, struct error *err);
 
 #endif

@@ -167,6 +167,7 @@ int task_prepare(struct task *task, const struct arguments *args, struct registr
 	    engine_check(&task->sources, &task->question, err) < 0)
 		return -1;
 	task->view.style.separated &= !browses;
+	task->view.style.released_words &= !browses;
 
 	size_t nr_sides = args->split ? 0 : source_options_nr_sides(&task->sources);
 

@@ -279,7 +279,7 @@ const struct column_type builtin_columns[] = {
 	{
 		.name = "verdict",
 		.header = "Verdict",
-		.help = "worse, better, changed, suspect, noise or untested",
+		.help = "worse, better, changed, suspect, unclear, noise or untested",
 		.json = "verdict",
 		.judges = true,
 		.priority = PRIORITY_HIGHEST,
@@ -319,6 +319,24 @@ const struct column_type builtin_columns[] = {
 		.unit = { UNIT_PROBABILITY },
 		.finish = finish_u_test,
 		.ascending = true,
+	},
+	{
+		.name = "conclusive",
+		.header = "Conclusive",
+		.help = "whether the runs showed a change, or ruled out one that matters",
+		.json = "conclusive",
+		.judges = true,
+		.finish = finish_conclusive,
+		.left_aligned = true,
+	},
+	{
+		.name = "resolution",
+		.header = "Resolution",
+		.help = "the smallest change that these runs would find four times in five",
+		.json = "resolution",
+		.judges = true,
+		.unit = { UNIT_PERCENT },
+		.finish = finish_resolution,
 	},
 	{
 		.name = "count-ratio",

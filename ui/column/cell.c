@@ -105,8 +105,11 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 		if (cell->mark)
 			strbuf_addf(out, "[%c] ", cell->mark);
 		text_escape(out, span_of(cell->text));
-		if (cell->footnote)
+		if (cell->footnote && (cell->footnote->is_released || !style->released_words))
 			strbuf_addstr(out, cell->footnote->sign);
+		break;
+	case CELL_FLAG:
+		strbuf_addstr(out, cell->value ? "yes" : "no");
 		break;
 	case CELL_BAR:
 		format_bar(cell, style, out);

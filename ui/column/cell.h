@@ -12,12 +12,15 @@ enum cell_kind {
 	CELL_INTERVAL,	/* from `low` to `high`, around a `value` that is not shown */
 	CELL_SUMMARY,	/* the sum `value` of parts whose mean is `low`; or what `add_words` says */
 	CELL_TEXT,
-	CELL_BAR, /* `value` on a scale from `low` to `high`, which includes 0 */
+	CELL_FLAG, /* `value` is 1 or 0 */
+	CELL_BAR,  /* `value` on a scale from `low` to `high`, which includes 0 */
 };
 
 struct footnote {
 	const char *sign;
 	const char *meaning;
+	const char *gist; /* the same in a few words */
+	bool is_released; /* programs that read a table know the sign */
 };
 
 struct cell {

@@ -28,6 +28,8 @@ struct preset {
 struct style {
 	const struct preset *preset; /* NULL for readable_preset */
 	bool separated;		     /* for a program to read, as with perf diff -t */
+	bool released_words; /* a program may read it, so it has only the words that such programs
+				know */
 	bool ascii;
 };
 

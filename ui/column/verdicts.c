@@ -2,9 +2,26 @@
 
 #include <math.h>
 
-const struct footnote drift_note = {
-	"*", "only once the machine's drift from run to run is divided out"
+const struct footnote caveat_notes[NR_CAVEATS] = {
+	[CAVEAT_DRIFT] = { "*", "only once the machine's drift from run to run is divided out",
+			   "once drift is divided out", .is_released = true },
+	[CAVEAT_LOGARITHMS] = { "^",
+				"only by the test on logarithms, which suits few runs and large "
+				"changes",
+				"by the test on logarithms" },
+	[CAVEAT_SYMBOLS] = { "?", "one side lacks the symbols of this object",
+			     "symbols missing on one side" },
+	[CAVEAT_TRUNCATED] = { "!", "stacks that were cut short account for the change",
+			       "stacks cut short" },
 };
+
+const char *row_verdict_word(const struct row *row, struct side_pair pair,
+			     const struct style *style)
+{
+	if (!style->released_words && row_is_unclear(row, pair))
+		return UNCLEAR;
+	return verdict_name(row_judgement(row, pair).verdict);
+}
 
 enum tone tone_of_verdict(enum verdict verdict)
 {
@@ -13,6 +30,12 @@ enum tone tone_of_verdict(enum verdict verdict)
 	return verdict == VERDICT_WORSE	   ? TONE_WORSE
 	       : verdict == VERDICT_BETTER ? TONE_BETTER
 					   : TONE_PLAIN;
+}
+
+static void set_value(struct cell *cell, double value)
+{
+	cell->kind = isnan(value) ? CELL_ABSENT : CELL_NUMBER;
+	cell->value = value;
 }
 
 void finish_verdict(struct cell *cell, const struct column *column, const struct row *row)
@@ -24,8 +47,25 @@ void finish_verdict(struct cell *cell, const struct column *column, const struct
 	*cell = cell_text(verdict_name(judgement.verdict));
 	cell->value = judgement.verdict;
 	cell->tone = tone_of_verdict(judgement.verdict);
-	if (judgement.by_drift)
-		cell->footnote = &drift_note;
+	if (judgement.caveat)
+		cell->footnote = &caveat_notes[judgement.caveat];
+	if (judgement.verdict == VERDICT_NOISE)
+		cell->instead = row_verdict_word(row, column_sides(column), column->style);
+}
+
+void finish_conclusive(struct cell *cell, const struct column *column, const struct row *row)
+{
+	enum verdict verdict = row_judgement(row, column_sides(column)).verdict;
+
+	if (verdict == VERDICT_UNTESTED)
+		return;
+	cell->kind = CELL_FLAG;
+	cell->value = verdict != VERDICT_SUSPECT && !row_is_unclear(row, column_sides(column));
+}
+
+void finish_resolution(struct cell *cell, const struct column *column, const struct row *row)
+{
+	set_value(cell, row_resolution(row, column_sides(column)));
 }
 
 void finish_interval(struct cell *cell, const struct column *column, const struct row *row)
@@ -43,18 +83,12 @@ void finish_interval(struct cell *cell, const struct column *column, const struc
 	cell->high = cell->value + margin;
 }
 
-static void set_p(struct cell *cell, double p)
-{
-	cell->kind = isnan(p) ? CELL_ABSENT : CELL_NUMBER;
-	cell->value = p;
-}
-
 void finish_p(struct cell *cell, const struct column *column, const struct row *row)
 {
-	set_p(cell, row_judgement(row, column_sides(column)).p);
+	set_value(cell, row_judgement(row, column_sides(column)).p);
 }
 
 void finish_u_test(struct cell *cell, const struct column *column, const struct row *row)
 {
-	set_p(cell, row_mann_whitney_p(row, column_sides(column)));
+	set_value(cell, row_mann_whitney_p(row, column_sides(column)));
 }

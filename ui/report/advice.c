@@ -11,7 +11,8 @@ enum tone describe_total_verdicts(const struct view *view, const struct table *t
 	for (size_t i = 1; i < view->sides.nr; i++) {
 		enum verdict verdict = row_judgement(table->total, view_pair(view, i)).verdict;
 
-		strbuf_add_item(&names, verdict_name(verdict));
+		strbuf_add_item(&names, row_verdict_word(table->total, view_pair(view, i),
+							 &view->options->style));
 		gravest = MAX(gravest, verdict);
 	}
 	if (gravest)
@@ -22,12 +23,12 @@ enum tone describe_total_verdicts(const struct view *view, const struct table *t
 					: untested;
 }
 
-bool shows_drift_note(const struct view *view)
+bool shows_caveat(const struct view *view, enum caveat caveat)
 {
 	array_for_each(column, &view->columns)
 		if (column->type->finish == finish_verdict)
 			array_for_each(line, view_lines(view))
-				if (row_judgement(line->row, column_sides(column)).by_drift)
+				if (row_judgement(line->row, column_sides(column)).caveat == caveat)
 					return true;
 	return false;
 }
@@ -50,8 +51,13 @@ void headline_verdict_advice(const struct view *view, bool is_first, headline_li
 		strbuf_addf(&text,
 			    "%s a side cannot separate change from noise.  For a verdict: %s",
 			    nr_runs == 1 ? "One run" : "Two runs", how_to_repeat(table));
-	else if (shows_drift_note(view))
-		strbuf_addf(&text, "%s %s", drift_note.sign, drift_note.meaning);
 	if (text.len)
 		headline_add(out, NULL, &text, TONE_DIM);
+	for (enum caveat caveat = CAVEAT_NONE + 1; caveat < NR_CAVEATS; caveat++) {
+		if (!shows_caveat(view, caveat))
+			continue;
+		strbuf_addf(&text, "%s %s", caveat_notes[caveat].sign,
+			    caveat_notes[caveat].meaning);
+		headline_add(out, NULL, &text, TONE_DIM);
+	}
 }

@@ -12,8 +12,8 @@ void headline_verdict_advice(const struct view *view, bool is_first, headline_li
 enum tone describe_total_verdicts(const struct view *view, const struct table *table,
 				  enum tone untested, struct strbuf *out);
 
-/* Does a verdict in the view have the footnote about drift? */
-bool shows_drift_note(const struct view *view);
+/* Does a verdict in the view have this footnote? */
+bool shows_caveat(const struct view *view, enum caveat caveat);
 
 /* How to get enough runs for a verdict. */
 const char *how_to_repeat(const struct table *table);

@@ -1,5 +1,6 @@
 #include "ui/report/header.h"
 
+#include "ui/column/verdicts.h"
 #include "ui/report/advice.h"
 #include "ui/report/breakdown.h"
 #include "ui/report/headline.h"
@@ -185,8 +186,10 @@ static void gather_needed_notes(struct view *view, strlist *notes)
 	view_describe_constants(view, &constants);
 	if (constants.len)
 		array_push(notes, strbuf_detach(&constants));
-	if (shows_drift_note(view))
-		strlist_addf(notes, "* once the machine's drift is divided out");
+	for (enum caveat caveat = CAVEAT_NONE + 1; caveat < NR_CAVEATS; caveat++)
+		if (shows_caveat(view, caveat))
+			strlist_addf(notes, "%s %s", caveat_notes[caveat].sign,
+				     caveat_notes[caveat].gist);
 }
 
 /* The most useful first. */

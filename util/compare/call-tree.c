@@ -2,6 +2,11 @@
 
 #include "util/base/alloc.h"
 
+#include <math.h>
+
+/* Of the total. It bounds how often the search for lost callers walks the tree. */
+#define NEGLIGIBLE_SHARE 0.001
+
 /* Each is a node or NO_ID. */
 struct call_links {
 	uint32_t first_callee;
@@ -270,4 +275,49 @@ const row_list *row_children(struct row *row, enum relation relation)
 	if (relation != RELATION_MEMBERS && row->table->calls && !row_links(row)->known[relation])
 		make_children(row, relation);
 	return row->links ? &row->links->below[relation] : &none;
+}
+
+static double inclusive_value(const struct table *table, uint32_t node, size_t side)
+{
+	const struct table_side *own = &table->sides[side];
+	number sum = 0;
+
+	for (size_t run = 0; run < own->nr_runs; run++)
+		sum += costs_at(table->calls, node, own->first_run + run)[INCLUSIVE].weight;
+	return (double)(sum / (own->nr_runs * own->divisor));
+}
+
+double *call_tree_lost_callers(const struct table *table, struct side_pair pair)
+{
+	const struct call_tree *tree = table->calls->tree;
+	size_t nr_keys = table->keys->keys.nr;
+	double *lost = must_calloc(nr_keys, sizeof(*lost));
+	double total = (double)row_value(table->total, pair.base, SCOPE_SELF);
+
+	/* The outermost node for which each was last seen. */
+	uint32_t *key_seen = no_ids(nr_keys), *node_seen = no_ids(stacks_size(&tree->stacks));
+
+	for (uint32_t root = tree->first_outermost; root != NO_ID;
+	     root = tree->links[root].next_sibling) {
+		double excess = inclusive_value(table, root, pair.variant) -
+				inclusive_value(table, root, pair.base);
+		uint32_t key = stacks_node(&tree->stacks, root).key;
+
+		if (fabs(excess) < NEGLIGIBLE_SHARE * total)
+			continue;
+		key_seen[key] = root;
+		for (uint32_t call = tree->first_with_key[key]; call != NO_ID;
+		     call = tree->links[call].next_with_key) {
+			for (uint32_t id = call; id != NO_ID && node_seen[id] != root;
+			     id = stacks_node(&tree->stacks, id).parent) {
+				uint32_t caller = stacks_node(&tree->stacks, id).key;
+
+				lost[caller] += key_seen[caller] == root ? 0 : excess;
+				key_seen[caller] = node_seen[id] = root;
+			}
+		}
+	}
+	free(key_seen);
+	free(node_seen);
+	return lost;
 }

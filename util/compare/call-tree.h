@@ -34,4 +34,11 @@ bool call_tree_has_callers(const struct table *table);
  */
 const row_list *row_children(struct row *row, enum relation relation);
 
+/*
+ * By key id, how much more inclusive cost truncated stacks have taken from it on the variant than
+ * on the baseline. A stack counts as truncated if it starts at a function that has callers
+ * elsewhere. The table must have stacks, and the caller frees the result.
+ */
+double *call_tree_lost_callers(const struct table *table, struct side_pair pair);
+
 #endif

@@ -21,6 +21,7 @@ void key_set_release(struct key_set *keys)
 	array_release(&keys->former_names);
 	strlist_release(&keys->notes);
 	ledger_release(&keys->ledger);
+	dict_release(&keys->half_blind);
 	dict_release(&keys->strings);
 	arena_release(&keys->storage);
 }

@@ -22,9 +22,10 @@ struct key_set {
 	struct key_layout layout;
 	ARRAY(struct key) keys;
 	ARRAY(struct former_name) former_names;
-	strlist notes;	      /* pairings that a reader of the report should know of */
-	struct ledger ledger; /* empty unless it was asked for */
-	struct dict strings;  /* equal strings are equal pointers */
+	strlist notes;		/* pairings that a reader of the report should know of */
+	struct ledger ledger;	/* empty unless it was asked for */
+	struct dict half_blind; /* the objects whose symbols some sides have and others lack */
+	struct dict strings;	/* equal strings are equal pointers */
 	struct arena storage;
 };
 

@@ -188,6 +188,25 @@ static bool lacks_symbols(const struct relinker *relinker, struct census *sample
 	return 2 * unresolved > census_of(samples, object, NULL)[side].count;
 }
 
+/* A side with symbols leaves next to nothing unresolved, beside one that lacks them. */
+static bool is_half_blind(const struct relinker *relinker, struct census *samples,
+			  const char *object)
+{
+	double least = 1, most = 0;
+
+	for (size_t side = 0; side < relinker->sides->nr; side++) {
+		double unresolved =
+			(double)census_of(samples, object, relinker->unresolved)[side].count;
+		double all = (double)census_of(samples, object, NULL)[side].count;
+
+		if (all > 0) {
+			least = MIN(least, unresolved / all);
+			most = MAX(most, unresolved / all);
+		}
+	}
+	return most >= MISLEADING_SHARE && least < MISLEADING_SHARE * most;
+}
+
 /* Otherwise every function of a stripped binary would look as if it had vanished. */
 static void join_unresolved(struct relinker *relinker)
 {
@@ -195,6 +214,10 @@ static void join_unresolved(struct relinker *relinker)
 
 	array_for_each(at, relinker->locations) {
 		bool blind = false, paired = true;
+
+		if (at->symbol == relinker->unresolved &&
+		    is_half_blind(relinker, &samples, at->object))
+			dict_add(&relinker->keys->half_blind, span_of(at->object));
 
 		for (size_t side = 0; side < relinker->sides->nr; side++) {
 			blind |= lacks_symbols(relinker, &samples, at->object, side);

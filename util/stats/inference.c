@@ -61,16 +61,21 @@ double student_t_p(double t, double df)
 	return regularised_beta(df / 2, 0.5, df / (df + square), square / (df + square));
 }
 
+static double t_or_normal_p(double t, double df)
+{
+	return isinf(df) ? normal_p(t) : student_t_p(t, df);
+}
+
 double student_t_critical(double p, double df)
 {
 	double low = 0, high = 1;
 
-	while (student_t_p(high, df) > p)
+	while (t_or_normal_p(high, df) > p)
 		high *= 2;
 	while (high - low > 1e-12 * high) {
 		double middle = (low + high) / 2;
 
-		*(student_t_p(middle, df) > p ? &low : &high) = middle;
+		*(t_or_normal_p(middle, df) > p ? &low : &high) = middle;
 	}
 	return high;
 }
@@ -80,19 +85,39 @@ double normal_p(double z)
 	return erfc(fabs(z) / M_SQRT2);
 }
 
-struct welch welch_test(struct sample_summary a, struct sample_summary b)
+struct t_test welch_test(struct sample_summary a, struct sample_summary b)
 {
 	double of_a = a.variance / a.count, of_b = b.variance / b.count, both = of_a + of_b;
 
 	if (both <= 0)
-		return (struct welch){ .p = a.mean == b.mean, .df = a.count + b.count - 2 };
-	struct welch test = { .error = sqrt(both) };
+		return (struct t_test){ .p = a.mean == b.mean, .df = a.count + b.count - 2 };
+	struct t_test test = { .error = sqrt(both) };
 
 	of_a /= both;
 	of_b /= both;
 	test.df = 1 / (of_a * of_a / (a.count - 1) + of_b * of_b / (b.count - 1));
 	test.p = student_t_p((b.mean - a.mean) / test.error, test.df);
 	return test;
+}
+
+static struct t_test t_test_of(double difference, double error, double df)
+{
+	return (struct t_test){ error > 0 ? student_t_p(difference / error, df) : difference == 0,
+				error, df };
+}
+
+struct t_test pooled_t_test(struct sample_summary a, struct sample_summary b)
+{
+	double df = a.count + b.count - 2;
+	double variance = ((a.count - 1) * a.variance + (b.count - 1) * b.variance) / df;
+
+	return t_test_of(b.mean - a.mean, sqrt(variance * (1 / a.count + 1 / b.count)), df);
+}
+
+struct t_test paired_t_test(struct sample_summary differences)
+{
+	return t_test_of(differences.mean, sqrt(differences.variance / differences.count),
+			 differences.count - 1);
 }
 
 static int ascending(const void *left, const void *right)

@@ -7,7 +7,7 @@
 /* The chance of a value at least as far from 0 as `t`, with `df` degrees of freedom. */
 double student_t_p(double t, double df);
 
-/* The t for which that chance is `p`. */
+/* The t for which that chance is `p`. `df` may be infinite here. */
 double student_t_critical(double p, double df);
 
 double normal_p(double z);
@@ -16,14 +16,18 @@ struct sample_summary {
 	double count, mean, variance;
 };
 
-struct welch {
+struct t_test {
 	double p;
 	double error; /* the standard error of the difference of means */
 	double df;
 };
 
 /* Both samples need two values. If neither varies, p is 1 for equal means and otherwise 0. */
-struct welch welch_test(struct sample_summary a, struct sample_summary b);
+struct t_test welch_test(struct sample_summary a, struct sample_summary b);
+
+/* The same for samples that have one variance, and for the differences within pairs. */
+struct t_test pooled_t_test(struct sample_summary a, struct sample_summary b);
+struct t_test paired_t_test(struct sample_summary differences);
 
 /*
  * Mann-Whitney's U test, as benchstat does it: exact up to 50 values a side, or 25 if there are

@@ -7,6 +7,15 @@
 #define LEAST_CHANGE 0.10
 #define LEAST_EFFECT_SIZE 0.5
 
+/* A sum that changed by this factor is suspect, whatever the spread of its calls. */
+#define HUGE_FACTOR 2
+
+/* So is one that changed through calls this many times as long as the other side's longest. */
+#define STALL_FACTOR 5
+
+/* Either must be this much of the total. */
+#define LEAST_PART 0.01
+
 /* The rows from which the machine's drift is estimated. */
 #define STEADY_SAMPLES 30
 #define LEAST_STEADY_ROWS 5
@@ -58,6 +67,17 @@ static bool changed_enough(const struct trial *trial, double before, double afte
 	return differs_by(before, after, fmax(LEAST_CHANGE, trial->rules.min_change));
 }
 
+/* Completes a row's judgement, which has had one test. */
+static void add_values(struct trial *trial, const struct row *row)
+{
+	struct judgement *judgement = trial_judgement(trial, row);
+
+	judgement->before = (double)row_value(row, trial->pair.base, trial->pair.scope);
+	judgement->after = (double)row_value(row, trial->pair.variant, trial->pair.scope);
+	judgement->keenest_error = judgement->error;
+	judgement->nr_tested = 1;
+}
+
 void judge_by_samples(struct trial *trial)
 {
 	struct side_pair pair = trial->pair;
@@ -79,15 +99,19 @@ void judge_by_samples(struct trial *trial)
 				       sqrt(after) * sample_value(trial, pair.variant)),
 			.df = INFINITY,
 		};
+		add_values(trial, *row);
 		array_push(&rows, *row);
 		array_push(&p, normal_p(z));
 	}
 	adjust_holm(p.at, p.nr);
-	for (size_t i = 0; i < rows.nr; i++)
+	for (size_t i = 0; i < rows.nr; i++) {
+		struct judgement *judgement = trial_judgement(trial, rows.at[i]);
+
+		judgement->nr_tested = (double)rows.nr;
 		if (p.at[i] <= trial->rules.alpha &&
-		    changed_enough(trial, (double)row_value(rows.at[i], pair.base, pair.scope),
-				   (double)row_value(rows.at[i], pair.variant, pair.scope)))
-			trial_judgement(trial, rows.at[i])->verdict = VERDICT_SUSPECT;
+		    changed_enough(trial, judgement->before, judgement->after))
+			judgement->verdict = VERDICT_SUSPECT;
+	}
 	array_release(&rows);
 	array_release(&p);
 }
@@ -108,7 +132,7 @@ static struct judgement judge_calls(const struct trial *trial, const struct row 
 	bool suspect = changed_enough(trial, before.count * weights[0], after.count * weights[1]);
 
 	if (!isnan(before.variance) && !isnan(after.variance)) {
-		struct welch welch = welch_test(before, after);
+		struct t_test welch = welch_test(before, after);
 		double spread = sqrt((before.variance + after.variance) / 2);
 
 		judgement.p = welch.p;
@@ -126,9 +150,52 @@ static struct judgement judge_calls(const struct trial *trial, const struct row 
 	return judgement;
 }
 
+static double sum_of_squares(const struct accum *calls)
+{
+	struct sample_summary summary = summarise(calls);
+
+	return summary.count * pow(summary.mean, 2) +
+	       fmax((summary.count - 1) * summary.variance, 0);
+}
+
+/*
+ * The least that the stalls among `slow` add up to; 0 if there are none. No call adds more to the
+ * sum of squares than its length times the longest, so that sum bounds them without a list of
+ * calls.
+ */
+static double stalled_time(const struct accum *slow, const struct accum *usual)
+{
+	double longest = (double)accum_max(slow);
+
+	if (!(longest >= STALL_FACTOR * accum_max(usual)))
+		return 0;
+	return fmax(longest, (sum_of_squares(slow) - sum_of_squares(usual)) / longest);
+}
+
+/* A few long calls widen the spread as much as they move the mean, so no t-test sees them. */
+static bool is_glaring(const struct trial *trial, const struct row *row)
+{
+	struct side_pair pair = trial->pair;
+	bool grew =
+		row_value(row, pair.variant, pair.scope) > row_value(row, pair.base, pair.scope);
+	size_t high = grew ? pair.variant : pair.base, low = grew ? pair.base : pair.variant;
+	number less = row_value(row, low, pair.scope), more = row_value(row, high, pair.scope);
+	double stalled = stalled_time(pooled(trial, row, high), pooled(trial, row, low)) *
+			 weight_of(trial, high);
+
+	return more > less &&
+	       more - less >= LEAST_PART * row_value(trial->table->total, low, SCOPE_SELF) &&
+	       (more >= HUGE_FACTOR * less || 2 * stalled >= more - less);
+}
+
 void judge_by_calls(struct trial *trial)
 {
-	array_for_each(row, &trial->table->entries)
-		if (trial_is_large(trial, *row))
-			*trial_judgement(trial, *row) = judge_calls(trial, *row);
+	array_for_each(row, &trial->table->entries) {
+		if (!trial_is_large(trial, *row))
+			continue;
+		*trial_judgement(trial, *row) = judge_calls(trial, *row);
+		add_values(trial, *row);
+		if (is_glaring(trial, *row))
+			trial_judgement(trial, *row)->verdict = VERDICT_SUSPECT;
+	}
 }

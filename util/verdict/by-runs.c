@@ -8,6 +8,9 @@
 /* The variance of rounding to a whole number. */
 #define ROUNDING_VARIANCE (1.0 / 12)
 
+/* With this many runs a side, logarithms add false alarms and find nothing more. */
+#define RUNS_WITHOUT_LOGARITHMS 5
+
 #define LEAST_DRIFT_ROWS 5
 
 /* If more than one row in this many passes without the drift, the drift is itself a change. */
@@ -20,7 +23,7 @@ struct candidate {
 	double least_variance[2];
 
 	/* The outcome of the latest test. */
-	struct welch welch;
+	struct t_test test;
 	double before, after;
 	bool passes;
 };
@@ -71,23 +74,86 @@ static struct sample_summary summarise(const run_values *runs, double least_vari
 					fmax(pow((double)accum_stdev(&accum), 2), least_variance) };
 }
 
+static bool is_positive(const struct candidate *candidate)
+{
+	for (int side = 0; side < 2; side++)
+		array_for_each(value, &candidate->runs[side])
+			if (*value <= 0)
+				return false;
+	return true;
+}
+
+/* A test gives its error in the row's own unit. `before` and `after` are set already. */
+typedef struct t_test test_fn(const struct candidate *candidate);
+
+static struct t_test test_values(const struct candidate *candidate)
+{
+	return welch_test(summarise(&candidate->runs[0], candidate->least_variance[0]),
+			  summarise(&candidate->runs[1], candidate->least_variance[1]));
+}
+
+static struct sample_summary summarise_logarithms(const struct candidate *candidate, int side)
+{
+	double mean = side ? candidate->after : candidate->before;
+	run_values logarithms = { 0 };
+
+	array_for_each(value, &candidate->runs[side])
+		array_push(&logarithms, log(*value));
+
+	struct sample_summary summary =
+		summarise(&logarithms, candidate->least_variance[side] / (mean * mean));
+
+	array_release(&logarithms);
+	return summary;
+}
+
+/* Times vary by factors, so a side that is far slower spreads as far, and hides its own change. */
+static struct t_test test_logarithms(const struct candidate *candidate)
+{
+	if (!is_positive(candidate))
+		return test_values(candidate);
+
+	struct t_test test = pooled_t_test(summarise_logarithms(candidate, 0),
+					   summarise_logarithms(candidate, 1));
+
+	test.error *= candidate->after;
+	return test;
+}
+
+/* What slowed both runs of a pair leaves their ratio alone. */
+static struct t_test test_pairs(const struct candidate *candidate)
+{
+	const run_values *runs = candidate->runs;
+	bool by_ratio = is_positive(candidate);
+	double scale = by_ratio ? candidate->after : 1;
+	run_values differences = { 0 };
+
+	for (size_t i = 0; i < runs[0].nr; i++)
+		array_push(&differences, by_ratio ? log(runs[1].at[i] / runs[0].at[i])
+						  : runs[1].at[i] - runs[0].at[i]);
+
+	struct t_test test = paired_t_test(summarise(
+		&differences,
+		(candidate->least_variance[0] + candidate->least_variance[1]) / (scale * scale)));
+
+	array_release(&differences);
+	test.error *= scale;
+	return test;
+}
+
 /* Tests each candidate, with one correction for them all. Returns how many pass. */
-static size_t test_all(const struct trial *trial, candidate_list *candidates)
+static size_t test_all(const struct trial *trial, candidate_list *candidates, test_fn *test)
 {
 	double *p = must_calloc(candidates->nr, sizeof(*p));
 	size_t nr_passing = 0;
 
 	for (size_t i = 0; i < candidates->nr; i++) {
 		struct candidate *candidate = &candidates->at[i];
-		struct sample_summary before =
-			summarise(&candidate->runs[0], candidate->least_variance[0]);
-		struct sample_summary after =
-			summarise(&candidate->runs[1], candidate->least_variance[1]);
 
-		candidate->welch = welch_test(before, after);
-		candidate->before = before.mean;
-		candidate->after = after.mean;
-		p[i] = candidate->welch.p;
+		candidate->before = summarise(&candidate->runs[0], 0).mean;
+		candidate->after = summarise(&candidate->runs[1], 0).mean;
+		candidate->test = test(candidate);
+		p[i] = candidate->test.p;
 	}
 	adjust_benjamini_hochberg(p, candidates->nr);
 	for (size_t i = 0; i < candidates->nr; i++) {
@@ -116,19 +182,39 @@ static enum verdict verdict_of_pass(const struct trial *trial, const struct cand
 		       : VERDICT_BETTER;
 }
 
-static void apply_first_test(struct trial *trial, candidate_list *candidates)
+static void apply_first_test(struct trial *trial, candidate_list *candidates, test_fn *test)
 {
-	test_all(trial, candidates);
+	test_all(trial, candidates, test);
 	array_for_each(candidate, candidates) {
 		*trial_judgement(trial, candidate->row) = (struct judgement){
 			.verdict = candidate->passes ? verdict_of_pass(trial, candidate)
 						     : VERDICT_NOISE,
-			.p = candidate->welch.p,
-			.error = candidate->welch.error,
+			.p = candidate->test.p,
+			.error = candidate->test.error,
+			.df = candidate->test.df,
 			.before = candidate->before,
 			.after = candidate->after,
-			.df = candidate->welch.df,
+			.nr_tested = (double)candidates->nr,
+			.keenest_error = candidate->test.error,
 		};
+	}
+}
+
+/* After a further test: its passes count where they agree in direction with the plain means. */
+static void accept_passes(struct trial *trial, const candidate_list *candidates, enum caveat caveat)
+{
+	array_for_each(candidate, candidates) {
+		struct judgement *judgement = trial_judgement(trial, candidate->row);
+
+		judgement->keenest_error = fmin(judgement->keenest_error, candidate->test.error);
+		if (candidate->passes &&
+		    (judgement->verdict == VERDICT_NOISE || judgement->caveat) &&
+		    (judgement->after - judgement->before) *
+				    (candidate->after - candidate->before) >
+			    0) {
+			judgement->verdict = verdict_of_pass(trial, candidate);
+			judgement->caveat = caveat;
+		}
 	}
 }
 
@@ -175,22 +261,32 @@ static bool divide_by_drift(candidate_list *candidates)
 	return nr_steady >= LEAST_DRIFT_ROWS;
 }
 
-static void apply_drift_test(struct trial *trial, candidate_list *candidates)
+/* Pairs need a run on each side for every round. */
+static bool is_paired(const struct trial *trial, const candidate_list *candidates)
 {
-	if (trial->table->metric.kind == METRIC_LEVEL || !divide_by_drift(candidates) ||
-	    test_all(trial, candidates) * DRIFT_PASS_LIMIT > candidates->nr)
-		return;
-	array_for_each(candidate, candidates) {
-		struct judgement *judgement = trial_judgement(trial, candidate->row);
-		number diff = row_value(candidate->row, trial->pair.variant, trial->pair.scope) -
-			      row_value(candidate->row, trial->pair.base, trial->pair.scope);
+	array_for_each(candidate, candidates)
+		if (candidate->runs[0].nr != candidate->runs[1].nr)
+			return false;
+	return trial->rules.paired;
+}
 
-		if (candidate->passes && judgement->verdict == VERDICT_NOISE &&
-		    diff * (candidate->after - candidate->before) > 0) {
-			judgement->verdict = verdict_of_pass(trial, candidate);
-			judgement->by_drift = true;
-		}
+/* Changes the candidates' values. */
+static void apply_tests(struct trial *trial, candidate_list *candidates)
+{
+	const struct table_side *sides = trial->table->sides;
+	bool paired = is_paired(trial, candidates);
+
+	apply_first_test(trial, candidates, paired ? test_pairs : test_values);
+	if (paired)
+		return;
+	if (MIN(sides[trial->pair.base].nr_runs, sides[trial->pair.variant].nr_runs) <
+	    RUNS_WITHOUT_LOGARITHMS) {
+		test_all(trial, candidates, test_logarithms);
+		accept_passes(trial, candidates, CAVEAT_LOGARITHMS);
 	}
+	if (trial->table->metric.kind != METRIC_LEVEL && divide_by_drift(candidates) &&
+	    test_all(trial, candidates, test_values) * DRIFT_PASS_LIMIT <= candidates->nr)
+		accept_passes(trial, candidates, CAVEAT_DRIFT);
 }
 
 /* Takes over the candidate. One that never varies would only weaken the correction. */
@@ -201,7 +297,12 @@ static void admit(struct trial *trial, candidate_list *candidates, struct candid
 		return;
 	}
 	*trial_judgement(trial, candidate.row) =
-		(struct judgement){ VERDICT_NOISE, .p = 1, .df = INFINITY };
+		(struct judgement){ VERDICT_NOISE,
+				    .p = 1,
+				    .df = INFINITY,
+				    .nr_tested = 1,
+				    .before = array_last(&candidate.runs[0]),
+				    .after = array_last(&candidate.runs[0]) };
 	candidate_release(&candidate);
 }
 
@@ -218,8 +319,7 @@ void judge_by_runs(struct trial *trial, const row_list *rows)
 
 	array_for_each(row, rows)
 		admit(trial, &candidates, candidate_for(trial, *row));
-	apply_first_test(trial, &candidates);
-	apply_drift_test(trial, &candidates);
+	apply_tests(trial, &candidates);
 	candidate_list_release(&candidates);
 }
 
@@ -264,6 +364,6 @@ void judge_total_by_runs(struct trial *trial)
 		admit(trial, &candidates, total);
 	else
 		candidate_release(&total);
-	apply_first_test(trial, &candidates);
+	apply_tests(trial, &candidates);
 	candidate_list_release(&candidates);
 }

@@ -1,4 +1,4 @@
-/* The rule for three or more runs a side: Welch's test, then again without the machine's drift. */
+/* The rule for three or more runs a side: a t-test, and two more that may pass what it did not. */
 #ifndef UTIL_VERDICT_BY_RUNS_H
 #define UTIL_VERDICT_BY_RUNS_H
 

@@ -14,13 +14,25 @@ enum verdict {
 	VERDICT_WORSE,
 };
 
+/* What a reader should know of how a verdict came about. */
+enum caveat {
+	CAVEAT_NONE,
+	CAVEAT_DRIFT,	   /* it passed only once each run was divided by the machine's drift */
+	CAVEAT_LOGARITHMS, /* it passed only on logarithms */
+	CAVEAT_SYMBOLS,	   /* it passed, but one side lacks the symbols of its object */
+	CAVEAT_TRUNCATED,  /* it passed, but stacks that were cut short account for that */
+	NR_CAVEATS,
+};
+
 struct judgement {
 	enum verdict verdict;
-	bool by_drift;	      /* it passed only once each run was divided by the machine's drift */
+	enum caveat caveat;
 	double p;	      /* uncorrected; NAN if there was no test */
 	double error;	      /* the standard error of the difference of values; or NAN */
-	double before, after; /* what was tested, which for a total may be a geometric mean */
 	double df;	      /* of that error; infinite for counts */
+	double before, after; /* what was tested, which for a total may be a geometric mean */
+	double nr_tested;     /* the rows that shared the correction */
+	double keenest_error; /* as `error`, but the least of any test that could have passed it */
 };
 
 /* Half the width of the 95% interval of the difference of values, or NAN. */

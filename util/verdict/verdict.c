@@ -1,12 +1,21 @@
 #include "util/verdict/verdict.h"
 
 #include "util/stats/inference.h"
+#include "util/verdict/blind-spots.h"
 #include "util/verdict/by-records.h"
 #include "util/verdict/by-runs.h"
 
 #include <math.h>
 
-static const struct judgement untested = { .p = NAN, .error = NAN };
+/* A change of less than this part of the total does not matter, whatever it is of its row. */
+#define NEGLIGIBLE_SHARE 0.01
+
+/* A resolution is a change that would be found this often. */
+#define POWER 0.8
+
+#define MOST_ADVISED_RUNS 100
+
+static const struct judgement untested = { .p = NAN, .error = NAN, .keenest_error = NAN };
 
 /* A level metric has a row only in the runs that measured it. */
 static size_t nr_runs_of(const struct row *row, size_t side)
@@ -42,6 +51,8 @@ static void judge(struct trial *trial)
 	} else if (nr_runs && table->metric.records == RECORD_CALL) {
 		judge_by_calls(trial);
 	}
+	if (nr_runs)
+		discount_blind_spots(trial);
 	array_release(&rows);
 }
 
@@ -73,11 +84,57 @@ struct judgement row_judgement(const struct row *row, struct side_pair pair)
 
 bool row_is_unclear(const struct row *row, struct side_pair pair)
 {
+	const struct table *table = row->table;
 	struct judgement judgement = row_judgement(row, pair);
 
-	return judgement.verdict == VERDICT_NOISE &&
-	       !(fabs(judgement.after - judgement.before) + judgement_margin(&judgement) <=
-		 row->table->comparison->rules.min_change * fabs(judgement.before));
+	if (judgement.verdict != VERDICT_NOISE)
+		return false;
+
+	double matters = table->comparison->rules.min_change * fabs(judgement.before);
+
+	if (row->role != ROW_TOTAL && table->metric.kind != METRIC_LEVEL)
+		matters =
+			fmax(matters, NEGLIGIBLE_SHARE * (double)row_value(table->total, pair.base,
+									   SCOPE_SELF));
+	return !(fabs(judgement.after - judgement.before) + judgement_margin(&judgement) <=
+		 matters);
+}
+
+double row_resolution(const struct row *row, struct side_pair pair)
+{
+	const struct verdict_rules *rules = &row->table->comparison->rules;
+	struct judgement judgement = row_judgement(row, pair);
+	double error = judgement.keenest_error / fabs(judgement.before);
+
+	if (!isfinite(error))
+		return NAN;
+
+	/* The observed change must be beyond both of these, as the only real one among the rows. */
+	double threshold =
+		fmax(student_t_critical(rules->alpha / judgement.nr_tested, judgement.df) * error,
+		     rules->min_change);
+
+	return 100 * (threshold + student_t_critical(2 * (1 - POWER), judgement.df) * error);
+}
+
+size_t row_runs_to_settle(const struct row *row, struct side_pair pair)
+{
+	const struct table *table = row->table;
+	const struct verdict_rules *rules = &table->comparison->rules;
+	struct judgement judgement = row_judgement(row, pair);
+	double change = fabs(judgement.after - judgement.before);
+	double matters = rules->min_change * fabs(judgement.before);
+	size_t now = MIN(nr_runs_of(row, pair.base), nr_runs_of(row, pair.variant));
+
+	/* To pass, a change must stand out from nothing; to be noise, from one that matters. */
+	double gap = change >= matters ? change : matters - change;
+	double reach = student_t_critical(change >= matters ? rules->alpha / judgement.nr_tested
+							    : rules->alpha,
+					  INFINITY) +
+		       student_t_critical(2 * (1 - POWER), INFINITY);
+	double needed = ceil((double)now * pow(reach * judgement.error / gap, 2));
+
+	return needed <= MOST_ADVISED_RUNS ? MAX((size_t)needed + 2, now + 2) : 0;
 }
 
 double row_mann_whitney_p(const struct row *row, struct side_pair pair)

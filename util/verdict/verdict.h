@@ -14,6 +14,12 @@ struct judgement row_judgement(const struct row *row, struct side_pair pair);
 /* Did a test neither pass it nor rule out a change that matters? */
 bool row_is_unclear(const struct row *row, struct side_pair pair);
 
+/* The smallest change, in percent, that these runs would have found four times in five; or NAN. */
+double row_resolution(const struct row *row, struct side_pair pair);
+
+/* For an unclear row, about how many runs a side would settle it; 0 if that is beyond reason. */
+size_t row_runs_to_settle(const struct row *row, struct side_pair pair);
+
 /* Over the runs, of which each side needs two; otherwise NAN. */
 double row_mann_whitney_p(const struct row *row, struct side_pair pair);
 

@@ -1,0 +1,10 @@
+/* A change that is only in what the recorder could see is no change in the program. */
+#ifndef UTIL_VERDICT_BLIND_SPOTS_H
+#define UTIL_VERDICT_BLIND_SPOTS_H
+
+#include "util/verdict/trial.h"
+
+/* Makes `suspect` of each pass that missing symbols or truncated stacks account for. */
+void discount_blind_spots(struct trial *trial);
+
+#endif
