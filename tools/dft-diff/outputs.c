@@ -42,6 +42,8 @@ static bool is_input(const struct arguments *args, const struct sources *sources
 		array_for_each(file, &input->files)
 			if (leads_to(file->path, &status))
 				return true;
+	if (sources->options.folder && record_folder_owns(sources->options.folder, path))
+		return true;
 	return is_read_by_a_flag(args, &status);
 }
 

@@ -7,6 +7,8 @@
 #include "ui/column/perf-preset.h"
 #include "util/io/source.h"
 
+#include <math.h>
+
 #define PERF_OLD "perf.data.old"
 #define PERF_NEW "perf.data"
 
@@ -181,7 +183,7 @@ static int apply_perfconfig(struct task *task, size_t nr_sides, struct error *er
 	int ret = perfconfig_read(&settings, err);
 
 	task->configured_cache = settings.cache;
-	if (!args->symbols.cache && !args->symbols.symfs)
+	if (!task->question.records.symbol_files.cache && !args->symbols.symfs)
 		task->question.records.symbol_files.cache = settings.cache;
 	if (args->percentage == PERCENTAGE_UNSET)
 		task->question.relative = totals_are_relative(task, settings.percentage);
@@ -197,10 +199,44 @@ static int apply_perfconfig(struct task *task, size_t nr_sides, struct error *er
 	return ret;
 }
 
+static bool names_a_record_folder(const struct source_options *sources)
+{
+	return sources->sides == SIDE_FOR_EACH_PATH && sources->runs.nr == 1 &&
+	       is_record_folder(sources->runs.at[0].path);
+}
+
+/* Puts the folder's runs in the place of its path. */
+static int open_record_folder(struct task *task, struct error *err)
+{
+	const struct record_folder *folder = &task->folder;
+	struct source_options *sources = &task->sources;
+	struct question *question = &task->question;
+	struct symbol_options *files = &question->records.symbol_files;
+
+	if (record_folder_open(&task->folder, sources->runs.at[0].path, err) < 0)
+		return -1;
+	sources->folder = folder;
+	sources->sides = SIDE_FOR_EACH_GROUP;
+	sources->runs.nr = 0;
+	for (size_t side = 0; side < NR_RECORDED_SIDES && folder->has_recordings; side++)
+		array_for_each(run, &folder->sides[side].runs)
+			array_push(&sources->runs, (struct run_path){ run->path, side });
+	if (!files->cache && !files->symfs) {
+		files->cache = folder->binaries;
+		files->copies = folder->copies;
+	}
+	question->rules.paired = folder->duet;
+	/* The shares of all looks, a half, a quarter and so on, add up to no more than alpha. */
+	question->rules.alpha = ldexp(question->rules.alpha, -(int)folder->look);
+	return 0;
+}
+
 int task_open(struct task *task, struct engine *engine, struct error *err)
 {
 	const struct sources *sources = &engine->sources;
 
+	if (names_a_record_folder(&task->sources) && open_record_folder(task, err) < 0)
+		return -1;
 	if (engine_open(engine, &task->sources, err) < 0)
 		return task->paths_are_implied
 			       ? error_prefix(err, "no runs were named (see --help)")
@@ -217,6 +253,7 @@ void task_release(struct task *task)
 	strlist_release(&task->question.aliases);
 	array_release(&task->sources.runs);
 	options_release(&task->view);
+	record_folder_release(&task->folder);
 	config_release(&task->comparator);
 	free(task->configured_cache);
 }

@@ -18,7 +18,8 @@ struct task {
 	bool browses;
 	bool paths_are_implied; /* as perf diff's are when none is named */
 
-	/* What the question borrows. */
+	/* What the question and the sources borrow. */
+	struct record_folder folder;
 	struct config comparator;
 	strlist names[NR_NAME_FILTERS];
 	char *configured_cache;
@@ -31,7 +32,10 @@ struct task {
 int task_prepare(struct task *task, const struct arguments *args, struct registry *registry,
 		 bool browses, struct error *err);
 
-/* Opens the runs. For perf recordings, ~/.perfconfig then fills in what the flags left open. */
+/*
+ * Opens the runs. A folder of dft-record, and for perf recordings then ~/.perfconfig, fill in what
+ * the flags left open.
+ */
 int task_open(struct task *task, struct engine *engine, struct error *err);
 
 void task_release(struct task *task);

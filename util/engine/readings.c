@@ -13,8 +13,8 @@ static char *describe_records(const struct inquiry *inquiry)
 {
 	const struct record_choice *records = &inquiry->question->records;
 	const struct symbol_options *files = &records->symbol_files;
-	const char *texts[] = { records->query, records->cpus, records->times, records->unit,
-				files->symfs,	files->cache,  files->kallsyms };
+	const char *texts[] = { records->query, records->cpus, records->times,	records->unit,
+				files->symfs,	files->cache,  files->kallsyms, files->copies };
 	struct strbuf out = { 0 };
 
 	strbuf_addf(&out, "%d %d %d %a %zu ", files->force, inquiry->request.pairs_loosely,

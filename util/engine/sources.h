@@ -2,6 +2,7 @@
 #ifndef UTIL_ENGINE_SOURCES_H
 #define UTIL_ENGINE_SOURCES_H
 
+#include "util/engine/record-folder.h"
 #include "util/input/input.h"
 #include "util/io/spool.h"
 
@@ -24,9 +25,10 @@ struct source_options {
 	enum side_rule sides;
 	const char *format;	 /* NULL to detect it */
 	const char *earlier_run; /* what a lone perf recording is compared with, or NULL */
-	bool strict;		 /* damage is an error */
-	size_t nr_threads;	 /* 0 for one a CPU */
-	bool read_again;	 /* perhaps, so pipes must be copied */
+	const struct record_folder *folder; /* that the runs are those of, or NULL */
+	bool strict;			    /* damage is an error */
+	size_t nr_threads;		    /* 0 for one a CPU */
+	bool read_again;		    /* perhaps, so pipes must be copied */
 };
 
 struct file_stamp;

@@ -114,11 +114,12 @@ static void load_kernel(struct binary *binary, const struct binary_source *sourc
 
 static void load_jit_map(struct binary *binary, const char *path, const struct search_path *search)
 {
-	char *copy = search_path_file(search, path);
+	char *copy = search_path_copy(search, path);
+	char *own = copy ? copy : search_path_file(search, path);
 
-	if (jit_map_read(copy, &binary->symbols) || jit_map_read(path, &binary->symbols))
+	if (jit_map_read(own, &binary->symbols) || (!copy && jit_map_read(path, &binary->symbols)))
 		finish_symbols(binary, BINARY_JIT);
-	free(copy);
+	free(own);
 }
 
 struct binary *binary_load(const struct binary_source *source, const struct search_path *search)

@@ -38,6 +38,16 @@ char *search_path_file(const struct search_path *search, const char *path)
 	return must_asprintf("%s%s", search->root, path);
 }
 
+char *search_path_copy(const struct search_path *search, const char *path)
+{
+	char *copy = search->copies ? must_asprintf("%s%s", search->copies, path) : NULL;
+
+	if (copy && access(copy, F_OK) == 0)
+		return copy;
+	free(copy);
+	return NULL;
+}
+
 char *search_path_cached(const struct search_path *search, const char *build_id, const char *name)
 {
 	if (!search->cache || !*build_id)
@@ -87,11 +97,16 @@ void locate_code(struct located *found, const struct search_path *search, const 
 	locate_at(found, search_path_cached(search, build_id, ""), build_id);
 	if (found->path || path[0] != '/')
 		return;
+	char *copy = search_path_copy(search, path);
 	char *own = search_path_file(search, path);
 
-	locate_at(found, must_strdup(own), build_id);
+	locate_at(found, copy ? must_strdup(copy) : NULL, build_id);
+	/* Without a build-id, nothing shows that the original is still what was recorded. */
+	if (!copy || *build_id)
+		locate_at(found, must_strdup(own), build_id);
 	if (!found->path)
-		explain_refusal(own, build_id, problem);
+		explain_refusal(copy ? copy : own, build_id, problem);
+	free(copy);
 	free(own);
 }
 

@@ -7,15 +7,20 @@
 struct search_path {
 	char *root;  /* before every path; empty for none */
 	char *cache; /* perf's build-id cache, or NULL */
-	bool flat;   /* binaries lie in `root` itself, without their directories */
+	const char *
+		copies; /* borrowed; a tree of files that are known to be those recorded, or NULL */
+	bool flat;	/* binaries lie in `root` itself, without their directories */
 };
 
 /* `symfs` is NULL, "DIR", "DIR,hierarchy" or "DIR,flat". */
 void search_path_init(struct search_path *search, const char *symfs, const char *cache);
 void search_path_release(struct search_path *search);
 
-/* Where the file recorded as `path` should be. The caller frees these two. */
+/* Where the file recorded as `path` should be. The caller frees these three. */
 char *search_path_file(const struct search_path *search, const char *path);
+
+/* Its trusted copy, or NULL if there is none. */
+char *search_path_copy(const struct search_path *search, const char *path);
 
 /* A file in the cache's entry for a build-id, such as "/elf". NULL without a cache or an id. */
 char *search_path_cached(const struct search_path *search, const char *build_id, const char *name);

@@ -30,6 +30,7 @@ struct symbol_store *symbol_store_new(const struct symbol_options *options)
 	elf_version(EV_CURRENT);
 	store->options = *options;
 	search_path_init(&store->search, options->symfs, options->cache);
+	store->search.copies = options->copies;
 	pthread_mutex_init(&store->lock, NULL);
 	return store;
 }
@@ -105,7 +106,8 @@ static bool may_be_rebuilt(const struct symbol_store *store, const struct record
 	    !recorded->written.tv_sec)
 		return false;
 	char *path = search_path_file(&store->search, recorded->path);
-	bool newer = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	char *copy = search_path_copy(&store->search, recorded->path);
+	bool newer = !copy && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
 		     (is_later(status.st_mtim, recorded->written) ||
 		      (recorded->inode && recorded->inode != status.st_ino &&
 		       is_later(status.st_ctim, recorded->written)));
@@ -115,6 +117,7 @@ static bool may_be_rebuilt(const struct symbol_store *store, const struct record
 			    "'%s' is newer than a recording that has no build-id for it, so its "
 			    "samples there are unresolved; if it is the same build, use --force",
 			    path);
+	free(copy);
 	free(path);
 	return newer;
 }

@@ -11,6 +11,7 @@ struct symbol_options {
 	const char *symfs;    /* a prefix for the path of every binary; may be NULL */
 	const char *kallsyms; /* may be NULL */
 	const char *cache;    /* the build-id cache, if it is not the usual one; may be NULL */
+	const char *copies;   /* trusted copies of files, under their absolute paths; may be NULL */
 	bool force; /* trust a binary with no recorded build-id that is newer than the recording */
 };
 

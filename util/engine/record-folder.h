@@ -1,0 +1,51 @@
+/* A folder that dft-record made: the runs of two commands, what each cost, and their binaries. */
+#ifndef UTIL_ENGINE_RECORD_FOLDER_H
+#define UTIL_ENGINE_RECORD_FOLDER_H
+
+#include "util/base/array.h"
+#include "util/base/error.h"
+#include "util/base/number.h"
+
+#define NR_RECORDED_SIDES 2
+
+enum run_cost {
+	COST_WALL_TIME,
+	COST_USER_TIME,
+	COST_SYSTEM_TIME,
+	COST_PEAK_MEMORY,
+	NR_RUN_COSTS,
+};
+
+struct recorded_run {
+	char *path;		    /* NULL if it was only timed */
+	number costs[NR_RUN_COSTS]; /* in nanoseconds or bytes; NAN if not measured */
+};
+
+/* A zeroed folder is empty. Its paths start with the one that it was opened by. */
+struct record_folder {
+	char *manifest; /* NULL in a folder of version 0.2.0, which has only recordings */
+	char *binaries; /* a build-id cache, or NULL */
+	char *copies;	/* of files that have no build-id, under their absolute paths; or NULL */
+
+	struct recorded_side {
+		const char *name;
+		ARRAY(struct recorded_run) runs; /* one or more */
+	} sides[NR_RECORDED_SIDES];
+
+	bool has_recordings; /* of every run; otherwise of none */
+	bool duet;	     /* the runs in the same place of both sides ran together */
+	bool off_cpu;
+	size_t look; /* k if this is the k-th look at a growing number of runs; otherwise 0 */
+};
+
+bool is_record_folder(const char *path);
+
+/* Fills a zeroed folder, which needs releasing even after an error. It opens no recording. */
+int record_folder_open(struct record_folder *folder, const char *path, struct error *err);
+
+/* Does `path` lead to its manifest, or to one of the files that it keeps for their symbols? */
+bool record_folder_owns(const struct record_folder *folder, const char *path);
+
+void record_folder_release(struct record_folder *folder);
+
+#endif
