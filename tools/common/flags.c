@@ -156,11 +156,48 @@ static int take_flag(const struct flag_table *table, const struct flag *flag, co
 	return apply(table, flag, argument, err) < 0 ? error_prefix(err, "--%s", flag->name) : 0;
 }
 
+typedef ARRAY(struct option) option_list;
+
+/* Does the prefix fit later flags too, but no other flag that is as old as this one? */
+static bool inherits_prefix(const struct flag_table *table, const struct flag *flag,
+			    const char *prefix)
+{
+	bool contested = false;
+
+	for (const struct flag *other = table->flags; other < table->flags + table->nr_flags;
+	     other++) {
+		if (other == flag || !other->name ||
+		    !span_starts_with(span_of(other->name), prefix))
+			continue;
+		if (other->since <= flag->since || !strcmp(other->name, prefix))
+			return false;
+		contested = true;
+	}
+	return contested;
+}
+
+/* getopt would call an inherited prefix ambiguous, so each becomes a name of its own. */
+static void add_names(option_list *longs, strlist *prefixes, const struct flag_table *table,
+		      const struct flag *flag)
+{
+	struct option option = { flag->name, flag->argument != NULL, NULL,
+				 FIRST_LONG + (int)(flag - table->flags) };
+
+	array_push(longs, option);
+	for (size_t len = 1; flag->name[len]; len++) {
+		strlist_add(prefixes, (struct span){ flag->name, len });
+		option.name = array_last(prefixes);
+		if (inherits_prefix(table, flag, option.name))
+			array_push(longs, option);
+	}
+}
+
 int flags_parse(int argc, char **argv, const struct flag_table *table, struct error *err)
 {
 	const struct flag *flags = table->flags;
 	size_t nr_flags = table->nr_flags;
-	ARRAY(struct option) longs = { 0 };
+	option_list longs = { 0 };
+	strlist prefixes = { 0 };
 	struct strbuf letters = { 0 };
 	int code, ret = 0;
 
@@ -169,8 +206,7 @@ int flags_parse(int argc, char **argv, const struct flag_table *table, struct er
 		bool takes_argument = flags[i].argument;
 
 		if (flags[i].name)
-			array_push(&longs, (struct option){ flags[i].name, takes_argument, NULL,
-							    FIRST_LONG + (int)i });
+			add_names(&longs, &prefixes, table, &flags[i]);
 		if (flags[i].letter)
 			strbuf_addf(&letters, "%c%s", flags[i].letter, takes_argument ? ":" : "");
 	}
@@ -190,6 +226,7 @@ int flags_parse(int argc, char **argv, const struct flag_table *table, struct er
 	while (!ret && optind < argc)
 		ret = take_operand(table, argv[optind++], err);
 	strbuf_release(&letters);
+	strlist_release(&prefixes);
 	array_release(&longs);
 	return ret;
 }

@@ -26,7 +26,15 @@ struct flag {
 	flag_fn *apply;
 	size_t offset;	  /* of its target within the settings */
 	const char *help; /* NULL keeps it out of the help */
+
+	/*
+	 * The release that added it; 0 for 0.2.0 or earlier. A prefix belongs to the oldest flags
+	 * that it fits, so a new flag never breaks a shortened one in somebody's script.
+	 */
+	unsigned since;
 };
+
+#define RELEASE(major, minor) ((major)*1000 + (minor))
 
 struct flag_table {
 	const struct flag *flags;
