@@ -10,7 +10,11 @@
 #include <fts.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+/* A write can fail for want of space while a few blocks still count as free. */
+#define LEAST_FREE_BYTES (256UL * 1024)
 
 static bool is_empty_folder(const char *path)
 {
@@ -102,22 +106,33 @@ void folder_remove(const char *path)
 	walk(path, remove_entry);
 }
 
+int folder_copy_file(int from, const char *path)
+{
+	char *copy = must_asprintf("%s.copy", path);
+	int to = open(copy, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	ssize_t len = -1;
+
+	while (to >= 0 && (len = sendfile(to, from, NULL, INT_MAX)) > 0)
+		;
+	int ret = len < 0 ? -1 : rename(copy, path), cause = errno;
+
+	close(to);
+	free(copy);
+	errno = cause;
+	return ret;
+}
+
 static int copy_if_linked(const FTSENT *entry)
 {
 	if (entry->fts_info != FTS_F || entry->fts_statp->st_nlink == 1)
 		return 0;
-	char *copy = must_asprintf("%s.copy", entry->fts_path);
 	int from = open(entry->fts_path, O_RDONLY | O_CLOEXEC);
-	int to = open(copy, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	ssize_t len = -1;
 
-	while (from >= 0 && to >= 0 && (len = sendfile(to, from, NULL, INT_MAX)) > 0)
-		;
-	int ret = len < 0 ? -1 : rename(copy, entry->fts_path), cause = errno;
+	if (from < 0)
+		return -1;
+	int ret = folder_copy_file(from, entry->fts_path), cause = errno;
 
 	close(from);
-	close(to);
-	free(copy);
 	errno = cause;
 	return ret;
 }
@@ -131,4 +146,21 @@ int folder_own_binaries(const char *folder, struct error *err)
 		error_format(err, "cannot copy the binaries in '%s': %s", cache, strerror(errno));
 	free(cache);
 	return ret;
+}
+
+bool folder_blame_full_disk(const char *folder, struct error *err)
+{
+	struct statvfs disk;
+
+	if (statvfs(folder, &disk) < 0)
+		return false;
+	/* A file system without such a limit gives a total of 0. */
+	bool lacks_space = disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+	bool lacks_inodes = disk.f_files && !disk.f_favail;
+
+	if (!lacks_space && !lacks_inodes)
+		return false;
+	error_prepend(err, "the disk of '%s' is full; make room, or name another folder with -o",
+		      folder);
+	return true;
 }

@@ -4,8 +4,13 @@
 
 #include "util/base/error.h"
 
+#include <stdbool.h>
+
 /* Within the output folder, perf's cache of the binaries that the recordings need. */
 #define BINARIES_FOLDER "binaries"
+
+/* Beside it, copies of the files that have no build-id. */
+#define COPIES_FOLDER "files"
 
 /*
  * Makes `wanted`, which may exist only if empty, or else the first free dft-record.N, with a folder
@@ -21,5 +26,11 @@ void folder_remove(const char *path);
  * Replaces each such link by a copy.
  */
 int folder_own_binaries(const char *folder, struct error *err);
+
+/* Copies an open file to `path`, where it appears whole. Returns -1, with errno set, on failure. */
+int folder_copy_file(int from, const char *path);
+
+/* If the folder's disk is full, puts that before the error and returns true. */
+bool folder_blame_full_disk(const char *folder, struct error *err);
 
 #endif

@@ -2,17 +2,36 @@
 
 #include "tools/common/flags.h"
 #include "tools/dft-diff/task.h"
+#include "tools/dft-diff/values.h"
 #include "tools/dft-diff/view-flags.h"
 #include "util/base/alloc.h"
+
+#include <ctype.h>
+
+/* Each sample with a DWARF stack takes 8 KiB, so perf's usual 4,000 would disturb the waits. */
+#define OFF_CPU_FREQUENCY "999"
 
 static const char usage[] =
 	"dft-record records two commands several times, shuffled, and compares them.\n"
 	"\n"
 	"  dft-record './app-old input' './app-new input'\n"
 	"  dft-record -n 8 ./old ./new -- --fail-on worse,total\n"
+	"  dft-record --duet --budget 5m ./old ./new -- --min-change 2\n"
+	"  dft-record --off-cpu ./old ./new -- --children\n"
 	"  dft-record --recorder 'py-spy record -f raw -o {} --' ./old.py ./new.py\n"
 	"\n"
 	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n";
+
+/* A bare number is refused, since take_interval() would take it for milliseconds. */
+static int take_budget(const struct flag_use *use, struct error *err)
+{
+	size_t len = strlen(use->argument);
+
+	if (!len || !isalpha((unsigned char)use->argument[len - 1]) || take_interval(use, err) < 0)
+		return error_set(err, "'%s' is not a time such as 90s, 10m or 1h", use->argument);
+	*(double *)use->target /= 1e9;
+	return 0;
+}
 
 #define AT(member) offsetof(struct plan, member)
 
@@ -22,6 +41,12 @@ static const struct flag flags[] = {
 	  "record each command N times (default 5)" },
 	{ 'w', "warmup", "N", flag_index, AT(nr_warmups),
 	  "first run each N times unrecorded (default 1)" },
+	{ 0, "budget", "TIME", take_budget, AT(budget),
+	  "then add rounds until the report is conclusive or TIME, such as 90s or 10m, is spent",
+	  RELEASE(0, 3) },
+	{ 0, "duet", NULL, flag_set, AT(duet),
+	  "run both at once on one CPU, so that both meet the same noise; not for wall time, "
+	  "parallel threads, or commands that share files or ports", RELEASE(0, 3) },
 	{ 'o', "output", "DIR", flag_string, AT(folder),
 	  "keep everything in this new or empty folder (default dft-record.N)" },
 	{ 0, "recorder", "TEMPLATE", flag_string, AT(recorder),
@@ -36,6 +61,8 @@ static const struct flag flags[] = {
 	  "record call stacks by frame pointers" },
 	{ 0, "call-graph", "MODE", flag_string, AT(call_graph),
 	  "record call stacks by fp, dwarf or lbr" },
+	{ 0, "off-cpu", NULL, flag_set, AT(off_cpu),
+	  "also record where threads wait, with dwarf stacks", RELEASE(0, 3) },
 
 	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
 	{ 0, "version", NULL, flag_set, AT(version), "show the release and the optional features" },
@@ -56,7 +83,19 @@ static int check_arguments(const struct plan *plan, const struct arguments *args
 				      "command as one word before it");
 	if (args->fail_on.nr && plan->nr_runs < RUNS_FOR_A_VERDICT)
 		return error_set(err, "--fail-on needs -n %d or more", RUNS_FOR_A_VERDICT);
+	if (plan->duet && (strlist_has(&args->fail_on, span_of("wall")) ||
+			   strlist_has(&args->metrics, span_of(METRIC_WALL_TIME))))
+		return error_set(
+			err, "--duet cannot measure wall time, since each command waits for "
+			     "the other; leave out --fail-on wall and --metric " METRIC_WALL_TIME);
 	return 0;
+}
+
+/* Such a figure is in the manifest, and in no recording. */
+static bool is_cost_of_a_run(const char *metric)
+{
+	return !strcmp(metric, METRIC_WALL_TIME) || !strcmp(metric, METRIC_USER_TIME) ||
+	       !strcmp(metric, METRIC_SYSTEM_TIME) || !strcmp(metric, METRIC_PEAK_MEMORY);
 }
 
 static int check_task(struct plan *plan, const struct task *task, struct error *err)
@@ -79,7 +118,8 @@ static int check_task(struct plan *plan, const struct task *task, struct error *
 	if (args->query)
 		strlist_addf(&plan->key_options, "--query=%s", args->query);
 	array_for_each(metric, &args->metrics)
-		strlist_addf(&plan->key_options, "--metric=%s", *metric);
+		if (!is_cost_of_a_run(*metric))
+			strlist_addf(&plan->key_options, "--metric=%s", *metric);
 	return 0;
 }
 
@@ -107,6 +147,32 @@ static int check_diff_options(struct plan *plan, struct error *err)
 	return ret;
 }
 
+static int check_recorder(const struct plan *plan, struct error *err)
+{
+	if (!strstr(plan->recorder, OUTPUT_MARK))
+		return error_set(err, "--recorder: put " OUTPUT_MARK " where the output path goes");
+	if (strstr(plan->recorder, "\"" OUTPUT_MARK) || strstr(plan->recorder, "'" OUTPUT_MARK))
+		return error_set(err, "--recorder: leave " OUTPUT_MARK
+				      " without quotes; it gets its own");
+	if (plan->event || plan->frequency || plan->call_graph || plan->frame_pointers ||
+	    plan->off_cpu)
+		return error_set(err,
+				 "-e, -F, -g, --call-graph and --off-cpu are for perf; put such "
+				 "options in the --recorder");
+	return 0;
+}
+
+static int check_modes(const struct plan *plan, struct error *err)
+{
+	if (plan->duet && plan->off_cpu)
+		return error_set(err,
+				 "--duet cannot go with --off-cpu, since each command would wait "
+				 "for the other");
+	if (plan->budget > 0 && plan->nr_runs < RUNS_FOR_A_VERDICT)
+		return error_set(err, "--budget needs -n %d or more", RUNS_FOR_A_VERDICT);
+	return 0;
+}
+
 int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 {
 	const struct flag_table table = {
@@ -130,16 +196,13 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 	if (plan->commands.nr != NR_SIDES || !*plan->commands.at[0] || !*plan->commands.at[1])
 		return error_set(err, "name the old command and the new one, each quoted as one "
 				      "word; see --help");
-	if (plan->recorder && !strstr(plan->recorder, OUTPUT_MARK))
-		return error_set(err, "--recorder: put " OUTPUT_MARK " where the output path goes");
-	if (plan->recorder &&
-	    (strstr(plan->recorder, "\"" OUTPUT_MARK) || strstr(plan->recorder, "'" OUTPUT_MARK)))
-		return error_set(err, "--recorder: leave " OUTPUT_MARK
-				      " without quotes; it gets its own");
-	if (plan->recorder &&
-	    (plan->event || plan->frequency || plan->call_graph || plan->frame_pointers))
-		return error_set(err, "-e, -F, -g and --call-graph are for perf; put such options "
-				      "in the --recorder");
+	if ((plan->recorder && check_recorder(plan, err) < 0) || check_modes(plan, err) < 0)
+		return -1;
+	if (plan->off_cpu && !plan->frequency)
+		plan->frequency = OFF_CPU_FREQUENCY;
+	/* Threads wait inside libc, which seldom has frame pointers. */
+	if (plan->off_cpu && !plan->call_graph && !plan->frame_pointers)
+		plan->call_graph = "dwarf";
 	if (!plan->call_graph && (plan->frame_pointers || plan->wants_stacks))
 		plan->call_graph = "fp";
 	plan->wants_stacks = plan->call_graph != NULL;
@@ -153,13 +216,24 @@ void plan_release(struct plan *plan)
 	strlist_release(&plan->key_options);
 }
 
+strlist plan_report_command(const struct plan *plan)
+{
+	strlist words = { 0 };
+
+	strlist_add(&words, span_of("dft-diff"));
+	array_for_each(option, &plan->diff_options)
+		strlist_add(&words, span_of(*option));
+	strlist_add(&words, span_of(plan->folder));
+	return words;
+}
+
 const char *side_name(int side)
 {
 	return side ? "new" : "old";
 }
 
-char *plan_run_path(const struct plan *plan, int side, size_t run)
+char *plan_run_name(const struct plan *plan, int side, size_t run)
 {
-	return must_asprintf("%s/%s/%0*zu%s", plan->folder, side_name(side),
-			     plan->nr_runs > 99 ? 6 : 2, run, plan->recorder ? "" : ".data");
+	return must_asprintf("%s/%0*zu%s", side_name(side), plan->nr_runs > 99 ? 6 : 2, run,
+			     plan->recorder ? "" : ".data");
 }

@@ -16,6 +16,8 @@
 struct plan {
 	strlist commands; /* the old one and the new one */
 	size_t nr_runs, nr_warmups;
+	double budget; /* in seconds; 0 for none */
+	bool duet, off_cpu;
 	const char *folder;
 	const char *recorder; /* a template; NULL for perf */
 	const char *event, *frequency, *call_graph;
@@ -31,10 +33,13 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err);
 void plan_print_help(FILE *out);
 void plan_release(struct plan *plan);
 
+/* The words of the dft-diff command for the folder. The caller releases them. */
+strlist plan_report_command(const struct plan *plan);
+
 /* "old" or "new". */
 const char *side_name(int side);
 
-/* The file or folder that holds a run, counted from 1. The caller frees it. */
-char *plan_run_path(const struct plan *plan, int side, size_t run);
+/* Within the folder, what holds a run, counted from 1. The caller frees it. */
+char *plan_run_name(const struct plan *plan, int side, size_t run);
 
 #endif

@@ -1,24 +1,26 @@
 #include "tools/dft-record/process.h"
 
 #include "tools/common/message.h"
-#include "tools/dft-diff/command.h"
-#include "util/io/source.h"
+#include "tools/dft-record/ending.h"
+#include "util/base/alloc.h"
+#include "util/base/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-	QUOTED_LINES = 6,
-	QUOTED_WIDTH = 200,
-};
+#define CANNOT_RUN 127 /* the status that a shell would give */
 
 static const int interrupts[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP };
-static volatile sig_atomic_t caught, child, child_was_suspended;
+static volatile sig_atomic_t caught, child_was_suspended;
+
+/* The children that have not ended. The list changes only while signals are blocked. */
+static struct child *volatile running;
 
 /* A signal that is ignored, as under nohup, stays so. */
 static void set_handler(int signal_number, void (*handler)(int))
@@ -29,41 +31,56 @@ static void set_handler(int signal_number, void (*handler)(int))
 		sigaction(signal_number, &action, NULL);
 }
 
-static void mask_suspension(int how, sigset_t *old)
+static void unblock_signal(int signal_number)
 {
-	sigset_t suspension;
+	sigset_t one;
 
-	sigemptyset(&suspension);
-	sigaddset(&suspension, SIGTSTP);
-	sigprocmask(how, &suspension, old);
+	sigemptyset(&one);
+	sigaddset(&one, signal_number);
+	sigprocmask(SIG_UNBLOCK, &one, NULL);
 }
 
-static void signal_child(int signal_number)
+static void block_signals(sigset_t *old)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, old);
+}
+
+void child_signal(const struct child *child, int signal_number)
+{
+	/* One that was only just forked has no group yet. */
+	if (child->pid && kill(-child->pid, signal_number) < 0)
+		kill(child->pid, signal_number);
+}
+
+static void signal_children(int signal_number)
 {
 	int cause = errno;
 
-	if (child)
-		kill(-child, signal_number);
+	for (const struct child *child = running; child; child = child->next)
+		child_signal(child, signal_number);
 	errno = cause;
 }
 
 static void pass_on(int signal_number)
 {
 	caught = signal_number;
-	signal_child(signal_number);
-	signal_child(SIGCONT);
+	signal_children(signal_number);
+	signal_children(SIGCONT);
 }
 
-/* The child needs SIGSTOP: the kernel drops SIGTSTP for a group that no shell could continue. */
-static void suspend_with_child(int signal_number)
+/* A child needs SIGSTOP: the kernel drops SIGTSTP for a group that no shell could continue. */
+static void suspend_with_children(int signal_number)
 {
-	child_was_suspended |= child != 0;
-	signal_child(SIGSTOP);
+	child_was_suspended |= running != NULL;
+	signal_children(SIGSTOP);
 	set_handler(signal_number, SIG_DFL);
 	raise(signal_number);
-	mask_suspension(SIG_UNBLOCK, NULL); /* returns once this process is continued */
-	set_handler(signal_number, suspend_with_child);
-	signal_child(SIGCONT);
+	unblock_signal(signal_number); /* returns once this process is continued */
+	set_handler(signal_number, suspend_with_children);
+	signal_children(SIGCONT);
 }
 
 static void set_handlers(void (*on_interrupt)(int), void (*on_suspension)(int))
@@ -75,7 +92,7 @@ static void set_handlers(void (*on_interrupt)(int), void (*on_suspension)(int))
 
 void process_catch_signals(void)
 {
-	set_handlers(pass_on, suspend_with_child);
+	set_handlers(pass_on, suspend_with_children);
 	/* If it came ignored, the kernel would discard the status of a child that fails. */
 	signal(SIGCHLD, SIG_DFL);
 }
@@ -97,95 +114,158 @@ void process_release_signals(void)
 		raise(caught);
 }
 
-static void quote_log(const char *log, struct strbuf *out)
+static bool pin_to(int cpu)
 {
-	struct strbuf last[QUOTED_LINES] = { 0 };
-	struct source source;
-	struct error ignored;
-	struct span line;
-	size_t count = 0;
+	cpu_set_t *set = CPU_ALLOC(cpu + 1);
+	size_t size = CPU_ALLOC_SIZE(cpu + 1);
 
-	if (source_open(&source, log, &ignored) == 0) {
-		while (source_line(&source, &line, &ignored) > 0) {
-			if (!span_trim(line).len)
-				continue;
-			strbuf_reset(&last[count % QUOTED_LINES]);
-			strbuf_add(&last[count++ % QUOTED_LINES],
-				   (struct span){ line.at, MIN(line.len, QUOTED_WIDTH) });
-		}
-	}
-	source_close(&source);
-	if (count)
-		strbuf_addf(out, "; %s ends:", log);
-	for (size_t i = count - MIN(count, QUOTED_LINES); i < count; i++) {
-		strbuf_addf(out, "\n  %s", strbuf_str(&last[i % QUOTED_LINES]));
-		strbuf_release(&last[i % QUOTED_LINES]);
-	}
+	if (!set)
+		return false;
+	CPU_ZERO_S(size, set);
+	CPU_SET_S(cpu, size, set);
+	bool pinned = sched_setaffinity(0, size, set) == 0;
+
+	CPU_FREE(set);
+	return pinned;
 }
 
 /* In a session of its own: an interrupt reaches all that it starts, and it has no terminal. */
-static int spawn_shell(pid_t *pid, const char *command, const char *log, const sigset_t *mask)
+static void become_shell(const char *script, int input, int output, int cpu, const sigset_t *mask)
 {
-	char *argv[] = { (char *)"sh", (char *)"-c", (char *)command, NULL };
-	posix_spawn_file_actions_t files;
-	posix_spawnattr_t attributes;
-
-	posix_spawn_file_actions_init(&files);
-	posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
-					 0666);
-	posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-	posix_spawnattr_setsigmask(&attributes, mask);
-	int cause = posix_spawn(pid, "/bin/sh", &files, &attributes, argv, environ);
-
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&files);
-	return cause;
+	setsid();
+	set_handlers(SIG_DFL, SIG_DFL);
+	sigprocmask(SIG_SETMASK, mask, NULL);
+	/* Either may have the number of a standard stream that came closed. */
+	input = fcntl(input, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	output = fcntl(output, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	if (input < 0 || output < 0 || dup2(input, STDIN_FILENO) < 0 ||
+	    dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0)
+		_exit(CANNOT_RUN);
+	if (cpu == ANY_CPU || pin_to(cpu))
+		execl("/bin/sh", "sh", "-c", script, (char *)NULL);
+	perror(cpu == ANY_CPU ? "cannot run /bin/sh" : "cannot run /bin/sh on one CPU");
+	_exit(CANNOT_RUN);
 }
 
-static void describe_ending(int status, struct strbuf *out)
+/* Not posix_spawn(), whose child would inherit the peak memory of this process. */
+static pid_t fork_shell(struct child *child, const char *script, int input, int output, int cpu)
 {
-	if (!WIFSIGNALED(status))
-		strbuf_addf(out, "it exited with status %d", WEXITSTATUS(status));
-	else if (sigabbrev_np(WTERMSIG(status)))
-		strbuf_addf(out, "it was ended by SIG%s", sigabbrev_np(WTERMSIG(status)));
-	else
-		strbuf_addf(out, "it was ended by signal %d", WTERMSIG(status));
+	sigset_t mask;
+
+	/* Signals wait until their handlers know the child. */
+	block_signals(&mask);
+	pid_t pid = fork();
+
+	if (!pid)
+		become_shell(script, input, output, cpu, &mask);
+	if (pid > 0) {
+		if (!running)
+			child_was_suspended = false;
+		child->pid = pid;
+		child->next = running;
+		running = child;
+	}
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	return pid;
+}
+
+int child_start(struct child *child, const char *script, const char *log, int cpu,
+		struct error *err)
+{
+	int output = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+	int line[2] = { -1, -1 };
+
+	*child = (struct child){ .log = log };
+	if (output < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) < 0 ||
+	    fork_shell(child, script, line[1], output, cpu) < 0) {
+		error_format(err, "cannot start it with its output in '%s': %s", log,
+			     strerror(errno));
+		close(line[0]);
+	}
+	child->line = line[0];
+	close(line[1]);
+	close(output);
+	if (caught)
+		pass_on(caught);
+	return child->pid ? 0 : -1;
+}
+
+bool child_await_hold(const struct child *child)
+{
+	char byte;
+
+	return recv(child->line, &byte, 1, 0) == 1;
+}
+
+void child_release(struct child *child)
+{
+	if (!child->pid)
+		return;
+	child->released = clock_seconds();
+	send(child->line, "\n", 1, MSG_NOSIGNAL);
+}
+
+static void forget(struct child *child)
+{
+	struct child *volatile *link = &running;
+	sigset_t mask;
+
+	block_signals(&mask);
+	while (*link != child)
+		link = &(*link)->next;
+	*link = child->next;
+	child->pid = 0;
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	close(child->line);
+}
+
+struct child *child_wait_any(void)
+{
+	while (running) {
+		struct rusage usage = { 0 };
+		int status = W_EXITCODE(CANNOT_RUN, 0);
+		pid_t pid = wait4(-1, &status, 0, &usage);
+		struct child *child = running;
+
+		/* A shell that became this program may have left it children of its own. */
+		while (child && pid > 0 && child->pid != pid)
+			child = child->next;
+		if (!child)
+			continue;
+		child->ended = clock_seconds();
+		child->status = status;
+		child->usage = usage;
+		forget(child);
+		return child;
+	}
+	return NULL;
+}
+
+void child_wait(struct child *child)
+{
+	while (child->pid)
+		child_wait_any();
+}
+
+int child_check(const struct child *child, struct error *err)
+{
+	return child->status || caught ? ending_explain(child->status, child->log, err) : 0;
 }
 
 int process_run_shell(const char *command, const char *log, struct error *err)
 {
-	struct strbuf text = { 0 };
-	int status = 0;
-	sigset_t mask;
-	pid_t pid;
+	char *script = must_asprintf(NO_INPUT "%s", command);
+	struct child child;
 
-	/* Ctrl-Z waits until its handler knows the child. */
-	mask_suspension(SIG_BLOCK, &mask);
-	int cause = spawn_shell(&pid, command, log, &mask);
+	unlink(log);
+	int ret = child_start(&child, script, log, ANY_CPU, err);
 
-	child = cause ? 0 : pid;
-	child_was_suspended = false;
-	sigprocmask(SIG_SETMASK, &mask, NULL);
-	if (cause)
-		return error_set(err, "cannot start it with its output in '%s': %s", log,
-				 strerror(cause));
-	if (caught)
-		pass_on(caught);
-	waitpid(pid, &status, 0);
-	child = 0;
-	if (!status && !caught)
-		return 0;
-	describe_ending(status, &text);
-	quote_log(log, &text);
-	error_format(err, "%s", strbuf_str(&text));
-	strbuf_release(&text);
-	return -1;
+	free(script);
+	child_wait(&child);
+	return ret < 0 ? -1 : child_check(&child, err);
 }
 
-bool process_diff_succeeds(const strlist *words)
+int process_call(int (*function)(int argc, char **argv), const strlist *words)
 {
 	int status;
 
@@ -194,8 +274,10 @@ bool process_diff_succeeds(const strlist *words)
 
 	if (!pid) {
 		set_handlers(SIG_DFL, SIG_DFL);
-		_exit(freopen("/dev/null", "w", stdout) ? dft_diff_main((int)words->nr, words->at)
+		_exit(freopen("/dev/null", "w", stdout) ? function((int)words->nr, words->at)
 							: STATUS_ERROR);
 	}
-	return pid > 0 && waitpid(pid, &status, 0) == pid && !status;
+	if (pid < 0 || waitpid(pid, &status, 0) != pid || !WIFEXITED(status))
+		return STATUS_ERROR;
+	return WEXITSTATUS(status);
 }

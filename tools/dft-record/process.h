@@ -1,13 +1,35 @@
-/* Runs the children of dft-record, one at a time, and passes the user's signals on. */
+/* Runs the children of dft-record, and passes the user's signals on. */
 #ifndef TOOLS_DFT_RECORD_PROCESS_H
 #define TOOLS_DFT_RECORD_PROCESS_H
 
 #include "util/base/error.h"
 #include "util/base/strlist.h"
 
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#define ANY_CPU (-1)
+
+/* Pieces of a child's script. The first stops it until it is released; the second ends its input.
+ */
+#define HOLD "echo >&0 && read -r dft_record_released || exit; "
+#define NO_INPUT "exec </dev/null; "
+
+/* A shell, and all that it starts. It must not move while it runs. A zeroed one does not run. */
+struct child {
+	pid_t pid; /* 0 unless it runs */
+	int line;  /* a socket to its standard input */
+	const char *log;
+	struct child *volatile next;
+
+	double released, ended; /* by clock_seconds() */
+	int status;
+	struct rusage usage; /* with that of the descendants that were waited for */
+};
+
 /*
- * From now on SIGINT, SIGQUIT, SIGTERM and SIGHUP end the running child, not this process, and
- * SIGTSTP suspends both.
+ * From now on SIGINT, SIGQUIT, SIGTERM and SIGHUP end the running children, not this process, and
+ * SIGTSTP suspends all.
  */
 void process_catch_signals(void);
 
@@ -23,10 +45,31 @@ void process_release_signals(void);
  */
 int process_run_shell(const char *command, const char *log, struct error *err);
 
-/* Was the latest shell command suspended on its way? */
+/* Were the latest children suspended on their way? */
 bool process_was_suspended(void);
 
-/* Runs dft-diff, whose name is the first word, for its messages alone: the report is dropped. */
-bool process_diff_succeeds(const strlist *words);
+/*
+ * Calls a function like main() in a process of its own, which takes its memory with it, and drops
+ * its standard output. Returns its exit status.
+ */
+int process_call(int (*function)(int argc, char **argv), const strlist *words);
+
+/* Starts a script, whose output is added to `log`. After success, it must be waited for. */
+int child_start(struct child *child, const char *script, const char *log, int cpu,
+		struct error *err);
+
+/* Waits until it has come to HOLD. Returns false if it ends without. */
+bool child_await_hold(const struct child *child);
+
+/* These do nothing to one that does not run. */
+void child_release(struct child *child);
+void child_signal(const struct child *child, int signal_number);
+void child_wait(struct child *child);
+
+/* The next to end, or NULL if none runs. */
+struct child *child_wait_any(void);
+
+/* Fails if it did, or after an interrupt. The error says how it ended, and quotes its log. */
+int child_check(const struct child *child, struct error *err);
 
 #endif

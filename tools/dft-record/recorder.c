@@ -7,9 +7,6 @@
 
 #include <unistd.h>
 
-#define PARANOID_FILE "/proc/sys/kernel/perf_event_paranoid"
-#define HIGHEST_USABLE_PARANOIA 2
-
 /* A plain program goes without a shell of its own, which would be recorded with it. */
 static void add_command(struct strbuf *out, const char *command)
 {
@@ -72,13 +69,35 @@ static void fill_template(const char *template, const char *command, const char 
 	free(folder);
 }
 
-void recorder_command(const struct plan *plan, const char *command, const char *path,
-		      struct strbuf *out)
+void recorder_command_script(const struct plan *plan, const char *command, const char *path,
+			     struct strbuf *out)
 {
+	strbuf_addstr(out, HOLD NO_INPUT);
 	if (plan->recorder) {
 		fill_template(plan->recorder, command, path, out);
 		return;
 	}
+	strbuf_addstr(out, "exec ");
+	add_command(out, command);
+}
+
+static void add_perf_options(const struct plan *plan, const struct perf *perf, struct strbuf *out)
+{
+	/* The thread that listens for BPF programs keeps perf from ending for up to a second. */
+	if (perf->knows_no_bpf_event)
+		strbuf_addstr(out, " --no-bpf-event");
+	/* Where there is no counter of cycles, perf falls back to a clock, as it does without -e.
+	 */
+	add_option(out, "-e", plan->off_cpu && !plan->event ? "cycles" : plan->event);
+	if (plan->off_cpu)
+		strbuf_addstr(out, " -e context-switches/period=1/ --switch-events");
+	add_option(out, "-F", plan->frequency);
+	add_option(out, "--call-graph", plan->call_graph);
+}
+
+void recorder_perf_script(const struct plan *plan, const struct perf *perf, pid_t pid,
+			  const char *path, struct strbuf *out)
+{
 	/* perf silently caches nothing in a folder with a relative path. */
 	char *folder = absolute(plan->folder),
 	     *cache = must_asprintf("%s/" BINARIES_FOLDER, folder);
@@ -87,61 +106,12 @@ void recorder_command(const struct plan *plan, const char *command, const char *
 	add_option(out, "--buildid-dir", cache);
 	strbuf_addstr(out, " record");
 	add_option(out, "-o", path);
-	add_option(out, "-e", plan->event);
-	add_option(out, "-F", plan->frequency);
-	add_option(out, "--call-graph", plan->call_graph);
-	strbuf_addstr(out, " -- ");
-	add_command(out, command);
+	add_perf_options(plan, perf, out);
+	/*
+	 * perf starts a command of its own once it is recording, and ends with it. If it sees the
+	 * target end first it sends that command SIGTERM, and would then die of the same signal.
+	 */
+	strbuf_addf(out, " -p %d -- /bin/sh -c 'trap \"\" TERM; " HOLD "'", (int)pid);
 	free(cache);
 	free(folder);
-}
-
-void recorder_diff_options(const struct plan *plan, strlist *words)
-{
-	if (!plan->recorder)
-		strlist_addf(words, "--buildid-dir=%s/" BINARIES_FOLDER, plan->folder);
-}
-
-static bool perf_is_forbidden(long *level)
-{
-	FILE *file = fopen(PARANOID_FILE, "re");
-	char text[16] = "0";
-
-	if (file) {
-		*level = strtol(fgets(text, sizeof(text), file) ? text : "0", NULL, 10);
-		fclose(file);
-	}
-	return file && *level > HIGHEST_USABLE_PARANOIA && geteuid() != 0;
-}
-
-int recorder_check_perf(const struct plan *plan, struct error *err)
-{
-	char *path = must_asprintf("%s/check.data", plan->folder),
-	     *log = must_asprintf("%s/check.log", plan->folder);
-	struct strbuf command = { 0 };
-	long level;
-	int ret = 0;
-
-	recorder_command(plan, "true", path, &command);
-	if (process_run_shell("command -v perf", log, err) < 0)
-		ret = error_set(err,
-				"perf is not installed; install it (Debian: linux-perf; Ubuntu: "
-				"linux-tools-generic), or name another recorder with --recorder");
-	else if (process_run_shell(command.at, log, err) == 0)
-		unlink(log);
-	else if (perf_is_forbidden(&level))
-		ret = error_set(err,
-				"kernel.perf_event_paranoid is %ld, which forbids perf record; "
-				"run: sudo sysctl kernel.perf_event_paranoid=%d",
-				level, HIGHEST_USABLE_PARANOIA);
-	else
-		ret = error_prefix(err,
-				   "perf record fails even on 'true'; check -e, -F and "
-				   "--call-graph, and its permission (sysctl "
-				   "kernel.perf_event_paranoid, or CAP_PERFMON in a container)");
-	unlink(path);
-	strbuf_release(&command);
-	free(path);
-	free(log);
-	return ret;
 }

@@ -1,18 +1,27 @@
-/* The program that records a run: perf, or the one in the user's template. */
+/* The scripts that run and record a command: with perf, or with the user's template. */
 #ifndef TOOLS_DFT_RECORD_RECORDER_H
 #define TOOLS_DFT_RECORD_RECORDER_H
 
 #include "tools/dft-record/plan.h"
 #include "util/base/strbuf.h"
 
-/* Adds the shell command that records `command` at `path`. */
-void recorder_command(const struct plan *plan, const char *command, const char *path,
-		      struct strbuf *out);
+#include <sys/types.h>
 
-/* Adds the dft-diff options that reading its recordings needs. */
-void recorder_diff_options(const struct plan *plan, strlist *words);
+/* What this machine's perf can do. */
+struct perf {
+	bool works;
+	bool knows_no_bpf_event;
+};
 
-/* Records a program that does nothing, to tell perf's troubles from the command's. */
-int recorder_check_perf(const struct plan *plan, struct error *err);
+/*
+ * Adds a script that holds, and then becomes `command`. If the plan has a template, the script runs
+ * that in its place, to record the command at `path`.
+ */
+void recorder_command_script(const struct plan *plan, const char *command, const char *path,
+			     struct strbuf *out);
+
+/* Adds a script that holds once perf is recording `pid` at `path`, and stops perf on release. */
+void recorder_perf_script(const struct plan *plan, const struct perf *perf, pid_t pid,
+			  const char *path, struct strbuf *out);
 
 #endif
