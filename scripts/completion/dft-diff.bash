@@ -22,7 +22,7 @@ _dft_values() {
 	--sort | --split | --group-by | --zoom) _dft_names "$diff" Keys ;;
 	--order-by) _dft_names "$diff" 'Column names' && _dft_names "$diff" Keys ;;
 	--input-format) _dft_names "$diff" 'Input formats' ;;
-	--fail-on) echo worse changed total ;;
+	--fail-on) echo worse changed total wall memory unclear ;;
 	--call-graph) echo fp dwarf lbr ;;
 	*) tr '|' '\n' <<<"$3" | grep -x '[a-z]*' ;;
 	esac

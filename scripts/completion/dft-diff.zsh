@@ -40,7 +40,7 @@ for ((i = 1; i <= $#lines; i++)); do
 	--(sort|split|group-by|zoom):*) action='{_dft_names Keys}' ;;
 	--order-by:*) action="{_dft_names 'Column names' Keys}" ;;
 	--input-format:*) action="{_dft_names 'Input formats'}" ;;
-	--fail-on:*) action='_sequence compadd - worse changed total' ;;
+	--fail-on:*) action='_sequence compadd - worse changed total wall memory unclear' ;;
 	--call-graph:*) action='(fp dwarf lbr)' ;;
 	*:(FILE|DIR|PATH)) action=_files ;;
 	*) action="(${(j: :)${(@M)${(@s:|:)match[5]}:#[a-z]##}})" ;;

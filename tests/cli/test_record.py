@@ -1,5 +1,7 @@
 """dft-record, with perf and with recorders of our own."""
 
+import json
+import os
 import shlex
 import shutil
 import signal
@@ -43,6 +45,10 @@ def runs(side):
     return sorted(path.name for path in side.iterdir() if path.suffix != ".log")
 
 
+def manifest(folder):
+    return json.loads((folder / "record.json").read_text())
+
+
 def test_a_planted_regression_trips_the_gate(tmp_path):
     require_perf()
     source = """#include <time.h>
@@ -83,7 +89,7 @@ def test_templates(tmp_path):
 
 def test_an_earlier_folder_is_kept(tmp_path, recorder):
     kept = write(tmp_path / "dft-record.0" / "old" / "01", "kept")
-    assert "dft-record.1/old" in record(tmp_path, *recorder, "-n1", "echo 1", "echo 2").stderr
+    assert "dft-diff dft-record.1\n" in record(tmp_path, *recorder, "-n1", "echo 1", "echo 2").stderr
     assert "already holds something" in record(
         tmp_path, *recorder, "-o", "dft-record.0", "echo 1", "echo 2", status=2).stderr
     assert kept.read_text() == "kept"
@@ -201,6 +207,10 @@ def test_killing_a_suspended_recording_ends_the_command(waiting):
     (["a", "b", "--", "--columns", "nope"], ["unknown column 'nope'"]),
     (["-n2", "a", "b", "--", "--fail-on", "worse"], ["needs -n 3"]),
     (["a", "b", "--", "--output", "r.bad"], ["'r.bad' names no format"]),
+    (["--off-cpu", "a", "b"], ["are for perf"]),
+    (["--duet", "a", "b", "--", "--fail-on", "worse,wall"], ["cannot measure wall time"]),
+    (["--budget", "90", "a", "b"], ["not a time such as 90s"]),
+    (["--budget", "1m", "-n2", "a", "b"], ["--budget needs -n 3"]),
     (["--recorder", "x", "a", "b"], ["put {} where"]),
 ])
 def test_failures_name_the_remedy(tmp_path, recorder, arguments, words):
@@ -228,13 +238,144 @@ def test_options_that_perf_cannot_answer_are_refused_at_once(tmp_path, options, 
     assert not list(tmp_path.iterdir())
 
 
-def test_perf_is_missing_or_forbidden(tmp_path):
-    tools = {"PATH": str(tmp_path / "bin")}
-    assert "perf is not installed; install it" in record(
-        tmp_path, "true", "true", env=tools, status=2).stderr
-    write(tmp_path / "bin" / "perf", "#!/bin/sh\necho No permission; exit 255\n").chmod(0o755)
-    stderr = record(tmp_path, "true", "true", env=tools, status=2).stderr
-    assert "kernel.perf_event_paranoid" in stderr and "sysctl" in stderr
+@pytest.mark.parametrize("perf, words", [
+    (None, "perf is not installed"), ("echo No permission; exit 255", "perf_event_paranoid")])
+def test_without_perf_the_costs_are_still_measured(tmp_path, perf, words):
+    if perf:
+        write(tmp_path / "bin" / "perf", f"#!/bin/sh\n{perf}\n").chmod(0o755)
+    result = record(tmp_path, "-n1", "-o", "out", "/bin/true", "/bin/sleep 0.1",
+                    env={"PATH": str(tmp_path / "bin")})
+    assert words in result.stderr and "only times and peak memory" in result.stderr
+    (new,) = manifest(tmp_path / "out")["new"]
+    assert "path" not in new and new["wall_time"] >= 1e8
+    assert "wall-time" in result.stdout
+
+
+def test_a_wrong_event_is_an_error(tmp_path):
+    require_perf()
+    assert "check -e" in record(tmp_path, "-e", "nonsense", "true", "true", status=2).stderr
+
+
+def test_costs_are_the_commands_own_and_its_files_are_kept(tmp_path):
+    require_perf()
+    source = """#include <pthread.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    #include <sys/mman.h>
+    #include <sys/wait.h>
+    #include <time.h>
+    #include <unistd.h>
+    #define BUSY(name) __attribute__((noinline)) void *name(void *unused) { \\
+        for (clock_t end = clock() + 30000; clock() < end;) \\
+            for (volatile int i = 0; i < 100000; i++); \\
+        return unused; }
+    BUSY(in_thread) BUSY(in_child)
+    int main(void) {
+        pthread_t thread;
+        char map[40];
+        if (!fork()) return in_child(0) != 0;
+        pthread_create(&thread, 0, in_thread, 0);
+        pthread_join(thread, 0);
+        wait(0);
+        mmap(0, MIB << 20, PROT_READ | PROT_WRITE | PROT_EXEC,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+        sprintf(map, "/tmp/perf-%d.map", getpid());
+        fputs("1000 10 jitted\\n", fopen(map, "w"));
+        puts(map);
+    }"""
+    compile_program(tmp_path / "old", source, "-pthread", "-DMIB=1")
+    compile_program(tmp_path / "new", source, "-pthread", "-DMIB=64", "-Wl,--build-id=none")
+    result = record(tmp_path, "-n1", "-w0", "-e", "cpu-clock:u", "-o", "out", "./old", "./new")
+    for side in "old", "new":
+        jit_map = (tmp_path / "out" / side / "01.data.log").read_text().splitlines()[0]
+        Path(jit_map).unlink()
+        assert (tmp_path / "out" / "files" / jit_map[1:]).read_text() == "1000 10 jitted\n"
+        (tmp_path / side).unlink()
+    (old,), (new,) = map(manifest(tmp_path / "out").get, ["old", "new"])
+    assert new["peak_memory"] - old["peak_memory"] > 40 << 20
+    assert old["user_time"] + old["system_time"] >= 6e7
+    assert "in_thread" in result.stdout and "in_child" in result.stdout
+    assert repeat(tmp_path, result.stderr).stdout == result.stdout
+
+
+def test_off_cpu_stacks_reach_the_function_that_waits(tmp_path):
+    require_perf("-e", "context-switches:k")
+    compile_program(tmp_path / "app", """#include <stdlib.h>
+    #include <unistd.h>
+    __attribute__((noinline)) void back_off(int ms) { usleep(ms * 1000); }
+    int main(int count, char **words) { back_off(atoi(words[1])); }""", "-fomit-frame-pointer")
+    result = record(tmp_path, "--off-cpu", "-n1", "-w0", "-o", "out", "./app 10", "./app 100",
+                    "--", "--children", "--metric", "off-cpu")
+    assert "back_off" in result.stdout and manifest(tmp_path / "out")["off_cpu"]
+
+
+def test_a_duet_runs_together_on_one_cpu(tmp_path):
+    os.mkfifo(tmp_path / "meeting")
+    note = "grep Cpus_allowed_list /proc/self/status >> cpus; "
+    record(tmp_path, "--duet", "-n1", "-w0", "-o", "out", "--recorder", "{cmd} > {}.folded",
+           note + "echo > meeting; echo a 1", note + "read line < meeting; echo a 2")
+    first, second = (tmp_path / "cpus").read_text().splitlines()
+    assert first == second and first.split()[1].isdigit()
+    written = manifest(tmp_path / "out")
+    assert written["duet"] and "wall_time" not in written["old"][0]
+
+
+def test_a_failure_in_a_duet_ends_and_drops_the_other_run(tmp_path):
+    stderr = record(tmp_path, "--duet", "-w0", "-o", "out", "--recorder", "{cmd} > {}.folded",
+                    "echo a 1; test ! -d out/old/02 || sleep 600",
+                    "echo a 2; test ! -d out/old/02", status=2).stderr
+    assert "recording the new command failed" in stderr and "2 old and 2 new runs" in stderr
+    assert runs(tmp_path / "out" / "old") == runs(tmp_path / "out" / "new") == ["01", "02"]
+
+
+def test_an_interrupt_ends_both_commands_of_a_duet_and_their_perfs(tmp_path):
+    require_perf()
+    for side in "old", "new":
+        os.mkfifo(tmp_path / side)
+    commands = [f"echo $$ > {side}; exec sleep 600" for side in ("old", "new")]
+    with subprocess.Popen([DFT_RECORD, "--duet", "-w0", "-o", "out", *commands], cwd=tmp_path,
+                          stderr=subprocess.DEVNULL, env=environment()) as process:
+        pids = [int((tmp_path / side).read_text()) for side in ("old", "new")]
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == -signal.SIGINT
+    for pid in pids:
+        wait_for_state(pid, "Z")
+    assert not list((tmp_path / "out").glob("unfinished-*"))
+
+
+def test_a_duet_cannot_be_off_cpu(tmp_path):
+    assert "cannot go with" in record(tmp_path, "--duet", "--off-cpu", "a", "b", status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("budget, costs, words, rounds, look", [
+    ("1h", "200 201 202", "are conclusive", 3, 1),
+    ("1ms", "100 300 200", "budget is spent", 3, 1),
+    ("1h", "100 300 200 200 200 200", "are conclusive", 6, 2)])
+def test_a_budget_buys_rounds_until_the_answer_is_clear(tmp_path, budget, costs, words, rounds,
+                                                        look):
+    write(tmp_path / "costs", costs.replace(" ", "\n") + "\n")
+    stderr = record(tmp_path, "--budget", budget, "-n3", "-w0", "-o", "out", "--recorder",
+                    "{cmd} > {}.folded", "echo a 100", "echo a $(head -1 costs); sed -i 1d costs",
+                    "--", "--metric", "samples").stderr
+    assert f"after {rounds} rounds" in stderr and words in stderr
+    assert manifest(tmp_path / "out")["look"] == look
+
+
+def test_a_full_disk_is_named(tmp_path):
+    mount = ["-rm", "sh", "-c", 'mount -t tmpfs -o size=1m none "$0" && "$@"', tmp_path]
+    if not shutil.which("unshare") or subprocess.run(["unshare", *mount, "true"]).returncode:
+        pytest.skip("no small file system can be mounted here")
+    stderr = run(*mount, DFT_RECORD, "-w0", "-o", tmp_path / "out", "--recorder", "{cmd} > {}",
+                 *["head -c 2M /dev/zero"] * 2, program="unshare", status=2).stderr
+    assert "out' is full; make room" in stderr
+
+
+def test_a_prefix_keeps_its_meaning_beside_a_newer_flag(tmp_path, recorder):
+    record(tmp_path, *recorder, "-n1", "--o", "out", "echo 1", "echo 2")
+    assert (tmp_path / "out").is_dir()
+    assert "are for perf" in record(tmp_path, *recorder, "--of", "a", "b", status=2).stderr
+    assert "ambiguous flag '--r'" in record(tmp_path, "--r", "1", status=2).stderr
 
 
 def test_missing_stacks_show_at_the_first_run(tmp_path):
