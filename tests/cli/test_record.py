@@ -357,7 +357,7 @@ def test_a_budget_buys_rounds_until_the_answer_is_clear(tmp_path, budget, costs,
     write(tmp_path / "costs", costs.replace(" ", "\n") + "\n")
     stderr = record(tmp_path, "--budget", budget, "-n3", "-w0", "-o", "out", "--recorder",
                     "{cmd} > {}.folded", "echo a 100", "echo a $(head -1 costs); sed -i 1d costs",
-                    "--", "--metric", "samples").stderr
+                    "--", "--metric", "weight").stderr
     assert f"after {rounds} rounds" in stderr and words in stderr
     assert manifest(tmp_path / "out")["look"] == look
 
