@@ -26,10 +26,8 @@ struct metric metric_copy(const struct metric *metric, struct arena *arena)
 const char *record_noun(enum record_kind kind)
 {
 	static const char *const nouns[] = {
-		[RECORD_STACK] = "stack",
-		[RECORD_SAMPLE] = "sample",
-		[RECORD_CALL] = "call",
-		[RECORD_RUN] = "run",
+		[RECORD_STACK] = "stack", [RECORD_SAMPLE] = "sample", [RECORD_CALL] = "call",
+		[RECORD_RUN] = "run",	  [RECORD_WAIT] = "wait",
 	};
 
 	return nouns[kind];

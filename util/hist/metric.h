@@ -22,6 +22,7 @@ enum record_kind {
 	RECORD_SAMPLE,
 	RECORD_CALL,
 	RECORD_RUN,
+	RECORD_WAIT, /* unlike samples, waits differ in weight, so their number tests nothing */
 };
 
 enum prominence {
@@ -29,6 +30,7 @@ enum prominence {
 	METRIC_PRIMARY,
 	METRIC_SECONDARY, /* its total is in the headline; its table is shown on request */
 	METRIC_AUXILIARY, /* it only feeds columns of other tables */
+	METRIC_OF_RUN, /* one figure for a whole run, which follows the tables that break it down */
 };
 
 struct metric {
@@ -53,6 +55,7 @@ struct metric {
 #define METRIC_SYSTEM_TIME "system-time"
 #define METRIC_PEAK_MEMORY "peak-memory"
 #define METRIC_OFF_CPU "off-cpu"
+#define METRIC_SWITCHES "context-switches" /* the meaning of the event that shows the waits */
 
 /* The meanings of the events behind instructions per cycle, before any ":MODIFIERS". */
 #define METRIC_CYCLES "cycles"

@@ -68,7 +68,7 @@ static struct metric take_metric(struct cursor *in)
 	metric.unit = wire_text(in).at;
 	metric.kind = (enum metric_kind)wire_at_most(in, METRIC_LEVEL);
 	metric.direction = (enum direction)wire_at_most(in, NO_DIRECTION);
-	metric.records = (enum record_kind)wire_at_most(in, RECORD_RUN);
+	metric.records = (enum record_kind)wire_at_most(in, RECORD_WAIT);
 	metric.prominence = (enum prominence)wire_at_most(in, METRIC_AUXILIARY);
 	return metric;
 }

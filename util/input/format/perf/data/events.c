@@ -4,11 +4,22 @@
 
 #define WORD sizeof(uint64_t)
 
+static bool samples_each_switch(const struct perf_event_attr *attr)
+{
+	const uint64_t needed = PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+
+	return attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES &&
+	       !attr->freq && attr->sample_period == 1 && (attr->sample_type & needed) == needed;
+}
+
 void event_list_add(struct event_list *list, struct span attr, struct span ids)
 {
 	struct event *event = array_add(&list->events);
 
 	memcpy(&event->attr, attr.at, MIN(attr.len, sizeof(event->attr)));
+	event->samples_each_switch = samples_each_switch(&event->attr);
+	list->has_switch_samples |= event->samples_each_switch;
+	list->has_switch_records |= event->attr.context_switch;
 	for (; ids.len >= WORD; ids = span_skip(ids, WORD))
 		if (dict_intern(&list->ids, (struct span){ ids.at, WORD }) == list->owners.nr)
 			array_push(&list->owners, (uint32_t)list->events.nr - 1);
@@ -152,15 +163,16 @@ bool sample_parse_stacks(const struct perf_event_attr *attr, struct span tail,
 	return !cursor.overrun;
 }
 
-uint64_t record_time(const struct event_list *list, const struct record *record)
+struct record_stamp record_stamp(const struct event_list *list, const struct record *record)
 {
 	const uint64_t from_id = PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
 	const uint64_t trailer =
 		PERF_SAMPLE_TID | PERF_SAMPLE_TIME | from_id | PERF_SAMPLE_IDENTIFIER;
+	struct record_stamp stamp = { NO_ID, NO_ID };
 	struct span body = record->body;
 
 	if (!list->events.nr || !list->events.at[0].attr.sample_id_all)
-		return 0;
+		return stamp;
 	uint64_t fields = list->events.at[0].attr.sample_type;
 
 	/* Events can differ in layout only where IDENTIFIER tells them apart. */
@@ -173,9 +185,13 @@ uint64_t record_time(const struct event_list *list, const struct record *record)
 	size_t size = size_of(fields, trailer);
 
 	if (size > body.len)
-		return 0;
+		return stamp;
 	struct cursor cursor = { span_skip(body, body.len - size) };
 
-	take_bytes(&cursor, size_of(fields, PERF_SAMPLE_TID));
-	return fields & PERF_SAMPLE_TIME ? take_u64(&cursor) : 0;
+	if (fields & PERF_SAMPLE_TID) {
+		stamp.pid = take_u32(&cursor);
+		stamp.tid = take_u32(&cursor);
+	}
+	stamp.time = fields & PERF_SAMPLE_TIME ? take_u64(&cursor) : 0;
+	return stamp;
 }

@@ -11,6 +11,7 @@ struct event {
 	struct perf_event_attr attr;
 	const char *name; /* NULL unless an update record gave one */
 	uint64_t nr_samples;
+	bool samples_each_switch;
 };
 
 /* A zeroed list is empty. */
@@ -18,7 +19,19 @@ struct event_list {
 	ARRAY(struct event) events;
 	struct dict ids;
 	ARRAY(uint32_t) owners; /* by id in `ids`, the event */
+	bool has_switch_records, has_switch_samples;
 };
+
+/* Do its samples say where each thread left the CPU, and its records when it came back? */
+static inline bool event_list_shows_waits(const struct event_list *list)
+{
+	return list->has_switch_records && list->has_switch_samples;
+}
+
+static inline bool event_starts_waits(const struct event_list *list, uint32_t event)
+{
+	return list->has_switch_records && list->events.at[event].samples_each_switch;
+}
 
 /* `attr` may be shorter or longer than the one known here. `ids` holds 8 bytes for each. */
 void event_list_add(struct event_list *list, struct span attr, struct span ids);
@@ -54,7 +67,12 @@ bool sample_parse(const struct event_list *list, const struct record *record, st
 bool sample_parse_stacks(const struct perf_event_attr *attr, struct span tail,
 			 struct sample_stacks *out);
 
-/* The time at the end of a kernel record that is no sample, or 0. */
-uint64_t record_time(const struct event_list *list, const struct record *record);
+/* What ends a kernel record that is no sample. */
+struct record_stamp {
+	uint32_t pid, tid; /* NO_ID if unknown */
+	uint64_t time;	   /* 0 if unknown */
+};
+
+struct record_stamp record_stamp(const struct event_list *list, const struct record *record);
 
 #endif

@@ -18,7 +18,8 @@ static void describe_rates(const struct setup *setup, struct strbuf *out)
 	struct dict rates = { 0 };
 
 	array_for_each(event, &setup->events.events) {
-		if (!event->nr_samples)
+		if (!event->nr_samples &&
+		    !(event->samples_each_switch && setup->events.has_switch_records))
 			continue;
 		strbuf_reset(&rate);
 		strbuf_addstr(&rate, event->attr.freq ? "" : "a period of ");

@@ -15,7 +15,7 @@ struct recording {
 	bool (*wants)(uint32_t type);
 	record_handler *handle;
 	void *context;
-	bool keeps_tails; /* samples are handed over with their stacks */
+	bool keeps_tails; /* all samples keep their stacks, and not only those that start waits */
 
 	struct setup setup;
 	struct container container;

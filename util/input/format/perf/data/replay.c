@@ -42,12 +42,28 @@ static void weigh_counters(struct replay *replay, const struct sample *sample, b
 	}
 }
 
+/* Every wait ends in the scheduler, so it is charged to the code that entered the kernel. */
+static frame_list without_kernel(const struct resolver *resolver, const frame_list *frames)
+{
+	for (size_t i = 0; i < frames->nr; i++)
+		if (resolver->frames.at[frames->at[i]].origin != 'k')
+			return (frame_list){ frames->at + i, frames->nr - i };
+	return *frames;
+}
+
 static void settle(struct replay *replay, const struct charge *charge)
 {
-	replay->counts.broken += charge->chain.broken;
+	const frame_list *frames = &charge->chain.frames;
+	frame_list of_wait;
+
+	if (charge->weights.nr && charge->weights.at[0].event == EVENT_OF_WAITS) {
+		of_wait = without_kernel(&replay->resolver, frames);
+		frames = &of_wait;
+	} else {
+		replay->counts.broken += charge->chain.broken;
+	}
 	array_for_each(weight, &charge->weights)
-		tally_add(&replay->tally, charge->owner, weight->event, &charge->chain.frames,
-			  weight->period);
+		tally_add(&replay->tally, charge->owner, weight->event, frames, weight->period);
 }
 
 static void charge_release(struct charge *charge)
@@ -73,14 +89,65 @@ static void settle_deferred(struct replay *replay, uint64_t cookie, struct span 
 	replay->deferred.nr = kept;
 }
 
-static void defer_current(struct replay *replay)
+/* Takes over what the charge holds. */
+static void defer(struct replay *replay, struct charge *charge)
 {
 	if (replay->deferred.nr == MOST_DEFERRED) {
 		replay->nr_abandoned += replay->deferred.nr;
 		settle_deferred(replay, 0, (struct span){ 0 });
 	}
-	array_push(&replay->deferred, replay->current);
-	replay->current = (struct charge){ 0 };
+	array_push(&replay->deferred, *charge);
+	*charge = (struct charge){ 0 };
+}
+
+static void settle_or_defer(struct replay *replay, struct charge *charge)
+{
+	if (charge->chain.cookie)
+		defer(replay, charge);
+	else
+		settle(replay, charge);
+}
+
+static struct wait *wait_of(struct replay *replay, uint32_t thread)
+{
+	array_extend(&replay->waits, (size_t)thread + 1);
+	return &replay->waits.at[thread];
+}
+
+static void start_wait(struct replay *replay, const struct charge *charge, uint64_t time)
+{
+	struct wait *wait = wait_of(replay, charge->chain.thread);
+
+	charge_release(&wait->charge);
+	*wait = (struct wait){ WAIT_SAMPLED, time, { charge->owner, charge->chain } };
+	array_duplicate(&wait->charge.chain.frames);
+}
+
+/* The kernel writes the sample, then a record of the switch out, and later one of the switch in. */
+static bool play_switch(struct replay *replay, const struct record *record)
+{
+	struct record_stamp stamp = record_stamp(&replay->setup->events, record);
+
+	/* Thread 0 is an idle CPU, and one that has ended has no id. */
+	if (!event_list_shows_waits(&replay->setup->events) || !stamp.tid || stamp.tid == NO_ID)
+		return true;
+	struct wait *wait = wait_of(replay, machine_thread(&replay->machine, stamp.pid, stamp.tid));
+
+	if (record->misc & PERF_RECORD_MISC_SWITCH_OUT) {
+		bool blocks = !(record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT);
+
+		replay->has_blocked |= blocks;
+		/* A second switch out shows that the end of the first wait was lost. */
+		wait->state = blocks && wait->state == WAIT_SAMPLED ? WAIT_SWITCHED_OUT : WAIT_NONE;
+		return true;
+	}
+	if (wait->state == WAIT_SWITCHED_OUT && stamp.time >= wait->since) {
+		array_push(&wait->charge.weights,
+			   (struct weight){ EVENT_OF_WAITS, stamp.time - wait->since });
+		settle_or_defer(replay, &wait->charge);
+	}
+	wait->state = WAIT_NONE;
+	return true;
 }
 
 static void check_fields(struct replay *replay, uint64_t fields)
@@ -127,17 +194,17 @@ static bool play_sample(struct replay *replay, const struct record *record)
 		return true;
 	}
 	uint32_t thread = machine_thread(&replay->machine, sample.pid, sample.tid);
+	bool starts_wait = event_starts_waits(&replay->setup->events, sample.event);
 
 	replay->counts.kept++;
 	machine_count_sample(&replay->machine, thread);
 	charge->owner = tally_owner(&replay->tally, thread, sample.cpu);
 	callchain_start(&charge->chain, &replay->resolver, thread, &sample);
-	if (sampled_wants_callers(replay->sink))
+	if (starts_wait || sampled_wants_callers(replay->sink))
 		whole = add_callers(replay, &event->attr, &sample);
-	if (charge->chain.cookie)
-		defer_current(replay);
-	else
-		settle(replay, charge);
+	if (starts_wait)
+		start_wait(replay, charge, sample.time);
+	settle_or_defer(replay, charge);
 	return whole;
 }
 
@@ -146,6 +213,7 @@ bool replay_wants(uint32_t type)
 	return (type <= PERF_RECORD_EXIT) || type == PERF_RECORD_FORK ||
 	       type == PERF_RECORD_SAMPLE || type == PERF_RECORD_MMAP2 ||
 	       type == PERF_RECORD_LOST_SAMPLES || type == PERF_RECORD_KSYMBOL ||
+	       type == PERF_RECORD_SWITCH || type == PERF_RECORD_SWITCH_CPU_WIDE ||
 	       type == RECORD_CALLCHAIN_DEFERRED;
 }
 
@@ -169,6 +237,9 @@ static bool play_other(struct replay *replay, const struct record *record)
 			settle_deferred(replay, cookie,
 					take_array(&body, take_u64(&body), sizeof(uint64_t)));
 		break;
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		return play_switch(replay, record);
 	default:
 		return machine_apply(&replay->machine, record);
 	}
@@ -181,6 +252,14 @@ void replay_record(void *context, const struct record *record)
 
 	replay->nr_malformed +=
 		!(record->type == PERF_RECORD_SAMPLE ? play_sample : play_other)(replay, record);
+}
+
+static bool has_sampled_a_switch(const struct event_list *list)
+{
+	array_for_each(event, &list->events)
+		if (event->samples_each_switch && event->nr_samples)
+			return true;
+	return false;
 }
 
 static void report_gaps(struct replay *replay)
@@ -200,6 +279,12 @@ static void report_gaps(struct replay *replay)
 				  ((double)nr_lost +
 				   (double)(replay->counts.kept + replay->counts.rejected)));
 	}
+	if (replay->has_blocked && !has_sampled_a_switch(&replay->setup->events))
+		sink_warn(sink,
+			  "'%s' has waits but no samples of them, so " METRIC_OFF_CPU
+			  " is too low; they need the right to sample the kernel "
+			  "(kernel.perf_event_paranoid of 1 or less)",
+			  sink->path);
 	if (replay->builder.nr_not_unwound)
 		sink_warn(sink,
 			  "'%s' has stacks that were not unwound: only those of 64-bit x86 and ARM "
@@ -237,6 +322,9 @@ void replay_release(struct replay *replay)
 	array_for_each(charge, &replay->deferred)
 		charge_release(charge);
 	array_release(&replay->deferred);
+	array_for_each(wait, &replay->waits)
+		charge_release(&wait->charge);
+	array_release(&replay->waits);
 	charge_release(&replay->current);
 	dict_release(&replay->counters);
 	array_release(&replay->last_values);

@@ -16,6 +16,17 @@ struct charge {
 	ARRAY(struct weight) weights;
 };
 
+/* A thread's latest sample of a context switch, until the thread runs again. */
+struct wait {
+	enum {
+		WAIT_NONE,
+		WAIT_SAMPLED,
+		WAIT_SWITCHED_OUT
+	} state;
+	uint64_t since;
+	struct charge charge;
+};
+
 /* It must not move once it is set up. */
 struct replay {
 	struct sink *sink;
@@ -29,12 +40,14 @@ struct replay {
 
 	struct charge current;
 	ARRAY(struct charge) deferred; /* these await their user frames */
+	ARRAY(struct wait) waits;      /* by thread */
 	struct dict counters;
 	ARRAY(uint64_t) last_values; /* by id in `counters` */
 
 	struct sample_counts counts;
 	uint64_t nr_malformed, nr_lost_records, nr_lost_samples;
 	uint64_t nr_abandoned; /* samples that had to stop waiting for their user frames */
+	bool has_blocked;      /* some thread left its CPU of its own accord */
 	const char *lacking;   /* why the samples cannot answer the request, or NULL */
 };
 

@@ -45,6 +45,20 @@ static size_t metric_of(struct tally *tally, uint32_t event)
 	return tally->metrics.at[event];
 }
 
+/* It comes after those of all the events. */
+static size_t metric_of_waits(struct tally *tally)
+{
+	static const struct metric waits = {
+		.name = METRIC_OFF_CPU,
+		.unit = "ns",
+		.records = RECORD_WAIT,
+		.prominence = METRIC_SECONDARY,
+	};
+
+	metric_of(tally, (uint32_t)tally->resolver->setup->events.events.nr - 1);
+	return hist_add_metric(tally->resolver->sink->hist, &waits);
+}
+
 static void hand_over(struct tally *tally, struct cursor key, struct cost cost)
 {
 	struct resolver *resolver = tally->resolver;
@@ -52,7 +66,8 @@ static void hand_over(struct tally *tally, struct cursor key, struct cost cost)
 	char unnamed[16];
 
 	take_into(&key, &owner, sizeof(owner));
-	size_t metric = metric_of(tally, take_u32(&key));
+	uint32_t event = take_u32(&key);
+	size_t metric = event == EVENT_OF_WAITS ? metric_of_waits(tally) : metric_of(tally, event);
 	const struct thread *thread = &resolver->machine->threads.at[owner.thread];
 	struct task task = { thread->pid, thread->tid, owner.cpu,
 			     span_of(owner.comm ? owner.comm : thread->first_comm),
@@ -127,21 +142,32 @@ void tally_add(struct tally *tally, struct owner owner, uint32_t event, const fr
 		flush(tally);
 }
 
-/* An event without samples, such as perf's own "dummy", gets no table. */
-static void drop_empty_metrics(struct hist *hist)
+static bool is_about_waits(const struct metric *metric)
+{
+	return !strcmp(metric->name, METRIC_OFF_CPU) ||
+	       span_starts_with(span_of(metric_meaning(metric)), METRIC_SWITCHES);
+}
+
+/* An event without samples, such as perf's own "dummy", gets no table. But no waits is a result. */
+static void drop_empty_metrics(struct hist *hist, bool shows_waits)
 {
 	size_t kept = 0;
 
 	array_for_each(series, &hist->series)
-		if (series->by_key.nr || series->filtered_out.count)
+		if (series->by_key.nr || series->filtered_out.count ||
+		    (shows_waits && is_about_waits(&series->metric)))
 			hist->series.at[kept++] = *series;
 	hist->series.nr = kept;
 }
 
 void tally_finish(struct tally *tally)
 {
+	bool shows_waits = event_list_shows_waits(&tally->resolver->setup->events);
+
 	flush(tally);
-	drop_empty_metrics(tally->resolver->sink->hist);
+	if (shows_waits)
+		metric_of_waits(tally);
+	drop_empty_metrics(tally->resolver->sink->hist, shows_waits);
 }
 
 void tally_release(struct tally *tally)

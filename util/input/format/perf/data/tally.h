@@ -14,6 +14,9 @@ struct owner {
 	uint32_t thread, cpu;
 };
 
+/* Stands for an event where the period is the time for which a thread waited. */
+#define EVENT_OF_WAITS NO_ID
+
 /* Set `resolver`, and zero the rest. */
 struct tally {
 	struct resolver *resolver;
