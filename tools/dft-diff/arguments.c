@@ -18,6 +18,7 @@ static const char usage[] =
 	"\n"
 	"usage: dft-diff [options] BASELINE VARIANT...   each against the baseline\n"
 	"       dft-diff [options] OLD... --vs NEW...    several runs a side\n"
+	"       dft-diff [options] FOLDER                the runs that dft-record made\n"
 	"       dft-diff [options] --split host RUN      a side for each host of one run\n"
 	"       dft-diff [options] --report RUN...       one side alone\n"
 	"\n"

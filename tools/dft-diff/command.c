@@ -137,6 +137,22 @@ static void report_stages(const struct engine *engine, const struct answer *answ
 	report_stage("show", clock_seconds() - found - effort->seconds, 0, 0, NULL);
 }
 
+/* The costs of whole runs have conditions of their own, unless there is nothing else to judge. */
+static int judge(struct task *task, const table_list *tables, strlist *trips, struct error *err)
+{
+	table_list profiles = { 0 };
+
+	array_for_each(table, tables)
+		if (!table_is_of_runs(*table))
+			array_push(&profiles, *table);
+
+	int ret =
+		gate_judge(&task->gate, profiles.nr ? &profiles : tables, &task->view, trips, err);
+
+	array_release(&profiles);
+	return ret;
+}
+
 /* Returns an exit status, or -1 with err set. */
 static int compare(struct task *task, struct error *err)
 {
@@ -155,7 +171,7 @@ static int compare(struct task *task, struct error *err)
 	if (ask(task, &engine, &answer, err) < 0 ||
 	    answer_tables(&answer, &task->question, false, &tables, err) < 0 || !tables.at ||
 	    view_flags_resolve(&task->view, task->args, &answer, &tables, err) < 0 ||
-	    gate_judge(&task->gate, &tables, &task->view, &trips, err) < 0)
+	    judge(task, &tables, &trips, err) < 0)
 		goto done;
 
 	ret = show(task, &engine, &answer, tables.at[0], err);

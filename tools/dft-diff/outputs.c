@@ -144,6 +144,9 @@ static int write_one(const char *path, const struct task *task, const struct ans
 	table_list tables = { 0 };
 	int ret = answer_tables(answer, &task->question, format == FORMAT_JSON, &tables, err);
 
+	/* A program that reads the rows of -q or -t gets only the tables that it knows of. */
+	if (ret == 0 && !args->metrics.nr && !args->quiet && !args->separator)
+		answer_add_run_tables(answer, &tables);
 	if (output_formats[format].is_data)
 		options.pair = answer->pair;
 	/* Only text for a terminal depends on the locale. */

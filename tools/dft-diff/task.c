@@ -241,7 +241,7 @@ int task_open(struct task *task, struct engine *engine, struct error *err)
 		return task->paths_are_implied
 			       ? error_prefix(err, "no runs were named (see --help)")
 			       : -1;
-	if (!sources->inputs.at[0].reader->samples_in_time)
+	if (!sources->inputs.nr || !sources->inputs.at[0].reader->samples_in_time)
 		return 0;
 	return apply_perfconfig(task, source_options_nr_sides(&sources->options), err);
 }

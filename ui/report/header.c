@@ -50,7 +50,7 @@ static void describe_records(struct side_line *line, const struct table *table, 
 	if (table->metric.records == RECORD_CALL && count)
 		count = (uint64_t)llroundl(
 			count / (table->sides[side].nr_runs * table->sides[side].divisor));
-	if (count)
+	if (count && !table_is_of_runs(table))
 		number_format_count(&line->parts[PART_RECORDS], count,
 				    record_noun(table->metric.records));
 	if (bytes && bytes != table && bytes->metric.prominence == METRIC_SECONDARY)

@@ -25,7 +25,7 @@ static void describe_side(const struct view *view, size_t index, struct strbuf *
 		number_format_count(out, side->nr_runs, "run");
 		separator = ", ";
 	}
-	if (total && metric->records != RECORD_CALL) {
+	if (total && metric->records != RECORD_CALL && metric->prominence != METRIC_OF_RUN) {
 		strbuf_addstr(out, separator);
 		number_format_count(out, total->pooled.count, record_noun(metric->records));
 		separator = PART_GAP;

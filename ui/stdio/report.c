@@ -4,6 +4,7 @@
 #include "ui/report/header.h"
 #include "ui/report/headline.h"
 #include "ui/view/render.h"
+#include "util/base/alloc.h"
 #include "util/base/text.h"
 
 #define COMMENT "# "
@@ -250,18 +251,76 @@ static void print_table(struct printer *printer, struct view *view, bool is_firs
 		print_footer(printer, view, header_is_brief(view, width));
 }
 
+/* Gives each column the width that it has in the widest of the views. */
+static void align_columns(struct view *views, size_t count)
+{
+	for (struct view *view = views; view < views + count; view++)
+		for (const struct view *other = views; other < views + count; other++)
+			for (size_t i = 0; i < MIN(view->slots.nr, other->slots.nr); i++)
+				view->slots.at[i].width =
+					MAX(view->slots.at[i].width, other->slots.at[i].width);
+}
+
+static bool shows_same_columns(const struct view *a, const struct view *b)
+{
+	bool same = a->slots.nr == b->slots.nr;
+
+	for (size_t i = 0; same && i < a->slots.nr; i++)
+		same = a->slots.at[i].column->type == b->slots.at[i].column->type &&
+		       a->slots.at[i].place == b->slots.at[i].place;
+	return same;
+}
+
+/* Tables of whole runs have one row each, which names them, so they share their titles. */
+static void print_run_tables(struct printer *printer, struct table *const *tables, size_t count,
+			     const struct view_options *view_options, bool is_first)
+{
+	struct view *views = must_calloc(count, sizeof(*views));
+	const struct view *titled = is_first ? views : NULL;
+	int width = printer->options->width;
+
+	for (size_t i = 0; i < count; i++) {
+		view_init(&views[i], tables[i], view_options, NULL);
+		view_layout(&views[i], width, printer->options->fitting);
+	}
+	align_columns(views, count);
+	if (is_first)
+		print_header(printer, views, true, header_is_brief(views, width));
+	for (struct view *view = views; view < views + count; view++) {
+		if (!view_lines(view)->nr)
+			continue;
+		if (!titled || !shows_same_columns(titled, view)) {
+			end_line(printer);
+			print_line(printer, view, NULL, &view->slots);
+			titled = view;
+		}
+		print_line(printer, view, view_lines(view)->at, &view->slots);
+		print_below(printer, view, view_lines(view)->at);
+	}
+	for (size_t i = 0; i < count; i++)
+		view_release(&views[i]);
+	free(views);
+}
+
 void stdio_report(FILE *out, struct table *const *tables, size_t nr_tables,
 		  const struct view_options *view_options, const struct stdio_options *options)
 {
 	struct printer printer = { .out = out, .options = options };
+	size_t nr_apart = nr_tables;
 
-	for (size_t i = 0; i < nr_tables && !ferror(out); i++) {
+	while (nr_apart && table_is_of_runs(tables[nr_apart - 1]) && !options->quiet &&
+	       !options->separator)
+		nr_apart--;
+	for (size_t i = 0; i < nr_apart && !ferror(out); i++) {
 		struct view view;
 
 		view_init(&view, tables[i], view_options, NULL);
 		print_table(&printer, &view, !i);
 		view_release(&view);
 	}
+	if (nr_apart < nr_tables)
+		print_run_tables(&printer, tables + nr_apart, nr_tables - nr_apart, view_options,
+				 !nr_apart);
 	strbuf_release(&printer.line);
 	strbuf_release(&printer.cell);
 }

@@ -105,9 +105,13 @@ static void add_formulas(const struct selection *selection, const pick_list *pic
 	add_pick(out, (struct pick){ builtin(selection, "change"), .formula = true });
 }
 
-static bool preset_chooses_columns(const struct view_options *options)
+/* A preset shows shares of the total, and that of a whole run is always 100%. */
+static bool preset_chooses_columns(const struct selection *selection)
 {
-	return style_preset(&options->style)->leading_column && !options->replace_default;
+	const struct view_options *options = selection->options;
+
+	return style_preset(&options->style)->leading_column && !options->replace_default &&
+	       !table_is_of_runs(selection->table);
 }
 
 static pick_list pick_columns(const struct selection *selection)
@@ -115,14 +119,14 @@ static pick_list pick_columns(const struct selection *selection)
 	const struct view_options *options = selection->options;
 	pick_list picks = { 0 }, expanded = { 0 };
 
-	if (!options->replace_default && !preset_chooses_columns(options))
+	if (!options->replace_default && !preset_chooses_columns(selection))
 		add_defaults(selection, &picks);
-	if (!preset_chooses_columns(options))
+	if (!preset_chooses_columns(selection))
 		add_choices(&picks, &options->columns);
 	add_choices(&picks, &options->computed);
-	if (preset_chooses_columns(options) && !options->computed.nr)
+	if (preset_chooses_columns(selection) && !options->computed.nr)
 		add_builtins(selection, &picks, style_preset(&options->style)->result, true);
-	if (preset_chooses_columns(options))
+	if (preset_chooses_columns(selection))
 		add_choices(&picks, &options->columns);
 	if (options->formula)
 		add_builtins(selection, &picks, FORMULA_COLUMN, true);
@@ -207,7 +211,7 @@ void select_shown(const struct selection *selection, column_list *out)
 
 	if (options->periods)
 		add_builtins(selection, &picks, "period", true);
-	if (preset_chooses_columns(options)) {
+	if (preset_chooses_columns(selection)) {
 		const char *leading = style_preset(&options->style)->leading_column;
 
 		add_column(selection, (struct pick){ builtin(selection, leading), .pinned = true },

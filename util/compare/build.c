@@ -52,25 +52,39 @@ static bool is_comparable(const side_list *sides, const struct metric *metric)
 	       (side_runs_with(&sides->at[0], metric) && nr_having >= MIN(sides->nr, 2));
 }
 
-static struct table *new_table(struct comparison *comparison, const struct metric *metric)
+static struct table *blank_table(struct comparison *comparison, const struct key_set *keys,
+				 const struct metric *metric)
 {
 	struct table *table = must_calloc(1, sizeof(*table));
-	bool has_stacks = false;
 
 	table->comparison = comparison;
-	table->keys = &comparison->keys;
+	table->keys = keys;
 	table->metric = metric_copy(metric, &table->storage);
 	table->nr_sides = comparison->sides.nr;
 	table->sides = arena_alloc(&table->storage, table->nr_sides * sizeof(*table->sides));
+	return table;
+}
+
+/* Call it for each side in order. */
+static void set_side(struct table *table, size_t side, size_t nr_runs, number work)
+{
+	table->sides[side] = (struct table_side){
+		.nr_runs = nr_runs,
+		.first_run = table->nr_runs,
+		.divisor = work > 0 ? work : 1,
+	};
+	table->nr_runs += nr_runs;
+}
+
+static struct table *new_table(struct comparison *comparison, const struct metric *metric)
+{
+	struct table *table = blank_table(comparison, &comparison->keys, metric);
+	bool has_stacks = false;
+
 	for (size_t i = 0; i < table->nr_sides; i++) {
 		const struct side *side = &comparison->sides.at[i];
 
-		table->sides[i] = (struct table_side){
-			.nr_runs = side_runs_with(side, metric),
-			.first_run = table->nr_runs,
-			.divisor = side->work > 0 ? side->work : 1,
-		};
-		table->nr_runs += table->sides[i].nr_runs;
+		set_side(table, i, side_runs_with(side, metric), side->work);
 		array_for_each(run, &side->runs) {
 			const struct series *series = hist_find_series(run, metric);
 
@@ -192,4 +206,40 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 	id_map_list_release(&maps.keys);
 	id_map_list_release(&maps.nodes);
 	return 0;
+}
+
+static uint32_t add_run_key(struct key_set *keys, const char *name)
+{
+	const char **values = arena_alloc(&keys->storage, sizeof(*values));
+
+	*values = name;
+	key_layout_add_id(&keys->layout, FIELD_MEASURE);
+	array_push(&keys->keys, (struct key){ values });
+	return (uint32_t)keys->keys.nr - 1;
+}
+
+void comparison_add_run_table(struct comparison *comparison, const struct metric *metric,
+			      const number *values, const size_t *nr_runs, bool per_work)
+{
+	struct table *table = blank_table(comparison, &comparison->run_keys, metric);
+	const struct side *sides = comparison->sides.at;
+
+	for (size_t side = 0; side < table->nr_sides; side++)
+		set_side(table, side, nr_runs[side], per_work ? sides[side].work : 0);
+	table->usual_columns = "baseline,variant,diff,change,verdict";
+	table->total = table_new_row(table, NO_ID, ROW_TOTAL);
+
+	struct row *entry = table_entry(table, add_run_key(&comparison->run_keys, metric->name));
+
+	for (size_t side = 0; side < table->nr_sides; side++) {
+		for (size_t run = 0; run < nr_runs[side]; run++) {
+			struct accum value = { 0 };
+
+			accum_add(&value, *values++, true);
+			row_add(entry, side, SCOPE_SELF, run, &value);
+			row_add(table->total, side, SCOPE_SELF, run, &value);
+			accum_release(&value);
+		}
+	}
+	array_push(&comparison->tables, table);
 }

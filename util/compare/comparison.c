@@ -43,6 +43,7 @@ void comparison_release(struct comparison *comparison)
 	array_release(&comparison->tables);
 	call_tree_release(&comparison->calls);
 	key_set_release(&comparison->keys);
+	key_set_release(&comparison->run_keys);
 	side_list_release(&comparison->sides);
 	strlist_release(&comparison->warnings);
 	strlist_release(&comparison->notices);

@@ -24,6 +24,7 @@ typedef ARRAY(struct table *) table_list;
 struct comparison {
 	side_list sides;
 	struct key_set keys;
+	struct key_set run_keys; /* of the tables of whole runs */
 	struct call_tree calls;
 	table_list tables;
 	struct verdict_rules rules;
@@ -41,6 +42,12 @@ struct table *comparison_table_with_stacks(const struct comparison *comparison);
 const struct row *row_in_metric(const struct row *row, const char *metric);
 
 void comparison_release(struct comparison *comparison);
+
+/* Is it one figure for each whole run, such as its wall time? */
+static inline bool table_is_of_runs(const struct table *table)
+{
+	return table->metric.prominence == METRIC_OF_RUN;
+}
 
 /* Is each of its entries a value of the key that the records were read by? */
 static inline bool table_is_by_key(const struct table *table)

@@ -27,6 +27,21 @@ static struct table *implied_table(const struct comparison *comparison,
 	return first->metric.prominence == METRIC_LEADING && !all ? first : NULL;
 }
 
+static bool has_table(const table_list *tables, const struct table *wanted)
+{
+	array_for_each(table, tables)
+		if (*table == wanted)
+			return true;
+	return false;
+}
+
+void answer_add_run_tables(const struct answer *answer, table_list *tables)
+{
+	array_for_each(table, &answer->comparison.tables)
+		if (table_is_of_runs(*table) && !has_table(tables, *table))
+			array_push(tables, *table);
+}
+
 int answer_tables(const struct answer *answer, const struct question *question, bool all_by_default,
 		  table_list *tables, struct error *err)
 {
@@ -44,6 +59,8 @@ int answer_tables(const struct answer *answer, const struct question *question, 
 				    (all ? METRIC_SECONDARY : METRIC_PRIMARY) ||
 			    !tables->nr)
 				array_push(tables, *table);
+		if (names->nr || table_is_of_runs(comparison->tables.at[0]))
+			answer_add_run_tables(answer, tables);
 	} else {
 		array_for_each(name, names) {
 			array_push(tables, comparison_find_table(comparison, *name));

@@ -20,9 +20,15 @@ struct answer {
 
 struct question;
 
-/* Adds the tables of the question's metrics; if it names none, the usual ones or all. */
+/*
+ * Adds the tables of the question's metrics; if it names none, the usual ones or all. Those of
+ * whole runs are among them only if it asks for them, or if there are no others.
+ */
 int answer_tables(const struct answer *answer, const struct question *question, bool all_by_default,
 		  table_list *tables, struct error *err);
+
+/* Adds the tables of whole runs that the list lacks. */
+void answer_add_run_tables(const struct answer *answer, table_list *tables);
 
 void answer_release(struct answer *answer);
 

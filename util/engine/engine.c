@@ -4,6 +4,7 @@
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
+#include "util/engine/folder-tables.h"
 #include "util/engine/sides.h"
 #include "util/hist/project.h"
 #include "util/input/formats.h"
@@ -60,7 +61,7 @@ int engine_open(struct engine *engine, const struct source_options *options, str
 
 field_set engine_fields(const struct engine *engine)
 {
-	return offered_fields(&engine->sources);
+	return engine->sources.inputs.nr ? offered_fields(&engine->sources) : 0;
 }
 
 void engine_arg_keys(const struct engine *engine, strlist *out)
@@ -79,17 +80,19 @@ void engine_arg_keys(const struct engine *engine, strlist *out)
 void engine_advise_on_stacks(const struct engine *engine, struct strbuf *out)
 {
 	const struct input *summary = sources_without_stacks(&engine->sources);
-	const struct reader *reader = engine->sources.inputs.at[0].reader;
+	const struct input *first = engine->sources.inputs.at;
 
-	if (summary)
+	if (!first)
+		strbuf_addstr(out, "run dft-record -g where perf is allowed to record");
+	else if (summary)
 		strbuf_addf(out, "summarize the run behind '%s' again without --no-stacks",
 			    summary->path);
-	else if (reader->stack_advice)
-		strbuf_addstr(out, reader->stack_advice);
+	else if (first->reader->stack_advice)
+		strbuf_addstr(out, first->reader->stack_advice);
 	else
 		strbuf_addf(out,
 			    "%s results cannot have any, so profile the program with dft-record -g",
-			    reader->name);
+			    first->reader->name);
 }
 
 static bool is_as_requested(const struct reading *reading, const struct request *request)
@@ -241,8 +244,8 @@ static void count_input(struct effort *effort, const struct sources *sources,
 	}
 }
 
-int engine_answer(struct engine *engine, const struct question *question, struct watcher watcher,
-		  struct answer *answer, struct error *err)
+static int answer_from_records(struct engine *engine, const struct question *question,
+			       struct watcher watcher, struct answer *answer, struct error *err)
 {
 	strlist *warnings = &answer->comparison.warnings;
 	struct sources *sources = &engine->sources;
@@ -276,6 +279,51 @@ done:
 	if (!sources->options.read_again)
 		readings_release(&engine->readings);
 	answer->effort.seconds = clock_seconds() - start;
+	return ret;
+}
+
+static bool chooses_records(const struct question *question)
+{
+	const struct record_choice *records = &question->records;
+
+	return question->keys || records->query || records->dsos || records->comms ||
+	       records->symbols || records->pids || records->tids || records->cpus ||
+	       records->times;
+}
+
+/* The runs were only timed, so there are sides, and nothing to read. */
+static int answer_without_records(const struct source_options *options,
+				  const struct question *question, struct answer *answer,
+				  struct error *err)
+{
+	struct comparison *comparison = &answer->comparison;
+
+	if (engine_check(options, question, err) < 0)
+		return -1;
+	if (question->comparator)
+		return error_set(err,
+				 "a comparison tree needs traces, and the runs were only timed");
+	if (chooses_records(question))
+		strlist_addf(
+			&comparison->warnings,
+			"the runs were timed but not profiled, so keys and filters do not apply");
+	folder_make_sides(&comparison->sides, options->folder);
+	sides_describe(&comparison->sides, question);
+	comparison->rules = question->rules;
+	answer->pair = sides_pair(question);
+	return 0;
+}
+
+int engine_answer(struct engine *engine, const struct question *question, struct watcher watcher,
+		  struct answer *answer, struct error *err)
+{
+	const struct source_options *options = &engine->sources.options;
+	int ret = options->folder && !options->folder->has_recordings
+			  ? answer_without_records(options, question, answer, err)
+			  : answer_from_records(engine, question, watcher, answer, err);
+
+	if (ret == 0 && options->folder)
+		folder_complete_tables(&answer->comparison, options->folder);
 	return ret;
 }
 

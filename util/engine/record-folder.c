@@ -82,9 +82,9 @@ static bool is_name_of_run(const char *name)
 	return rest > name && (!*rest || !strcmp(rest, ".data"));
 }
 
-static int find_runs(struct recorded_side *side, const char *folder, struct error *err)
+static int find_runs(struct recorded_side *side, struct error *err)
 {
-	char *path = path_within(folder, span_of(side->name));
+	const char *path = side->path;
 	DIR *directory = opendir(path);
 	int ret = directory ? 0 : error_set(err, "cannot read '%s': %s", path, strerror(errno));
 
@@ -95,7 +95,6 @@ static int find_runs(struct recorded_side *side, const char *folder, struct erro
 		closedir(directory);
 	if (side->runs.nr)
 		qsort(side->runs.at, side->runs.nr, sizeof(*side->runs.at), compare_paths);
-	free(path);
 	return ret;
 }
 
@@ -235,7 +234,8 @@ int record_folder_open(struct record_folder *folder, const char *path, struct er
 	folder->copies = find_within(path, "files");
 	for (int i = 0; i < NR_RECORDED_SIDES; i++) {
 		folder->sides[i].name = side_names[i];
-		if (!folder->manifest && find_runs(&folder->sides[i], path, err) < 0)
+		folder->sides[i].path = path_within(path, span_of(side_names[i]));
+		if (!folder->manifest && find_runs(&folder->sides[i], err) < 0)
 			return -1;
 	}
 	if ((folder->manifest && read_manifest(folder, path, err) < 0) ||
@@ -273,6 +273,7 @@ void record_folder_release(struct record_folder *folder)
 		array_for_each(run, &folder->sides[i].runs)
 			free(run->path);
 		array_release(&folder->sides[i].runs);
+		free(folder->sides[i].path);
 	}
 	free(folder->manifest);
 	free(folder->binaries);

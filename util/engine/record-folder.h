@@ -29,6 +29,7 @@ struct record_folder {
 
 	struct recorded_side {
 		const char *name;
+		char *path;
 		ARRAY(struct recorded_run) runs; /* one or more */
 	} sides[NR_RECORDED_SIDES];
 

@@ -20,13 +20,16 @@ int source_options_check(const struct source_options *options, struct error *err
 		nr_stdin += !strcmp(run->path, "-");
 	if (nr_stdin > 1)
 		return error_set(err, "standard input can be only one of the runs");
-	return options->runs.nr ? 0 : error_set(err, "there is nothing to compare");
+	return options->runs.nr || options->folder ? 0
+						   : error_set(err, "there is nothing to compare");
 }
 
 size_t source_options_nr_sides(const struct source_options *options)
 {
 	if (options->sides == ONE_SIDE)
 		return 1;
+	if (options->folder)
+		return NR_RECORDED_SIDES;
 	if (options->runs.nr < 2)
 		return 0;
 	return options->sides == SIDE_FOR_EACH_GROUP ? array_last(&options->runs).group + 1

@@ -36,7 +36,7 @@ struct file_stamp;
 /* Zeroed sources are closed. */
 struct sources {
 	struct source_options options; /* with a list of its own, which has the earlier run */
-	ARRAY(struct input) inputs;    /* one for each run */
+	ARRAY(struct input) inputs;    /* one for each run; none if a folder has no recordings */
 	ARRAY(struct spool) spools;
 	strlist files;			 /* all of them, if they may be read again */
 	ARRAY(struct file_stamp) stamps; /* of each of those, as it was when it was found */

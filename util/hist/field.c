@@ -26,6 +26,7 @@ static const struct {
 	[FIELD_PKG] = { "pkg", "Package" },
 	[FIELD_NODES] = { "(nodes)", "Nodes" },
 	[FIELD_WINDOW] = { "(window)", "Window" },
+	[FIELD_MEASURE] = { "measure", "Whole run" },
 	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL },
 };
 
@@ -108,7 +109,7 @@ int key_layout_amend(struct key_layout *layout, const char *list, field_set offe
 int field_named(struct span name)
 {
 	for (int id = 0; id < FIELD_ARGS; id++)
-		if (span_is(name, known_fields[id].name))
+		if (id != FIELD_MEASURE && span_is(name, known_fields[id].name))
 			return id;
 	return span_starts_with(name, ARGS_PREFIX) ? FIELD_ARGS : -1;
 }

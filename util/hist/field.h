@@ -32,7 +32,8 @@ enum field_id {
 	FIELD_PKG,
 	FIELD_NODES, /* these two are for building a comparison tree, and no reader offers them */
 	FIELD_WINDOW,
-	FIELD_ARGS, /* args.X: the first takes this id, the next one more, and so on */
+	FIELD_MEASURE, /* names the one row of a METRIC_OF_RUN; no reader offers it either */
+	FIELD_ARGS,    /* args.X: the first takes this id, the next one more, and so on */
 	NR_FIELD_IDS = FIELD_ARGS + MOST_KEY_FIELDS,
 };
 
@@ -68,7 +69,7 @@ int key_layout_amend(struct key_layout *layout, const char *list, field_set offe
 /* Sets err to "PROBLEM key 'NAME'", with those that are offered. Returns -1. */
 int refuse_field(struct span name, const char *problem, field_set offered, struct error *err);
 
-/* The id for a field's full name, which is FIELD_ARGS for any args.X; or -1. */
+/* The id for the full name of a field of records, which is FIELD_ARGS for any args.X; or -1. */
 int field_named(struct span name);
 
 /* Can a list of fields name args.NAME? */
