@@ -8,7 +8,7 @@
 /* Fills empty sides for a folder that has no recordings. They have no labels yet. */
 void folder_make_sides(side_list *sides, const struct record_folder *folder);
 
-/* Adds the costs of whole runs, and puts first what the runs were recorded for. */
+/* Adds the commands and the costs of whole runs, and puts first what they were recorded for. */
 void folder_complete_tables(struct comparison *comparison, const struct record_folder *folder);
 
 #endif

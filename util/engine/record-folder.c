@@ -149,6 +149,29 @@ static int read_runs(struct recorded_side *side, struct json_value list, const c
 	return 0;
 }
 
+static void read_commands(struct record_folder *folder, struct json_value list)
+{
+	struct strbuf scratch = { 0 };
+
+	if (list.type != JSON_ARRAY)
+		return;
+	struct span rest = list.text;
+
+	/* A bracket comes before the first, and a comma before the second. */
+	for (int side = 0; side < NR_RECORDED_SIDES && rest.len; side++) {
+		struct json json = json_scan(span_trim(span_skip(rest, 1)));
+		struct json_value value = json_read_value(&json);
+
+		if (value.type != JSON_STRING)
+			break;
+		struct span text = json_text(value, &scratch);
+
+		folder->sides[side].command = must_asprintf("%.*s", SPAN_ARGS(text));
+		rest = span_trim(span_between(json.at, json.end));
+	}
+	strbuf_release(&scratch);
+}
+
 static int read_flag(bool *flag, struct json_value manifest, const char *name, struct error *err)
 {
 	struct json_value value = json_find(manifest, span_of(name));
@@ -185,6 +208,7 @@ static int parse_manifest(struct record_folder *folder, struct span text, const 
 	if (read_flag(&folder->duet, manifest, "duet", err) < 0 ||
 	    read_flag(&folder->off_cpu, manifest, "off_cpu", err) < 0)
 		return -1;
+	read_commands(folder, json_find(manifest, span_of("commands")));
 	for (int i = 0; i < NR_RECORDED_SIDES; i++)
 		if (read_runs(&folder->sides[i], json_find(manifest, span_of(side_names[i])), path,
 			      err) < 0)
@@ -274,6 +298,7 @@ void record_folder_release(struct record_folder *folder)
 			free(run->path);
 		array_release(&folder->sides[i].runs);
 		free(folder->sides[i].path);
+		free(folder->sides[i].command);
 	}
 	free(folder->manifest);
 	free(folder->binaries);

@@ -30,6 +30,7 @@ struct record_folder {
 	struct recorded_side {
 		const char *name;
 		char *path;
+		char *command;			 /* NULL if it is not known */
 		ARRAY(struct recorded_run) runs; /* one or more */
 	} sides[NR_RECORDED_SIDES];
 
