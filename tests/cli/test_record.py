@@ -89,7 +89,7 @@ def test_templates(tmp_path):
 
 def test_an_earlier_folder_is_kept(tmp_path, recorder):
     kept = write(tmp_path / "dft-record.0" / "old" / "01", "kept")
-    assert "dft-diff dft-record.1\n" in record(tmp_path, *recorder, "-n1", "echo 1", "echo 2").stderr
+    assert "dft-record.1\n" in record(tmp_path, *recorder, "-n1", "echo 1", "echo 2").stderr
     assert "already holds something" in record(
         tmp_path, *recorder, "-o", "dft-record.0", "echo 1", "echo 2", status=2).stderr
     assert kept.read_text() == "kept"
@@ -285,7 +285,8 @@ def test_costs_are_the_commands_own_and_its_files_are_kept(tmp_path):
     }"""
     compile_program(tmp_path / "old", source, "-pthread", "-DMIB=1")
     compile_program(tmp_path / "new", source, "-pthread", "-DMIB=64", "-Wl,--build-id=none")
-    result = record(tmp_path, "-n1", "-w0", "-e", "cpu-clock:u", "-o", "out", "./old", "./new")
+    result = record(tmp_path, "-n1", "-w0", "-e", "cpu-clock:u", "-o", "out", "./old", "./new",
+                    "--", "-v")
     for side in "old", "new":
         jit_map = (tmp_path / "out" / side / "01.data.log").read_text().splitlines()[0]
         Path(jit_map).unlink()
@@ -294,6 +295,7 @@ def test_costs_are_the_commands_own_and_its_files_are_kept(tmp_path):
     (old,), (new,) = map(manifest(tmp_path / "out").get, ["old", "new"])
     assert new["peak_memory"] - old["peak_memory"] > 40 << 20
     assert old["user_time"] + old["system_time"] >= 6e7
+    assert "command: ./new\n" in result.stdout and "old with new" in result.stdout
     assert "in_thread" in result.stdout and "in_child" in result.stdout
     assert repeat(tmp_path, result.stderr).stdout == result.stdout
 
@@ -351,7 +353,7 @@ def test_a_duet_cannot_be_off_cpu(tmp_path):
 @pytest.mark.parametrize("budget, costs, words, rounds, look", [
     ("1h", "200 201 202", "are conclusive", 3, 1),
     ("1ms", "100 300 200", "budget is spent", 3, 1),
-    ("1h", "100 300 200 200 200 200", "are conclusive", 6, 2)])
+    ("1h", "100 300 200 260 260 260", "are conclusive", 6, 2)])
 def test_a_budget_buys_rounds_until_the_answer_is_clear(tmp_path, budget, costs, words, rounds,
                                                         look):
     write(tmp_path / "costs", costs.replace(" ", "\n") + "\n")

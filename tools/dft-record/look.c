@@ -44,23 +44,37 @@ static bool is_conclusive(const struct table *table, enum scope scope)
 	return true;
 }
 
+/* The kernel's share of a short run is a few ticks, and would use up any budget. */
+static bool is_awaited(const struct table *table, const struct question *question)
+{
+	return question->metrics.nr || strcmp(table->metric.name, METRIC_SYSTEM_TIME) != 0;
+}
+
+static int judge_tables(const struct task *task, const table_list *tables)
+{
+	/* Rows that do not add up have no verdicts, but those behind their total do. */
+	array_for_each(table, tables)
+		if (is_awaited(*table, &task->question) &&
+		    !is_conclusive((*table)->total->table, task->view.scope))
+			return STATUS_UNCLEAR;
+	return STATUS_DONE;
+}
+
 /* Returns an exit status, or -1 with err set. */
 static int judge(struct task *task, struct error *err)
 {
 	struct engine engine = { 0 };
 	struct answer answer = { 0 };
 	table_list tables = { 0 };
-	int status = STATUS_DONE;
+	int status = -1;
 
-	if (task_open(task, &engine, err) < 0 ||
-	    engine_answer(&engine, &task->question, (struct watcher){ 0 }, &answer, err) < 0 ||
-	    answer_tables(&answer, &task->question, false, &tables, err) < 0)
-		status = -1;
-	/* Rows that do not add up have no verdicts, but those behind their total do. */
-	array_for_each(table, &tables)
-		if (status == STATUS_DONE &&
-		    !is_conclusive((*table)->total->table, task->view.scope))
-			status = STATUS_UNCLEAR;
+	if (task_open(task, &engine, err) == 0 &&
+	    engine_answer(&engine, &task->question, (struct watcher){ 0 }, &answer, err) == 0 &&
+	    answer_tables(&answer, &task->question, false, &tables, err) == 0) {
+		if (!task->question.metrics.nr)
+			answer_add_run_tables(&answer, &tables);
+		status = judge_tables(task, &tables);
+	}
 	array_release(&tables);
 	answer_release(&answer);
 	engine_release(&engine);

@@ -16,8 +16,6 @@ static const char usage[] =
 	"\n"
 	"  dft-record './app-old input' './app-new input'\n"
 	"  dft-record -n 8 ./old ./new -- --fail-on worse,total\n"
-	"  dft-record --duet --budget 5m ./old ./new -- --min-change 2\n"
-	"  dft-record --off-cpu ./old ./new -- --children\n"
 	"  dft-record --recorder 'py-spy record -f raw -o {} --' ./old.py ./new.py\n"
 	"\n"
 	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n";
@@ -42,13 +40,12 @@ static const struct flag flags[] = {
 	{ 'w', "warmup", "N", flag_index, AT(nr_warmups),
 	  "first run each N times unrecorded (default 1)" },
 	{ 0, "budget", "TIME", take_budget, AT(budget),
-	  "then add rounds until the report is conclusive or TIME, such as 90s or 10m, is spent",
-	  RELEASE(0, 3) },
+	  "add rounds while unclear, up to TIME (90s, 10m)", RELEASE(0, 3) },
 	{ 0, "duet", NULL, flag_set, AT(duet),
-	  "run both at once on one CPU, so that both meet the same noise; not for wall time, "
-	  "parallel threads, or commands that share files or ports", RELEASE(0, 3) },
+	  "run both at once on one CPU, for less noise; not for wall time, threads, shared files "
+	  "or ports", RELEASE(0, 3) },
 	{ 'o', "output", "DIR", flag_string, AT(folder),
-	  "keep everything in this new or empty folder (default dft-record.N)" },
+	  "a new folder for the runs (default dft-record.N)" },
 	{ 0, "recorder", "TEMPLATE", flag_string, AT(recorder),
 	  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
 	  "the command goes at " COMMAND_MARK ", or at the end" },
@@ -62,7 +59,7 @@ static const struct flag flags[] = {
 	{ 0, "call-graph", "MODE", flag_string, AT(call_graph),
 	  "record call stacks by fp, dwarf or lbr" },
 	{ 0, "off-cpu", NULL, flag_set, AT(off_cpu),
-	  "also record where threads wait, with dwarf stacks", RELEASE(0, 3) },
+	  "also record where threads wait, by stack", RELEASE(0, 3) },
 
 	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
 	{ 0, "version", NULL, flag_set, AT(version), "show the release and the optional features" },

@@ -102,16 +102,18 @@ const struct part *take_run(const struct plan *plan, const struct perf *perf, st
 	 */
 	int cpu = nr_parts > 1 ? MAX(sched_getcpu(), 0) : ANY_CPU;
 
-	for (struct part *part = parts; part < take.end && !failed; part++)
-		if (prepare(&take, part, cpu, err) < 0)
-			failed = part;
+	for (size_t i = 0; i < nr_parts && !failed; i++)
+		if (prepare(&take, &parts[i], cpu, err) < 0)
+			failed = &parts[i];
 	if (!failed)
 		failed = play(&take, err);
 	wind_up(&take);
-	for (struct part *part = parts; part < take.end && !failed; part++) {
-		note_costs(part, nr_parts == 1);
-		if (perf->works && child_check(&part->perf, err) < 0)
-			failed = part;
+	if (failed)
+		return failed;
+	for (size_t i = 0; i < nr_parts; i++) {
+		if (perf->works && child_check(&parts[i].perf, err) < 0)
+			return &parts[i];
+		note_costs(&parts[i], nr_parts == 1);
 	}
-	return failed;
+	return NULL;
 }

@@ -96,7 +96,9 @@ static int do_without(const struct probe *probe, const char *warning)
 /* Where the kernel may not be sampled, perf would quietly record no switch at all. */
 static int check_off_cpu(const struct probe *probe, struct error *err)
 {
-	if (!probe->plan->off_cpu || can_record_event(probe, "context-switches:k", err))
+	struct error ignored;
+
+	if (!probe->plan->off_cpu || can_record_event(probe, "context-switches:k", &ignored))
 		return 0;
 	return error_set(err,
 			 "--off-cpu samples in the kernel, which perf may not do here; run: sudo "
@@ -121,11 +123,14 @@ static int examine(const struct probe *probe, struct error *err)
 		return check_off_cpu(probe, err);
 	if (folder_blame_full_disk(probe->plan->folder, err))
 		return -1;
-	if (can_record_event(probe, NULL, &refusal))
-		return error_prefix(err, "perf record works, but not with these options; check -e, "
-					 "-F, --call-graph and --off-cpu");
-	explain_refusal(&refusal);
-	return do_without(probe, refusal.message);
+	if (!can_record_event(probe, NULL, &refusal)) {
+		explain_refusal(&refusal);
+		return do_without(probe, refusal.message);
+	}
+	if (check_off_cpu(probe, err) < 0)
+		return -1;
+	return error_prefix(err, "perf record works, but not with these options; check -e, -F and "
+				 "--call-graph");
 }
 
 int probe_perf(const struct plan *plan, struct perf *perf, struct error *err)
