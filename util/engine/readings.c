@@ -160,5 +160,6 @@ void readings_release(struct readings *readings)
 	array_release(&readings->list);
 	symbol_store_free(readings->symbols);
 	free(readings->records);
-	*readings = (struct readings){ .has_read = readings->has_read };
+	readings->symbols = NULL;
+	readings->records = NULL;
 }
