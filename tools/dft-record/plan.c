@@ -47,8 +47,8 @@ static const struct flag flags[] = {
 	{ 'o', "output", "DIR", flag_string, AT(folder),
 	  "a new folder for the runs (default dft-record.N)" },
 	{ 0, "recorder", "TEMPLATE", flag_string, AT(recorder),
-	  "a shell command to use in place of perf record. " OUTPUT_MARK " becomes the output path; "
-	  "the command goes at " COMMAND_MARK ", or at the end" },
+	  "record with this in place of perf: " OUTPUT_MARK " is its output; the command goes at "
+	  COMMAND_MARK " or last" },
 
 	{ 'e', "event", "LIST", flag_string, AT(event),
 	  "the events for perf to sample" },
