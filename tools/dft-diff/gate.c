@@ -123,10 +123,15 @@ static int judge_report(struct gate *gate, const table_list *tables,
 
 	if (!of_rows && !gate->on[FAIL_ON_TOTAL] && !gate->on[FAIL_ON_UNCLEAR])
 		return 0;
-	/* Rows that do not add up have no verdicts, but those behind their total do. */
-	array_for_each(table, tables)
+	array_for_each(table, tables) {
+		/* The costs of whole runs have their own conditions, unless they are all there is.
+		 */
+		if (table_is_of_runs(*table) && !table_is_of_runs(tables->at[0]))
+			continue;
+		/* Rows that do not add up have no verdicts, but those behind their total do. */
 		if (judge_table(gate, (*table)->total->table, options, trips, err) < 0)
 			return -1;
+	}
 	if (of_rows && !gate->nr_tested)
 		return error_set(err, "--fail-on: no row was tested, so the gate could not trip; "
 				      "check the filters and --min-share");

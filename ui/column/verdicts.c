@@ -9,6 +9,10 @@ const struct footnote caveat_notes[NR_CAVEATS] = {
 				"only by the test on logarithms, which suits few runs and large "
 				"changes",
 				"by the test on logarithms" },
+	[CAVEAT_DRIFT_AND_LOGARITHMS] = { "*^",
+					  "only by the test on logarithms, once the machine's "
+					  "drift is divided out",
+					  "on logarithms, without drift" },
 	[CAVEAT_SYMBOLS] = { "?", "one side lacks the symbols of this object",
 			     "symbols missing on one side" },
 	[CAVEAT_TRUNCATED] = { "!", "stacks that were cut short account for the change",

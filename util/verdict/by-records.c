@@ -74,7 +74,8 @@ static void add_values(struct trial *trial, const struct row *row)
 
 	judgement->before = (double)row_value(row, trial->pair.base, trial->pair.scope);
 	judgement->after = (double)row_value(row, trial->pair.variant, trial->pair.scope);
-	judgement->keenest_error = judgement->error;
+	judgement->keenest =
+		(struct sensitivity){ judgement->error / fabs(judgement->before), judgement->df };
 	judgement->nr_tested = 1;
 }
 

@@ -11,6 +11,9 @@
 /* With this many runs a side, logarithms add false alarms and find nothing more. */
 #define RUNS_WITHOUT_LOGARITHMS 5
 
+/* Roughly, a critical t is twice the normal one at this many degrees of freedom. */
+#define FEW_DEGREES 4
+
 #define LEAST_DRIFT_ROWS 5
 
 /* If more than one row in this many passes without the drift, the drift is itself a change. */
@@ -24,6 +27,7 @@ struct candidate {
 
 	/* The outcome of the latest test. */
 	struct t_test test;
+	bool of_logarithms; /* which is then the unit of its error */
 	double before, after;
 	bool passes;
 };
@@ -55,6 +59,28 @@ static void candidate_release(struct candidate *candidate)
 	array_release(&candidate->runs[1]);
 }
 
+static void candidate_list_release(candidate_list *candidates)
+{
+	array_for_each(candidate, candidates)
+		candidate_release(candidate);
+	array_release(candidates);
+}
+
+static candidate_list candidate_list_copy(const candidate_list *candidates)
+{
+	candidate_list copy = { 0 };
+
+	array_for_each(candidate, candidates) {
+		array_push(&copy, *candidate);
+		for (int side = 0; side < 2; side++) {
+			array_last(&copy).runs[side] = (run_values){ 0 };
+			array_for_each(value, &candidate->runs[side])
+				array_push(&array_last(&copy).runs[side], *value);
+		}
+	}
+	return copy;
+}
+
 static bool is_constant(const struct candidate *candidate)
 {
 	for (int side = 0; side < 2; side++)
@@ -83,13 +109,14 @@ static bool is_positive(const struct candidate *candidate)
 	return true;
 }
 
-/* A test gives its error in the row's own unit. `before` and `after` are set already. */
-typedef struct t_test test_fn(const struct candidate *candidate);
+/* Sets `test` and `of_logarithms`. `before` and `after` are set already. */
+typedef void test_fn(struct candidate *candidate);
 
-static struct t_test test_values(const struct candidate *candidate)
+static void test_values(struct candidate *candidate)
 {
-	return welch_test(summarise(&candidate->runs[0], candidate->least_variance[0]),
-			  summarise(&candidate->runs[1], candidate->least_variance[1]));
+	candidate->of_logarithms = false;
+	candidate->test = welch_test(summarise(&candidate->runs[0], candidate->least_variance[0]),
+				     summarise(&candidate->runs[1], candidate->least_variance[1]));
 }
 
 static struct sample_summary summarise_logarithms(const struct candidate *candidate, int side)
@@ -108,20 +135,18 @@ static struct sample_summary summarise_logarithms(const struct candidate *candid
 }
 
 /* Times vary by factors, so a side that is far slower spreads as far, and hides its own change. */
-static struct t_test test_logarithms(const struct candidate *candidate)
+static void test_logarithms(struct candidate *candidate)
 {
-	if (!is_positive(candidate))
-		return test_values(candidate);
-
-	struct t_test test = pooled_t_test(summarise_logarithms(candidate, 0),
-					   summarise_logarithms(candidate, 1));
-
-	test.error *= candidate->after;
-	return test;
+	candidate->of_logarithms = is_positive(candidate);
+	if (candidate->of_logarithms)
+		candidate->test = pooled_t_test(summarise_logarithms(candidate, 0),
+						summarise_logarithms(candidate, 1));
+	else
+		test_values(candidate);
 }
 
 /* What slowed both runs of a pair leaves their ratio alone. */
-static struct t_test test_pairs(const struct candidate *candidate)
+static void test_pairs(struct candidate *candidate)
 {
 	const run_values *runs = candidate->runs;
 	bool by_ratio = is_positive(candidate);
@@ -132,13 +157,11 @@ static struct t_test test_pairs(const struct candidate *candidate)
 		array_push(&differences, by_ratio ? log(runs[1].at[i] / runs[0].at[i])
 						  : runs[1].at[i] - runs[0].at[i]);
 
-	struct t_test test = paired_t_test(summarise(
+	candidate->of_logarithms = by_ratio;
+	candidate->test = paired_t_test(summarise(
 		&differences,
 		(candidate->least_variance[0] + candidate->least_variance[1]) / (scale * scale)));
-
 	array_release(&differences);
-	test.error *= scale;
-	return test;
 }
 
 /* Tests each candidate, with one correction for them all. Returns how many pass. */
@@ -152,7 +175,7 @@ static size_t test_all(const struct trial *trial, candidate_list *candidates, te
 
 		candidate->before = summarise(&candidate->runs[0], 0).mean;
 		candidate->after = summarise(&candidate->runs[1], 0).mean;
-		candidate->test = test(candidate);
+		test(candidate);
 		p[i] = candidate->test.p;
 	}
 	adjust_benjamini_hochberg(p, candidates->nr);
@@ -182,6 +205,14 @@ static enum verdict verdict_of_pass(const struct trial *trial, const struct cand
 		       : VERDICT_BETTER;
 }
 
+static struct sensitivity sensitivity_of(const struct candidate *candidate)
+{
+	double unit = candidate->of_logarithms ? 1 : fabs(candidate->before);
+
+	return (struct sensitivity){ candidate->test.error / unit, candidate->test.df,
+				     candidate->of_logarithms };
+}
+
 static void apply_first_test(struct trial *trial, candidate_list *candidates, test_fn *test)
 {
 	test_all(trial, candidates, test);
@@ -190,14 +221,21 @@ static void apply_first_test(struct trial *trial, candidate_list *candidates, te
 			.verdict = candidate->passes ? verdict_of_pass(trial, candidate)
 						     : VERDICT_NOISE,
 			.p = candidate->test.p,
-			.error = candidate->test.error,
+			.error = candidate->test.error *
+				 (candidate->of_logarithms ? candidate->after : 1),
 			.df = candidate->test.df,
 			.before = candidate->before,
 			.after = candidate->after,
 			.nr_tested = (double)candidates->nr,
-			.keenest_error = candidate->test.error,
+			.keenest = sensitivity_of(candidate),
 		};
 	}
+}
+
+/* An error that rests on few degrees of freedom must be exceeded by far more. */
+static bool is_keener(struct sensitivity a, struct sensitivity b)
+{
+	return a.error * (1 + FEW_DEGREES / a.df) < b.error * (1 + FEW_DEGREES / b.df);
 }
 
 /* After a further test: its passes count where they agree in direction with the plain means. */
@@ -206,9 +244,9 @@ static void accept_passes(struct trial *trial, const candidate_list *candidates,
 	array_for_each(candidate, candidates) {
 		struct judgement *judgement = trial_judgement(trial, candidate->row);
 
-		judgement->keenest_error = fmin(judgement->keenest_error, candidate->test.error);
-		if (candidate->passes &&
-		    (judgement->verdict == VERDICT_NOISE || judgement->caveat) &&
+		if (is_keener(sensitivity_of(candidate), judgement->keenest))
+			judgement->keenest = sensitivity_of(candidate);
+		if (candidate->passes && judgement->verdict == VERDICT_NOISE &&
 		    (judgement->after - judgement->before) *
 				    (candidate->after - candidate->before) >
 			    0) {
@@ -261,6 +299,13 @@ static bool divide_by_drift(candidate_list *candidates)
 	return nr_steady >= LEAST_DRIFT_ROWS;
 }
 
+static void apply_test_without_drift(struct trial *trial, candidate_list *steadied, test_fn *test,
+				     enum caveat caveat)
+{
+	if (test_all(trial, steadied, test) * DRIFT_PASS_LIMIT <= steadied->nr)
+		accept_passes(trial, steadied, caveat);
+}
+
 /* Pairs need a run on each side for every round. */
 static bool is_paired(const struct trial *trial, const candidate_list *candidates)
 {
@@ -270,23 +315,31 @@ static bool is_paired(const struct trial *trial, const candidate_list *candidate
 	return trial->rules.paired;
 }
 
-/* Changes the candidates' values. */
 static void apply_tests(struct trial *trial, candidate_list *candidates)
 {
 	const struct table_side *sides = trial->table->sides;
 	bool paired = is_paired(trial, candidates);
+	bool has_few_runs = MIN(sides[trial->pair.base].nr_runs,
+				sides[trial->pair.variant].nr_runs) < RUNS_WITHOUT_LOGARITHMS;
 
 	apply_first_test(trial, candidates, paired ? test_pairs : test_values);
 	if (paired)
 		return;
-	if (MIN(sides[trial->pair.base].nr_runs, sides[trial->pair.variant].nr_runs) <
-	    RUNS_WITHOUT_LOGARITHMS) {
+
+	/* A row gets the caveat of the first test that passes it, so those on values come first. */
+	candidate_list steadied = candidate_list_copy(candidates);
+	bool has_drift = trial->table->metric.kind != METRIC_LEVEL && divide_by_drift(&steadied);
+
+	if (has_drift)
+		apply_test_without_drift(trial, &steadied, test_values, CAVEAT_DRIFT);
+	if (has_few_runs) {
 		test_all(trial, candidates, test_logarithms);
 		accept_passes(trial, candidates, CAVEAT_LOGARITHMS);
 	}
-	if (trial->table->metric.kind != METRIC_LEVEL && divide_by_drift(candidates) &&
-	    test_all(trial, candidates, test_values) * DRIFT_PASS_LIMIT <= candidates->nr)
-		accept_passes(trial, candidates, CAVEAT_DRIFT);
+	if (has_drift && has_few_runs)
+		apply_test_without_drift(trial, &steadied, test_logarithms,
+					 CAVEAT_DRIFT_AND_LOGARITHMS);
+	candidate_list_release(&steadied);
 }
 
 /* Takes over the candidate. One that never varies would only weaken the correction. */
@@ -304,13 +357,6 @@ static void admit(struct trial *trial, candidate_list *candidates, struct candid
 				    .before = array_last(&candidate.runs[0]),
 				    .after = array_last(&candidate.runs[0]) };
 	candidate_release(&candidate);
-}
-
-static void candidate_list_release(candidate_list *candidates)
-{
-	array_for_each(candidate, candidates)
-		candidate_release(candidate);
-	array_release(candidates);
 }
 
 void judge_by_runs(struct trial *trial, const row_list *rows)

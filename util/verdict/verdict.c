@@ -15,7 +15,7 @@
 
 #define MOST_ADVISED_RUNS 100
 
-static const struct judgement untested = { .p = NAN, .error = NAN, .keenest_error = NAN };
+static const struct judgement untested = { .p = NAN, .error = NAN, .keenest.error = NAN };
 
 /* A level metric has a row only in the runs that measured it. */
 static size_t nr_runs_of(const struct row *row, size_t side)
@@ -104,17 +104,18 @@ double row_resolution(const struct row *row, struct side_pair pair)
 {
 	const struct verdict_rules *rules = &row->table->comparison->rules;
 	struct judgement judgement = row_judgement(row, pair);
-	double error = judgement.keenest_error / fabs(judgement.before);
+	struct sensitivity test = judgement.keenest;
 
-	if (!isfinite(error))
+	if (!isfinite(test.error))
 		return NAN;
 
 	/* The observed change must be beyond both of these, as the only real one among the rows. */
 	double threshold =
-		fmax(student_t_critical(rules->alpha / judgement.nr_tested, judgement.df) * error,
-		     rules->min_change);
+		fmax(student_t_critical(rules->alpha / judgement.nr_tested, test.df) * test.error,
+		     test.of_logarithms ? log1p(rules->min_change) : rules->min_change);
+	double change = threshold + student_t_critical(2 * (1 - POWER), test.df) * test.error;
 
-	return 100 * (threshold + student_t_critical(2 * (1 - POWER), judgement.df) * error);
+	return 100 * (test.of_logarithms ? expm1(change) : change);
 }
 
 size_t row_runs_to_settle(const struct row *row, struct side_pair pair)
@@ -128,10 +129,9 @@ size_t row_runs_to_settle(const struct row *row, struct side_pair pair)
 
 	/* To pass, a change must stand out from nothing; to be noise, from one that matters. */
 	double gap = change >= matters ? change : matters - change;
-	double reach = student_t_critical(change >= matters ? rules->alpha / judgement.nr_tested
-							    : rules->alpha,
-					  INFINITY) +
-		       student_t_critical(2 * (1 - POWER), INFINITY);
+	double alpha = change >= matters ? rules->alpha / judgement.nr_tested : rules->alpha;
+	double reach =
+		student_t_critical(alpha, INFINITY) + student_t_critical(2 * (1 - POWER), INFINITY);
 	double needed = ceil((double)now * pow(reach * judgement.error / gap, 2));
 
 	return needed <= MOST_ADVISED_RUNS ? MAX((size_t)needed + 2, now + 2) : 0;
