@@ -99,8 +99,8 @@ static void decoration_goes_before_letters(void **state)
 	FORMS(FUNCTION, "<alloc::vec::Vec<u8> as core::ops::Drop>::drop", "<Vec<…> as Drop>::drop",
 	      "<Vec>::drop", "drop");
 	FORMS(FUNCTION, "app::parse::<String>::{{closure}}", "parse::{{closure}}");
-	FORMS(FUNCTION, "example.org/app/store.(*Cache[go.shape.int]).Get",
-	      "store.(*Cache[go.shape.int]).Get", "Get");
+	FORMS(FUNCTION, "example.org/app/store.(*Cache[go.shape.int]).Get", "store.(*Cache[…]).Get",
+	      "Cache.Get", "Get");
 	FORMS(FUNCTION, "example.org/app.Sort[go.shape.int].func1.1", "app.Sort[…].func1.1",
 	      "Sort.func1.1");
 	FORMS(FUNCTION, "int java.util.HashMap.hash(java.lang.Object)", "HashMap.hash(…)", "hash");

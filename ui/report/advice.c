@@ -25,10 +25,11 @@ enum tone describe_total_verdicts(const struct view *view, const struct table *t
 
 bool shows_caveat(const struct view *view, enum caveat caveat)
 {
-	array_for_each(column, &view->columns)
-		if (column->type->finish == finish_verdict)
+	array_for_each(slot, &view->slots)
+		if (slot->column->type->finish == finish_verdict && slot->place != PLACE_NONE)
 			array_for_each(line, view_lines(view))
-				if (row_judgement(line->row, column_sides(column)).caveat == caveat)
+				if (row_judgement(line->row, column_sides(slot->column)).caveat ==
+				    caveat)
 					return true;
 	return false;
 }

@@ -2,7 +2,14 @@
 
 #include "ui/view/outline.h"
 
+#include <float.h>
 #include <math.h>
+
+/* A caller explains a change if it holds this much of what the most changed one holds. */
+#define EXPLAINING_SHARE 0.8
+
+/* If CPU time accounts for less of the added wall time than this, the program waits. */
+#define WAITING_BELOW 0.25
 
 number geometric_mean_ratio(const struct table *table, struct side_pair pair, uint64_t *count)
 {
@@ -62,6 +69,8 @@ static struct gist gist_of_pair(const struct table *table, struct side_pair pair
 	    fabsl(gist.after - gist.before) >=
 		    table->comparison->rules.min_change * fabsl(gist.before))
 		gist.direction = COMPARE(gist.after, gist.before);
+	gist.is_scaled = table->sides[pair.variant].divisor != table->sides[pair.base].divisor &&
+			 fabsl(gist.after - gist.before) <= FLT_EPSILON * fabsl(gist.before);
 	return gist;
 }
 
@@ -85,8 +94,8 @@ static bool is_graver(const struct gist *a, const struct gist *b)
 /* What the row added to the total. Rows of a level metric count in proportion. */
 static number contribution(const struct gist *gist, const struct row *row)
 {
-	number before = row_value(row, gist->pair.base, SCOPE_SELF);
-	number after = row_value(row, gist->pair.variant, SCOPE_SELF);
+	number before = row_value(row, gist->pair.base, gist->pair.scope);
+	number after = row_value(row, gist->pair.variant, gist->pair.scope);
 
 	if (gist->pair.base == gist->pair.variant)
 		return after;
@@ -136,6 +145,61 @@ static const struct row *leading_row(const struct gist *gist, const struct view_
 	return leader;
 }
 
+static number breadth(const struct gist *gist, const struct row *row, enum scope scope)
+{
+	return MAX(row_value(row, gist->pair.base, scope),
+		   row_value(row, gist->pair.variant, scope));
+}
+
+/* With their callees, all the functions on a stack hold its change. One holds little else. */
+static const struct row *narrowest_cause(const struct gist *gist,
+					 const struct view_options *options)
+{
+	const struct row *cause = gist->row;
+	number most = contribution(gist, cause);
+
+	array_for_each(row, &gist->table->entries) {
+		number excess = breadth(gist, *row, gist->pair.scope) -
+				breadth(gist, cause, gist->pair.scope);
+
+		if (contribution(gist, *row) / most >= EXPLAINING_SHARE &&
+		    outline_is_in_zoom(options, *row) &&
+		    (gist->direction ||
+		     verdict_is_significant(row_judgement(*row, gist->pair).verdict)) &&
+		    (excess < 0 || (excess == 0 && breadth(gist, *row, SCOPE_SELF) >
+							   breadth(gist, cause, SCOPE_SELF))))
+			cause = *row;
+	}
+	return cause;
+}
+
+static void count_rows(struct gist *gist)
+{
+	const struct row *unclear = NULL;
+
+	array_for_each(row, &gist->table->entries) {
+		gist->nr_rows += row_measure(*row, gist->pair.base, gist->pair.scope) ||
+				 row_measure(*row, gist->pair.variant, gist->pair.scope);
+		if (!gist->verdict)
+			continue;
+
+		enum verdict verdict = row_judgement(*row, gist->pair).verdict;
+
+		gist->nr_worse += verdict == VERDICT_WORSE;
+		gist->nr_better += verdict == VERDICT_BETTER;
+		if (!row_is_unclear(*row, gist->pair))
+			continue;
+		gist->nr_unclear++;
+		if (!unclear ||
+		    fabsl(contribution(gist, *row)) > fabsl(contribution(gist, unclear)))
+			unclear = *row;
+	}
+	if (gist->unclear)
+		gist->unsettled = gist->table->total;
+	else if (!gist->row)
+		gist->unsettled = unclear;
+}
+
 struct gist gist_of(const struct table *table, const struct view_options *options)
 {
 	struct side_pair pair = { 0, table->nr_sides > 1 };
@@ -143,6 +207,9 @@ struct gist gist_of(const struct table *table, const struct view_options *option
 	table = table->total->table;
 	if (options->pair.chosen)
 		pair = (struct side_pair){ options->pair.base, options->pair.variant };
+
+	if (table->calls && table->nr_sides > 1)
+		pair.scope = options->scope;
 
 	struct gist gist = gist_of_pair(table, pair);
 
@@ -154,8 +221,55 @@ struct gist gist_of(const struct table *table, const struct view_options *option
 	}
 	gist.among_variants = !options->pair.chosen && table->nr_sides > 2;
 	gist.row = leading_row(&gist, options);
-	array_for_each(row, &table->entries)
-		gist.nr_rows += row_measure(*row, gist.pair.base, SCOPE_SELF) ||
-				row_measure(*row, gist.pair.variant, SCOPE_SELF);
+	if (gist.row && gist.pair.scope != SCOPE_SELF)
+		gist.row = narrowest_cause(&gist, options);
+	count_rows(&gist);
 	return gist;
+}
+
+/* Untested, and with no table, if the runs did not measure it. */
+static struct gist gist_of_metric(const struct gist *first, const char *name,
+				  const struct view_options *options)
+{
+	const struct table *table = comparison_find_table(first->table->comparison, name);
+
+	return table ? gist_of(table, options) : (struct gist){ 0 };
+}
+
+/* The part of the growth of wall time that user and system time account for. */
+static number share_on_cpu(const struct gist *wall)
+{
+	static const char *const names[] = { METRIC_USER_TIME, METRIC_SYSTEM_TIME };
+	number added = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		const struct table *table =
+			comparison_find_table(wall->table->comparison, names[i]);
+
+		added += table ? row_value(table->total, wall->pair.variant, SCOPE_SELF) -
+					 row_value(table->total, wall->pair.base, SCOPE_SELF)
+			       : NAN;
+	}
+	return added / (wall->after - wall->before);
+}
+
+struct gist gist_of_report(const struct gist *first, const struct view_options *options)
+{
+	if (first->table != first->table->comparison->tables.at[0])
+		return *first;
+
+	struct gist wall = gist_of_metric(first, METRIC_WALL_TIME, options);
+	struct gist memory = gist_of_metric(first, METRIC_PEAK_MEMORY, options);
+
+	if (wall.verdict == VERDICT_WORSE && share_on_cpu(&wall) < WAITING_BELOW) {
+		struct gist waits = gist_of_metric(first, METRIC_OFF_CPU, options);
+
+		wall.is_waiting = !waits.table;
+		return waits.direction > 0 ? waits : wall;
+	}
+	if (first->verdict == VERDICT_WORSE || first->nr_worse)
+		return *first;
+	return wall.verdict == VERDICT_WORSE	 ? wall
+	       : memory.verdict == VERDICT_WORSE ? memory
+						 : *first;
 }

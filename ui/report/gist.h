@@ -15,13 +15,24 @@ struct gist {
 	int direction;	      /* 1 or -1 if the total moved by --min-change or more; otherwise 0 */
 	enum verdict verdict;
 	bool unclear;
+	bool is_scaled;	 /* so that the totals are equal */
+	bool is_waiting; /* wall time grew, and CPU time does not account for it */
 
 	const struct row *row; /* may be NULL */
 	size_t nr_rows;	       /* that have a cost of their own */
+	size_t nr_worse, nr_better, nr_unclear;
+	const struct row
+		*unsettled; /* the total or the row that more runs should be made for; or NULL */
 };
 
 /* It follows the options' sides and zoom, but not their order or their other filters. */
 struct gist gist_of(const struct table *table, const struct view_options *options);
+
+/*
+ * What a report that starts with this gist should answer. That is a cost of the whole run, if it
+ * got worse in a way that the profile cannot show.
+ */
+struct gist gist_of_report(const struct gist *first, const struct view_options *options);
 
 /* A side's total, as the gist counts it. NAN for a level metric. */
 number gist_total(const struct gist *gist, size_t side);

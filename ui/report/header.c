@@ -175,11 +175,15 @@ static void add_sides(const struct view *view, const struct gist *gist, int widt
 }
 
 /* What the table cannot be read without. */
-static void gather_needed_notes(struct view *view, strlist *notes)
+static void gather_needed_notes(struct view *view, const struct gist *gist, strlist *notes)
 {
 	const struct table *table = view->table;
-	struct strbuf constants = { 0 };
+	struct strbuf constants = { 0 }, remedy = { 0 };
 
+	if (gist->unsettled) {
+		gist_remedy(gist, &remedy);
+		array_push(notes, strbuf_detach(&remedy));
+	}
 	if (table->remarks.nr)
 		strlist_add(notes, span_of(table->brief_remark ? table->brief_remark
 							       : table->remarks.at[0].text));
@@ -196,10 +200,19 @@ static void gather_needed_notes(struct view *view, strlist *notes)
 static void gather_other_notes(const struct view *view, const struct gist *gist, const char *more,
 			       strlist *notes)
 {
+	const struct table *memory =
+		comparison_find_table(gist->table->comparison, METRIC_PEAK_MEMORY);
 	struct strbuf text = { 0 };
 
+	if (memory && memory != gist->table &&
+	    row_judgement(memory->total, (struct side_pair){ gist->pair.base, gist->pair.variant })
+			    .verdict == VERDICT_WORSE)
+		strlist_addf(notes, "%s is worse too", METRIC_PEAK_MEMORY);
+	if (gist->table->metric.kind == METRIC_LEVEL && gist->nr_worse + gist->nr_better > 1)
+		strlist_addf(notes, "%zu worse and %zu better of %zu", gist->nr_worse,
+			     gist->nr_better, gist->nr_rows);
 	if (view->sides.nr > MOST_SIDE_LINES)
-		strlist_addf(notes, "%s names all %zu sides", more, view->sides.nr);
+		strlist_addf(notes, "%zu sides in all", view->sides.nr);
 	if (gist->table->metric.records == RECORD_SAMPLE &&
 	    breakdown_coverage(view, "", &text) >= NOTABLE_UNPAIRED)
 		strlist_add(notes, strbuf_span(&text));
@@ -231,7 +244,7 @@ static void add_notes(struct view *view, const struct gist *gist, int width, con
 	struct strbuf text = { 0 };
 	strlist notes = { 0 };
 
-	gather_needed_notes(view, &notes);
+	gather_needed_notes(view, gist, &notes);
 
 	size_t nr_needed = notes.nr;
 
@@ -268,11 +281,12 @@ void header_lines(struct view *view, int width, bool is_first, const char *more,
 {
 	bool is_brief = header_is_brief(view, width);
 	struct gist gist = gist_of(view->table, view->options);
+	struct gist answer = is_first ? gist_of_report(&gist, view->options) : gist;
 	headline_list notes = { 0 };
 	struct strbuf text = { 0 };
 
 	if (is_brief || (is_first && !view->options->style.separated)) {
-		enum tone tone = gist_sentence(&gist, &view->options->style, width, &text);
+		enum tone tone = gist_sentence(&answer, &view->options->style, width, &text);
 
 		headline_add(out, NULL, &text, tone);
 	}
@@ -282,7 +296,7 @@ void header_lines(struct view *view, int width, bool is_first, const char *more,
 	}
 	if (is_first)
 		headline_zoom(view, &notes);
-	add_notes(view, &gist, width, is_first ? more : NULL, &notes);
+	add_notes(view, &answer, width, is_first ? more : NULL, &notes);
 	headline_wrap(out, width);
 	headline_wrap(&notes, width);
 	if (is_first)

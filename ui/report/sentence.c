@@ -11,7 +11,8 @@
 
 enum {
 	LONGEST_NAME = 48,
-	SHORTEST_NAME = 16,
+	SHORTEST_NAME = 20,
+	MOST_SHARE = 102, /* percent; a little more than all of a change is all of it */
 };
 
 /* What a sentence leaves out. Each step includes those before it. */
@@ -21,7 +22,6 @@ enum economy {
 	NO_AMOUNT,     /* of the total, whose percentage stays */
 	NO_DECORATION, /* in the row's name */
 	SHORT_WORDS,
-	NO_ROW_VERDICT, /* unless the total's would then stand for it */
 	OWN_NAME,
 };
 
@@ -107,6 +107,11 @@ static void add_subject(const struct speaker *speaker)
 		    span_of(gist->of_wall_time ? "wall time" : gist->table->metric.name));
 }
 
+static const char *total_word(const struct gist *gist)
+{
+	return gist->unclear ? UNCLEAR : verdict_name(gist->verdict);
+}
+
 static void add_total(const struct speaker *speaker)
 {
 	const struct gist *gist = speaker->gist;
@@ -131,18 +136,16 @@ static void add_total(const struct speaker *speaker)
 		strbuf_addstr(out,
 			      speaker->economy < NO_FILLER ? " by geometric mean" : " overall");
 	if (gist->verdict)
-		strbuf_addf(out, ", %s", gist->unclear ? "unclear" : verdict_name(gist->verdict));
+		strbuf_addf(out, ", %s", total_word(gist));
 }
 
-/* An object or a category only says where a name is, unless that name says nothing. */
 static bool names_the_row(const struct row *row, size_t field)
 {
 	const struct key_layout *layout = &row->table->keys->layout;
-	int name = MAX(key_layout_find(layout, FIELD_SYMBOL), key_layout_find(layout, FIELD_NAME));
-	int id = layout->fields[field].id;
+	int name = key_layout_name(layout);
 
-	return *row->key[field] && ((id != FIELD_DSO && id != FIELD_CAT) || name < 0 ||
-				    !*row->key[name] || !strcmp(row->key[name], UNRESOLVED));
+	return *row->key[field] && (!key_layout_locates(layout, field) || !*row->key[name] ||
+				    !strcmp(row->key[name], UNRESOLVED));
 }
 
 static void add_name(const struct speaker *speaker, const struct row *row)
@@ -176,9 +179,9 @@ static void add_row(const struct speaker *speaker)
 {
 	const struct gist *gist = speaker->gist;
 	const struct row *row = gist->row;
-	enum verdict verdict = row_judgement(row, gist->pair).verdict;
-	number before = row_value(row, gist->pair.base, SCOPE_SELF);
-	number after = row_value(row, gist->pair.variant, SCOPE_SELF);
+	const char *word = row_verdict_word(row, gist->pair, &(struct style){ 0 });
+	number before = row_value(row, gist->pair.base, gist->pair.scope);
+	number after = row_value(row, gist->pair.variant, gist->pair.scope);
 	number share = 100 * (after - before) / (gist->after - gist->before);
 	struct strbuf *out = speaker->out;
 
@@ -187,15 +190,35 @@ static void add_row(const struct speaker *speaker)
 	if (row->metric->kind == METRIC_LEVEL && before != 0)
 		add_proportion(speaker, before, after);
 	else if (row->metric->kind == METRIC_ADDITIVE && gist->direction && share >= 1 &&
-		 share < 100.5)
-		strbuf_addf(out, "explains %.0Lf%%%s", share,
+		 share < MOST_SHARE)
+		strbuf_addf(out, "explains %.0Lf%%%s", MIN(share, 100),
 			    speaker->economy < NO_FILLER ? " of it" : "");
 	else
 		unit_format(out, unit_named(row->metric->unit), after - before, true,
 			    &(struct style){ 0 });
-	if (verdict != gist->verdict &&
-	    (speaker->economy < NO_ROW_VERDICT || verdict_is_significant(gist->verdict)))
-		strbuf_addf(out, " (%s)", verdict_name(verdict));
+	if (strcmp(word, total_word(gist)) != 0)
+		strbuf_addf(out, " (%s)", word);
+}
+
+static void add_rows(const struct speaker *speaker, const char *separator)
+{
+	const struct gist *gist = speaker->gist;
+	struct strbuf *out = speaker->out;
+
+	/* A lone row would only repeat the total. */
+	if (gist->nr_rows <= 1 && !(gist->row && gist->of_wall_time))
+		return;
+	if (!gist->row && speaker->economy >= OWN_NAME)
+		return;
+	strbuf_addstr(out, separator);
+	if (gist->row) {
+		add_row(speaker);
+	} else if (gist->nr_unclear && !gist->unclear) {
+		number_format_count(out, gist->nr_unclear, "row");
+		strbuf_addstr(out, " " UNCLEAR);
+	} else {
+		strbuf_addstr(out, "no row stands out");
+	}
 }
 
 static void describe_one_side(const struct speaker *speaker)
@@ -229,18 +252,17 @@ static void speak(const struct speaker *speaker)
 		strbuf_addstr(out, "Nothing to compare: no row has ");
 		add_subject(speaker);
 		strbuf_addstr(out, " above 0 on both sides");
+	} else if (gist->is_scaled) {
+		strbuf_addstr(out, "Scaled to equal totals");
+		add_rows(speaker, ": ");
 	} else {
 		add_opening(speaker);
 		strbuf_addstr(out, ": ");
 		add_total(speaker);
-		/* A lone row would only repeat the total. */
-		if (gist->row && (gist->nr_rows > 1 || gist->of_wall_time)) {
-			strbuf_addstr(out, "; ");
-			add_row(speaker);
-		} else if (!gist->row && gist->before != gist->after && gist->nr_rows > 1 &&
-			   speaker->economy < OWN_NAME) {
-			strbuf_addstr(out, "; no row stands out");
-		}
+		if (gist->is_waiting)
+			strbuf_addstr(out, ", but not CPU time; try --off-cpu");
+		else if (gist->row || gist->before != gist->after)
+			add_rows(speaker, "; ");
 	}
 	strbuf_addch(out, '.');
 }
@@ -257,6 +279,21 @@ static bool economize(struct speaker *speaker)
 	return true;
 }
 
+void gist_remedy(const struct gist *gist, struct strbuf *out)
+{
+	const struct table *table = gist->table;
+	size_t nr_runs = row_runs_to_settle(gist->unsettled, gist->pair);
+
+	strbuf_addstr(out, "to settle it: ");
+	if (nr_runs)
+		strbuf_addf(out, "about %zu runs a side", nr_runs);
+	else
+		strbuf_addstr(out, "a quieter machine or a larger --min-change");
+	if (!table->comparison->rules.paired &&
+	    (table->metric.records == RECORD_SAMPLE || table_is_of_runs(table)))
+		strbuf_addstr(out, ", or dft-record --duet");
+}
+
 enum tone gist_sentence(const struct gist *gist, const struct style *style, int width,
 			struct strbuf *out)
 {
@@ -268,13 +305,21 @@ enum tone gist_sentence(const struct gist *gist, const struct style *style, int 
 		speak(&speaker);
 	} while (width && text_width(span_skip(strbuf_span(out), start)) > width &&
 		 economize(&speaker));
+	if (!width && gist->unsettled) {
+		size_t next = out->len + 1;
+
+		strbuf_addch(out, ' ');
+		gist_remedy(gist, out);
+		strbuf_addch(out, '.');
+		out->at[next] = (char)toupper((unsigned char)out->at[next]);
+	}
 	return verdict_is_significant(gist->verdict) ? tone_of_verdict(gist->verdict) : TONE_PLAIN;
 }
 
 enum tone report_sentence(const struct table *table, const struct view_options *options,
 			  struct strbuf *out)
 {
-	struct gist gist = gist_of(table, options);
+	struct gist first = gist_of(table, options), gist = gist_of_report(&first, options);
 
 	return gist_sentence(&gist, &options->style, 0, out);
 }

@@ -6,12 +6,15 @@
 
 /*
  * Adds the sentence, escaped, and returns its tone. It leaves out what matters least until it fits
- * in `width` cells, if it can; 0 is unlimited.
+ * in `width` cells, if it can; 0 is unlimited, and adds the remedy too.
  */
 enum tone gist_sentence(const struct gist *gist, const struct style *style, int width,
 			struct strbuf *out);
 
-/* The same at any length, for the table that leads a report. */
+/* Adds what would settle a gist that has an unsettled row. */
+void gist_remedy(const struct gist *gist, struct strbuf *out);
+
+/* The sentence at any length, for the table that leads a report. */
 enum tone report_sentence(const struct table *table, const struct view_options *options,
 			  struct strbuf *out);
 

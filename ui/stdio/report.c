@@ -93,16 +93,21 @@ static void print_empty_comment(struct printer *printer)
 	end_line(printer);
 }
 
-static void print_dropped(struct printer *printer, const slot_list *slots)
+static void print_dropped(struct printer *printer, const struct view *view)
 {
 	strlist names = { 0 };
 	struct strbuf text = { 0 };
 
-	array_for_each(slot, slots) {
+	array_for_each(slot, &view->slots) {
 		const char *name =
-			slot->column->formula ? FORMULA_COLUMN : slot->column->type->name;
+			slot->column->formula ? FORMULA_COLUMN
+			: slot->is_locator
+				? field_name(view_key(view)->fields[slot->column->field].id)
+				: slot->column->type->name;
+		bool is_missing = slot->place == PLACE_NONE ||
+				  (slot->is_locator && slot->place == PLACE_BELOW);
 
-		if (slot->place == PLACE_NONE && !strlist_has(&names, span_of(name))) {
+		if (is_missing && !strlist_has(&names, span_of(name))) {
 			strbuf_addstr(&text, names.nr ? ", " : "No room for ");
 			strbuf_addstr(&text, name);
 			strlist_add(&names, span_of(name));
@@ -205,7 +210,7 @@ static void print_footer(struct printer *printer, const struct view *view, bool 
 	if (text.len)
 		print_remark(printer, &text);
 	if (is_brief)
-		print_dropped(printer, &view->slots);
+		print_dropped(printer, view);
 	if (is_brief && view->table->remarks.nr > 1)
 		headline_remarks(view, &findings);
 	headline_footer(view, &findings);
@@ -224,7 +229,7 @@ static void print_header(struct printer *printer, struct view *view, bool is_fir
 	size_t nr_printed = print_comments(printer, &lines);
 
 	if (!is_brief)
-		print_dropped(printer, &view->slots);
+		print_dropped(printer, view);
 	if (!is_brief || (is_first && nr_printed < BRIEF_HEADER_LINES))
 		print_empty_comment(printer);
 	print_line(printer, view, NULL, &view->slots);

@@ -33,7 +33,12 @@ static size_t operator_length(struct span text)
 	return len + span_starts_with(span_skip(text, len), " <");
 }
 
-/* A token is a bracket with all up to its partner, the name of an operator, or one byte. */
+static bool is_plain(char c)
+{
+	return ((c | ' ') >= 'a' && (c | ' ') <= 'z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+/* A token is a word, a bracket with all up to its partner, an operator's name, or one sign. */
 static struct span first_token(struct span text)
 {
 	size_t len = 0;
@@ -41,16 +46,19 @@ static struct span first_token(struct span text)
 
 	do {
 		struct span rest = span_skip(text, len);
-		size_t operator= operator_length(rest);
+		size_t whole = len && is_plain(rest.at[-1]) ? 0 : operator_length(rest);
 
-		if (operator||(depth &&span_starts_with(rest, "->"))) {
-			len += operator? operator: strlen("->");
+		if (!whole && depth && rest.at[0] == '-' && span_starts_with(rest, "->"))
+			whole = strlen("->");
+		if (whole || is_plain(rest.at[0])) {
+			len += MAX(whole, 1);
 			continue;
 		}
 		depth += is_among(rest.at[0], OPENERS) && !span_starts_with(rest, "< ");
 		depth -= depth && is_among(rest.at[0], CLOSERS);
 		len++;
-	} while (depth && len < text.len);
+	} while (len < text.len && (depth || (is_plain(text.at[0]) && is_plain(text.at[len - 1]) &&
+					      is_plain(text.at[len]))));
 	return (struct span){ text.at, len };
 }
 
@@ -111,6 +119,12 @@ static void add_leading_group(piece_list *pieces, struct span group, enum brevit
 	if (span_starts_with(group, "{lambda(")) {
 		add_plain(pieces, (struct span){ group.at, 1 }, gone);
 		add_words(pieces, span_skip(group, 1), gone);
+	} else if (span_starts_with(group, "(*") && span_ends_with(group, ")")) {
+		add_plain(pieces, (struct span){ group.at, strlen("(*") },
+			  MIN(gone, BREVITY_UNMARKED));
+		add_words(pieces, span_between(group.at + strlen("(*"), span_end(group) - 1), gone);
+		add_plain(pieces, (struct span){ span_end(group) - 1, 1 },
+			  MIN(gone, BREVITY_UNMARKED));
 	} else {
 		add_plain(pieces, group, gone);
 	}
@@ -232,7 +246,8 @@ static const char *find_location(struct span name)
 	static const char *const starts[] = { " /", ":/", " file:/", " node:" };
 
 	for_each_token(token, name)
-		for (size_t i = 0; token.at > name.at && i < ARRAY_SIZE(starts); i++)
+		for (size_t i = 0; token.len == 1 && token.at > name.at && i < ARRAY_SIZE(starts);
+		     i++)
 			if (span_starts_with(span_between(token.at, span_end(name)), starts[i]))
 				return token.at;
 	return span_end(name);

@@ -181,6 +181,11 @@ static void make_concessions(struct layout *layout)
 	move_below(layout, SLOT_FORMULA, FIT_REARRANGE);
 	concede(layout, FIT_SHORTEN | FIT_DROP, (struct concession){ OWN_NAME });
 	concede(layout, FIT_SHORTEN | FIT_DROP, (struct concession){ CUT_KEYS });
+	drop_groups(layout, PRIORITY_HIGH);
+	for_each_slot(slot, layout)
+		if (slot->is_locator && slot->place == PLACE_ROW)
+			concede(layout, FIT_REARRANGE,
+				(struct concession){ MOVE_SLOT, slot, PLACE_BELOW });
 	drop_groups(layout, INT_MAX);
 	move_below(layout, SLOT_KEY, FIT_REARRANGE);
 	move_last_figures(layout);

@@ -35,6 +35,7 @@ struct slot {
 	const struct column *column;
 	enum slot_kind kind;
 	bool pinned;
+	bool is_locator;  /* a key that only says where a name is, such as its object */
 	bool is_constant; /* it has one value in every row */
 	int priority;
 	const void *group; /* slots of one group are dropped together */

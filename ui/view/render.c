@@ -3,6 +3,7 @@
 #include "ui/column/evaluate.h"
 #include "ui/view/shorten.h"
 #include "util/base/text.h"
+#include "util/pair/names.h"
 
 #include <limits.h>
 
@@ -209,6 +210,12 @@ static bool is_constant(struct view *view, const struct slot *slot)
 	return count == lines->nr;
 }
 
+static bool is_locator(const struct view *view, const struct column *column)
+{
+	return column->type == &column_key && column != view->tree_column &&
+	       !view->options->replace_default && key_layout_locates(view_key(view), column->field);
+}
+
 static struct slot slot_for(const struct view *view, const struct column *column)
 {
 	const struct column_type *type = column->type;
@@ -223,6 +230,7 @@ static struct slot slot_for(const struct view *view, const struct column *column
 			: type == &column_key	    ? SLOT_KEY
 						    : SLOT_FIGURE,
 		.pinned = column->pinned,
+		.is_locator = is_locator(view, column),
 		.priority = (int)MAX(type->priority, is_level ? type->level_priority : 0),
 		.group = type,
 	};
@@ -259,6 +267,23 @@ static void measure(struct view *view)
 	strbuf_release(&title);
 }
 
+static struct span name_of(const struct view *view, const struct line *line)
+{
+	return span_of(line->row->key[view->tree_column->field]);
+}
+
+static void find_namesakes(struct view *view)
+{
+	struct dict seen = { 0 };
+
+	dict_release(&view->namesakes);
+	dict_add(&view->namesakes, span_of(UNRESOLVED));
+	array_for_each(line, view_lines(view))
+		if (!line->depth && line->row->key && !dict_add(&seen, name_of(view, line)))
+			dict_add(&view->namesakes, name_of(view, line));
+	dict_release(&seen);
+}
+
 const slot_list *view_layout(struct view *view, int width, enum fitting fitting)
 {
 	if (!view->slots.nr)
@@ -272,6 +297,8 @@ const slot_list *view_layout(struct view *view, int width, enum fitting fitting)
 			slot->width = MAX(width - LEAST_INDENT - slot->short_title - 1, width / 2);
 		else if (slot->place == PLACE_HEADER)
 			slot->width = LONGEST_CONSTANT;
+		if (slot->is_locator && slot->place == PLACE_BELOW)
+			find_namesakes(view);
 		learn_names(view, slot, fitting);
 	}
 	return &view->slots;
@@ -306,6 +333,12 @@ static int indent_below(const struct view *view, int longest)
 	return MAX(MIN(x, view->width - longest), LEAST_INDENT);
 }
 
+static bool has_namesake(const struct view *view, const struct line *line)
+{
+	return line->row->key &&
+	       dict_find(&view->namesakes, name_of(view, line)) < dict_size(&view->namesakes);
+}
+
 void view_render_below(struct view *view, const struct line *line, strlist *out)
 {
 	struct strbuf text = { 0 }, part = { 0 };
@@ -317,7 +350,7 @@ void view_render_below(struct view *view, const struct line *line, strlist *out)
 		/* A lone formula explains itself. */
 		bool has_title = nr_below > 1 || slot->kind != SLOT_FORMULA;
 
-		if (slot->place != PLACE_BELOW)
+		if (slot->place != PLACE_BELOW || (slot->is_locator && !has_namesake(view, line)))
 			continue;
 		longest = MAX(longest, slot->widest + (has_title ? slot->short_title + 1 : 0));
 		if (write_cell(view, line, slot, &part).kind == CELL_ABSENT || !part.len)

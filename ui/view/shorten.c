@@ -9,6 +9,7 @@
 enum {
 	MOST_CLUES = 4,
 	LONGEST_CLUE = 12, /* in bytes */
+	SHORTEST_CLUE = 6,
 	LEAST_LETTERS = 6, /* of the start of a name that is cut around its clues */
 	NUMBER_WIDTH = 2,  /* of "#2" */
 };
@@ -27,7 +28,9 @@ struct lookalike {
 /* Text that is on its way to a cell, with the places of its clues. */
 struct draft {
 	struct strbuf *text;
-	bool in_scope; /* some of a scope was written, but not yet its separator */
+	bool in_scope;	 /* some of a scope was written, but not yet its separator */
+	bool skipped;	 /* something was left out after the text so far */
+	bool after_clue; /* the text so far ends in a piece that was kept for its clue */
 	size_t nr_clues;
 	struct {
 		size_t start, end;
@@ -79,9 +82,18 @@ static void add_piece(struct draft *draft, const struct lookalike *item, const s
 	struct span inside =
 		span_between(text.at + piece->opening, span_end(text) - piece->closing);
 	bool ends_open_scope = piece->ends_scope && draft->in_scope;
+	bool is_for_clue = brevity >= piece->gone && has_clue(item, text);
 
-	if (brevity >= piece->gone && !has_clue(item, text) && !ends_open_scope)
+	if (brevity >= piece->gone && !is_for_clue && !ends_open_scope) {
+		draft->skipped = draft->text->len;
 		return;
+	}
+	/* Pieces that were not neighbours must not read as if they were. */
+	if (draft->skipped && (is_for_clue || draft->after_clue) &&
+	    !span_ends_with(strbuf_span(draft->text), gap))
+		strbuf_addstr(draft->text, gap);
+	draft->skipped = false;
+	draft->after_clue = is_for_clue || (draft->after_clue && piece->ends_scope);
 	draft->in_scope = !piece->ends_scope;
 	if (brevity < MIN(piece->elided, piece->gone) || piece->ends_scope || inside.len <= 1) {
 		add_text(draft, item, text, NULL);
@@ -109,9 +121,17 @@ static int text_cells(const struct shortener *shortener)
 	return text_width(strbuf_span(&shortener->text));
 }
 
+/* Dividing is the slow part, and one name is often tried in many ways in a row. */
+static void divide(struct shortener *shortener, struct span name)
+{
+	if (!name.len || name.at != shortener->divided.at || name.len != shortener->divided.len)
+		grammar_divide(&shortener->pieces, name, shortener->grammar);
+	shortener->divided = shortener->is_settling ? name : (struct span){ 0 };
+}
+
 int shortener_measure(struct shortener *shortener, struct span name, enum brevity brevity)
 {
-	grammar_divide(&shortener->pieces, name, shortener->grammar);
+	divide(shortener, name);
 	write_name(shortener, &(struct lookalike){ 0 }, brevity);
 	return text_cells(shortener);
 }
@@ -122,7 +142,7 @@ static struct draft strip(struct shortener *shortener, const struct lookalike *i
 	enum brevity brevity = shortener->least;
 	struct draft draft;
 
-	grammar_divide(&shortener->pieces, item->name, shortener->grammar);
+	divide(shortener, item->name);
 	do
 		draft = write_name(shortener, item, brevity);
 	while (text_cells(shortener) > item->width && brevity++ < BREVITY_OWN);
@@ -237,8 +257,12 @@ static struct span word_at(struct span name, size_t place, size_t earliest)
 {
 	size_t start = place, end = place;
 
+	/* Where a name goes on with a sign, the word after that says more. */
+	while (place < name.len && !is_letter(name.at[place]))
+		place++;
 	if (place >= name.len)
-		return span_skip(name, name.len);
+		return span_skip(name, MIN(start, name.len));
+	start = end = place;
 	while (start > earliest && is_letter(name.at[place]) && is_letter(name.at[start - 1]) &&
 	       (place - start < LONGEST_CLUE / 2 || is_continuation(name.at[start])))
 		start--;
@@ -279,33 +303,51 @@ static int by_look_and_name(const void *left, const void *right, void *context)
 				  : strcmp(a->telling.at, b->telling.at);
 }
 
-/* The last resort: "name#2". `next` counts the numbers that its group has used. */
-static void add_number(struct shortener *shortener, const struct lookalike *item, unsigned *next)
+/* Tries the clues whole, then their starts, and then fewer and fewer of them. */
+static bool claim_with_clues(struct shortener *shortener, struct lookalike item)
 {
-	char suffix[16];
+	if (shorten_with_clues(shortener, &item) && claim(shortener, &item))
+		return true;
+	for (size_t i = 0; i < item.nr_clues; i++)
+		item.clues[i] = text_head(item.clues[i], SHORTEST_CLUE);
+	for (; item.nr_clues; item.nr_clues--) {
+		if (shorten_with_clues(shortener, &item) && claim(shortener, &item))
+			return true;
+		memmove(item.clues, item.clues + 1, (item.nr_clues - 1) * sizeof(*item.clues));
+	}
+	return false;
+}
 
-	do {
-		int len = snprintf(suffix, sizeof(suffix), "#%u", ++*next);
+/* The last resort: "name#2". A longer number leaves a shorter stem, which has its own count. */
+static void add_number(struct shortener *shortener, const struct lookalike *item)
+{
+	struct strbuf *text = &shortener->text;
+	unsigned long most = 9;
 
-		shorten_alone(shortener, item->name, item->width - len);
-		strbuf_addstr(&shortener->text, suffix);
-		if (len > item->width) {
-			shortener->shown.at[item->id] = ellipsis(shortener->style);
-			return;
+	for (int room = item->width - NUMBER_WIDTH; room >= 0; room--, most = most * 10 + 9) {
+		shorten_alone(shortener, item->name, room);
+
+		size_t len = text->len;
+		uint32_t stem = dict_intern(&shortener->stems,
+					    key_for(shortener, strbuf_span(text), item->width));
+
+		array_extend(&shortener->nr_numbered, dict_size(&shortener->stems));
+		while (shortener->nr_numbered.at[stem] < most) {
+			strbuf_truncate(text, len);
+			strbuf_addf(text, "#%lu", ++shortener->nr_numbered.at[stem]);
+			if (claim(shortener, item))
+				return;
 		}
-	} while (!claim(shortener, item));
+	}
+	shortener->shown.at[item->id] = ellipsis(shortener->style);
 }
 
 static void tell_apart(struct shortener *shortener, struct lookalike *first, struct lookalike *end)
 {
-	unsigned nr_numbered = 0;
-
 	find_clues(first, end, 0);
-	for (struct lookalike *item = first; item < end; item++) {
-		if (!shortener->shown.at[item->id] &&
-		    !(shorten_with_clues(shortener, item) && claim(shortener, item)))
-			add_number(shortener, item, &nr_numbered);
-	}
+	for (struct lookalike *item = first; item < end; item++)
+		if (!shortener->shown.at[item->id] && !claim_with_clues(shortener, *item))
+			add_number(shortener, item);
 }
 
 /* A return type only repeats what template arguments say. */
@@ -313,7 +355,7 @@ static struct span without_result(struct shortener *shortener, struct span name)
 {
 	const piece_list *pieces = &shortener->pieces;
 
-	grammar_divide(&shortener->pieces, name, shortener->grammar);
+	divide(shortener, name);
 	return pieces->nr && pieces->at[0].gone == BREVITY_RESULT
 		       ? span_skip(name, pieces->at[0].text.len)
 		       : name;
@@ -327,6 +369,7 @@ void shortener_settle(struct shortener *shortener)
 	ARRAY(struct lookalike) items = { 0 };
 	struct dict looks = { 0 };
 
+	shortener->is_settling = true;
 	array_extend(&shortener->shown, nr_names);
 	for (uint32_t id = 0; id < nr_names; id++) {
 		struct lookalike item = lookalike_for(shortener, id);
@@ -363,6 +406,7 @@ void shortener_settle(struct shortener *shortener)
 		tell_apart(shortener, &items.at[first], items.at + end);
 	}
 	array_release(&items);
+	shortener->is_settling = false;
 }
 
 void shortener_apply(struct shortener *shortener, struct span name, int width, struct strbuf *out)
@@ -381,6 +425,8 @@ void shortener_release(struct shortener *shortener)
 {
 	dict_release(&shortener->names);
 	dict_release(&shortener->taken);
+	dict_release(&shortener->stems);
+	array_release(&shortener->nr_numbered);
 	array_release(&shortener->shown);
 	array_release(&shortener->pieces);
 	strbuf_release(&shortener->key);

@@ -18,9 +18,13 @@ struct shortener {
 	enum brevity least; /* every name is shortened this far, even if it would fit */
 	const struct style *style;
 
-	struct dict names;	   /* each with its width in front */
-	ARRAY(const char *) shown; /* by id in `names` */
-	struct dict taken;	   /* what is shown, with the width in front */
+	struct dict names;		  /* each with its width in front */
+	ARRAY(const char *) shown;	  /* by id in `names` */
+	struct dict taken;		  /* what is shown, with the width in front */
+	struct dict stems;		  /* of numbered names, with the width in front */
+	ARRAY(unsigned long) nr_numbered; /* by id in `stems` */
+	bool is_settling;		  /* the names stay in place meanwhile */
+	struct span divided; /* the name that `pieces` are of, if it is known to stay */
 	piece_list pieces;
 	struct strbuf key, text;
 };

@@ -36,6 +36,7 @@ void view_release(struct view *view)
 	array_for_each(shortener, &view->shorteners)
 		shortener_release(shortener);
 	array_release(&view->shorteners);
+	dict_release(&view->namesakes);
 	array_release(&view->slots);
 	array_release(&view->entry_extents);
 	column_list_release(&view->columns);

@@ -30,8 +30,9 @@ struct view {
 	ARRAY(struct extent)
 	entry_extents; /* by slot, measured once, since folding does not change them */
 	ARRAY(struct shortener) shorteners; /* by slot */
-	struct strbuf scratch;		    /* for column_cell() */
-	struct strbuf whole_text;	    /* of a cell that is being measured or shortened */
+	struct dict namesakes;	  /* the names whose rows need a locator to be told apart */
+	struct strbuf scratch;	  /* for column_cell() */
+	struct strbuf whole_text; /* of a cell that is being measured or shortened */
 };
 
 /* The arguments must outlive the view, which must not move. `folds` may be NULL. */

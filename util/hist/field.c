@@ -160,3 +160,17 @@ field_set key_layout_fields(const struct key_layout *key)
 		fields |= FIELD_BIT(key->fields[i].id);
 	return fields;
 }
+
+int key_layout_name(const struct key_layout *layout)
+{
+	int symbol = key_layout_find(layout, FIELD_SYMBOL);
+
+	return symbol >= 0 ? symbol : key_layout_find(layout, FIELD_NAME);
+}
+
+bool key_layout_locates(const struct key_layout *layout, size_t field)
+{
+	int id = layout->fields[field].id;
+
+	return (id == FIELD_DSO || id == FIELD_CAT) && key_layout_name(layout) >= 0;
+}

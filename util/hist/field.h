@@ -77,6 +77,12 @@ bool is_arg_name(struct span name);
 
 /* The place of a field in the key, or -1. */
 int key_layout_find(const struct key_layout *layout, int id);
+
+/* The field that holds the name of a function or a call, or -1. */
+int key_layout_name(const struct key_layout *layout);
+
+/* Does the field only say where that name is, as an object or a category does? */
+bool key_layout_locates(const struct key_layout *layout, size_t field);
 int key_layout_find_name(const struct key_layout *layout, struct span name);
 
 field_set key_layout_fields(const struct key_layout *key);
