@@ -6,7 +6,7 @@
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"
 #include "tools/dft-diff/output-format.h"
-#include "ui/report/sentence.h"
+#include "ui/report/answer/sentence.h"
 #include "ui/stdio/pairs.h"
 #include "ui/stdio/report.h"
 

@@ -2,7 +2,7 @@
 
 #include "ui/column/evaluate.h"
 #include "ui/export/comparator-fields.h"
-#include "ui/report/sentence.h"
+#include "ui/report/answer/sentence.h"
 
 #include <math.h>
 

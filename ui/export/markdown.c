@@ -1,8 +1,8 @@
 /* All text from the input goes in code blocks and code spans, where no markup or mention acts. */
 #include "ui/export/export.h"
 
+#include "ui/report/answer/sentence.h"
 #include "ui/report/headline.h"
-#include "ui/report/sentence.h"
 #include "ui/view/render.h"
 #include "util/base/text.h"
 

@@ -2,9 +2,9 @@
 
 #include "ui/column/verdicts.h"
 #include "ui/report/advice.h"
+#include "ui/report/answer/sentence.h"
 #include "ui/report/breakdown.h"
 #include "ui/report/headline.h"
-#include "ui/report/sentence.h"
 #include "ui/view/render.h"
 #include "ui/view/shorten.h"
 #include "util/base/text.h"

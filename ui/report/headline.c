@@ -1,8 +1,8 @@
 #include "ui/report/headline.h"
 
 #include "ui/report/advice.h"
+#include "ui/report/answer/gist.h"
 #include "ui/report/breakdown.h"
-#include "ui/report/gist.h"
 #include "ui/report/warnings.h"
 #include "util/base/alloc.h"
 

@@ -1,6 +1,6 @@
 /* What a table comes to: what its total did, how sure that is, and which row did most of it. */
-#ifndef UI_REPORT_GIST_H
-#define UI_REPORT_GIST_H
+#ifndef UI_REPORT_ANSWER_GIST_H
+#define UI_REPORT_ANSWER_GIST_H
 
 #include "ui/view/options.h"
 

@@ -1,4 +1,4 @@
-#include "ui/report/sentence.h"
+#include "ui/report/answer/sentence.h"
 
 #include "ui/column/verdicts.h"
 #include "ui/view/render.h"
@@ -81,10 +81,11 @@ static void add_opening(const struct speaker *speaker)
 			    : gist->verdict == VERDICT_NOISE ? "may be "
 							     : "",
 			    direction_word(gist));
-	else if (gist->unclear)
-		strbuf_addstr(out, "no clear change");
 	else
-		strbuf_addf(out, "%s%s", gist->verdict ? "no change" : "similar",
+		strbuf_addf(out, "%s%s",
+			    gist->unclear   ? "no clear change"
+			    : gist->verdict ? "no change"
+					    : "similar",
 			    gist->row ? " overall" : "");
 	out->at[start] = (char)toupper((unsigned char)out->at[start]);
 

@@ -1,8 +1,8 @@
 /* The one sentence that leads a report. It never claims more than the verdicts do. */
-#ifndef UI_REPORT_SENTENCE_H
-#define UI_REPORT_SENTENCE_H
+#ifndef UI_REPORT_ANSWER_SENTENCE_H
+#define UI_REPORT_ANSWER_SENTENCE_H
 
-#include "ui/report/gist.h"
+#include "ui/report/answer/gist.h"
 
 /*
  * Adds the sentence, escaped, and returns its tone. It leaves out what matters least until it fits

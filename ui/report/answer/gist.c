@@ -1,4 +1,4 @@
-#include "ui/report/gist.h"
+#include "ui/report/answer/gist.h"
 
 #include "ui/view/outline.h"
 
@@ -194,7 +194,8 @@ static void count_rows(struct gist *gist)
 		    fabsl(contribution(gist, *row)) > fabsl(contribution(gist, unclear)))
 			unclear = *row;
 	}
-	if (gist->unclear)
+	/* A row that changed is answer enough, unless the total seems to have changed too. */
+	if (gist->unclear && (gist->direction || !gist->row) && !gist->is_scaled)
 		gist->unsettled = gist->table->total;
 	else if (!gist->row)
 		gist->unsettled = unclear;
