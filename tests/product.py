@@ -96,3 +96,18 @@ def call(name, dur, cat="POSIX", ts=0, pid=1, **args):
 
 def trace(path, *records):
     return write(path, "[\n" + "".join(json.dumps(record) + "\n" for record in records))
+
+
+def sides(tmp_path, **symbols):
+    """Arguments for runs in which each symbol has ([old values], [new values])."""
+    paths = [[], []]
+    for side, own in enumerate(paths):
+        for index in range(len(next(iter(symbols.values()))[side])):
+            own.append(write(tmp_path / f"{side}-{index}", "".join(
+                f"m;{name} {runs[side][index]}\n" for name, runs in symbols.items()
+                if runs[side][index])))
+    return [*paths[0], "--vs", *paths[1]]
+
+
+def verdicts(*arguments):
+    return {key: row["vs"][0]["verdict"] for key, row in rows(report(*arguments)).items()}

@@ -40,7 +40,7 @@ def test_a_cpp_program_can_be_read():
     (runs(*STEADY, a=500, b=500), runs(*STEADY, a=600, b=399),
      "No change overall: weight -1.00 ms (-0.1%), noise; a +100.0 ms (worse)."),
     (runs(-90, 0, 90, a=100), runs(-90, 0, 90, a=150),
-     "May be slower: weight +50.0 ms (+50.0%), unclear."),
+     "May be slower: weight +50.0 ms (+50.0%), unclear. To settle it: about 53 runs a side."),
     (runs(0, a=100, b=100), runs(0, a=400, b=100),
      "Looks slower (one run a side): weight +300.0 ms (2.50x); a explains 100% of it."),
     (runs(0, 0, a=100, b=1), runs(0, 0, a=100, b=1),
@@ -55,7 +55,8 @@ def test_the_answer_claims_what_the_verdicts_do(tmp_path, old, new, answer):
 
 
 def test_the_answer_is_about_the_gravest_variant(tmp_path):
-    paths = [write(tmp_path / str(weight), f"m;a {weight}\nm;b 1\n") for weight in (99, 49, 119, 99)]
+    paths = [write(tmp_path / str(weight), f"m;a {weight}\nm;b 1\n")
+             for weight in (99, 49, 119, 99)]
     assert report(*paths)["answer"].startswith("Looks higher in variant/2")
 
 

@@ -115,8 +115,8 @@ def test_exports_keep_their_fields_and_stacks(folder):
     ours, alone = exported("folded")
     assert ours == alone
     ours, alone = (list(csv.reader(lines)) for lines in exported("csv"))
-    assert [record[:-1] for record in ours[:-4]] == alone
-    assert [record[-1] for record in ours[-4:]] == COSTS
+    assert ours[:-4] == alone
+    assert [record[0] for record in ours[-4:]] == COSTS
 
 
 def test_units_of_work_divide_times_but_not_memory(folder):
@@ -125,13 +125,19 @@ def test_units_of_work_divide_times_but_not_memory(folder):
     assert values(document, "peak-memory", side=1) == values(document, "peak-memory")
 
 
-def test_the_gate_judges_costs_only_if_they_are_all_there_is(folder):
+def test_the_gate_judges_costs_only_if_they_are_named(folder):
     gate = ["--fail-on", "worse,total", folder]
     run(*gate)
     run("--metric", "all", *gate)
-    run("--metric", "wall-time", *gate, status=1)
+    assert run("--metric", "wall-time", *gate, status=1).stderr.count("worse: wall-time, ") == 1
     amend(folder, without="path")
-    run(*gate, status=1)
+    assert "use the conditions wall and memory" in error(*gate)
+    assert "judged no profile" in run("--fail-on", "worse,memory", folder).stderr
+    run("--fail-on", "worse,wall", folder, status=1)
+
+
+def test_a_folder_taken_for_one_run_gets_a_warning(folder):
+    assert "holds both sides of a dft-record" in run("--report", folder).stderr
 
 
 def test_runs_that_were_only_timed(folder):

@@ -3,22 +3,8 @@
 import math
 
 import pytest
-from product import IOWORK, call, cells, error, report, rows, run, table, trace, write
-
-
-def sides(tmp_path, **symbols):
-    """Arguments for runs in which each symbol has ([old values], [new values])."""
-    paths = [[], []]
-    for side, own in enumerate(paths):
-        for index in range(len(next(iter(symbols.values()))[side])):
-            own.append(write(tmp_path / f"{side}-{index}", "".join(
-                f"m;{name} {runs[side][index]}\n" for name, runs in symbols.items()
-                if runs[side][index])))
-    return [*paths[0], "--vs", *paths[1]]
-
-
-def verdicts(*arguments):
-    return {key: row["vs"][0]["verdict"] for key, row in rows(report(*arguments)).items()}
+from product import (IOWORK, call, cells, error, report, rows, run, sides, table, trace, verdicts,
+                     write)
 
 
 @pytest.fixture

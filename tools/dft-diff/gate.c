@@ -62,7 +62,7 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 	struct strbuf text = { 0 };
 
 	strbuf_addf(&text, "%s: %s%s", word, row->key ? "" : "total ", table->metric.name);
-	if (row->key) {
+	if (row->key && !table_is_of_runs(table)) {
 		strbuf_addstr(&text, " of ");
 		row_describe_key(row, &text);
 	}
@@ -107,12 +107,33 @@ static int judge_table(struct gate *gate, const struct table *table,
 		if (check_runs(table, pair.base, err) < 0 ||
 		    check_runs(table, pair.variant, err) < 0)
 			return -1;
-		judge_row(gate, table->total, pair, gate->on[FAIL_ON_TOTAL], trips);
+		/* The one row of a whole run is its total. */
+		if (!table_is_of_runs(table))
+			judge_row(gate, table->total, pair, gate->on[FAIL_ON_TOTAL], trips);
 		array_for_each(row, &table->entries) {
 			gate->nr_tested += row_judgement(*row, pair).verdict != VERDICT_UNTESTED;
-			judge_row(gate, *row, pair, gate->on[FAIL_ON_WORSE], trips);
+			judge_row(gate, *row, pair,
+				  gate->on[FAIL_ON_WORSE] ||
+					  (gate->on[FAIL_ON_TOTAL] && table_is_of_runs(table)),
+				  trips);
 		}
 	}
+	return 0;
+}
+
+static bool names_a_cost(const struct gate *gate)
+{
+	return gate->on[FAIL_ON_WALL] || gate->on[FAIL_ON_MEMORY];
+}
+
+/* A gate that has a cost to judge goes on without the profile. */
+static int do_without_profile(const struct gate *gate, strlist *warnings, struct error *err)
+{
+	if (!names_a_cost(gate))
+		return error_set(err, "--fail-on: the runs were only timed, so use the conditions "
+				      "wall and memory");
+	if (gate->on[FAIL_ON_WORSE] || gate->on[FAIL_ON_CHANGED] || gate->on[FAIL_ON_TOTAL])
+		strlist_addf(warnings, "the runs were only timed, so the gate judged no profile");
 	return 0;
 }
 
@@ -124,8 +145,7 @@ static int judge_report(struct gate *gate, const table_list *tables,
 	if (!of_rows && !gate->on[FAIL_ON_TOTAL] && !gate->on[FAIL_ON_UNCLEAR])
 		return 0;
 	array_for_each(table, tables) {
-		/* The costs of whole runs have their own conditions, unless they are all there is.
-		 */
+		/* The costs of whole runs have their own conditions, unless --metric chose them. */
 		if (table_is_of_runs(*table) && !table_is_of_runs(tables->at[0]))
 			continue;
 		/* Rows that do not add up have no verdicts, but those behind their total do. */
@@ -140,10 +160,11 @@ static int judge_report(struct gate *gate, const table_list *tables,
 
 /* Adds a line to `trips` if the cost is worse. One that was not measured is not. */
 static int judge_cost(const struct comparison *comparison, enum condition condition,
-		      const struct view_options *options, strlist *trips, struct error *err)
+		      bool or_unclear, const struct view_options *options, strlist *trips,
+		      struct error *err)
 {
 	const struct table *table = comparison_find_table(comparison, conditions[condition].cost);
-	struct gate total = { .on[FAIL_ON_TOTAL] = true };
+	struct gate total = { .on[FAIL_ON_TOTAL] = true, .on[FAIL_ON_UNCLEAR] = or_unclear };
 
 	return table ? judge_table(&total, table, options, trips, err) : 0;
 }
@@ -154,28 +175,36 @@ int gate_judge(struct gate *gate, const table_list *tables, const struct view_op
 	const struct comparison *comparison = tables->at[0]->comparison;
 	bool is_set = false;
 
-	if (judge_report(gate, tables, options, trips, err) < 0)
+	for (enum condition condition = 0; condition < NR_CONDITIONS; condition++)
+		is_set |= gate->on[condition];
+	if (!is_set)
+		return 0;
+	if ((table_is_of_runs(comparison->tables.at[0])
+		     ? do_without_profile(gate, warnings, err)
+		     : judge_report(gate, tables, options, trips, err)) < 0)
 		return -1;
 	for (enum condition condition = 0; condition < NR_CONDITIONS; condition++) {
 		const char *cost = conditions[condition].cost;
 
-		is_set |= gate->on[condition];
 		if (!cost || !gate->on[condition])
 			continue;
 		if (!comparison_find_table(comparison, cost))
 			return error_set(err,
-					 "--fail-on %s: the runs have no %s; give the folder that "
-					 "dft-record made",
-					 conditions[condition].name, cost);
-		if (judge_cost(comparison, condition, options, trips, err) < 0)
+					 "--fail-on %s: the runs have no %s; dft-record keeps it "
+					 "in its folder%s",
+					 conditions[condition].name, cost,
+					 comparison->rules.paired
+						 ? ", but cannot measure it in a duet"
+						 : "");
+		if (judge_cost(comparison, condition, gate->on[FAIL_ON_UNCLEAR], options, trips,
+			       err) < 0)
 			return -1;
 	}
-	for (enum condition condition = 0; condition < NR_CONDITIONS && is_set && !trips->nr;
-	     condition++) {
+	for (enum condition condition = 0; condition < NR_CONDITIONS && !trips->nr; condition++) {
 		strlist worse = { 0 };
 
 		if (conditions[condition].cost)
-			judge_cost(comparison, condition, options, &worse, err);
+			judge_cost(comparison, condition, false, options, &worse, err);
 		array_for_each(line, &worse)
 			strlist_addf(warnings, "the gate passed without --fail-on %s; %s",
 				     conditions[condition].name, *line);

@@ -44,18 +44,11 @@ static bool is_conclusive(const struct table *table, enum scope scope)
 	return true;
 }
 
-/* The kernel's share of a short run is a few ticks, and would use up any budget. */
-static bool is_awaited(const struct table *table, const struct question *question)
-{
-	return question->metrics.nr || strcmp(table->metric.name, METRIC_SYSTEM_TIME) != 0;
-}
-
 static int judge_tables(const struct task *task, const table_list *tables)
 {
 	/* Rows that do not add up have no verdicts, but those behind their total do. */
 	array_for_each(table, tables)
-		if (is_awaited(*table, &task->question) &&
-		    !is_conclusive((*table)->total->table, task->view.scope))
+		if (!is_conclusive((*table)->total->table, task->view.scope))
 			return STATUS_UNCLEAR;
 	return STATUS_DONE;
 }

@@ -122,7 +122,9 @@ static void set_fields(struct csv *csv, const struct view *view, const struct li
 		set_number(field_for(csv, span_of("depth")), line ? line->depth : 0);
 		set_path(csv, view, line);
 	}
-	for (size_t field = 0; field < view->table->keys->layout.nr; field++)
+	/* The key of a whole run only repeats its metric. */
+	for (size_t field = 0;
+	     field < view->table->keys->layout.nr && !table_is_of_runs(view->table); field++)
 		set_text(field_for(csv, span_of(view->table->keys->layout.fields[field].name)),
 			 line ? line->row->key[field] : "");
 	array_for_each(column, &view->columns)

@@ -255,6 +255,9 @@ static bool is_continuation(char byte)
 /* The word around the byte at `place`, or some of it. Empty if the name ends there. */
 static struct span word_at(struct span name, size_t place, size_t earliest)
 {
+	while (place && place < name.len && is_continuation(name.at[place]))
+		place--;
+
 	size_t start = place, end = place;
 
 	/* Where a name goes on with a sign, the word after that says more. */

@@ -218,8 +218,8 @@ static uint32_t add_run_key(struct key_set *keys, const char *name)
 	return (uint32_t)keys->keys.nr - 1;
 }
 
-void comparison_add_run_table(struct comparison *comparison, const struct metric *metric,
-			      const number *values, const size_t *nr_runs, bool per_work)
+struct table *comparison_add_run_table(struct comparison *comparison, const struct metric *metric,
+				       const number *values, const size_t *nr_runs, bool per_work)
 {
 	struct table *table = blank_table(comparison, &comparison->run_keys, metric);
 	const struct side *sides = comparison->sides.at;
@@ -242,4 +242,5 @@ void comparison_add_run_table(struct comparison *comparison, const struct metric
 		}
 	}
 	array_push(&comparison->tables, table);
+	return table;
 }

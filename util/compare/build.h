@@ -24,7 +24,7 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
  * Adds the table of a METRIC_OF_RUN, whose name must be a constant. `values` has nr_runs[i] for
  * each side i in turn. If `per_work`, a side's units of work divide them.
  */
-void comparison_add_run_table(struct comparison *comparison, const struct metric *metric,
-			      const number *values, const size_t *nr_runs, bool per_work);
+struct table *comparison_add_run_table(struct comparison *comparison, const struct metric *metric,
+				       const number *values, const size_t *nr_runs, bool per_work);
 
 #endif

@@ -109,6 +109,8 @@ struct table {
 	finding_list remarks, footer; /* to show above the rows and below them */
 	const char *brief_remark; /* stands for several remarks in a short header; may be NULL */
 
+	number least_change; /* an amount below which no change counts, whatever its proportion */
+
 	struct call_costs *calls; /* NULL without call stacks */
 	struct trial *trials;	  /* the verdicts worked out so far */
 

@@ -264,6 +264,7 @@ static int answer_from_records(struct engine *engine, const struct question *que
 		array_for_each(warning, &question->comparator->warnings)
 			strlist_add_once(warnings, span_of(*warning));
 	reading_add_warnings(reading, &work.inquiry.request, warnings);
+	sources_add_warnings(sources, warnings);
 	sources_add_notices(sources, &answer->comparison.notices);
 
 	take_runs(&work, reading);

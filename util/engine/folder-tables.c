@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+/* The kernel divides CPU time between user and system by its ticks, which may be this long. */
+#define LONGEST_TICK_NS 1e7
+#define NEGLIGIBLE_CPU_SHARE 0.01
+
 #define OF_RUN .records = RECORD_RUN, .prominence = METRIC_OF_RUN
 
 static const struct metric cost_metrics[NR_RUN_COSTS] = {
@@ -43,6 +47,33 @@ static void add_cost(struct comparison *comparison, const struct record_folder *
 		comparison_add_run_table(comparison, metric, values.at, nr_runs,
 					 cost != COST_PEAK_MEMORY);
 	array_release(&values);
+}
+
+static void allow_for_ticks(struct comparison *comparison)
+{
+	struct table *user = comparison_find_table(comparison, METRIC_USER_TIME);
+	struct table *system = comparison_find_table(comparison, METRIC_SYSTEM_TIME);
+
+	if (!user || !system)
+		return;
+
+	number cpu =
+		row_value(user->total, 0, SCOPE_SELF) + row_value(system->total, 0, SCOPE_SELF);
+
+	user->least_change = system->least_change =
+		MAX(LONGEST_TICK_NS / user->sides[0].divisor, NEGLIGIBLE_CPU_SHARE * cpu);
+}
+
+static void describe_method(struct comparison *comparison, const struct record_folder *folder)
+{
+	if (folder->duet)
+		strlist_addf(&comparison->notices, "the runs were duets on one CPU, so they show "
+						   "neither wall time nor the gain from threads");
+	if (folder->look)
+		strlist_addf(&comparison->notices,
+			     "--budget looks at the runs more than once, so the tests use an alpha "
+			     "of %g",
+			     comparison->rules.alpha);
 }
 
 static void lead_with_waits(struct comparison *comparison)
@@ -88,4 +119,6 @@ void folder_complete_tables(struct comparison *comparison, const struct record_f
 		lead_with_waits(comparison);
 	for (enum run_cost cost = 0; cost < NR_RUN_COSTS; cost++)
 		add_cost(comparison, folder, cost);
+	allow_for_ticks(comparison);
+	describe_method(comparison, folder);
 }

@@ -112,6 +112,16 @@ int sources_open(struct sources *sources, const struct source_options *options, 
 	return 0;
 }
 
+void sources_add_warnings(const struct sources *sources, strlist *out)
+{
+	array_for_each(run, &sources->options.runs)
+		if (is_record_folder(run->path))
+			strlist_addf(out,
+				     "'%s' is read as one run, but it holds both sides of a "
+				     "dft-record; name it alone to compare them",
+				     run->path);
+}
+
 void sources_add_notices(const struct sources *sources, strlist *out)
 {
 	array_for_each(input, &sources->inputs)

@@ -164,6 +164,12 @@ static void test_pairs(struct candidate *candidate)
 	array_release(&differences);
 }
 
+static bool matters(const struct trial *trial, double before, double after)
+{
+	return differs_by(before, after, trial->rules.min_change) &&
+	       fabs(after - before) >= trial->table->least_change;
+}
+
 /* Tests each candidate, with one correction for them all. Returns how many pass. */
 static size_t test_all(const struct trial *trial, candidate_list *candidates, test_fn *test)
 {
@@ -182,9 +188,8 @@ static size_t test_all(const struct trial *trial, candidate_list *candidates, te
 	for (size_t i = 0; i < candidates->nr; i++) {
 		struct candidate *candidate = &candidates->at[i];
 
-		candidate->passes =
-			p[i] <= trial->rules.alpha &&
-			differs_by(candidate->before, candidate->after, trial->rules.min_change);
+		candidate->passes = p[i] <= trial->rules.alpha &&
+				    matters(trial, candidate->before, candidate->after);
 		nr_passing += candidate->passes;
 	}
 	free(p);
@@ -246,6 +251,10 @@ static void accept_passes(struct trial *trial, const candidate_list *candidates,
 
 		if (is_keener(sensitivity_of(candidate), judgement->keenest))
 			judgement->keenest = sensitivity_of(candidate);
+		/* The keenest test would pass a row that stood still while the others moved. */
+		if (caveat == CAVEAT_DRIFT_AND_LOGARITHMS &&
+		    !matters(trial, judgement->before, judgement->after))
+			continue;
 		if (candidate->passes && judgement->verdict == VERDICT_NOISE &&
 		    (judgement->after - judgement->before) *
 				    (candidate->after - candidate->before) >

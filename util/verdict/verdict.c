@@ -90,7 +90,8 @@ bool row_is_unclear(const struct row *row, struct side_pair pair)
 	if (judgement.verdict != VERDICT_NOISE)
 		return false;
 
-	double matters = table->comparison->rules.min_change * fabs(judgement.before);
+	double matters = fmax(table->comparison->rules.min_change * fabs(judgement.before),
+			      (double)table->least_change);
 
 	if (row->role != ROW_TOTAL && table->metric.kind != METRIC_LEVEL)
 		matters =
@@ -124,7 +125,8 @@ size_t row_runs_to_settle(const struct row *row, struct side_pair pair)
 	const struct verdict_rules *rules = &table->comparison->rules;
 	struct judgement judgement = row_judgement(row, pair);
 	double change = fabs(judgement.after - judgement.before);
-	double matters = rules->min_change * fabs(judgement.before);
+	double matters =
+		fmax(rules->min_change * fabs(judgement.before), (double)table->least_change);
 	size_t now = MIN(nr_runs_of(row, pair.base), nr_runs_of(row, pair.variant));
 
 	/* To pass, a change must stand out from nothing; to be noise, from one that matters. */

@@ -270,7 +270,9 @@ struct gist gist_of_report(const struct gist *first, const struct view_options *
 	}
 	if (first->verdict == VERDICT_WORSE || first->nr_worse)
 		return *first;
-	return wall.verdict == VERDICT_WORSE	 ? wall
-	       : memory.verdict == VERDICT_WORSE ? memory
-						 : *first;
+	if (wall.verdict == VERDICT_WORSE || memory.verdict == VERDICT_WORSE)
+		return wall.verdict == VERDICT_WORSE ? wall : memory;
+	/* "No change" would claim too much beside a wall time that may have grown. */
+	return wall.direction > 0 && !first->direction && !first->row && !first->unclear ? wall
+											 : *first;
 }

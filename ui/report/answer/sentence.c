@@ -86,7 +86,7 @@ static void add_opening(const struct speaker *speaker)
 			    gist->unclear   ? "no clear change"
 			    : gist->verdict ? "no change"
 					    : "similar",
-			    gist->row ? " overall" : "");
+			    gist->row && speaker->economy < OWN_NAME ? " overall" : "");
 	out->at[start] = (char)toupper((unsigned char)out->at[start]);
 
 	if (gist->among_variants)
@@ -176,6 +176,14 @@ static void add_name(const struct speaker *speaker, const struct row *row)
 	strbuf_release(&name);
 }
 
+/* A total that did not pass may not have moved at all, unless its row did. */
+static bool has_change_to_explain(const struct gist *gist)
+{
+	return gist->direction &&
+	       (gist->verdict != VERDICT_NOISE ||
+		verdict_is_significant(row_judgement(gist->row, gist->pair).verdict));
+}
+
 static void add_row(const struct speaker *speaker)
 {
 	const struct gist *gist = speaker->gist;
@@ -190,8 +198,8 @@ static void add_row(const struct speaker *speaker)
 	strbuf_addch(out, ' ');
 	if (row->metric->kind == METRIC_LEVEL && before != 0)
 		add_proportion(speaker, before, after);
-	else if (row->metric->kind == METRIC_ADDITIVE && gist->direction && share >= 1 &&
-		 share < MOST_SHARE)
+	else if (row->metric->kind == METRIC_ADDITIVE && has_change_to_explain(gist) &&
+		 share >= 1 && share < MOST_SHARE)
 		strbuf_addf(out, "explains %.0Lf%%%s", MIN(share, 100),
 			    speaker->economy < NO_FILLER ? " of it" : "");
 	else
