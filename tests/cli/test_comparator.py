@@ -382,3 +382,41 @@ def test_each_table_is_ordered_by_the_field_of_that_name(field):
     keys = [line[field] for line in csv.DictReader(text.splitlines())
             if line["metric"] == "duration"]
     assert keys == sorted(keys) and len(keys) == 9
+
+
+def with_settings(tmp_path, **members):
+    return ["--config", write(tmp_path / "config.json", json.dumps(members)), *IOWORK]
+
+
+def test_a_plus_adds_levels(tmp_path):
+    whole = report("--group-by", "cat,name,file", *IOWORK)["nodes"]
+    assert report("--group-by", "+file", *IOWORK)["nodes"] == whole
+    assert report(*with_settings(tmp_path, defaults={"group_by": ["+fhash"]}))["nodes"] == whole
+    assert report("--group-by", "file", *IOWORK)["nodes"] != whole
+
+
+def test_a_config_chooses_what_the_flags_leave_open(tmp_path):
+    flags = with_settings(tmp_path, format="json")
+    assert "nodes" in json.loads(run(*flags).stdout)
+    assert run("--format", "table", *flags).stdout.startswith("#")
+    assert run(*with_settings(tmp_path, compact=True)).stdout == run("--compact", *IOWORK).stdout
+    assert "compact must be true or false" in error(*with_settings(tmp_path, compact="yes"))
+
+
+@pytest.mark.parametrize("no_color", [False, True])
+def test_a_config_turns_colour_off(tmp_path, no_color):
+    leader, follower = os.openpty()
+    subprocess.run([BUILD / "dft-diff", "--no-pager", "--depth", "0",
+                    *with_settings(tmp_path, no_color=no_color)], stdout=follower, check=True,
+                   env=environment(TERM="xterm", NO_COLOR=""))
+    assert (b"\033[" in os.read(leader, 65536)) != no_color
+    os.close(leader)
+    os.close(follower)
+
+
+@pytest.mark.parametrize("count", [0, 1, 7])
+def test_the_length_of_the_footer(tmp_path, count):
+    paths = [trace(tmp_path / str(length), *(call(f"op{i}", length) for i in range(9)))
+             for length in (10, 90)]
+    footer = run("--top-regressions", str(count), *paths).stdout.partition("Top regressions")[2]
+    assert footer.count("\n") == count + bool(count)

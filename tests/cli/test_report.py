@@ -151,3 +151,8 @@ def test_a_full_disk_is_an_error(flags, long_report):
         with open("/dev/full", "w") as full:
             result = subprocess.run([DFT_DIFF, *flags, *paths], stdout=full, stderr=subprocess.PIPE)
         assert result.returncode == 2 and b"No space left" in result.stderr
+
+
+def test_a_tiny_time_has_no_exponent(tmp_path):
+    path = write(tmp_path / "a.folded", "main;f 0.0000000000146\n")
+    assert "<0.0001 ns" in run("--unit", "ns", "--report", path).stdout

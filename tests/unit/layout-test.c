@@ -157,7 +157,9 @@ static void draw_names(uint64_t *seed, struct dict *names)
 	for (size_t at = 0; at < length; at++)
 		model[at] = random_below(seed, ARRAY_SIZE(pieces));
 	for (int i = 0; i < 30; i++) {
-		model[random_below(seed, length)] = random_below(seed, ARRAY_SIZE(pieces));
+		size_t place = random_below(seed, length);
+
+		model[place] = random_below(seed, ARRAY_SIZE(pieces));
 		strbuf_reset(&name);
 		for (size_t at = 0; at < length; at++)
 			strbuf_addstr(&name, pieces[model[at]]);

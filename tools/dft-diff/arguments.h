@@ -46,6 +46,7 @@ struct comparator_flags {
 	const char *baseline, *variant, *config, *preset, *group_by;
 	double threshold; /* a fraction; negative if not given */
 	double interval;  /* in nanoseconds */
+	size_t nr_top;	  /* of the regressions in the footer, or NOT_GIVEN */
 	bool compact;
 };
 

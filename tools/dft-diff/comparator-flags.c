@@ -2,13 +2,15 @@
 
 #include "tools/dft-diff/output-format.h"
 
+#define USUAL_TOP_REGRESSIONS 5
+
 bool comparator_wants_tree(const struct arguments *args)
 {
 	const struct comparator_flags *flags = &args->comparator;
 
 	return flags->baseline || flags->variant || flags->config || flags->preset ||
 	       flags->group_by || flags->compact || flags->threshold >= 0 || flags->interval > 0 ||
-	       outputs_include(args, FORMAT_ARROW);
+	       flags->nr_top != NOT_GIVEN || outputs_include(args, FORMAT_ARROW);
 }
 
 static void overrule(struct config *config, bool given, const char *what)
@@ -37,14 +39,14 @@ int comparator_prepare(struct config *config, const struct arguments *args, stru
 {
 	const struct comparator_flags *flags = &args->comparator;
 	struct config_overrides overrides = { default_node_settings(), 100 * flags->threshold };
-	struct key_layout grouping = { 0 };
+
 	int ret;
 
 	if (!flags->config &&
-	    config_add_grouping(&grouping, flags->group_by ? flags->group_by : args->sort, err) < 0)
+	    config_group_by(&overrides.defaults, flags->group_by ? flags->group_by : args->sort,
+			    err) < 0)
 		return error_prefix(err, "--group-by");
-	if (grouping.nr)
-		overrides.defaults.group_by = grouping;
+
 	overrides.outer_query = flags->config ? NULL : args->query;
 
 	if (flags->config)
@@ -53,10 +55,25 @@ int comparator_prepare(struct config *config, const struct arguments *args, stru
 		ret = config_preset(config, flags->preset, &overrides, err);
 	else
 		ret = config_plain(config, &overrides, err);
-	config->plan.compact = flags->compact;
+	config->plan.compact |= flags->compact;
+	config->plan.nr_top_regressions =
+		flags->nr_top == NOT_GIVEN ? USUAL_TOP_REGRESSIONS : flags->nr_top;
 	if (flags->interval > 0)
 		config->plan.classes.interval = flags->interval;
 	return ret;
+}
+
+struct arguments comparator_complete(const struct config *config, const struct arguments *args,
+				     bool browses)
+{
+	struct arguments completed = *args;
+
+	if (config->wants_json && args->format == FORMAT_UNSET && !args->outputs.nr &&
+	    !args->separator && !browses)
+		completed.format = FORMAT_JSON;
+	if (config->no_colour && args->colour == COLOUR_AUTO)
+		completed.colour = COLOUR_NEVER;
+	return completed;
 }
 
 int comparator_paths(run_path_list *runs, const struct config *config, const struct arguments *args,

@@ -14,4 +14,8 @@ int comparator_prepare(struct config *config, const struct arguments *args, stru
 int comparator_paths(run_path_list *runs, const struct config *config, const struct arguments *args,
 		     struct error *err);
 
+/* The arguments, with the config's choices where they make none. It borrows all from `args`. */
+struct arguments comparator_complete(const struct config *config, const struct arguments *args,
+				     bool browses);
+
 #endif

@@ -103,8 +103,7 @@ static int make_question(struct task *task, struct error *err)
 		.pair = args->sides,
 	};
 	question->relative = totals_are_relative(task, args->percentage);
-	if (question->comparator && comparator_prepare(&task->comparator, args, err) < 0)
-		return -1;
+
 	if (expand_list(&question->aliases, "--alias", &args->aliases, err) < 0)
 		return -1;
 	return add_filters(task, err);
@@ -157,7 +156,11 @@ static int choose_sources(struct task *task, struct error *err)
 int task_prepare(struct task *task, const struct arguments *args, struct registry *registry,
 		 bool browses, struct error *err)
 {
-	*task = (struct task){ .args = args, .browses = browses };
+	*task = (struct task){ .browses = browses };
+	if (comparator_wants_tree(args) && comparator_prepare(&task->comparator, args, err) < 0)
+		return -1;
+	task->completed = comparator_complete(&task->comparator, args, browses);
+	args = task->args = &task->completed;
 	if (browses && (args->outputs.nr || args->format > FORMAT_TABLE))
 		return error_set(err, "--tui cannot go with --format or --output");
 	if (args->pairs && args->tui)

@@ -18,7 +18,8 @@ struct task {
 	bool browses;
 	bool paths_are_implied; /* as perf diff's are when none is named */
 
-	/* What the question and the sources borrow. */
+	/* What the members above borrow. */
+	struct arguments completed;
 	struct record_folder folder;
 	struct config comparator;
 	strlist names[NR_NAME_FILTERS];

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Of a nanosecond or a byte. Less would need an exponent, and is mostly an error of rounding. */
+#define LEAST_SHOWN 0.0001
+
 struct unit unit_named(const char *name)
 {
 	static const struct {
@@ -48,6 +51,8 @@ static void format_scaled(struct strbuf *out, number value, double step, const c
 		scaled /= step;
 	if (!i && number_is_whole(value))
 		number_format_exact(out, value);
+	else if (scaled < LEAST_SHOWN)
+		strbuf_addf(out, "<%g", LEAST_SHOWN);
 	else if (!strcmp(names[i], "s") && scaled < 99.9995)
 		strbuf_addf(out, "%.3f", scaled);
 	else

@@ -55,6 +55,23 @@ static int by_size(const void *left, const void *right, void *context)
 	return order ? order : strcmp(a->name, b->name);
 }
 
+/* Objects that code moved between count as one, under the name of the one that it left. */
+static const char *home_of(const struct key_set *keys, const char *object)
+{
+	array_for_each(migration, &keys->migrations)
+		if (!strcmp(migration->to, object))
+			object = migration->from;
+	return object;
+}
+
+static void add_family(const struct key_set *keys, const char *home, struct strbuf *out)
+{
+	strbuf_addstr(out, home);
+	array_for_each(migration, &keys->migrations)
+		if (strcmp(migration->to, home) != 0 && !strcmp(home_of(keys, migration->to), home))
+			strbuf_addf(out, " and %s", migration->to);
+}
+
 void breakdown_by_object(const struct view *view, size_t side, struct strbuf *out)
 {
 	const struct key_layout *layout = &view->table->keys->layout;
@@ -66,7 +83,7 @@ void breakdown_by_object(const struct view *view, size_t side, struct strbuf *ou
 	if (field < 0 || layout->nr == 1 || !view->table->sides[side].nr_runs)
 		return;
 	array_for_each(row, &view->table->entries) {
-		const char *name = (*row)->key[field];
+		const char *name = home_of(view->table->keys, (*row)->key[field]);
 		uint32_t id = dict_intern(&ids, span_of(name));
 
 		array_extend(&changes, (size_t)id + 1);
@@ -77,7 +94,9 @@ void breakdown_by_object(const struct view *view, size_t side, struct strbuf *ou
 	array_sort(&changes, by_size, NULL);
 	for (size_t i = 0; i < MIN(changes.nr, MOST_OBJECTS) && fabsl(changes.at[i].diff) > 0;
 	     i++) {
-		strbuf_addf(out, "%s%s ", i ? ", " : "", changes.at[i].name);
+		strbuf_addstr(out, i ? ", " : "");
+		add_family(view->table->keys, changes.at[i].name, out);
+		strbuf_addch(out, ' ');
 		unit_format(out, unit_named(view->table->metric.unit), changes.at[i].diff, true,
 			    &readable);
 	}

@@ -255,9 +255,6 @@ static bool is_continuation(char byte)
 /* The word around the byte at `place`, or some of it. Empty if the name ends there. */
 static struct span word_at(struct span name, size_t place, size_t earliest)
 {
-	while (place && place < name.len && is_continuation(name.at[place]))
-		place--;
-
 	size_t start = place, end = place;
 
 	/* Where a name goes on with a sign, the word after that says more. */
@@ -267,7 +264,9 @@ static struct span word_at(struct span name, size_t place, size_t earliest)
 		return span_skip(name, MIN(start, name.len));
 	start = end = place;
 	while (start > earliest && is_letter(name.at[place]) && is_letter(name.at[start - 1]) &&
-	       (place - start < LONGEST_CLUE / 2 || is_continuation(name.at[start])))
+	       place - start < LONGEST_CLUE / 2)
+		start--;
+	while (start && is_continuation(name.at[start]))
 		start--;
 	do
 		end++;

@@ -282,7 +282,7 @@ struct comparator *comparator_build(struct comparison *comparison,
 	array_for_each(node, &tree->nodes)
 		add_rows(tree, NULL, *node, plan->compact);
 	if (comparison->sides.nr > 1)
-		add_findings(tree);
+		add_findings(tree, plan->nr_top_regressions);
 
 	array_push(&comparison->tables, tree->table);
 	memmove(comparison->tables.at + 1, comparison->tables.at,

@@ -109,17 +109,18 @@ static int read_percentiles(struct config_reader *reader, const cJSON *list,
 static int read_grouping(struct config_reader *reader, const cJSON *list,
 			 struct node_settings *settings)
 {
-	struct key_layout key = { 0 };
+	struct strbuf names = { 0 };
 
 	if (!cJSON_IsString(list) && !is_list_of(list, cJSON_IsString))
 		return wrong(reader, list->string, "a list of strings");
 	for (const cJSON *item = cJSON_IsString(list) ? list : list->child; item;
 	     item = item == list ? NULL : item->next)
-		if (config_add_grouping(&key, item->valuestring, reader->err) < 0)
-			return blame(reader, list->string);
-	if (key.nr)
-		settings->group_by = key;
-	return 0;
+		strbuf_addf(&names, "%s,", item->valuestring);
+
+	int ret = config_group_by(settings, strbuf_str(&names), reader->err);
+
+	strbuf_release(&names);
+	return ret < 0 ? blame(reader, list->string) : 0;
 }
 
 static int read_number(struct config_reader *reader, const cJSON *member, double *out)
@@ -228,6 +229,28 @@ static int read_path(struct config_reader *reader, const cJSON *member, char **o
 	return 0;
 }
 
+static int read_flag(struct config_reader *reader, const cJSON *member, bool *out)
+{
+	if (member && !cJSON_IsBool(member))
+		return wrong(reader, member->string, "true or false");
+	*out = cJSON_IsTrue(member);
+	return 0;
+}
+
+static int read_presentation(struct config_reader *reader, const cJSON *top)
+{
+	const cJSON *format = member_of(top, "format");
+	struct config *config = reader->config;
+
+	if (format && !cJSON_IsString(format))
+		return wrong(reader, format->string, "a string");
+	config->wants_json =
+		format && look_up(reader, "format", format->valuestring, "json, table") == 0;
+	if (read_flag(reader, member_of(top, "compact"), &config->plan.compact) < 0)
+		return -1;
+	return read_flag(reader, member_of(top, "no_color"), &config->no_colour);
+}
+
 static int read_top(struct config_reader *reader, const cJSON *top)
 {
 	struct config *config = reader->config;
@@ -235,8 +258,9 @@ static int read_top(struct config_reader *reader, const cJSON *top)
 
 	if (!cJSON_IsObject(top))
 		return error_set(reader->err, "it must be a JSON object");
-	check_keys(reader, top, "baseline, variant, defaults, nodes");
-	if (read_path(reader, member_of(top, "baseline"), &config->baseline) < 0 ||
+	check_keys(reader, top, "baseline, variant, defaults, nodes, format, compact, no_color");
+	if (read_presentation(reader, top) < 0 ||
+	    read_path(reader, member_of(top, "baseline"), &config->baseline) < 0 ||
 	    read_path(reader, member_of(top, "variant"), &config->variant) < 0 ||
 	    (member_of(top, "defaults") &&
 	     read_defaults(reader, member_of(top, "defaults"), &settings) < 0))
@@ -301,21 +325,26 @@ int config_plain(struct config *config, const struct config_overrides *overrides
 	return parse(config, span_of("{}"), overrides, err);
 }
 
-int config_add_grouping(struct key_layout *key, const char *list, struct error *err)
+int config_group_by(struct node_settings *settings, const char *list, struct error *err)
 {
+	struct key_layout key = { 0 };
 	strlist names = { 0 };
 	int ret = 0;
 
 	strlist_split(&names, list, ',');
+	if (names.nr && names.at[0][0] == '+')
+		key = settings->group_by;
 	for (size_t i = 0; i < names.nr && !ret; i++) {
-		const char *name = names.at[i];
+		const char *name = names.at[i] + (names.at[i][0] == '+');
 
-		ret = key_layout_add(key,
+		ret = key_layout_add(&key,
 				     !strcmp(name, "fhash")   ? "file"
 				     : !strcmp(name, "hhash") ? "host"
 							      : name,
 				     GROUPING_FIELDS, err);
 	}
+	if (key.nr)
+		settings->group_by = key;
 	strlist_release(&names);
 	return ret;
 }

@@ -9,6 +9,7 @@
 struct config {
 	char *baseline, *variant; /* paths, or NULL */
 	struct comparator_plan plan;
+	bool wants_json, no_colour; /* unless the command line says otherwise */
 	strlist warnings;
 };
 
@@ -29,8 +30,11 @@ int config_preset(struct config *config, const char *name, const struct config_o
 int config_plain(struct config *config, const struct config_overrides *overrides,
 		 struct error *err);
 
-/* Adds the fields in a list for group_by, where the hashes stand for their files and hosts. */
-int config_add_grouping(struct key_layout *key, const char *list, struct error *err);
+/*
+ * Replaces the levels with those of a list, or adds them if it starts with a plus. The hashes stand
+ * for their files and hosts. A list that is empty or NULL changes nothing.
+ */
+int config_group_by(struct node_settings *settings, const char *list, struct error *err);
 
 void config_release(struct config *config);
 

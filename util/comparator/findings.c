@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define MOST_LISTED 5
-
 /* A smaller operation cannot matter, however much it changed. */
 #define LEAST_SHARE 0.01
 
@@ -148,11 +146,11 @@ static void add_regression(finding_list *footer, const struct regression *item)
 	array_push(footer, (struct finding){ added_time(item), strbuf_detach(&line) });
 }
 
-static void list_regressions(struct findings *findings, finding_list *footer)
+static void list_regressions(struct findings *findings, size_t most, finding_list *footer)
 {
 	array_sort(&findings->regressions, by_added_time, NULL);
 	array_for_each(item, &findings->regressions) {
-		if (footer->nr > MOST_LISTED ||
+		if (MAX(footer->nr, 1) > most ||
 		    (item > findings->regressions.at && is_repeat(item, item - 1)))
 			continue;
 		if (!footer->nr)
@@ -162,7 +160,7 @@ static void list_regressions(struct findings *findings, finding_list *footer)
 	}
 }
 
-void add_findings(struct comparator *tree)
+void add_findings(struct comparator *tree, size_t most_listed)
 {
 	struct findings findings = { .tree = tree };
 
@@ -172,7 +170,7 @@ void add_findings(struct comparator *tree)
 		     "%zu node%s: %zu with regressions, %zu with improvements, %zu with no data",
 		     findings.nr_nodes, findings.nr_nodes == 1 ? "" : "s", findings.nr_regressed,
 		     findings.nr_improved, findings.nr_empty);
-	list_regressions(&findings, &tree->table->footer);
+	list_regressions(&findings, most_listed, &tree->table->footer);
 	array_for_each(item, &findings.regressions)
 		free(item->path);
 	array_release(&findings.regressions);

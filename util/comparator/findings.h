@@ -5,6 +5,6 @@
 #include "util/comparator/group.h"
 
 /* Fills the remarks and the footer of the tree's table. */
-void add_findings(struct comparator *tree);
+void add_findings(struct comparator *tree, size_t most_listed);
 
 #endif

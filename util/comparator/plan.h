@@ -48,6 +48,7 @@ struct comparator_plan {
 	ARRAY(struct node_plan) nodes; /* each after its parent */
 	struct record_classes classes; /* one for each node; peak figures are over its windows */
 	bool compact;
+	size_t nr_top_regressions; /* in the footer */
 };
 
 struct node_settings default_node_settings(void);

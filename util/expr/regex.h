@@ -3,7 +3,7 @@
 #define UTIL_EXPR_REGEX_H
 
 #include "util/base/error.h"
-#include "util/base/span.h"
+#include "util/base/strbuf.h"
 
 struct regex;
 
@@ -16,6 +16,15 @@ const char *regex_source(const struct regex *regex);
 
 /* Looks for the pattern anywhere in `text`, on one thread at a time. `found` may be NULL. */
 bool regex_search(struct regex *regex, struct span text, struct span *found);
+
+/* In a model, \1 to \9 stand for what the groups captured. Does the pattern have those groups? */
+bool regex_can_fill(const struct regex *regex, const char *model);
+
+/* Adds such a model, with the captures of the search that has just succeeded in `text`. */
+void regex_fill(const struct regex *regex, struct span text, const char *model, struct strbuf *out);
+
+/* Adds `text` with the model in place of each match, up to the first match that is empty. */
+void regex_replace(struct regex *regex, struct span text, const char *model, struct strbuf *out);
 
 /* Threads may share a regex if each brings its own state, which starts as NULL. */
 struct regex_state;

@@ -19,6 +19,7 @@ void key_set_release(struct key_set *keys)
 {
 	array_release(&keys->keys);
 	array_release(&keys->former_names);
+	array_release(&keys->migrations);
 	strlist_release(&keys->notes);
 	ledger_release(&keys->ledger);
 	dict_release(&keys->half_blind);

@@ -18,10 +18,16 @@ struct former_name {
 	const char *name;
 };
 
+/* Most of the code of one of these objects is in the other on another side. */
+struct migration {
+	const char *from, *to;
+};
+
 struct key_set {
 	struct key_layout layout;
 	ARRAY(struct key) keys;
 	ARRAY(struct former_name) former_names;
+	ARRAY(struct migration) migrations;
 	strlist notes;		/* pairings that a reader of the report should know of */
 	struct ledger ledger;	/* empty unless it was asked for */
 	struct dict half_blind; /* the objects whose symbols some sides have and others lack */

@@ -128,6 +128,15 @@ static struct span libc_family(struct span symbol)
 	return symbol;
 }
 
+/* glibc's memcpy is its memmove, also in the version that it keeps for old programs. */
+static struct span without_glibc_memcpy(struct span symbol)
+{
+	return span_starts_with(symbol, "memcpy@GLIBC_") ||
+			       span_starts_with(symbol, "memcpy@@GLIBC_")
+		       ? span_of("memmove")
+		       : symbol;
+}
+
 /* Foo$$Lambda$12/0x0000000800c0a000.run and Foo.lambda$main$3 count in order of loading. */
 static void add_without_lambda_numbers(struct strbuf *out, struct span symbol)
 {
@@ -190,6 +199,7 @@ rule_set symbol_stable_name(struct strbuf *out, struct span symbol)
 	size_t start = out->len;
 	rule_set rules = 0;
 
+	rules |= apply(RULE_LIBC_VARIANT, &symbol, without_glibc_memcpy(symbol));
 	rules |= apply(RULE_VERSION, &symbol, without_version(symbol));
 	rules |= apply(RULE_CLONE, &symbol, without_clone_suffixes(symbol));
 	strbuf_add(&plain, symbol);
@@ -202,6 +212,24 @@ rule_set symbol_stable_name(struct strbuf *out, struct span symbol)
 	strbuf_add(out, annotation);
 	strbuf_release(&plain);
 	strbuf_release(&demangled);
+	return rules;
+}
+
+rule_set operation_stable_name(struct strbuf *out, struct span name)
+{
+	static const char lead[] = " at 0x";
+	rule_set rules = 0;
+
+	for (const char *at; (at = find(name, lead));) {
+		struct span rest = span_between(at + strlen(lead), span_end(name));
+		size_t digits = leading_run(rest, HEX_DIGITS "ABCDEF");
+		bool is_address = digits && span_starts_with(span_skip(rest, digits), ">");
+
+		strbuf_add(out, span_between(name.at, is_address ? at : rest.at));
+		name = span_skip(rest, is_address ? digits : 0);
+		rules |= is_address ? RULE_BIT(RULE_ADDRESS) : 0;
+	}
+	strbuf_add(out, name);
 	return rules;
 }
 
@@ -237,6 +265,15 @@ struct span object_name(struct span path)
 	const char *slash = path.len && path.at[0] != '[' ? memrchr(path.at, '/', path.len) : NULL;
 
 	return slash ? span_between(slash + 1, path.at + path.len) : path;
+}
+
+bool object_is_generated(struct span name)
+{
+	struct span rest = name;
+
+	/* perf inject --jit makes jitted-PID-N.so of each function. */
+	return span_starts_with(name, JIT_OBJECT) ||
+	       (strip(&rest, ".so") && strip_run(&rest, DIGITS "-") > 1 && span_is(rest, "jitted"));
 }
 
 /* As in libLLVM-14 or libpython3.11, but not the digit that makes libz3 another library. */

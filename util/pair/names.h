@@ -18,11 +18,17 @@
  */
 rule_set symbol_stable_name(struct strbuf *out, struct span symbol);
 
+/* Adds the name of a trace's span without the addresses in it, as of Python's <Foo at 0x7f00>. */
+rule_set operation_stable_name(struct strbuf *out, struct span name);
+
 /* A demangled name without its parameters, its suffixes and a template's return type. */
 struct span symbol_bare_name(struct span symbol);
 
 /* The base name of a path. A name in brackets, such as [vdso], stays whole. */
 struct span object_name(struct span path);
+
+/* Is it code that a process generated, which has the pid in its name? */
+bool object_is_generated(struct span name);
 
 /* Adds an object's name without its version or hash: libz.so for libz.so.1.2.13. */
 void object_stem(struct strbuf *out, struct span name);

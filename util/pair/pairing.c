@@ -1,8 +1,12 @@
 #include "util/pair/pairing.h"
 
 #include "util/base/alloc.h"
+#include "util/pair/likeness.h"
+#include "util/pair/loosen.h"
 #include "util/pair/names.h"
 #include "util/pair/relink.h"
+
+#include <math.h>
 
 /* What becomes of the values of one field. Each is worked out once, however many runs have it. */
 struct renaming {
@@ -14,7 +18,9 @@ struct pairer {
 	struct key_set *keys;
 	const struct pairing_options *options;
 	struct renaming renamings[MOST_KEY_FIELDS];
-	struct strbuf stable;
+	struct strbuf stable, aliased;
+	bool is_trace;
+	struct likeness likeness;
 
 	int object_field, symbol_field; /* or -1 */
 	bool drops_jit_pids;
@@ -29,6 +35,13 @@ struct pairer {
 static bool is_function(int field)
 {
 	return field == FIELD_SYMBOL || field == FIELD_PARENT;
+}
+
+/* The name of a benchmark is its author's choice, so it pairs only as it is. */
+static bool names_code(const struct pairer *pairer, int field)
+{
+	return !pairer->options->exact_names &&
+	       (is_function(field) || (field == FIELD_NAME && pairer->is_trace));
 }
 
 /* Aliases rename functions and operations; in a key that has neither, they rename anything. */
@@ -54,10 +67,11 @@ static struct choice choose_name(struct pairer *pairer, int field, struct span n
 	rule_set rules = 0;
 
 	strbuf_reset(stable);
-	if (!options->exact_names && is_function(field)) {
-		rules = symbol_stable_name(stable, name);
-	} else if (pairer->drops_jit_pids && field == FIELD_DSO &&
-		   span_starts_with(name, JIT_OBJECT)) {
+	strbuf_reset(&pairer->aliased);
+	if (names_code(pairer, field)) {
+		rules = is_function(field) ? symbol_stable_name(stable, name)
+					   : operation_stable_name(stable, name);
+	} else if (pairer->drops_jit_pids && field == FIELD_DSO && object_is_generated(name)) {
 		strbuf_addstr(stable, JIT_OBJECT);
 		rules = RULE_BIT(RULE_JIT_PID);
 	} else {
@@ -65,12 +79,13 @@ static struct choice choose_name(struct pairer *pairer, int field, struct span n
 	}
 
 	if (options->aliases && takes_aliases(&pairer->keys->layout, field)) {
-		alias = alias_list_find(options->aliases, strbuf_span(stable));
+		alias = alias_list_apply(options->aliases, strbuf_span(stable), &pairer->aliased);
 		if (!alias)
-			alias = alias_list_find(options->aliases, name);
+			alias = alias_list_apply(options->aliases, name, &pairer->aliased);
 	}
 	if (alias)
-		return (struct choice){ span_of(alias->name), RULE_BIT(RULE_ALIAS), alias };
+		return (struct choice){ span_of(strbuf_str(&pairer->aliased)), RULE_BIT(RULE_ALIAS),
+					alias };
 	return (struct choice){ strbuf_span(stable), rules, NULL };
 }
 
@@ -94,8 +109,33 @@ static void rename_key(struct pairer *pairer, struct span key, const char **out)
 {
 	struct span value;
 
-	for (size_t i = 0; i < pairer->keys->layout.nr && span_next(&key, '\0', &value); i++)
+	for (size_t i = 0; i < pairer->keys->layout.nr && span_next(&key, '\0', &value); i++) {
 		out[i] = rename_value(pairer, i, value);
+		if (names_code(pairer, pairer->keys->layout.fields[i].id))
+			out[i] = likeness_find(&pairer->likeness, out[i]).name;
+	}
+}
+
+static bool has_loose_names(const side_list *sides)
+{
+	array_for_each(side, sides)
+		array_for_each(run, &side->runs)
+			array_for_each(key, &run->keys.keys)
+				if (may_be_loosened(*key))
+					return true;
+	return false;
+}
+
+static void note_names(struct pairer *pairer, size_t side, const struct hist *run)
+{
+	const struct key_layout *layout = &pairer->keys->layout;
+
+	for (size_t i = 0; i < layout->nr; i++)
+		if (names_code(pairer, layout->fields[i].id))
+			array_for_each(key, &run->keys.keys)
+				likeness_note(&pairer->likeness,
+					      rename_value(pairer, i, hist_key_field(*key, i)),
+					      side);
 }
 
 /* The location that these values had before relinking. */
@@ -117,14 +157,22 @@ static void gather_locations(struct pairer *pairer, size_t side, const struct hi
 {
 	const char *values[MOST_KEY_FIELDS] = { 0 };
 
+	double *scales = must_calloc(run->series.nr, sizeof(*scales));
+
+	for (size_t i = 0; i < run->series.nr; i++)
+		array_for_each(entry, &run->series.at[i].by_key)
+			scales[i] += fabs((double)accum_sum(entry));
 	for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
 		rename_key(pairer, dict_key(&run->keys, key), values);
 		struct location *location = find_location(pairer, side, values);
 
-		array_for_each(series, &run->series)
-			if (key < series->by_key.nr)
-				location->nr_samples += series->by_key.at[key].count;
+		for (size_t i = 0; i < run->series.nr; i++)
+			if (key < run->series.at[i].by_key.nr && scales[i] > 0)
+				location->cost +=
+					fabs((double)accum_sum(&run->series.at[i].by_key.at[key])) /
+					scales[i];
 	}
+	free(scales);
 }
 
 static void note_former_names(struct pairer *pairer, uint32_t id, struct span key)
@@ -150,9 +198,12 @@ static struct spelling spell(struct pairer *pairer, size_t side, int field, stru
 	struct choice choice = choose_name(pairer, field, value);
 	struct spelling spelling = { .name = dict_string(strings, value), .side = (uint32_t)side };
 
+	if (names_code(pairer, field))
+		spelling.rules =
+			likeness_find(&pairer->likeness, dict_string(strings, choice.name)).rules;
 	if (span_equal(choice.name, value))
 		return spelling;
-	spelling.rules = choice.rules;
+	spelling.rules |= choice.rules;
 	if (choice.alias)
 		spelling.alias = dict_string(strings, span_of(choice.alias->rule));
 	return spelling;
@@ -264,7 +315,7 @@ static bool jit_pids_differ(const side_list *sides, int object_field)
 			array_for_each(key, &run->keys.keys) {
 				struct span object = hist_key_field(*key, (size_t)object_field);
 
-				if (span_starts_with(object, JIT_OBJECT)) {
+				if (object_is_generated(object)) {
 					dict_intern(&own, object);
 					dict_intern(&all, object);
 				}
@@ -279,6 +330,15 @@ static bool jit_pids_differ(const side_list *sides, int object_field)
 	return differ;
 }
 
+static bool has_calls(const struct side *side)
+{
+	array_for_each(run, &side->runs)
+		array_for_each(series, &run->series)
+			if (!strcmp(series->metric.name, METRIC_DURATION))
+				return true;
+	return false;
+}
+
 static void pairer_release(struct pairer *pairer)
 {
 	for (size_t i = 0; i < MOST_KEY_FIELDS; i++) {
@@ -286,6 +346,8 @@ static void pairer_release(struct pairer *pairer)
 		array_release(&pairer->renamings[i].renamed);
 	}
 	strbuf_release(&pairer->stable);
+	strbuf_release(&pairer->aliased);
+	likeness_release(&pairer->likeness);
 	array_release(&pairer->locations);
 	dict_release(&pairer->location_ids);
 	free(pairer->history);
@@ -301,7 +363,15 @@ void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
 		.options = options,
 		.object_field = key_layout_find(&keys->layout, FIELD_DSO),
 		.symbol_field = key_layout_find(&keys->layout, FIELD_SYMBOL),
+		.is_trace = has_calls(&sides->at[0]),
 	};
+
+	if (!options->exact_names && sides->nr > 1 && has_loose_names(sides)) {
+		for (size_t side = 0; side < sides->nr; side++)
+			array_for_each(run, &sides->at[side].runs)
+				note_names(&pairer, side, run);
+		likeness_settle(&pairer.likeness, sides->nr, &keys->strings);
+	}
 
 	if (!options->exact_names && pairer.object_field >= 0) {
 		pairer.drops_jit_pids = jit_pids_differ(sides, pairer.object_field);

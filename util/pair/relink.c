@@ -1,7 +1,10 @@
 #include "util/pair/relink.h"
 
 #include "util/base/alloc.h"
+#include "util/pair/census.h"
 #include "util/pair/names.h"
+
+#include <math.h>
 
 /* An object with less of a side's samples is not worth a warning about its symbols. */
 #define NOTABLE_SHARE 0.01
@@ -16,42 +19,6 @@ struct relinker {
 	struct key_set *keys;
 	const char *unresolved;
 };
-
-/* A census counts things that are named by one or two interned strings, on each side. */
-struct census {
-	struct dict things;
-	size_t nr_sides;
-	ARRAY(struct tally) tallies; /* nr_sides for each thing */
-};
-
-struct tally {
-	uint64_t count;
-	const char *last; /* what was counted last */
-};
-
-/* The tallies of all sides. They hold until the next call. */
-static struct tally *census_of(struct census *census, const char *first, const char *second)
-{
-	const char *names[] = { first, second };
-	size_t id = dict_intern(&census->things, BYTES_OF(names));
-
-	array_extend(&census->tallies, (id + 1) * census->nr_sides);
-	return &census->tallies.at[id * census->nr_sides];
-}
-
-static void census_release(struct census *census)
-{
-	dict_release(&census->things);
-	array_release(&census->tallies);
-}
-
-/* Skips only a repeat of the last member, which is enough to tell one from several. */
-static void count_distinct(struct tally *tally, const char *member)
-{
-	if (tally->last != member)
-		tally->count++;
-	tally->last = member;
-}
 
 static struct census count_locations(const struct relinker *relinker, bool by_symbol)
 {
@@ -95,7 +62,7 @@ static size_t pair_leftovers(struct relinker *relinker, size_t side, enum pair_r
 		if ((at->side == 0 || at->side == side) && !(sides[0].count && sides[side].count))
 			group_of[i] = group(relinker, at);
 		if (group_of[i])
-			count_distinct(&census_of(&groups, group_of[i], NULL)[at->side],
+			tally_distinct(&census_of(&groups, group_of[i], NULL)[at->side],
 				       at->object);
 	}
 	for (size_t i = 0; i < relinker->locations->nr; i++) {
@@ -150,13 +117,54 @@ static const char *symbol_group(struct relinker *relinker, const struct location
 	return at->symbol == relinker->unresolved ? NULL : at->symbol;
 }
 
+/*
+ * `before` has the locations as they were before symbols moved. An object that gave or took most of
+ * its cost in this way is no longer a whole that can be compared.
+ */
+static void note_migrations(struct relinker *relinker, const location_list *before, size_t side)
+{
+	struct census costs = { .nr_sides = 1 };
+	const struct location *after = relinker->locations->at;
+
+	for (size_t i = 0; i < before->nr; i++) {
+		if (after[i].side != side)
+			continue;
+		census_of(&costs, before->at[i].object, NULL)->count += after[i].cost;
+		census_of(&costs, NULL, after[i].object)->count += after[i].cost;
+		census_of(&costs, before->at[i].object, after[i].object)->count += after[i].cost;
+	}
+	for (size_t i = 0; i < before->nr; i++) {
+		struct migration migration = { after[i].object, before->at[i].object };
+
+		if (migration.from == migration.to)
+			continue;
+
+		double to = census_of(&costs, migration.to, NULL)->count;
+		double from = census_of(&costs, NULL, migration.from)->count;
+		struct tally *moved = census_of(&costs, migration.to, migration.from);
+
+		if (2 * moved->count > MIN(to, from))
+			array_push(&relinker->keys->migrations, migration);
+		moved->count = 0;
+	}
+	census_release(&costs);
+}
+
 static void pair_with_baseline(struct relinker *relinker, size_t side)
 {
 	struct strbuf note = { 0 };
 
 	pair_leftovers(relinker, side, RULE_OBJECT_STEM, stem_group);
 	pair_leftovers(relinker, side, RULE_EXECUTABLE, executable_group);
+
+	location_list before = *relinker->locations;
+
+	array_duplicate(&before);
+
 	size_t nr_moved = pair_leftovers(relinker, side, RULE_MOVED, symbol_group);
+
+	note_migrations(relinker, &before, side);
+	array_release(&before);
 
 	if (nr_moved) {
 		number_format_count(&note, nr_moved, "symbol");
@@ -166,70 +174,70 @@ static void pair_with_baseline(struct relinker *relinker, size_t side)
 }
 
 /* By object, its samples under NULL and its unresolved ones under that symbol. All under NULLs. */
-static struct census count_samples(const struct relinker *relinker)
+static struct census count_costs(const struct relinker *relinker)
 {
 	struct census census = { .nr_sides = relinker->sides->nr };
 
 	array_for_each(at, relinker->locations) {
-		census_of(&census, NULL, NULL)[at->side].count += at->nr_samples;
-		census_of(&census, at->object, NULL)[at->side].count += at->nr_samples;
+		census_of(&census, NULL, NULL)[at->side].count += at->cost;
+		census_of(&census, at->object, NULL)[at->side].count += at->cost;
 		if (at->symbol == relinker->unresolved)
-			census_of(&census, at->object, at->symbol)[at->side].count +=
-				at->nr_samples;
+			census_of(&census, at->object, at->symbol)[at->side].count += at->cost;
 	}
 	return census;
 }
 
-static bool lacks_symbols(const struct relinker *relinker, struct census *samples,
-			  const char *object, size_t side)
+static double unresolved_share(const struct relinker *relinker, struct census *costs,
+			       const char *object, size_t side)
 {
-	uint64_t unresolved = census_of(samples, object, relinker->unresolved)[side].count;
+	double all = census_of(costs, object, NULL)[side].count;
 
-	return 2 * unresolved > census_of(samples, object, NULL)[side].count;
+	return all > 0 ? census_of(costs, object, relinker->unresolved)[side].count / all : NAN;
 }
 
-/* A side with symbols leaves next to nothing unresolved, beside one that lacks them. */
-static bool is_half_blind(const struct relinker *relinker, struct census *samples,
-			  const char *object)
+static bool lacks_symbols(const struct relinker *relinker, struct census *costs, const char *object,
+			  size_t side)
 {
-	double least = 1, most = 0;
+	return unresolved_share(relinker, costs, object, side) > 0.5;
+}
 
-	for (size_t side = 0; side < relinker->sides->nr; side++) {
-		double unresolved =
-			(double)census_of(samples, object, relinker->unresolved)[side].count;
-		double all = (double)census_of(samples, object, NULL)[side].count;
+/* A stripped object still names what it exports, so it shows only beside a side that names all. */
+static bool is_stripped(const struct relinker *relinker, struct census *costs, const char *object,
+			size_t side)
+{
+	double share = unresolved_share(relinker, costs, object, side);
 
-		if (all > 0) {
-			least = MIN(least, unresolved / all);
-			most = MAX(most, unresolved / all);
-		}
-	}
-	return most >= MISLEADING_SHARE && least < MISLEADING_SHARE * most;
+	for (size_t other = 0; other < relinker->sides->nr && share >= MISLEADING_SHARE; other++)
+		if (unresolved_share(relinker, costs, object, other) < MISLEADING_SHARE * share)
+			return true;
+	return false;
 }
 
 /* Otherwise every function of a stripped binary would look as if it had vanished. */
 static void join_unresolved(struct relinker *relinker)
 {
-	struct census samples = count_samples(relinker), present = count_locations(relinker, true);
+	struct census costs = count_costs(relinker), present = count_locations(relinker, true);
 
 	array_for_each(at, relinker->locations) {
-		bool blind = false, paired = true;
-
-		if (at->symbol == relinker->unresolved &&
-		    is_half_blind(relinker, &samples, at->object))
-			dict_add(&relinker->keys->half_blind, span_of(at->object));
+		bool blind = false, paired = true, hidden = false;
 
 		for (size_t side = 0; side < relinker->sides->nr; side++) {
-			blind |= lacks_symbols(relinker, &samples, at->object, side);
-			paired &= census_of(&present, at->object, at->symbol)[side].count ||
-				  !census_of(&samples, at->object, NULL)[side].count;
+			bool stripped = is_stripped(relinker, &costs, at->object, side);
+			bool absent = !census_of(&present, at->object, at->symbol)[side].count &&
+				      census_of(&costs, at->object, NULL)[side].count > 0;
+
+			if (stripped)
+				dict_add(&relinker->keys->half_blind, span_of(at->object));
+			blind |= lacks_symbols(relinker, &costs, at->object, side);
+			paired &= !absent;
+			hidden |= stripped && absent;
 		}
-		if (blind && !paired && at->symbol != relinker->unresolved) {
+		if ((hidden || (blind && !paired)) && at->symbol != relinker->unresolved) {
 			note_rule(relinker, at, RULE_UNRESOLVED);
 			at->symbol = relinker->unresolved;
 		}
 	}
-	census_release(&samples);
+	census_release(&costs);
 	census_release(&present);
 }
 
@@ -249,17 +257,16 @@ static void warn_of_missing_symbols(const struct relinker *relinker, size_t inde
 				    strlist *warnings)
 {
 	const struct side *side = &relinker->sides->at[index];
-	struct census samples = count_samples(relinker);
-	double all = (double)census_of(&samples, NULL, NULL)[index].count;
+	struct census costs = count_costs(relinker);
+	double all = census_of(&costs, NULL, NULL)[index].count;
 	struct strbuf files = { 0 };
 	size_t nr_files = 0;
 
 	array_for_each(at, relinker->locations) {
 		if (at->side != index || at->symbol != relinker->unresolved ||
-		    (double)at->nr_samples <
-			    all * (lacks_symbols(relinker, &samples, at->object, index)
-					   ? NOTABLE_SHARE
-					   : MISLEADING_SHARE))
+		    at->cost < all * (lacks_symbols(relinker, &costs, at->object, index)
+					      ? NOTABLE_SHARE
+					      : MISLEADING_SHARE))
 			continue;
 		const struct object *object = find_object(side, at->object);
 
@@ -276,7 +283,7 @@ static void warn_of_missing_symbols(const struct relinker *relinker, size_t inde
 			     "'%s' needs symbols for %s; install debug files, or see --symfs",
 			     side->label, files.at);
 	strbuf_release(&files);
-	census_release(&samples);
+	census_release(&costs);
 }
 
 void relink(location_list *locations, struct relinking *history, const side_list *sides,

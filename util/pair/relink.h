@@ -13,7 +13,7 @@ struct location {
 	const char *object;
 	const char *symbol; /* NULL if the key has none */
 	size_t side;
-	uint64_t nr_samples;
+	double cost; /* in parts of a run, summed over runs and metrics */
 };
 
 typedef ARRAY(struct location) location_list;

@@ -12,6 +12,11 @@ const struct rule_words pair_rules[NR_PAIR_RULES] = {
 	[RULE_LIBC_VARIANT] = { "libc_variant", "libc variant", "libc's versions of a function for each CPU are one" },
 	[RULE_RUST_HASH] = { "rust_hash", "Rust hash", "a symbol pairs without the hash at its end" },
 	[RULE_LAMBDA] = { "numbered_lambda", "numbered lambda", "a JVM lambda pairs without its number" },
+	[RULE_ADDRESS] = { "address", "address", "a name pairs without the address of its object" },
+	[RULE_SOURCE_PLACE] = { "source_place", "place in the source", "a script's function pairs without its folder and line" },
+	[RULE_CLOSURE] = { "closure", "C++ lambda", "compilers spell and number lambdas differently" },
+	[RULE_RUST_MANGLING] = { "rust_mangling", "Rust's two manglings", "only one of them keeps generic arguments" },
+	[RULE_LIBC_ALIAS] = { "libc_alias", "libc's inner name", "debug files give libc's functions other names" },
 	[RULE_MANGLING] = { "mangling", "mangling", "names are compared demangled" },
 	[RULE_UNRESOLVED] = { "unresolved", "joined into [unresolved]", "a side lacks most of the object's symbols" },
 };
