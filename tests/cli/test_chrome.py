@@ -181,3 +181,41 @@ def test_the_host_is_unescaped_wherever_it_is_named():
     for data in (text(span("a", 0, 2), host_name="n\u0153ud"),
                  text(span("a", 0, 2, args={"hostname": "n\u0153ud"}))):
         assert microseconds(data, key="host") == {"n\u0153ud": 2}
+
+
+@pytest.mark.parametrize("order", ["bebe", "eebb", "bbee", "ebeb", "beeb"])
+def test_asynchronous_ends_may_come_first(order):
+    times = {"b": iter([10, 100]), "e": iter([30, 105])}
+    data = text(*(event(ph, "wait", next(times[ph]), id=1) for ph in order))
+    assert values(read(data), field="min") == {"wait": 5000}
+    assert values(read(data), field="max") == {"wait": 20000}
+    assert read(data)["warnings"] == []
+
+
+def test_an_end_pairs_with_no_later_beginning():
+    data = text(event("e", "wait", 5, id=1), event("b", "wait", 10, id=1),
+                event("e", "instant", 7, id=2), event("b", "instant", 7, id=2))
+    assert microseconds(data) == {"instant": 0}
+    assert "left out 2 asynchronous spans" in read(data)["warnings"][0]
+
+
+@pytest.mark.parametrize("clock", [1700000000000000, 4112641660101])
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_span_without_a_time_is_counted_in_a_warning(clock, place):
+    events = [span("add", clock, 100), span("mm", clock + 3000, 1000)]
+    events.insert(place, span("gemm", 0, 0, cat="kernel"))
+    document = read(text(*events))
+    assert document["sides"][0]["wall_time"] == 4000000
+    assert "left out 1 span without a time" in document["warnings"][0]
+
+
+def test_a_trace_may_start_at_zero():
+    for others in [], [span("later", 5000, 1)]:
+        document = read(text(span("first", 0, 9), *others))
+        assert values(document)["first"] == 9000 and document["warnings"] == []
+
+
+def test_spans_around_the_recording_are_no_rows():
+    data = text(span("add", 1100, 100), span("mine", 1, 2, cat="Trace"),
+                span("__cupti_profiler__ (-1)", 1000, 900, cat="Trace", pid="Spans"))
+    assert microseconds(data) == {"add": 100, "mine": 2}

@@ -260,3 +260,14 @@ def test_a_rank_holds_for_all_calls_of_its_process(tmp_path):
     assert values(report("--report", "-s", "rank", path)) == {"0": 301000, "1": 20000}
     assert values(report("--report", "--query", "rank == 1", path)) == {"POSIX/read": 20000}
     assert values(report("--split", "rank", path), side=1) == {"POSIX/read": 20000}
+
+
+def test_every_spelling_of_a_transfer_moves_bytes(tmp_path):
+    plain = ("preadv64 pwritev64 preadv64v2 pwritev64v2 sendfile64 vmsplice tee __read_chk "
+             "__pread_chk __pread64_chk").split()
+    items = ["__fread_chk", "__fread_unlocked_chk", "fwrite_unlocked"]
+    others = ["__readlink_chk", "readahead", "getc_unlocked", "__chk"]
+    path = trace(tmp_path / "t.pfw",
+                 *(call(name, 1, ret=5, size=8) for name in plain + items + others))
+    assert values(report("--report", "-s", "name", "--metric", "bytes", path)) == {
+        **dict.fromkeys(plain, 5), **dict.fromkeys(items, 40)}

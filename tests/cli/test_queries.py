@@ -34,8 +34,9 @@ def records(tmp_path_factory):
     ("name NOT IN ['read', 'write']", "Read.all 100%"),
     ("args.ret == 5", "read"), ("ret == 7", "Read.all"), ("id == 1", "read"),
     ("args.io.direct == TRUE", "read"), ("args.io.direct == 1", ""), ("io.direct == true", ""),
-    ("step == 5", "write"), ("step == '5'", "Read.all"), ("step != 6", "write"),
-    ("step not in [6]", "Read.all write"), ("not step == 5", "read Read.all 100%"),
+    ("step == 5", "Read.all write"), ("step == '5'", "Read.all write"),
+    ("step != 6", "Read.all write"),
+    ("step not in [6]", "Read.all write"), ("not step == 5", "read 100%"),
     ("note != 1", ""), ("note not in [1]", ""), ("missing !~ 'x'", ""),
     ("name like 'r_ad'", "read"), ("name like 'ead'", ""), ("name like '%.%'", "Read.all"),
     ("name ilike 'READ%'", "read Read.all"), ("name not like '%r%'", "Read.all 100%"),
@@ -116,3 +117,16 @@ def test_an_aggregate_is_judged_by_its_mean(tmp_path):
 def test_a_field_that_no_record_has_is_named(records, tmp_path, query, absent):
     document = report("--query", query, trace(tmp_path / "bare", call("read", 1)), records)
     assert [text.split("'")[1] for text in document["warnings"] if "spelling" in text] == absent
+
+
+@pytest.mark.parametrize("query, names", [
+    ("args.step == 2", "bare quoted"), ("args.step == '2'", "bare quoted"),
+    ("step > 2", "later"), ("args.step not in [2]", "later"), ("args.on == true", "bare quoted"),
+    ("args.External id == 7 and dur > 0", "bare"), ("'256' in args.Input Dims", "later"),
+    ("args.Input Dims not like '%3%'", "later"), ("`args.blocks per SM (%)` < 1", "quoted")])
+def test_arguments_however_they_are_quoted_or_named(tmp_path, query, names):
+    path = trace(tmp_path / "t.pfw", call("bare", 1, step=2, on=True, **{"External id": 7}),
+                 call("quoted", 1, step="2", on="true", **{"blocks per SM (%)": 0.5}),
+                 call("later", 1, step="10", **{"Input Dims": [[256, 256]]}))
+    document = report("--report", "-s", "name", "--query", query, path)
+    assert sorted(values(document)) == names.split()

@@ -64,6 +64,9 @@ static struct dict figures_of(struct engine *engine, const struct question *ques
 	if (engine_answer(engine, question, (struct watcher){ 0 }, &answer, &err) < 0)
 		fail_msg("-s %s: %s", question->keys, err.message);
 	array_for_each(table, &answer.comparison.tables) {
+		/* A finer key cannot see recursion between its rows, so this is a lower bound. */
+		if (!strcmp((*table)->metric.name, METRIC_RECURSIVE))
+			continue;
 		for (size_t id = 0, count = (*table)->all_rows.nr; id < count; id++) {
 			struct row *row = (*table)->all_rows.at[id];
 

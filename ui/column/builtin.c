@@ -49,6 +49,22 @@ static void add_extents(struct cell *cell, const struct column *column, const st
 	cell->high = accum_max(&measure->pooled);
 }
 
+static void count_recursion_once(struct cell *cell, const struct column *column,
+				 const struct row *row)
+{
+	if (row->metric->kind == METRIC_OVERLAPPING && row->role == ROW_ENTRY)
+		cell->value -= row_recursive_time(row, column->side);
+	else
+		cell->kind = CELL_ABSENT;
+}
+
+static void mark_recursion(struct cell *cell, const struct column *column, const struct row *row)
+{
+	(void)column;
+	cell->kind = CELL_TEXT;
+	cell->text = row_is_recursive(row) ? "recursive" : "";
+}
+
 struct bar_scale {
 	number low, high;
 };
@@ -444,6 +460,24 @@ const struct column_type builtin_columns[] = {
 		.help = "the cost with all that it calls",
 		.priority = PRIORITY_LOW,
 		.expr = "v.inclusive",
+	},
+	{
+		STATISTIC("covered"),
+		.header = "Covered",
+		.help = "a duration, less the calls that lie within another of the same row",
+		.expr = "v",
+		.finish = count_recursion_once,
+		.needs_entry = true,
+		.no_formula = true,
+	},
+	{
+		.name = "recursive",
+		.header = "Note",
+		.help = "marks a duration that counts the same time more than once",
+		.arity = FOR_BASELINE,
+		.priority = PRIORITY_HIGH,
+		.finish = mark_recursion,
+		.left_aligned = true,
 	},
 	{
 		STATISTIC("bandwidth"),

@@ -167,7 +167,7 @@ static number side_statistic(const struct operands *operands, size_t side,
 		/* A figure such as a percentile is no share of anything. */
 		return row->stated && row->role == ROW_PART
 			       ? NAN
-			       : row_value(row->table->total, side, SCOPE_SELF);
+			       : row_value(row->table->total, side, scope);
 	case STAT_SELF:
 		row = overlaps ? row_in_metric(row, METRIC_SELF) : row;
 		return row && !row->stated ? row_value(row, side, SCOPE_SELF) : NAN;

@@ -61,6 +61,14 @@ static bool has_spread(const struct selection *selection)
 	return false;
 }
 
+static bool has_recursion(const struct selection *selection)
+{
+	array_for_each(row, &selection->table->entries)
+		if (row_is_recursive(*row))
+			return true;
+	return false;
+}
+
 static void add_defaults(const struct selection *selection, pick_list *picks)
 {
 	const struct metric *metric = &selection->table->metric;
@@ -80,6 +88,8 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 		add_builtins(selection, picks, "count,count-ratio,mean", false);
 	if (selection->options->relation != RELATION_MEMBERS && selection->table->calls)
 		add_builtins(selection, picks, "self,inclusive", false);
+	if (!selection->options->style.released_words && has_recursion(selection))
+		add_builtins(selection, picks, "recursive", false);
 }
 
 static void add_choices(pick_list *picks, const choice_list *choices)

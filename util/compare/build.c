@@ -141,7 +141,7 @@ static void fill_table(struct table *table, const struct id_maps *maps, bool rel
 		}
 	}
 	if (table->calls)
-		call_tree_add_inclusive(table);
+		call_tree_add_inclusive(table, relative);
 }
 
 static void scale_to_baseline(struct table *table)

@@ -141,17 +141,24 @@ bool call_tree_has_callers(const struct table *table)
 	return false;
 }
 
+/* A sample is a sample of every frame on its stack, but a call is a call of the innermost alone. */
+static bool counts_calls(const struct table *table)
+{
+	return table->metric.records == RECORD_CALL;
+}
+
 static void add_to_row(struct row *row, enum scope scope, uint32_t node, enum reach reach)
 {
 	const struct table *table = row->table;
 
 	for (size_t side = 0; side < table->nr_sides; side++) {
 		for (size_t run = 0; run < table->sides[side].nr_runs; run++) {
-			size_t slot = table->sides[side].first_run + run;
-			struct cost cost = costs_at(table->calls, node, slot)[reach];
+			const struct cost *costs =
+				costs_at(table->calls, node, table->sides[side].first_run + run);
 			struct accum part = { 0 };
 
-			accum_add_weight(&part, cost.count, cost.weight);
+			accum_add_weight(&part, costs[counts_calls(table) ? SELF : reach].count,
+					 costs[reach].weight);
 			row_add(row, side, scope, run, &part);
 		}
 	}
@@ -165,6 +172,7 @@ static void pass_cost_up(const struct call_costs *calls, uint32_t id, size_t run
 	uint32_t outer = calls->tree->links[id].recursion_of;
 
 	cost_add(&costs[INCLUSIVE], costs[SELF]);
+	costs[INCLUSIVE].weight += costs[SELF].hidden;
 	cost_add(&costs[INNERMOST], costs[INCLUSIVE]);
 	if (parent != NO_ID)
 		cost_add(&costs_at(calls, parent, run)[INCLUSIVE], costs[INCLUSIVE]);
@@ -174,17 +182,46 @@ static void pass_cost_up(const struct call_costs *calls, uint32_t id, size_t run
 	}
 }
 
-void call_tree_add_inclusive(struct table *table)
+/* A total of only what the filters keep lacks the callees that they hide. */
+static void add_inclusive_total(struct table *table)
+{
+	struct row *total = table->total;
+
+	total->measures[SCOPE_INCLUSIVE] =
+		arena_alloc(&table->storage, table->nr_sides * sizeof(struct measure));
+	for (size_t side = 0; side < table->nr_sides; side++) {
+		for (size_t run = 0; run < table->sides[side].nr_runs; run++) {
+			size_t slot = table->sides[side].first_run + run;
+			struct accum sum = { 0 };
+
+			for (uint32_t id = stacks_size(&table->calls->tree->stacks); id--;) {
+				struct cost own = costs_at(table->calls, id, slot)[SELF];
+
+				accum_add_weight(&sum, own.count, own.weight + own.hidden);
+			}
+			row_add(total, side, SCOPE_INCLUSIVE, run, &sum);
+		}
+	}
+}
+
+void call_tree_add_inclusive(struct table *table, bool relative)
 {
 	const struct call_tree *tree = table->calls->tree;
 
 	for (uint32_t id = stacks_size(&tree->stacks); id--;) {
 		for (size_t run = 0; run < table->nr_runs; run++)
 			pass_cost_up(table->calls, id, run);
-		if (tree->links[id].recursion_of == NO_ID && has_cost(table->calls, id))
-			add_to_row(table_entry(table, stacks_node(&tree->stacks, id).key),
-				   SCOPE_INCLUSIVE, id, INCLUSIVE);
+		if (!has_cost(table->calls, id))
+			continue;
+		struct row *entry = table_entry(table, stacks_node(&tree->stacks, id).key);
+
+		if (counts_calls(table))
+			add_to_row(entry, SCOPE_INCLUSIVE, id, INNERMOST);
+		else if (tree->links[id].recursion_of == NO_ID)
+			add_to_row(entry, SCOPE_INCLUSIVE, id, INCLUSIVE);
 	}
+	if (relative && counts_calls(table))
+		add_inclusive_total(table);
 }
 
 static void add_anchor(anchor_list *anchors, const struct call_costs *costs, uint32_t node,

@@ -21,8 +21,11 @@ struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs);
 void call_costs_add(struct call_costs *costs, uint32_t node, size_t run, struct cost self);
 void call_costs_free(struct call_costs *costs);
 
-/* Once all costs are added: gives every function on a stack an entry with its inclusive cost. */
-void call_tree_add_inclusive(struct table *table);
+/*
+ * Once all costs are added: gives every function on a stack an entry with its inclusive cost.
+ * `relative` says that the table's total leaves out what was filtered out.
+ */
+void call_tree_add_inclusive(struct table *table, bool relative);
 
 /* Is any stack of the table more than one frame deep? A profile without call chains has none. */
 bool call_tree_has_callers(const struct table *table);

@@ -34,6 +34,29 @@ const struct row *row_in_metric(const struct row *row, const char *metric)
 	return NULL;
 }
 
+number row_recursive_time(const struct row *row, size_t side)
+{
+	const struct table_side *own = &row->table->sides[side];
+
+	if (row->role != ROW_ENTRY || row->metric->kind != METRIC_OVERLAPPING ||
+	    key_layout_find(&row->table->keys->layout, FIELD_NAME) < 0)
+		return 0;
+	const struct row *inner = row_in_metric(row, METRIC_RECURSIVE);
+
+	/* Only the runs that have recursion have that metric. */
+	return inner && own->nr_runs ? accum_sum(row_pooled(inner, side, SCOPE_SELF)) /
+					       (own->nr_runs * own->divisor)
+				     : 0;
+}
+
+bool row_is_recursive(const struct row *row)
+{
+	for (size_t side = 0; side < row->table->nr_sides; side++)
+		if (row_recursive_time(row, side) > 0)
+			return true;
+	return false;
+}
+
 void comparison_release(struct comparison *comparison)
 {
 	array_for_each(table, &comparison->tables) {

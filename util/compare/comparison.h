@@ -41,6 +41,21 @@ struct table *comparison_table_with_stacks(const struct comparison *comparison);
 /* The same entry, group or total in another metric, or NULL. */
 const struct row *row_in_metric(const struct row *row, const char *metric);
 
+/*
+ * How much of an entry's duration is time that it counts again, because its calls lie within each
+ * other. It is 0 for any other row, and where the key has no name to tell recursion from nesting.
+ */
+number row_recursive_time(const struct row *row, size_t side);
+
+/* Has it such time on any side? */
+bool row_is_recursive(const struct row *row);
+
+/* Its value with that time counted once. */
+static inline number row_covered(const struct row *row, size_t side, enum scope scope)
+{
+	return row_value(row, side, scope) - row_recursive_time(row, side);
+}
+
 void comparison_release(struct comparison *comparison);
 
 /* Is it one figure for each whole run, such as its wall time? */

@@ -57,6 +57,9 @@ void lexer_advance(struct lexer *lexer)
 	} else if ((*at == '"' || *at == '\'') && string_length(at)) {
 		token->kind = TOKEN_STRING;
 		token->text.len = string_length(at);
+	} else if (*at == '`' && string_length(at) > strlen("``")) {
+		token->kind = TOKEN_QUOTED_NAME;
+		token->text.len = string_length(at);
 	} else if (strchr(DIGITS ".", *at)) {
 		token->text.len = number_length(at);
 		if (number_parse(token->text, &token->value))

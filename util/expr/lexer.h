@@ -7,7 +7,8 @@
 
 enum token_kind {
 	TOKEN_END,
-	TOKEN_NAME, /* a letter or _, then letters, digits, _ and dots */
+	TOKEN_NAME,	   /* a letter or _, then letters, digits, _ and dots */
+	TOKEN_QUOTED_NAME, /* any text between backquotes, which it includes */
 	TOKEN_NUMBER,
 	TOKEN_STRING, /* with its quotes, within which a backslash protects the next character */
 	TOKEN_OTHER,  /* punctuation, or a malformed number or string */

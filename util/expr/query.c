@@ -137,12 +137,32 @@ static int parse_pattern(struct parser *parser, struct test *test, enum syntax s
 	return 0;
 }
 
+static bool is_keyword(struct token token)
+{
+	static const char *const keywords[] = { "and", "or", "not", "in", "like", "ilike" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
+		if (token_is(token, keywords[i]))
+			return true;
+	return false;
+}
+
 static int parse_field(struct parser *parser, struct test *test)
 {
-	if (parser->lexer.token.kind != TOKEN_NAME)
+	struct lexer *lexer = &parser->lexer;
+	struct token first = lexer->token;
+
+	if (first.kind != TOKEN_NAME && first.kind != TOKEN_QUOTED_NAME)
 		return error_set(parser->err, "expected a field, such as name or args.ret");
-	test->field = parser->lexer.token.text;
-	lexer_advance(&parser->lexer);
+	test->field = first.kind == TOKEN_NAME ? first.text : token_string(first);
+	lexer_advance(lexer);
+	/* PyTorch's arguments have names of several words, such as args.Input Dims. */
+	while (span_starts_with(first.text, "args.") && lexer->token.kind == TOKEN_NAME &&
+	       !is_keyword(lexer->token)) {
+		test->field =
+			span_between(first.text.at, lexer->token.text.at + lexer->token.text.len);
+		lexer_advance(lexer);
+	}
 	return 0;
 }
 
@@ -248,6 +268,19 @@ struct query *query_compile(const char *source, struct error *err)
 	lexer_blame(&parser.lexer, err);
 	query_free(query);
 	return NULL;
+}
+
+struct query_value query_value_of_text(struct span text)
+{
+	struct query_value value = { VALUE_TEXT, text };
+
+	if (number_parse(text, &value.number)) {
+		value.type |= VALUE_NUMBER;
+	} else if (span_is(text, "true") || span_is(text, "false")) {
+		value.type |= VALUE_BOOLEAN;
+		value.number = span_is(text, "true");
+	}
+	return value;
 }
 
 static bool compares(const struct test *test, struct query_value found,

@@ -19,6 +19,9 @@ struct query_value {
 	number number; /* 0 or 1 for a boolean */
 };
 
+/* The text, which is also a number or a boolean if it reads as one. */
+struct query_value query_value_of_text(struct span text);
+
 /* What a query needs to judge a record. Each thread has its own; zero all but the first two. */
 struct query_record {
 	struct query_value (*lookup)(void *context, struct span field);

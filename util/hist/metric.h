@@ -47,6 +47,7 @@ struct metric {
 #define METRIC_DURATION "duration"
 #define METRIC_BYTES "bytes"
 #define METRIC_SELF "self" /* duration less that of nested calls; it has a trace's stacks */
+#define METRIC_RECURSIVE "recursive" /* the duration of calls within another of the same key */
 #define METRIC_ERRORS "errors"
 
 /* What dft-record measures of each whole run, and the time for which threads waited. */

@@ -21,12 +21,14 @@ struct stack_node {
 struct cost {
 	number weight;
 	uint64_t count;
+	double hidden; /* the weight of callees that a filter took out of the stacks */
 };
 
 static inline void cost_add(struct cost *into, struct cost from)
 {
 	into->weight += from.weight;
 	into->count += from.count;
+	into->hidden += from.hidden;
 }
 
 /* The node for `key` called from `parent`, which is added if it is new. */

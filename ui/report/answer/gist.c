@@ -32,7 +32,7 @@ number gist_total(const struct gist *gist, size_t side)
 {
 	if (gist->of_wall_time)
 		return side_wall_time(&gist->table->comparison->sides.at[side]);
-	return row_value(gist->table->total, side, SCOPE_SELF);
+	return row_value(gist->table->total, side, gist->pair.scope);
 }
 
 /* Nested calls count twice in a sum. But a filter asks about some calls, not about the run. */
@@ -94,8 +94,8 @@ static bool is_graver(const struct gist *a, const struct gist *b)
 /* What the row added to the total. Rows of a level metric count in proportion. */
 static number contribution(const struct gist *gist, const struct row *row)
 {
-	number before = row_value(row, gist->pair.base, gist->pair.scope);
-	number after = row_value(row, gist->pair.variant, gist->pair.scope);
+	number before = row_covered(row, gist->pair.base, gist->pair.scope);
+	number after = row_covered(row, gist->pair.variant, gist->pair.scope);
 
 	if (gist->pair.base == gist->pair.variant)
 		return after;
@@ -147,11 +147,15 @@ static const struct row *leading_row(const struct gist *gist, const struct view_
 
 static number breadth(const struct gist *gist, const struct row *row, enum scope scope)
 {
-	return MAX(row_value(row, gist->pair.base, scope),
-		   row_value(row, gist->pair.variant, scope));
+	return MAX(row_covered(row, gist->pair.base, scope),
+		   row_covered(row, gist->pair.variant, scope));
 }
 
-/* With their callees, all the functions on a stack hold its change. One holds little else. */
+/*
+ * With their callees, all the functions on a stack hold its change. One holds little else. A table
+ * of durations knows no stacks, but there a recursive row stands above its callers, and so
+ * competes.
+ */
 static const struct row *narrowest_cause(const struct gist *gist,
 					 const struct view_options *options)
 {
@@ -162,7 +166,8 @@ static const struct row *narrowest_cause(const struct gist *gist,
 		number excess = breadth(gist, *row, gist->pair.scope) -
 				breadth(gist, cause, gist->pair.scope);
 
-		if (contribution(gist, *row) / most >= EXPLAINING_SHARE &&
+		if ((gist->pair.scope != SCOPE_SELF || row_is_recursive(*row)) &&
+		    contribution(gist, *row) / most >= EXPLAINING_SHARE &&
 		    outline_is_in_zoom(options, *row) &&
 		    (gist->direction ||
 		     verdict_is_significant(row_judgement(*row, gist->pair).verdict)) &&
@@ -222,7 +227,7 @@ struct gist gist_of(const struct table *table, const struct view_options *option
 	}
 	gist.among_variants = !options->pair.chosen && table->nr_sides > 2;
 	gist.row = leading_row(&gist, options);
-	if (gist.row && gist.pair.scope != SCOPE_SELF)
+	if (gist.row && gist.pair.base != gist.pair.variant)
 		gist.row = narrowest_cause(&gist, options);
 	count_rows(&gist);
 	return gist;

@@ -189,8 +189,8 @@ static void add_row(const struct speaker *speaker)
 	const struct gist *gist = speaker->gist;
 	const struct row *row = gist->row;
 	const char *word = row_verdict_word(row, gist->pair, &(struct style){ 0 });
-	number before = row_value(row, gist->pair.base, gist->pair.scope);
-	number after = row_value(row, gist->pair.variant, gist->pair.scope);
+	number before = row_covered(row, gist->pair.base, gist->pair.scope);
+	number after = row_covered(row, gist->pair.variant, gist->pair.scope);
 	number share = 100 * (after - before) / (gist->after - gist->before);
 	struct strbuf *out = speaker->out;
 
@@ -205,6 +205,8 @@ static void add_row(const struct speaker *speaker)
 	else
 		unit_format(out, unit_named(row->metric->unit), after - before, true,
 			    &(struct style){ 0 });
+	if (row_is_recursive(row) && speaker->economy < NO_FILLER)
+		strbuf_addstr(out, ", counting recursion once");
 	if (strcmp(word, total_word(gist)) != 0)
 		strbuf_addf(out, " (%s)", word);
 }
@@ -247,7 +249,8 @@ static void describe_one_side(const struct speaker *speaker)
 	add_name(speaker, gist->row);
 	strbuf_addstr(out, speaker->economy < SHORT_WORDS ? " has the most, " : " ");
 	unit_format(out, unit_named(gist->row->metric->unit),
-		    row_value(gist->row, gist->pair.base, SCOPE_SELF), false, &(struct style){ 0 });
+		    row_covered(gist->row, gist->pair.base, SCOPE_SELF), false,
+		    &(struct style){ 0 });
 }
 
 static void speak(const struct speaker *speaker)

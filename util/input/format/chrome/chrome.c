@@ -6,11 +6,13 @@
 #include "util/input/format/chrome/pending.h"
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
+#include "util/input/format/trace/recursion.h"
 #include "util/input/formats.h"
 
 #include <math.h>
 
 #define STEP_NAME "ProfilerStep"
+#define DAY (86400 * 1e9L)
 
 struct chrome {
 	struct sink *sink;
@@ -19,7 +21,10 @@ struct chrome {
 	struct nesting nesting;
 	struct trace_record record;
 	struct pending on_threads, asynchronous;
-	uint64_t nr_stray_ends; /* of asynchronous spans */
+	struct pending stray_ends; /* of asynchronous spans, whose beginnings may yet come */
+	struct pending at_zero; /* spans that start at 0, which may mean that they have no time */
+	bool counts_from_zero;	/* some span starts within a day of 0 */
+	struct recursion recursion;
 
 	struct strbuf identity, last_pid, joined_args, joined_dur;
 	struct strbuf scratch[NR_FIELD_IDS];
@@ -80,13 +85,14 @@ static struct span pairing_of(struct chrome *chrome, const struct trace_event *e
 	return strbuf_span(&chrome->identity);
 }
 
-/* clang's totals repeat the time of other spans, and PyTorch puts one around the recording. */
+/* clang's totals repeat the time of other spans, and PyTorch's profilers span the recording. */
 static bool is_summary(const struct trace_event *event)
 {
 	if (span_starts_with(event->name.text, "Total "))
 		return nanoseconds(event->ts) == 0 && trace_event_arg(event, "count").type;
 	return span_is(event->cat.text, "Trace") &&
-	       span_starts_with(event->name.text, "PyTorch Profiler");
+	       (span_is(event->pid.text, "Spans") ||
+		span_starts_with(event->name.text, "PyTorch Profiler"));
 }
 
 static void set_field(struct chrome *chrome, int field, struct json_value value)
@@ -189,10 +195,48 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 	if (!isnan(start))
 		hist_cover_time(sink->hist, start, start + duration);
 	note_process(chrome, event);
-	if (sink->request->nesting)
-		nesting_add(&chrome->nesting, sink,
-			    on_thread ? thread_of(chrome, event) : track_of(chrome, event), key,
-			    start, duration);
+
+	struct span thread = on_thread ? thread_of(chrome, event) : track_of(chrome, event);
+
+	nesting_add(&chrome->nesting, sink, thread, key, start, duration);
+	if (recursion_concerns(&chrome->recursion, key, event->cat.text))
+		recursion_add(&chrome->recursion, thread, key, start, duration);
+}
+
+static void add_whole_span(void *chrome, const struct trace_event *event)
+{
+	add_span(chrome, event, true);
+}
+
+/* PyTorch writes 0 for a time that the GPU did not report. Only other spans can tell. */
+static void read_whole_span(struct chrome *chrome, const struct trace_event *event)
+{
+	number start = chrome->counts_from_zero ? NAN : nanoseconds(event->ts);
+
+	if (start == 0) {
+		pending_push(&chrome->at_zero, span_of(""), event, start);
+		return;
+	}
+	if (start < DAY) {
+		chrome->counts_from_zero = true;
+		pending_replay(&chrome->at_zero, add_whole_span, chrome);
+	}
+	add_whole_span(chrome, event);
+}
+
+static void settle_spans_at_zero(struct chrome *chrome)
+{
+	struct time_range others = chrome->sink->hist->time;
+	struct strbuf count = { 0 };
+
+	if (!others.known || others.start < MAX(DAY, others.end - others.start))
+		pending_replay(&chrome->at_zero, add_whole_span, chrome);
+	if (!chrome->at_zero.nr)
+		return;
+	number_format_count(&count, chrome->at_zero.nr, "span");
+	sink_warn(chrome->sink, "left out %s without a time ('ts' is 0) in '%s'",
+		  strbuf_str(&count), chrome->sink->path);
+	strbuf_release(&count);
 }
 
 static struct span members_of(struct json_value object)
@@ -229,26 +273,32 @@ static struct pending *pending_of(struct chrome *chrome, bool async)
 
 static void begin_span(struct chrome *chrome, const struct trace_event *event, bool async)
 {
-	pending_push(pending_of(chrome, async), pairing_of(chrome, event, async), event);
+	pending_push(pending_of(chrome, async), pairing_of(chrome, event, async), event,
+		     async ? nanoseconds(event->ts) : NAN);
+}
+
+static void add_pair(struct chrome *chrome, struct trace_event *span, const struct trace_event *end,
+		     bool async)
+{
+	if (span_is(span->cat.text, TRACE_BOOKKEEPING))
+		return;
+	join_end(chrome, span, end);
+	/* clang writes #include as asynchronous, but its thread does nothing else meanwhile. */
+	add_span(chrome, span, !async || span_is(span->cat.text, "Source"));
 }
 
 static void end_span(struct chrome *chrome, const struct trace_event *end, bool async)
 {
+	struct span pairing = pairing_of(chrome, end, async);
+	number time = nanoseconds(end->ts);
 	struct trace_event span;
 
-	if (!pending_pop(pending_of(chrome, async), pairing_of(chrome, end, async), &span)) {
-		if (async)
-			chrome->nr_stray_ends++;
-		else
-			sink_skip_line(chrome->sink, end->line,
-				       "an 'E' event follows no 'B' event");
-		return;
-	}
-	if (span_is(span.cat.text, TRACE_BOOKKEEPING))
-		return;
-	join_end(chrome, &span, end);
-	/* clang writes #include as asynchronous, but its thread does nothing else meanwhile. */
-	add_span(chrome, &span, !async || span_is(span.cat.text, "Source"));
+	if (pending_pop(pending_of(chrome, async), pairing, time, &span))
+		add_pair(chrome, &span, end, async);
+	else if (async)
+		pending_push(&chrome->stray_ends, pairing, end, time);
+	else
+		sink_skip_line(chrome->sink, end->line, "an 'E' event follows no 'B' event");
 }
 
 static void read_metadata(struct chrome *chrome, const struct trace_event *event)
@@ -266,7 +316,7 @@ static void read_event(struct chrome *chrome, const struct trace_event *event)
 	switch (phase) {
 	case 'X':
 		if (!span_is(event->cat.text, TRACE_BOOKKEEPING) && !is_summary(event))
-			add_span(chrome, event, true);
+			read_whole_span(chrome, event);
 		break;
 	case 'B':
 	case 'b':
@@ -290,10 +340,32 @@ static void read_event(struct chrome *chrome, const struct trace_event *event)
 	}
 }
 
+static void add_to_stray_ends(void *context, const struct trace_event *begin)
+{
+	struct chrome *chrome = context;
+
+	/* Half a nanosecond puts it before an end of the same time. */
+	pending_push(&chrome->stray_ends, span_of(""), begin, nanoseconds(begin->ts) - 0.5);
+}
+
+static void read_again(void *chrome, const struct trace_event *event)
+{
+	read_event(chrome, event);
+}
+
+/* Each thread writes its own buffer, so an end may precede its beginning in the file. */
+static void pair_by_time(struct chrome *chrome)
+{
+	if (!chrome->stray_ends.nr)
+		return;
+	pending_replay(&chrome->asynchronous, add_to_stray_ends, chrome);
+	pending_replay(&chrome->stray_ends, read_again, chrome);
+}
+
 /* Asynchronous work often outlives a recording, so that is no damage. */
 static void report_unpaired(struct chrome *chrome)
 {
-	uint64_t nr_async = chrome->asynchronous.nr + chrome->nr_stray_ends;
+	uint64_t nr_async = chrome->asynchronous.nr + chrome->stray_ends.nr;
 	struct strbuf text = { 0 };
 
 	if (chrome->on_threads.nr) {
@@ -314,7 +386,10 @@ static void conclude(struct chrome *chrome)
 {
 	struct hist *hist = chrome->sink->hist;
 
+	pair_by_time(chrome);
+	settle_spans_at_zero(chrome);
 	report_unpaired(chrome);
+	recursion_finish(&chrome->recursion, hist);
 	nesting_finish(&chrome->nesting, chrome->sink);
 	facts_add(&hist->facts, FACT_HOST, strbuf_span(&chrome->document.host));
 	/* Each file of a run may count from a time of its own. */
@@ -327,6 +402,8 @@ static void chrome_release(struct chrome *chrome)
 	document_release(&chrome->document);
 	pending_release(&chrome->on_threads);
 	pending_release(&chrome->asynchronous);
+	pending_release(&chrome->stray_ends);
+	pending_release(&chrome->at_zero);
 	strbuf_release(&chrome->identity);
 	strbuf_release(&chrome->last_pid);
 	strbuf_release(&chrome->joined_args);
@@ -341,6 +418,7 @@ static int read_chrome(struct source *source, struct sink *sink, struct error *e
 	struct chrome chrome = {
 		.sink = sink,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
+		.recursion.is_wanted = key_layout_find(&sink->request->key, FIELD_NAME) >= 0,
 	};
 	struct trace_event event;
 	int ret = document_open(&chrome.document, source, sink, err);

@@ -2,11 +2,14 @@
 
 #include "util/base/alloc.h"
 
+#include <math.h>
+
 #define SPARE_IDENTITIES 4096
 
-struct beginning {
-	struct beginning *earlier;
-	uint64_t line;
+struct waiting {
+	struct waiting *earlier;
+	number time;
+	uint64_t arrival, line;
 	size_t len;
 	char text[];
 };
@@ -25,9 +28,10 @@ static void forget_ended(struct pending *pending)
 	pending->identities = open;
 }
 
-void pending_push(struct pending *pending, struct span identity, const struct trace_event *event)
+void pending_push(struct pending *pending, struct span identity, const struct trace_event *event,
+		  number time)
 {
-	struct beginning *copy = must_calloc(1, sizeof(*copy) + event->text.len);
+	struct waiting *copy = must_calloc(1, sizeof(*copy) + event->text.len);
 
 	if (pending->latest.nr > 2 * pending->nr + SPARE_IDENTITIES)
 		forget_ended(pending);
@@ -35,6 +39,8 @@ void pending_push(struct pending *pending, struct span identity, const struct tr
 
 	array_extend(&pending->latest, (size_t)id + 1);
 	copy->earlier = pending->latest.at[id];
+	copy->time = isnan(time) ? -INFINITY : time;
+	copy->arrival = pending->nr_pushed++;
 	copy->line = event->line;
 	copy->len = event->text.len;
 	memcpy(copy->text, event->text.at, copy->len);
@@ -42,30 +48,64 @@ void pending_push(struct pending *pending, struct span identity, const struct tr
 	pending->nr++;
 }
 
-bool pending_pop(struct pending *pending, struct span identity, struct trace_event *event)
+static void restore(const struct waiting *copy, struct trace_event *event)
+{
+	struct json json = json_scan((struct span){ copy->text, copy->len });
+
+	trace_event_parse(&json, NULL, event);
+	event->line = copy->line;
+}
+
+bool pending_pop(struct pending *pending, struct span identity, number time,
+		 struct trace_event *event)
 {
 	uint32_t id = dict_find(&pending->identities, identity);
-	struct beginning *found = id == NO_ID ? NULL : pending->latest.at[id];
+	struct waiting *found = id == NO_ID ? NULL : pending->latest.at[id];
 
-	if (!found)
+	if (!found || found->time > time)
 		return false;
 	free(pending->popped);
 	pending->popped = found;
 	pending->latest.at[id] = found->earlier;
 	pending->nr--;
-
-	struct json json = json_scan((struct span){ found->text, found->len });
-
-	trace_event_parse(&json, NULL, event);
-	event->line = found->line;
+	restore(found, event);
 	return true;
+}
+
+static int compare_waiting(const void *left, const void *right, void *context)
+{
+	const struct waiting *a = *(struct waiting *const *)left,
+			     *b = *(struct waiting *const *)right;
+
+	(void)context;
+	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->arrival, b->arrival);
+}
+
+void pending_replay(struct pending *pending,
+		    void (*visit)(void *context, const struct trace_event *), void *context)
+{
+	struct pending taken = *pending;
+	ARRAY(struct waiting *) order = { 0 };
+	struct trace_event event;
+
+	*pending = (struct pending){ 0 };
+	array_for_each(latest, &taken.latest)
+		for (struct waiting *copy = *latest; copy; copy = copy->earlier)
+			array_push(&order, copy);
+	array_sort(&order, compare_waiting, NULL);
+	array_for_each(copy, &order) {
+		restore(*copy, &event);
+		visit(context, &event);
+	}
+	array_release(&order);
+	pending_release(&taken);
 }
 
 void pending_release(struct pending *pending)
 {
 	array_for_each(latest, &pending->latest) {
 		while (*latest) {
-			struct beginning *earlier = (*latest)->earlier;
+			struct waiting *earlier = (*latest)->earlier;
 
 			free(*latest);
 			*latest = earlier;

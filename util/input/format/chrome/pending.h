@@ -1,5 +1,5 @@
 /*
- * The events that have begun a span which has not yet ended: a stack of them for each identity.
+ * Events that wait for a later one, as the beginning of a span does: a stack for each identity.
  * Memory follows the number of open spans, not of identities ever seen. A zeroed set is empty.
  */
 #ifndef UTIL_INPUT_FORMAT_CHROME_PENDING_H
@@ -10,16 +10,26 @@
 
 struct pending {
 	struct dict identities;
-	ARRAY(struct beginning *) latest; /* by id in `identities` */
-	struct beginning *popped;
+	ARRAY(struct waiting *) latest; /* by id in `identities` */
+	struct waiting *popped;
 	size_t nr;
+	uint64_t nr_pushed;
 };
 
-/* Copies the event. */
-void pending_push(struct pending *pending, struct span identity, const struct trace_event *event);
+/* Copies the event. `time` is any number that orders it among the others; it may be NAN. */
+void pending_push(struct pending *pending, struct span identity, const struct trace_event *event,
+		  number time);
 
-/* Takes the latest event with this identity, if there is one. It is valid until the next pop. */
-bool pending_pop(struct pending *pending, struct span identity, struct trace_event *event);
+/*
+ * Takes the latest event with this identity, if there is one and its time is not after `time`. It
+ * is valid until the next pop.
+ */
+bool pending_pop(struct pending *pending, struct span identity, number time,
+		 struct trace_event *event);
+
+/* Empties the set, and then visits its events in order of time, and else of arrival. */
+void pending_replay(struct pending *pending,
+		    void (*visit)(void *context, const struct trace_event *), void *context);
 
 void pending_release(struct pending *pending);
 

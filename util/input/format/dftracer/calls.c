@@ -139,6 +139,9 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 	sink_add_value(trace->sink, trace->duration, key, duration);
 	if (trace->sink->request->nesting)
 		nest_call(trace, event, key, duration);
+	if (recursion_concerns(&trace->recursion, key, event->cat.text))
+		recursion_add(&trace->recursion, thread_as_written(trace, event->slots), key,
+			      trace->record.start, duration);
 	if (!transfer || !event->ret.type) {
 		repeats_note(trace, event, key, TRANSFER_NONE);
 		return;

@@ -18,6 +18,7 @@ struct piece {
 	uint64_t end, nr_lines;
 	bool is_usable;
 	struct profile profile;
+	struct recursion recursion;
 	struct strbuf handed_back;
 	ARRAY(uint64_t) lines; /* of those records, within the piece */
 };
@@ -91,6 +92,8 @@ static void read_calls(struct pieces *pieces, struct piece *piece, struct source
 			array_push(&piece->lines, event.line);
 		}
 	}
+	piece->recursion = trace.recursion;
+	trace.recursion = (struct recursion){ 0 };
 	trace_finish(&trace);
 	piece->is_usable =
 		!ret && !source->damage && !sink.profile.damage.first && !has_fractions(sink.hist);
@@ -153,13 +156,15 @@ static int read_handed_back(struct pieces *pieces, const struct piece *piece)
 static void piece_release(struct piece *piece)
 {
 	profile_release(&piece->profile);
+	recursion_release(&piece->recursion);
 	strbuf_release(&piece->handed_back);
 	array_release(&piece->lines);
 }
 
 /*
  * One thread reads on from the first piece that is of no use: one with a fault, whose line it can
- * name, one cut within a record or a gzip member, or one with fractions or much metadata.
+ * name, one cut within a record or a gzip member, one with fractions or much metadata, or one
+ * that gave up on a key which is recursive in the file.
  */
 static int take_piece(void *context, size_t index)
 {
@@ -167,7 +172,10 @@ static int take_piece(void *context, size_t index)
 	struct piece *piece = &pieces->at[index];
 	struct trace *trace = pieces->trace;
 
-	if (!piece->is_usable || read_handed_back(pieces, piece) < 0)
+	if (!piece->is_usable ||
+	    !recursion_append(&trace->recursion, &trace->sink->hist->keys, &piece->recursion,
+			      &profile_hist(&piece->profile, NULL, 0)->keys) ||
+	    read_handed_back(pieces, piece) < 0)
 		return -1;
 	profile_absorb(&trace->sink->profile, &piece->profile);
 	piece_release(piece);

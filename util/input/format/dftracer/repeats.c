@@ -60,11 +60,39 @@ static inline bool multiply(uint64_t a, uint64_t b, int64_t *out)
 	return !__builtin_mul_overflow(a, b, out) && *out < ACCUM_WHOLE_LIMIT;
 }
 
+static const size_t thread_slots[] = { TRACE_SLOT(hhash), TRACE_SLOT(hostname), TRACE_SLOT(pid),
+				       TRACE_SLOT(tid) };
+
+struct span thread_as_written(struct trace *trace, const struct json_value *slots)
+{
+	strbuf_reset(&trace->thread);
+	for (size_t i = 0; i < ARRAY_SIZE(thread_slots); i++) {
+		strbuf_add(&trace->thread, slots[thread_slots[i]].text);
+		strbuf_addch(&trace->thread, '\0');
+	}
+	return strbuf_span(&trace->thread);
+}
+
+static void follow_repeat(struct trace *trace, const struct shape *shape, const char *record,
+			  uint64_t start, int64_t nanoseconds)
+{
+	struct json_value slots[SHAPE_SLOTS];
+
+	if (!recursion_concerns(&trace->recursion, shape->note.key,
+				shape_value(shape, record, TRACE_SLOT(cat)).text))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(thread_slots); i++)
+		slots[thread_slots[i]] = shape_value(shape, record, thread_slots[i]);
+	recursion_add(&trace->recursion, thread_as_written(trace, slots), shape->note.key,
+		      (number)start * trace->declared->time_unit, nanoseconds);
+}
+
 /* It leaves a call with a fraction, a sign or a huge number to add_timed_call(). */
-static bool add_repeat(struct repeats *repeats, const struct shape *shape, const char *record,
+static bool add_repeat(struct trace *trace, const struct shape *shape, const char *record,
 		       uint64_t time_unit)
 {
 	const struct shape_note *note = &shape->note;
+	struct repeats *repeats = trace->repeats;
 	uint64_t start, duration, moved, item_size = 1;
 	int64_t nanoseconds, bytes;
 
@@ -83,6 +111,8 @@ static bool add_repeat(struct repeats *repeats, const struct shape *shape, const
 	batches_add(&repeats->bytes, note->key, bytes, is_transfer);
 	repeats->first_start = MIN(repeats->first_start, start);
 	repeats->last_end = MAX(repeats->last_end, start + duration);
+	if (recursion_follows(&trace->recursion, note->key))
+		follow_repeat(trace, shape, record, start, nanoseconds);
 	return true;
 }
 
@@ -98,7 +128,7 @@ static void add_repeats(struct trace *trace, struct source *source)
 		const struct shape *shape = match(&trace->shapes, text);
 
 		if (!shape || shape->note.era != trace->era ||
-		    !add_repeat(trace->repeats, shape, text.at, time_unit))
+		    !add_repeat(trace, shape, text.at, time_unit))
 			break;
 		text = span_skip(text, shape->len);
 		line += shape->newlines;

@@ -22,4 +22,7 @@ int next_new_event(struct trace *trace, struct source *source, struct trace_even
 /* Gives the hist what was held back. */
 void repeats_finish(struct trace *trace);
 
+/* Tells a record's thread from others by its own text, as a repeat and a piece of a file must. */
+struct span thread_as_written(struct trace *trace, const struct json_value *slots);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
+#include "util/input/format/trace/recursion.h"
 
 /* The text behind hashes. The latest definition holds, since 16-bit hashes collide. */
 struct hash_names {
@@ -25,6 +26,7 @@ struct trace {
 	struct hash_names files, hosts, strings;
 	struct dict texts;
 	struct nesting nesting;
+	struct recursion recursion;
 
 	struct shapes shapes;
 	uint64_t era; /* grows when a declaration outdates the shapes' notes; see repeats.h */
@@ -41,7 +43,7 @@ struct trace {
 	/* The times of those starts and ends, or NAN. Their unit may be declared after them. */
 	number first_mark, last_mark;
 
-	struct strbuf process, last_hhash, last_pid;
+	struct strbuf process, thread, last_hhash, last_pid;
 	struct strbuf scratch[NR_FIELD_IDS];
 };
 

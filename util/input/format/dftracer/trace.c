@@ -49,6 +49,7 @@ void trace_init(struct trace *trace, struct sink *sink, struct declared *declare
 		.sink = sink,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 		.bytes = NO_ID,
+		.recursion.is_wanted = key_layout_find(&sink->request->key, FIELD_NAME) >= 0,
 		.era = 1,
 		.declared = declared,
 		.first_mark = NAN,
@@ -87,6 +88,7 @@ void trace_finish(struct trace *trace)
 		hist_cover_time(trace->sink->hist, trace->first_mark * unit,
 				trace->last_mark * unit);
 	repeats_finish(trace);
+	recursion_finish(&trace->recursion, trace->sink->hist);
 	nesting_finish(&trace->nesting, trace->sink);
 	trace->sink->record = NULL;
 	shapes_release(&trace->shapes);
@@ -96,6 +98,7 @@ void trace_finish(struct trace *trace)
 	hash_names_release(&trace->strings);
 	dict_release(&trace->texts);
 	strbuf_release(&trace->process);
+	strbuf_release(&trace->thread);
 	strbuf_release(&trace->last_hhash);
 	strbuf_release(&trace->last_pid);
 	for (size_t i = 0; i < ARRAY_SIZE(trace->scratch); i++)

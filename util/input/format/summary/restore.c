@@ -24,18 +24,11 @@ static struct query_value look_up_member(void *record, struct span name)
 {
 	const struct restorer *restorer = record;
 	int place = key_layout_find_name(&restorer->header->key, name), id = field_named(name);
-	struct query_value value = { VALUE_MISSING };
+	struct span text = { 0 };
 
 	if (place >= 0 && (id == FIELD_ARGS || id == FIELD_NAME || id == FIELD_CAT))
-		value.text = hist_key_field(restorer->key, (size_t)place);
-	if (!value.text.len)
-		return value;
-	if (id == FIELD_ARGS && (span_is(value.text, "true") || span_is(value.text, "false")))
-		return (struct query_value){ VALUE_BOOLEAN, .number = span_is(value.text, "true") };
-	bool is_numeric = id == FIELD_ARGS && number_parse(value.text, &value.number);
-
-	value.type = is_numeric ? VALUE_UNTYPED : VALUE_TEXT;
-	return value;
+		text = hist_key_field(restorer->key, (size_t)place);
+	return text.len ? query_value_of_text(text) : (struct query_value){ VALUE_MISSING };
 }
 
 static void judge_keys(struct restorer *restorer)
@@ -133,10 +126,14 @@ static void restore_series(const struct restorer *restorer, const struct series 
 	}
 	for (uint32_t id = 0; restorer->sink->request->stacks && id < series->by_stack.nr; id++) {
 		struct cost cost = series->by_stack.at[id];
+		uint32_t node = restorer->node_map[id];
 
-		if ((cost.count || cost.weight != 0) &&
-		    restorer->passes[stacks_node(&restorer->from->stacks, id).key])
-			cost_add(hist_stack_cost(hist, metric, restorer->node_map[id]), cost);
+		if (!cost.count && cost.weight == 0)
+			continue;
+		if (restorer->passes[stacks_node(&restorer->from->stacks, id).key])
+			cost_add(hist_stack_cost(hist, metric, node), cost);
+		else if (restorer->header->origin->is_trace && node != NO_ID)
+			hist_stack_cost(hist, metric, node)->hidden += (double)cost.weight;
 	}
 }
 

@@ -18,20 +18,6 @@ static struct json_value find_member(const struct trace_event *event, struct spa
 							      : json_find(event->args, field);
 }
 
-/* Some versions of DFTracer put these in quotes, and not consistently. */
-static bool is_always_a_number(struct span field)
-{
-	static const char *const names[] = { "pid", "tid", "ts",    "dur",
-					     "id",  "ret", "count", "offset" };
-
-	if (span_starts_with(field, ARGS_PREFIX))
-		field = span_skip(field, strlen(ARGS_PREFIX));
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (span_is(field, names[i]))
-			return true;
-	return false;
-}
-
 /* A fraction is rounded as a query's own numbers are, so that the two can be equal. */
 static struct query_value microseconds(number nanoseconds)
 {
@@ -52,17 +38,11 @@ struct query_value trace_record_member(void *context, struct span field)
 	if (span_is(field, "dur"))
 		return microseconds(record->duration);
 	struct json_value member = find_member(record->event, field);
-	struct query_value value = { VALUE_NUMBER };
 
-	if ((member.type == JSON_WORD || is_always_a_number(field)) &&
-	    json_number(member, &value.number))
-		return value;
-	if (member.type == JSON_STRING)
-		return (struct query_value){ VALUE_TEXT, json_text(member, &record->scratch) };
-	if (span_is(member.text, "true") || span_is(member.text, "false"))
-		return (struct query_value){ VALUE_BOOLEAN,
-					     .number = span_is(member.text, "true") };
-	return (struct query_value){ VALUE_MISSING };
+	if (!json_is_given(member))
+		return (struct query_value){ VALUE_MISSING };
+	/* Tracers put numbers in quotes, and not consistently. */
+	return query_value_of_text(json_text(member, &record->scratch));
 }
 
 /* The keys `file` and `host` say the same more plainly. */

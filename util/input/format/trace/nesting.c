@@ -48,8 +48,10 @@ static uint32_t push_frame(struct sink *sink, uint32_t parent, uint32_t key)
 static void add_self(struct sink *sink, size_t metric, uint32_t key, uint32_t node, number self)
 {
 	sink_add_value(sink, metric, key, self);
-	if (sink->request->stacks && key != NO_ID)
-		cost_add(hist_stack_cost(sink->hist, metric, node), (struct cost){ self, 1 });
+	if (node != NO_ID)
+		cost_add(hist_stack_cost(sink->hist, metric, node),
+			 key == NO_ID ? (struct cost){ .hidden = (double)self }
+				      : (struct cost){ self, 1 });
 }
 
 static bool holds(const struct timed_span *outer, const struct timed_span *inner)
@@ -58,12 +60,17 @@ static bool holds(const struct timed_span *outer, const struct timed_span *inner
 	       inner->start < outer->end;
 }
 
+bool has_place_in_time(number start, number duration)
+{
+	return fabsl(start) < LARGEST_TIME && duration < LARGEST_TIME;
+}
+
 void nesting_add(struct nesting *nesting, struct sink *sink, struct span thread, uint32_t key,
 		 number start, number duration)
 {
 	if (!sink->request->nesting)
 		return;
-	if (isnan(start) || fabsl(start) >= LARGEST_TIME || duration >= LARGEST_TIME) {
+	if (!has_place_in_time(start, duration)) {
 		add_self(sink, hist_add_metric(sink->hist, &self_metric), key,
 			 push_frame(sink, NO_ID, key), duration);
 		return;

@@ -16,10 +16,13 @@ struct nesting {
 	ARRAY(struct span_thread) threads; /* by id in `names` */
 };
 
+/* Is the start known, and do both times fit in 64 bits? */
+bool has_place_in_time(number start, number duration);
+
 /*
  * `thread` is any bytes that tell one thread from the others. Times are in nanoseconds; a span
- * whose `start` is NAN stands alone. One whose key is NO_ID takes its time from its parent, but
- * is no frame of a stack.
+ * whose `start` is NAN stands alone. One whose key is NO_ID is no frame of a stack: its time is
+ * no part of its parent's self time, and stays in the inclusive time of the frames around it.
  */
 void nesting_add(struct nesting *nesting, struct sink *sink, struct span thread, uint32_t key,
 		 number start, number duration);
