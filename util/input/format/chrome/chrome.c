@@ -274,7 +274,7 @@ static struct pending *pending_of(struct chrome *chrome, bool async)
 static void begin_span(struct chrome *chrome, const struct trace_event *event, bool async)
 {
 	pending_push(pending_of(chrome, async), pairing_of(chrome, event, async), event,
-		     async ? nanoseconds(event->ts) : NAN);
+		     nanoseconds(event->ts));
 }
 
 static void add_pair(struct chrome *chrome, struct trace_event *span, const struct trace_event *end,
@@ -287,13 +287,23 @@ static void add_pair(struct chrome *chrome, struct trace_event *span, const stru
 	add_span(chrome, span, !async || span_is(span->cat.text, "Source"));
 }
 
+/* Does the open span start after this end, or may an end that was written earlier be its own? */
+static bool is_out_of_order(const struct chrome *chrome, struct span pairing, number end)
+{
+	number start = pending_time(&chrome->asynchronous, pairing);
+
+	return isfinite(start) &&
+	       (start > end || start <= pending_time(&chrome->stray_ends, pairing));
+}
+
 static void end_span(struct chrome *chrome, const struct trace_event *end, bool async)
 {
 	struct span pairing = pairing_of(chrome, end, async);
 	number time = nanoseconds(end->ts);
 	struct trace_event span;
 
-	if (pending_pop(pending_of(chrome, async), pairing, time, &span))
+	if (!(async && is_out_of_order(chrome, pairing, time)) &&
+	    pending_pop(pending_of(chrome, async), pairing, &span))
 		add_pair(chrome, &span, end, async);
 	else if (async)
 		pending_push(&chrome->stray_ends, pairing, end, time);

@@ -56,13 +56,19 @@ static void restore(const struct waiting *copy, struct trace_event *event)
 	event->line = copy->line;
 }
 
-bool pending_pop(struct pending *pending, struct span identity, number time,
-		 struct trace_event *event)
+number pending_time(const struct pending *pending, struct span identity)
+{
+	uint32_t id = dict_find(&pending->identities, identity);
+
+	return id != NO_ID && pending->latest.at[id] ? pending->latest.at[id]->time : NAN;
+}
+
+bool pending_pop(struct pending *pending, struct span identity, struct trace_event *event)
 {
 	uint32_t id = dict_find(&pending->identities, identity);
 	struct waiting *found = id == NO_ID ? NULL : pending->latest.at[id];
 
-	if (!found || found->time > time)
+	if (!found)
 		return false;
 	free(pending->popped);
 	pending->popped = found;

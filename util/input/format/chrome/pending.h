@@ -20,12 +20,11 @@ struct pending {
 void pending_push(struct pending *pending, struct span identity, const struct trace_event *event,
 		  number time);
 
-/*
- * Takes the latest event with this identity, if there is one and its time is not after `time`. It
- * is valid until the next pop.
- */
-bool pending_pop(struct pending *pending, struct span identity, number time,
-		 struct trace_event *event);
+/* The time of the latest event with this identity, or NAN. */
+number pending_time(const struct pending *pending, struct span identity);
+
+/* Takes the latest event with this identity, if there is one. It is valid until the next pop. */
+bool pending_pop(struct pending *pending, struct span identity, struct trace_event *event);
 
 /* Empties the set, and then visits its events in order of time, and else of arrival. */
 void pending_replay(struct pending *pending,
