@@ -86,7 +86,7 @@ static void write_cells(struct exporter *exporter, const column_list *columns,
 			if (cell.footnote)
 				json_write_string(writer, "note", cell.footnote->meaning);
 		} else if (cell.kind == CELL_FLAG) {
-			json_write_boolean(writer, name, cell.value);
+			json_write_boolean(writer, name, cell.value != 0);
 		} else if (cell.kind == CELL_RANGE || cell.kind == CELL_INTERVAL) {
 			json_begin(writer, name, '[');
 			json_write_number(writer, NULL, cell.low);
