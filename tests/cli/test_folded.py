@@ -131,3 +131,38 @@ def test_notes_are_not_stacks(tmp_path):
     write(tmp_path / "flat.folded", "a 1\n")
     write(tmp_path / "nested.folded", "a;b 2\n")
     assert values(report("--report", tmp_path)) == {"b": 2, "a": 1}
+
+
+@pytest.mark.parametrize("text", [
+    "Case    Time    Rounds\nsort/8    100 ns    7000\nsort/16    200 ns    3500\nf    1 ns    9\n",
+    "sort/8 100 ns 7000\nsort/16 200 ns 3500\n",
+    "ran on host 7\nretried the upload 3\n",
+    "make; make install took 12\n",
+    "[INFO] items done 5\n[INFO] items done 9\n[WARN] a;b 1\n",
+    "threads: 8\nmemory: 16\n",
+    "x = 5\ny = 6\n",
+    "1 2 3\n4 5 6\n",
+    "name, 1, 2\nother, 3, 4\n",
+    "1;2; 3\n4;5; 6\n",
+], ids=range(10))
+def test_text_that_only_ends_in_numbers_is_refused(tmp_path, text):
+    path = write(tmp_path / "out.txt", text)
+    assert "give --input-format folded" in error("--report", path)
+    assert "holds no file in a format" in error("--report", tmp_path)
+    total = sum(int(word) for line in text.splitlines() if (word := line.split()[-1]).isdigit())
+    named = write(tmp_path / "named" / "out.folded", text)
+    forced = ["--input-format", "folded"]
+    for arguments in [*forced, path], [named], [named.parent]:
+        assert table(report("--report", *arguments))["totals"] == [total]
+    named.unlink()
+    assert table(report("--report", *forced, tmp_path))["totals"] == [total]
+
+
+@pytest.mark.parametrize("stack", [
+    "main", "0x7f00", "[unknown]", "operator new(unsigned long)", "void ns::f<int, 3>(int) const",
+    "work (app.py:12)", "<[u8; 32] as core::fmt::Debug>::fmt", "-[View drawRect:]",
+    "GC Thread 1;do work", "Web Content;Ljava/io/File;::read",
+])
+def test_real_stacks_need_no_extension(stack):
+    assert table(report("--report", "-", stdin=f"{stack} 5\n".encode()))["totals"] == [5]
+    assert table(report("-", stdin=f"{stack} 5 7\n".encode()))["totals"] == [5, 7]

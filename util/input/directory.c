@@ -1,7 +1,10 @@
 #include "util/input/directory.h"
 
 #include "util/base/alloc.h"
+#include "util/input/file-name.h"
 #include "util/input/formats.h"
+#include "util/io/content.h"
+#include "util/json/json.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -14,17 +17,55 @@ struct candidate {
 	const struct reader *reader;
 	enum match match;
 	bool readable;
+	bool is_blank;
+	bool is_packed; /* in a way that is not undone, as an archive is */
+	bool is_json;	/* by its name, and well formed */
 };
 
 typedef ARRAY(struct candidate) candidate_list;
 
-/* The files of one other format than the run's. */
+/* The files of one other kind than the run's. */
 struct omission {
+	const char *kind;
 	const struct candidate *first;
 	size_t nr_files;
 };
 
 typedef ARRAY(struct omission) omission_list;
+
+/* Judges only the window. An empty array or object is rather what is left of a failed run. */
+static bool is_json_document(const struct source *source)
+{
+	struct span name = unpacked_name(source->path), text = span_trim(source->window);
+	struct json json = json_scan(text);
+
+	if (!strip_extension(&name, "json") || source->damage || text.len < 2 ||
+	    span_trim(span_skip(text, 1)).len < 2)
+		return false;
+	json_read_value(&json);
+	return source->at_end ? json.state == JSON_OK && json.at == json.end
+			      : json.state == JSON_INCOMPLETE;
+}
+
+static void judge(struct candidate *candidate, const struct source *source,
+		  const struct reader *forced)
+{
+	candidate->file.unusable = source_why_unusable(source);
+	candidate->is_blank = !span_trim(source->window).len && !source->damage;
+	candidate->is_packed = content_why_packed(source->window) != NULL;
+	if (candidate->file.unusable)
+		return;
+	if (forced)
+		candidate->match = forced->probe(source->window);
+	candidate->reader = forced ? forced : reader_detect(source->window, &candidate->match);
+	if (candidate->match == MATCH_IF_NAMED)
+		candidate->match = forced || has_extension_of(source->path, candidate->reader)
+					   ? MATCH_WEAK
+					   : MATCH_NONE;
+	if (!candidate->match)
+		candidate->reader = NULL;
+	candidate->is_json = candidate->match < MATCH_LIKELY && is_json_document(source);
+}
 
 /* One that cannot be read matches nothing, and is an error later if it proves to be of the run. */
 static void add_candidate(candidate_list *found, const char *path, const struct stat *status,
@@ -35,14 +76,8 @@ static void add_candidate(candidate_list *found, const char *path, const struct 
 	struct error ignored;
 
 	candidate.readable = source_open(&source, path, &ignored) == 0;
-	if (candidate.readable) {
-		candidate.file.unusable = source_why_unusable(&source);
-		candidate.reader = reader_detect(source.window, &candidate.match);
-	}
-	if (candidate.readable && forced) {
-		candidate.match = forced->probe(source.window);
-		candidate.reader = candidate.match ? forced : NULL;
-	}
+	if (candidate.readable)
+		judge(&candidate, &source, forced);
 	array_push(found, candidate);
 	source_close(&source);
 }
@@ -122,48 +157,34 @@ static int find_candidates(candidate_list *found, const struct input *input, str
 	return ret;
 }
 
-/* Takes ".EXTENSION", in either case, off `path`. */
-static bool strip_extension(struct span *path, struct span extension)
-{
-	if (path->len <= extension.len || path->at[path->len - extension.len - 1] != '.' ||
-	    strncasecmp(path->at + path->len - extension.len, extension.at, extension.len) != 0)
-		return false;
-	path->len -= extension.len + 1;
-	return true;
-}
-
-static struct span without_gz(const char *path)
-{
-	struct span rest = span_of(path);
-
-	strip_extension(&rest, span_of("gz"));
-	return rest;
-}
-
-static struct span stem_of(const char *path, const struct reader *reader)
-{
-	struct span stem = without_gz(path), extensions = span_of(reader->extensions), extension;
-
-	while (span_next(&extensions, ',', &extension))
-		if (strip_extension(&stem, extension))
-			break;
-	return stem;
-}
-
 static bool has_own_extension(const struct candidate *candidate)
 {
-	return stem_of(candidate->file.path, candidate->reader).len <
-	       without_gz(candidate->file.path).len;
+	return has_extension_of(candidate->file.path, candidate->reader);
 }
 
-static bool is_named_like(const char *path, const char *model)
+static bool is_readme(const char *path)
 {
-	struct span name = without_gz(basename(model)), other = without_gz(path);
-	const char *dot = memrchr(name.at, '.', name.len);
+	return !strncasecmp(basename(path), "README", strlen("README"));
+}
 
-	if (!dot)
-		return !strchr(basename(path), '.');
-	return strip_extension(&other, span_between(dot + 1, name.at + name.len));
+/*
+ * Both its content and its name must say so, since many a text would parse as something. A README
+ * or a log can quote a format, or hold it as a program's output, without being meant as data.
+ */
+static bool is_plainly_data(const struct candidate *candidate)
+{
+	struct span name = unpacked_name(candidate->file.path);
+
+	return candidate->match >= MATCH_LIKELY && candidate->reader->read &&
+	       has_own_extension(candidate) && !is_readme(candidate->file.path) &&
+	       !strip_extension(&name, "log");
+}
+
+/* Many formats of data, such as NumPy's and Java's, are zip files under other names. */
+static bool is_archive(const struct candidate *candidate)
+{
+	return candidate->is_packed &&
+	       unpacked_name(candidate->file.path).len < strlen(candidate->file.path);
 }
 
 /* Readers that finish together read different forms of the same thing. */
@@ -176,7 +197,8 @@ static bool is_same_format(const struct candidate *candidate, const struct candi
 
 /*
  * A match that is not certain is a stray, such as a README, unless it is named like the best. A
- * file so named that matches nothing is a lost part of the run, which the user must hear of.
+ * file so named is a lost part of the run, which the user must hear of, unless it is plainly
+ * something else.
  */
 static bool belongs(struct candidate *candidate, const struct candidate *best)
 {
@@ -185,7 +207,11 @@ static bool belongs(struct candidate *candidate, const struct candidate *best)
 		return true;
 	if (!is_named_like(candidate->file.path, best->file.path))
 		return false;
-	if (!is_same_format(candidate, best) && candidate->readable && !candidate->file.unusable)
+	if (is_same_format(candidate, best))
+		return true;
+	if (candidate->is_json || is_plainly_data(candidate) || is_readme(candidate->file.path))
+		return false;
+	if (candidate->readable && !candidate->file.unusable)
 		candidate->file.unusable = "it is not in the format of the files beside it";
 	return true;
 }
@@ -198,44 +224,60 @@ static int strength(const struct candidate *candidate)
 		       : 0;
 }
 
-/* These can quote a format, or hold it as a program's output, without being meant as data. */
-static bool is_readme_or_log(const char *path)
+/* What to call a file that is left out, or NULL if nobody would miss it. */
+static const char *kind_of_omitted(const struct candidate *candidate, const struct candidate *best)
 {
-	struct span name = without_gz(path);
-
-	return !strncasecmp(basename(path), "README", strlen("README")) ||
-	       strip_extension(&name, span_of("log"));
+	if (is_plainly_data(candidate))
+		return candidate->reader->name;
+	if (is_archive(candidate))
+		return "packed";
+	return candidate->is_json && is_named_like(candidate->file.path, best->file.path)
+		       ? "other JSON"
+		       : NULL;
 }
 
-/* Both its content and its name must say so, since many a text would parse as something. */
-static bool is_plainly_data(const struct candidate *candidate)
+static void note_omission(omission_list *omissions, const char *kind,
+			  const struct candidate *candidate)
 {
-	return candidate->match >= MATCH_LIKELY && candidate->reader->read &&
-	       has_own_extension(candidate) && !is_readme_or_log(candidate->file.path);
-}
-
-static void note_omission(omission_list *omissions, const struct candidate *candidate)
-{
+	if (!kind)
+		return;
 	array_for_each(omission, omissions) {
-		if (omission->first->reader == candidate->reader) {
+		if (!strcmp(omission->kind, kind)) {
 			omission->nr_files++;
 			return;
 		}
 	}
-	array_push(omissions, (struct omission){ candidate, 1 });
+	array_push(omissions, (struct omission){ kind, candidate, 1 });
 }
 
 static void give_notice(struct input *input, const struct omission *omission)
 {
-	const char *format = omission->first->reader->name;
+	const struct candidate *first = omission->first;
 	bool several = omission->nr_files > 1;
+	struct strbuf text = { 0 };
 
-	strlist_addf(&input->files.at[0].notices,
-		     "'%s' was read as %s, leaving out %zu %s file%s (%s%s); to read %s instead, "
-		     "give --input-format %s or name the file",
-		     input->path, input->reader->name, omission->nr_files, format,
-		     several ? "s" : "", several ? "first, " : "", omission->first->file.path,
-		     several ? "those" : "that", format);
+	strbuf_addf(&text, "'%s' was read as %s, leaving out %zu %s file%s (%s%s", input->path,
+		    input->reader->name, omission->nr_files, omission->kind, several ? "s" : "",
+		    several ? "first, " : "", first->file.path);
+	if (first->file.unusable)
+		strbuf_addf(&text, ": %s", first->file.unusable);
+	strbuf_addch(&text, ')');
+	if (is_plainly_data(first))
+		strbuf_addf(&text, "; to read %s instead, give --input-format %s or name the file",
+			    several ? "those" : "that", omission->kind);
+	strlist_addf(&input->files.at[0].notices, "%s", strbuf_str(&text));
+	strbuf_release(&text);
+}
+
+/* A file that no reader got to see may be the one that the user meant. */
+static int refuse_all(const candidate_list *found, struct error *err)
+{
+	array_for_each(candidate, found)
+		if (candidate->file.unusable && !candidate->is_blank)
+			return error_set(
+				err, "it holds no file in a format that dft-diff reads (%s: %s)",
+				candidate->file.path, candidate->file.unusable);
+	return reader_refuse("it holds no file in", err);
 }
 
 static int choose_files(struct input *input, candidate_list *found, struct error *err)
@@ -248,7 +290,7 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 		if (strength(candidate) > strength(best))
 			best = candidate;
 	if (!best || (best->match == MATCH_WEAK && !has_own_extension(best) && !input->reader))
-		return reader_refuse("it holds no file in", err);
+		return refuse_all(found, err);
 	array_for_each(other, found)
 		if (other->match == MATCH_CERTAIN && !is_same_format(other, best) &&
 		    other->reader->read)
@@ -263,8 +305,7 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 		struct input_file *file = &candidate->file;
 
 		if (!belongs(candidate, best)) {
-			if (is_plainly_data(candidate))
-				note_omission(&omissions, candidate);
+			note_omission(&omissions, kind_of_omitted(candidate, best), candidate);
 			continue;
 		}
 		file->reader = is_same_format(candidate, best) ? candidate->reader : best->reader;
@@ -290,7 +331,7 @@ static int choose_files(struct input *input, candidate_list *found, struct error
 /* Is `path` the file `whole`, or a file in that directory? */
 static bool is_part_of(const char *path, struct span whole)
 {
-	struct span name = without_gz(path);
+	struct span name = unpacked_name(path);
 
 	return name.len >= whole.len && !memcmp(path, whole.at, whole.len) &&
 	       (name.len == whole.len || path[whole.len] == '/');
@@ -300,10 +341,9 @@ static bool is_part_of(const char *path, struct span whole)
 static int refuse_earlier_run(const struct input *input, struct error *err)
 {
 	array_for_each(file, &input->files) {
-		struct span name = without_gz(file->path);
+		struct span name = unpacked_name(file->path);
 
-		if (!strip_extension(&name, span_of("old")) &&
-		    !strip_extension(&name, span_of("old/data")))
+		if (!strip_extension(&name, "old,old/data"))
 			continue;
 		array_for_each(other, &input->files)
 			if (is_part_of(other->path, name))

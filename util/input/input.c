@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 #include "util/input/directory.h"
+#include "util/input/file-name.h"
 #include "util/input/format/summary/summary.h"
 
 #include <errno.h>
@@ -10,7 +11,7 @@
 static int open_file(struct input *input, const struct stat *status, struct error *err)
 {
 	bool reopens = status && S_ISREG(status->st_mode);
-	enum match match;
+	enum match match = MATCH_NONE;
 
 	if (source_open(&input->stream, input->path, err) < 0)
 		return -1;
@@ -23,6 +24,11 @@ static int open_file(struct input *input, const struct stat *status, struct erro
 		return reader_refuse("its lines end in CR alone, so it is not in", err);
 	if (!input->reader)
 		return reader_refuse("it is not in", err);
+	if (match == MATCH_IF_NAMED && !has_extension_of(input->path, input->reader))
+		return error_set(err,
+				 "it is not in a format that dft-diff recognises; if it really is "
+				 "%s, give --input-format %s",
+				 input->reader->name, input->reader->name);
 	array_push(&input->files, (struct input_file){
 					  .path = must_strdup(input->path),
 					  .reader = input->reader,

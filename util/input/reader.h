@@ -10,7 +10,9 @@
 
 enum match {
 	MATCH_NONE,
-	MATCH_WEAK, /* it would parse, but so might a README */
+	MATCH_IF_NAMED, /* it would parse, but only its extension or the user can say that it should
+			 */
+	MATCH_WEAK,	/* it would parse, but so might a README */
 	MATCH_LIKELY,
 	MATCH_CERTAIN,
 };
@@ -44,7 +46,8 @@ struct reader {
 	 */
 	field_set droppable;
 
-	/* Files that differ only in these, or in .gz, hold the same data. Comma-separated. */
+	/* Files that differ only in these, or in compression, hold the same data. Comma-separated.
+	 */
 	const char *extensions;
 
 	/* How to get call stacks, if a run has none. NULL for a format that cannot hold any. */

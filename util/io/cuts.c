@@ -41,7 +41,9 @@ uint64_t find_cut(const struct source *file, uint64_t from, uint64_t until)
 
 	if (!from || from >= until)
 		return MIN(from, until);
-	if (!file->file->is_gzip)
+	if (file->is_log || (file->file->codec && file->file->codec != &codec_gzip))
+		return until;
+	if (!file->file->codec)
 		return find_mark(fd, span_of("\n"), from - 1, until - 1) + 1;
 	while ((from = find_mark(fd, span_of(MEMBER_START), from, until)) < until &&
 	       !inflates(file, from))

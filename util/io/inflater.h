@@ -13,6 +13,7 @@ enum inflated {
 	INFLATED_PART,
 	INFLATED_MEMBER, /* the next call starts another */
 	INFLATED_CORRUPT,
+	INFLATED_TOO_LARGE, /* for CODEC_MEMORY_BITS; never with gzip */
 };
 
 extern const char inflater_library[];

@@ -13,12 +13,12 @@
 
 struct block {
 	ssize_t len; /* below BLOCK_SIZE in the last one */
-	struct gunzip_position end;
+	struct unpacker_position end;
 	char bytes[BLOCK_SIZE];
 };
 
 struct read_ahead {
-	struct gunzip *file;
+	struct unpacker *file;
 	pthread_t thread;
 	sem_t nr_free, nr_filled;
 	atomic_bool stopping;
@@ -46,14 +46,14 @@ static void *fill_blocks(void *context)
 		if (ahead->stopping)
 			break;
 		len = block->len =
-			gunzip_read(ahead->file, block->bytes, BLOCK_SIZE, &ahead->failure);
+			unpacker_read(ahead->file, block->bytes, BLOCK_SIZE, &ahead->failure);
 		block->end = ahead->file->position;
 		sem_post(&ahead->nr_filled);
 	}
 	return NULL;
 }
 
-struct read_ahead *read_ahead_start(struct gunzip *file)
+struct read_ahead *read_ahead_start(struct unpacker *file)
 {
 	struct read_ahead *ahead = must_calloc(1, sizeof(*ahead));
 
@@ -79,7 +79,7 @@ static const struct block *block_at_hand(struct read_ahead *ahead)
 }
 
 ssize_t read_ahead_read(struct read_ahead *ahead, char *out, size_t size,
-			struct gunzip_position *position, struct error *err)
+			struct unpacker_position *position, struct error *err)
 {
 	size_t done = 0, len = 1;
 

@@ -2,14 +2,14 @@
 #ifndef UTIL_IO_READ_AHEAD_H
 #define UTIL_IO_READ_AHEAD_H
 
-#include "util/io/gunzip.h"
+#include "util/io/unpacker.h"
 
 /* Has `file` to itself until it is stopped. NULL if no thread can be had. */
-struct read_ahead *read_ahead_start(struct gunzip *file);
+struct read_ahead *read_ahead_start(struct unpacker *file);
 
-/* As gunzip_read(). `position` becomes that of the file when it had given these bytes. */
+/* As unpacker_read(). `position` becomes that of the file when it had given these bytes. */
 ssize_t read_ahead_read(struct read_ahead *ahead, char *out, size_t size,
-			struct gunzip_position *position, struct error *err);
+			struct unpacker_position *position, struct error *err);
 
 /* Leaves the file somewhere past what was read. Takes NULL too. */
 void read_ahead_stop(struct read_ahead *ahead);

@@ -1,6 +1,7 @@
 #include "util/io/source.h"
 
 #include "util/base/alloc.h"
+#include "util/io/content.h"
 #include "util/io/read-ahead.h"
 
 #include <errno.h>
@@ -28,7 +29,7 @@ static int make_room(struct source *source, struct error *err)
 	source->window.at = source->buffer;
 	if (len < source->capacity / 2)
 		return 0;
-	if (len >= SOURCE_WINDOW_LIMIT)
+	if (len + source->unfinished.len >= SOURCE_WINDOW_LIMIT)
 		return error_set(err, "a line or record is longer than the limit of %zu MiB",
 				 SOURCE_WINDOW_LIMIT >> 20);
 	source->capacity =
@@ -50,12 +51,12 @@ static ssize_t read_bytes(struct source *source, char *out, size_t size, struct 
 {
 	struct stat status;
 
-	if (!source->ahead && source->nr_threads > 1 && source->file->is_gzip &&
+	if (!source->ahead && source->nr_threads > 1 && source->file->codec &&
 	    source_is_file(source, &status))
 		source->ahead = read_ahead_start(source->file);
 	if (source->ahead)
 		return read_ahead_read(source->ahead, out, size, &source->position, err);
-	ssize_t got = gunzip_read(source->file, out, size, err);
+	ssize_t got = unpacker_read(source->file, out, size, err);
 
 	source->position = source->file->position;
 	return got;
@@ -69,9 +70,11 @@ static void drop_window(struct source *source)
 	source->window = (struct span){ source->buffer, 0 };
 	source->at_end = false;
 	source->nr_blanks = 0;
+	source->is_within_line = false;
+	strbuf_reset(&source->unfinished);
 }
 
-/* Blank lines cost each reader time, and pack too well for gunzip's own limit to be enough. */
+/* Blank lines cost each reader time, and pack too well for unpacker's own limit to be enough. */
 static int count_blanks(struct source *source, struct span added, struct error *err)
 {
 	source->nr_blanks = span_trim(added).len ? 0 : source->nr_blanks + added.len;
@@ -82,25 +85,60 @@ static int count_blanks(struct source *source, struct span added, struct error *
 	return 0;
 }
 
-int source_more(struct source *source, struct error *err)
+/* Takes the markup out of the window, from its byte `start` on. */
+static void strip_markup(struct source *source, size_t start)
 {
-	if (source->at_end)
-		return 0;
+	struct span raw = span_skip(source->window, start);
+	char *text = source->buffer + (raw.at - source->buffer);
+	size_t len = raw.len - (source->at_end ? 0 : log_unfinished(raw));
+	bool starts_line = !source->is_within_line;
+
+	strbuf_reset(&source->unfinished);
+	strbuf_add(&source->unfinished, span_skip(raw, len));
+	if (len)
+		source->is_within_line = text[len - 1] != '\n';
+	source->window.len = start + log_strip_markup(text, len, starts_line);
+}
+
+/* The window must start a line. */
+static void look_for_markup(struct source *source)
+{
+	if (source->is_log || !source->is_text || !log_has_markup(source->window))
+		return;
+	source->is_log = true;
+	strip_markup(source, 0);
+}
+
+static int read_block(struct source *source, struct error *err)
+{
 	ASAN_UNPOISON_MEMORY_REGION(source->buffer, source->capacity);
 	if (make_room(source, err) < 0)
 		return -1;
-	size_t room = source->capacity - source->window.len;
-	char *end = source->buffer + source->window.len;
-	ssize_t got = read_bytes(source, end, room, err);
+	size_t old_len = source->window.len, held = source->unfinished.len;
+	size_t room = source->capacity - old_len - held;
+	ssize_t got = read_bytes(source, source->buffer + old_len + held, room, err);
 
-	if (got < 0 || count_blanks(source, span_between(end, end + got), err) < 0)
+	if (got < 0)
 		return -1;
-	source->window.len += (size_t)got;
-	ASAN_POISON_MEMORY_REGION(source->buffer + source->window.len, room - (size_t)got);
+	memcpy(source->buffer + old_len, strbuf_str(&source->unfinished), held);
+	source->window.len += held + (size_t)got;
 	source->at_end = (size_t)got < room;
+	if (source->is_log)
+		strip_markup(source, old_len);
+	ASAN_POISON_MEMORY_REGION(span_end(source->window), source->capacity - source->window.len);
 	source->damage = source->position.damage;
 	source_report_progress(source, source->position.stored);
-	return got > 0;
+	return count_blanks(source, span_skip(source->window, old_len), err);
+}
+
+int source_more(struct source *source, struct error *err)
+{
+	size_t old_len = source->window.len;
+
+	while (source->window.len == old_len && !source->at_end)
+		if (read_block(source, err) < 0)
+			return -1;
+	return source->window.len > old_len;
 }
 
 /* Fills the window, from the stored offset `start`. */
@@ -108,9 +146,13 @@ static int read_from(struct source *source, uint64_t start, struct error *err)
 {
 	if (source_more(source, err) < 0)
 		return -1;
-	if (!start && span_starts_with(source->window, BYTE_ORDER_MARK))
+	if (start)
+		return 0;
+	if (span_starts_with(source->window, BYTE_ORDER_MARK))
 		source_consume(source, strlen(BYTE_ORDER_MARK));
-	return 0;
+	source->is_text = content_is_text(source->window);
+	look_for_markup(source);
+	return source_need(source, 1, err);
 }
 
 int source_open(struct source *source, const char *path, struct error *err)
@@ -121,7 +163,7 @@ int source_open(struct source *source, const char *path, struct error *err)
 	*source = (struct source){ .path = path };
 	if (fd < 0)
 		return error_set(err, "%s", strerror(errno));
-	source->file = gunzip_open(fd);
+	source->file = unpacker_open(fd);
 	return read_from(source, 0, err);
 }
 
@@ -129,14 +171,14 @@ int source_open_piece(struct source *piece, const struct source *file, uint64_t 
 		      struct error *err)
 {
 	*piece = (struct source){ .path = file->path };
-	piece->file = gunzip_open_piece(file->file, start, end);
+	piece->file = unpacker_open_piece(file->file, start, end);
 	return read_from(piece, start, err);
 }
 
 int source_resume(struct source *source, uint64_t cut, uint64_t nr_lines, struct error *err)
 {
 	drop_window(source);
-	gunzip_resume(source->file, cut);
+	unpacker_resume(source->file, cut);
 	source->line = nr_lines;
 	return read_from(source, cut, err);
 }
@@ -147,18 +189,21 @@ const char *source_why_unusable(const struct source *source)
 
 	if (!span_trim(head).len)
 		return source->damage ? source->damage : "it is empty";
-	if (span_starts_with(head, "\xff\xfe") || span_starts_with(head, "\xfe\xff"))
-		return "it is UTF-16 text; save it as UTF-8";
-	return NULL;
+	const char *cause = content_why_packed(head);
+
+	return cause ? cause : content_why_wide(head);
 }
 
 int source_line(struct source *source, struct span *line, struct error *err)
 {
 	const char *newline;
 
-	while (!(newline = memchr(source->window.at, '\n', source->window.len)) && !source->at_end)
+	while (!(newline = memchr(source->window.at, '\n', source->window.len)) &&
+	       !source->at_end) {
 		if (source_more(source, err) < 0)
 			return -1;
+		look_for_markup(source);
+	}
 	if (!source->window.len)
 		return 0;
 	*line = newline ? span_between(source->window.at, newline) : source->window;
@@ -185,7 +230,7 @@ int source_rewind(struct source *source, struct error *err)
 {
 	drop_window(source);
 	source->line = 0;
-	return gunzip_seek(source->file, 0, err) < 0 ? -1 : read_from(source, 0, err);
+	return unpacker_seek(source->file, 0, err) < 0 ? -1 : read_from(source, 0, err);
 }
 
 bool source_is_file(const struct source *source, struct stat *status)
@@ -195,7 +240,7 @@ bool source_is_file(const struct source *source, struct stat *status)
 
 uint64_t source_offset(const struct source *source)
 {
-	return source->position.offset - source->window.len;
+	return source->position.offset - source->unfinished.len - source->window.len;
 }
 
 int source_seek(struct source *source, uint64_t offset, struct error *err)
@@ -209,14 +254,15 @@ int source_seek(struct source *source, uint64_t offset, struct error *err)
 		return 0;
 	}
 	drop_window(source);
-	return gunzip_seek(source->file, offset, err) < 0 ? -1 : source_need(source, 1, err);
+	return unpacker_seek(source->file, offset, err) < 0 ? -1 : source_need(source, 1, err);
 }
 
 void source_close(struct source *source)
 {
 	read_ahead_stop(source->ahead);
 	if (source->file)
-		gunzip_close(source->file);
+		unpacker_close(source->file);
 	free(source->buffer);
+	strbuf_release(&source->unfinished);
 	*source = (struct source){ 0 };
 }

@@ -1,13 +1,15 @@
 /*
- * A source is a window that slides over the bytes of a file or of standard input, after gzip has
- * been undone. A zeroed source is closed.
+ * A source is a window that slides over the bytes of a file or of standard input, after compression
+ * has been undone. Text comes without colour codes and a CI log's time stamps. Beyond the first
+ * window, only source_line() looks for the first of those. A zeroed source is closed.
  */
 #ifndef UTIL_IO_SOURCE_H
 #define UTIL_IO_SOURCE_H
 
 #include "util/base/error.h"
 #include "util/base/strbuf.h"
-#include "util/io/gunzip.h"
+#include "util/io/log-text.h"
+#include "util/io/unpacker.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -28,13 +30,18 @@ struct source {
 
 	size_t nr_threads; /* that may work on it; with two, one inflates ahead */
 
-	struct gunzip *file;
+	struct unpacker *file;
 	struct read_ahead *ahead;
-	struct gunzip_position position; /* of the window's end */
+	struct unpacker_position position; /* of the window's end */
 	char *buffer;
 	size_t capacity;
 	size_t nr_blanks; /* in a row, up to the window's end */
 	uint64_t reported;
+
+	bool is_text;
+	bool is_log;		  /* markup was seen, and is taken out from there on */
+	bool is_within_line;	  /* at the window's end, in a log */
+	struct strbuf unfinished; /* what follows the window, and may be the start of markup */
 };
 
 /* "-" is standard input. `path` must outlive the source. The first bytes are in the window. */
@@ -88,7 +95,7 @@ bool source_is_file(const struct source *source, struct stat *status);
 /* Where the window starts. */
 uint64_t source_offset(const struct source *source);
 
-/* Moves the window within a file, and leaves it empty past the end. With gzip this is slow. */
+/* Moves the window within a file, and leaves it empty past the end. Slow if compressed. */
 int source_seek(struct source *source, uint64_t offset, struct error *err);
 
 void source_close(struct source *source);

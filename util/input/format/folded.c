@@ -4,6 +4,8 @@
  */
 #include "util/input/formats.h"
 
+#include <ctype.h>
+
 #define PROBED_LINES 50
 #define LONG_STACK 100000
 
@@ -42,28 +44,84 @@ static bool is_comment(struct span line)
 	return !line.len || (line.at[0] == '#' && !span_contains(line, ";"));
 }
 
+static bool has_letter(struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (isalpha((unsigned char)text.at[i]) || (unsigned char)text.at[i] > 0x7f)
+			return true;
+	return false;
+}
+
+/* Prose and code put a blank after each semicolon. */
+static bool is_nested(struct span stack)
+{
+	struct span frame;
+
+	span_next(&stack, ';', &frame);
+	while (span_next(&stack, ';', &frame))
+		if (frame.len && frame.at[0] != ' ' && has_letter(frame))
+			return true;
+	return false;
+}
+
+/* One word that is no label or row of values, or "void ns::f(int) const", or "f (a.py:3)". */
+static bool is_function(struct span name)
+{
+	char last = name.at[name.len - 1];
+
+	if (!has_letter(name) || strchr(":=,;|", last) || span_contains(name, "  ") ||
+	    span_contains(name, "\t") || span_contains(name, "\""))
+		return false;
+	return !span_contains(name, " ") || last == ')' || last == ']' || last == '>' ||
+	       span_contains(name, "::") || span_ends_with(name, ") const");
+}
+
+/* Of the lines in the head of a file. */
+struct survey {
+	int nr_nested, nr_functions; /* these look like stacks */
+	int nr_doubtful;	     /* they only end in a count, as a table's or a log's may */
+	int nr_other;
+};
+
+static void survey_stack(struct survey *survey, struct span stack)
+{
+	number baseline;
+
+	pop_count(&stack, &baseline);
+	if (is_nested(stack))
+		survey->nr_nested++;
+	else if (is_function(stack))
+		survey->nr_functions++;
+	else
+		survey->nr_doubtful++;
+}
+
 static enum match probe(struct span head)
 {
-	int nr_stacks = 0, nr_nested = 0, nr_other = 0;
+	struct survey survey = { 0 };
 	struct span line;
 	number count;
 
-	while (nr_stacks + nr_other < PROBED_LINES && span_next(&head, '\n', &line)) {
+	for (int nr_lines = 0; nr_lines < PROBED_LINES && span_next(&head, '\n', &line);) {
 		line = span_trim(line);
 		if (is_comment(line))
 			continue;
-		if (!is_garbled(line) && pop_count(&line, &count)) {
-			nr_stacks++;
-			nr_nested += span_contains(line, ";");
-		} else if (head.at) {
-			nr_other++;
-		} else if (line.len > LONG_STACK && !is_garbled(line) && span_contains(line, ";")) {
-			nr_stacks++; /* its count lies beyond the head */
-		}
+		nr_lines++;
+		if (!is_garbled(line) && pop_count(&line, &count))
+			survey_stack(&survey, line);
+		else if (head.at)
+			survey.nr_other++;
+		else if (line.len > LONG_STACK && !is_garbled(line) && is_nested(line))
+			survey.nr_functions++; /* its count lies beyond the head, so it proves less
+						*/
 	}
-	if (nr_nested && nr_stacks >= nr_other)
+	int nr_stacks = survey.nr_nested + survey.nr_functions;
+
+	if (survey.nr_nested && nr_stacks >= survey.nr_doubtful + survey.nr_other)
 		return MATCH_LIKELY;
-	return nr_stacks > 2 * nr_other ? MATCH_WEAK : MATCH_NONE;
+	if (nr_stacks > 2 * (survey.nr_doubtful + survey.nr_other))
+		return MATCH_WEAK;
+	return nr_stacks + survey.nr_doubtful > survey.nr_other ? MATCH_IF_NAMED : MATCH_NONE;
 }
 
 static void choose_unit(struct folded *folded, const char *name)
