@@ -9,8 +9,9 @@ from product import report, rows, write
 
 STAT = {"counter-value": "@", "unit": "", "event": "NAME", "pcnt-running": 100.0}
 EVENT = {"name": "NAME", "cat": "c", "pid": 1, "tid": 1, "ts": 1, "dur": "@", "ph": "X"}
+# A figure that is not finite is named in a warning of its own, so the unit is spoiled with it.
 BENCHMARK = {"name": "NAME", "run_name": "NAME", "run_type": "iteration", "iterations": 9,
-             "real_time": "@", "cpu_time": "@", "time_unit": "ns"}
+             "real_time": "@", "cpu_time": "@", "time_unit": "UNIT"}
 POINT = """---
 mode: latency
 key:
@@ -60,6 +61,7 @@ def test_every_record_is_read_or_counted(tmp_path, name, seed):
     figures = [draw.choice(spoiled) if draw.random() < 0.2 else str(draw.randint(1, 999))
                for _ in range(60)]
     text = head + between.join(record.replace("NAME", f"R{index}x").replace("@", figure)
+                               .replace("UNIT", "ns" if figure.isdigit() else "?")
                                for index, figure in enumerate(figures)) + tail
     if seed & 1:
         text = text.replace("\n", "\r\n")
