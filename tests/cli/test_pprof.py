@@ -92,6 +92,15 @@ def test_keys(path, key, expected):
     assert values(report("--report", "-s", key, path)) == expected
 
 
+@pytest.mark.parametrize("one, other, factor", [
+    ("milliseconds", "millisecond", 1), ("second", "Nanoseconds", 10**9), ("hours", "s", 3600),
+    ("\u03bcs", "nanosecond", 1000), ("byte", "bytes", 1), ("kB", "byte", 1024), ("", "counts", 1)])
+def test_spellings_of_a_unit_pair(tmp_path, one, other, factor):
+    document = report(write(tmp_path / "a", profile([("f", [2])], [("wall", one)])),
+                      write(tmp_path / "b", profile([("f", [2 * factor])], [("wall", other)])))
+    assert table(document)["rows"][0]["vs"][0]["ratio"] == 1
+
+
 def test_default_type_units_and_zeros(tmp_path):
     types = [("space", "kilobytes"), ("delay", "milliseconds"), ("locks", "count")]
     path = write(tmp_path / "p", profile([("a", [2, 3, 0]), ("b", [0, -1, 2**62 + 1])], types,

@@ -4,7 +4,9 @@
 #include "util/input/formats.h"
 #include "util/pair/names.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <strings.h>
 
 #define SIZE_LIMIT ((size_t)512 << 20)
 #define MOST_SAMPLE_TYPES 256
@@ -33,22 +35,36 @@ struct pprof {
 	struct strbuf labels[MOST_KEY_FIELDS];
 };
 
+/* As in pprof, a unit may be in either case, and in the singular or the plural. */
+static bool is_one_of(struct span unit, const char *list)
+{
+	struct span names = span_of(list), name;
+
+	unit.len -= unit.len > 2 && tolower((unsigned char)unit.at[unit.len - 1]) == 's';
+	while (span_next(&names, ',', &name))
+		if (unit.len == name.len && !strncasecmp(unit.at, name.at, name.len))
+			return true;
+	return false;
+}
+
 static struct sample_type read_type(struct references *references, struct span message)
 {
 	static const struct {
-		const char *name, *base;
+		const char *names, *base;
 		number scale;
 	} units[] = {
-		{ "nanoseconds", "ns", 1 },
-		{ "microseconds", "ns", 1e3 },
-		{ "milliseconds", "ns", 1e6 },
-		{ "seconds", "ns", 1e9 },
-		{ "us", "ns", 1e3 },
-		{ "ms", "ns", 1e6 },
-		{ "s", "ns", 1e9 },
-		{ "kilobytes", "bytes", 0x1p10 },
-		{ "megabytes", "bytes", 0x1p20 },
-		{ "", "count", 1 },
+		{ "nanosecond,ns", "ns", 1 },
+		{ "microsecond,us,\u03bc", "ns", 1e3 }, /* a Greek mu has two bytes */
+		{ "millisecond,ms", "ns", 1e6 },
+		{ "second,sec,s", "ns", 1e9 },
+		{ "minute", "ns", 60e9 },
+		{ "hour,hr", "ns", 3600e9 },
+		{ "byte,b", "bytes", 1 },
+		{ "kilobyte,kbyte,kb", "bytes", 0x1p10 },
+		{ "megabyte,mbyte,mb", "bytes", 0x1p20 },
+		{ "gigabyte,gbyte,gb", "bytes", 0x1p30 },
+		{ "terabyte,tbyte,tb", "bytes", 0x1p40 },
+		{ "count,", "count", 1 },
 	};
 	uint64_t tags[NR_TYPE_TAGS];
 
@@ -57,7 +73,7 @@ static struct sample_type read_type(struct references *references, struct span m
 	struct span unit = references_string(references, tags[TYPE_UNIT]);
 
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (span_is(unit, units[i].name))
+		if (is_one_of(unit, units[i].names))
 			return (struct sample_type){ name, span_of(units[i].base), units[i].scale };
 	return (struct sample_type){ name, unit, 1 };
 }
