@@ -58,6 +58,16 @@ def test_the_five_formatters(tmp_path, content):
     assert summaries("--strict", write(tmp_path / "run", content)) == LINES
 
 
+def test_any_header_without_padding(tmp_path):
+    lines = {"all": "123", **LINES}
+    text = "Setup\n - ranks: 8\nMy run\n" + "".join(f" - {k}: {v}\n" for k, v in lines.items())
+    assert summaries("--strict", write(tmp_path / "run", text)) == lines
+    plain = "My run\n - all: 123\n - wait: 2 ms\n"
+    assert "a format that dft-diff reads" in error("--report", write(tmp_path / "run", plain))
+    assert summaries(write(tmp_path / "run", plain + "\nMemory Profiling\n")) == {
+        "all": "123", "wait": "2 ms"}
+
+
 def test_gauges(tmp_path):
     lines = {"queue": "max 4 | avg 1.8 (27 samples)", "over": "max 3 GiB | avg 2 GiB | count 9"}
     assert summaries(write(tmp_path / "run", as_text(lines))) == lines

@@ -158,6 +158,9 @@ static void recover_stats(struct report_line *line, const struct rendering *rend
 	struct stat_figures *stat = &line->stats[0];
 
 	line->formatter = rendering->formatter;
+	line->is_telling = strchr(rendering->pattern, '|') ||
+			   line->formatter == FORMATTER_HIT_RATE ||
+			   line->formatter == FORMATTER_UNKNOWN;
 	stat->max = figure_for(rendering, figures, LARGEST);
 	stat->sum = figure_for(rendering, figures, SUM);
 	if (isnan(stat->sum)) {

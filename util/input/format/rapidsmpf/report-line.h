@@ -22,7 +22,8 @@ struct report_line {
 	struct span pid;  /* from Ray's "(Actor pid=PID)" */
 	struct span name; /* of an entry or a memory record */
 
-	bool is_padded; /* as rapidsmpf pads a label, and another list would not */
+	bool is_padded;	 /* as rapidsmpf pads a label, and another list would not */
+	bool is_telling; /* no other program would word a figure so */
 	enum formatter formatter;
 	struct stat_figures stats[MOST_ENTRY_STATS];
 	number memory[NR_MEMORY_FIELDS];

@@ -2,11 +2,17 @@
  * The text of Statistics::report(), alone or in a log. Only a header names its rank, so where
  * several ranks print at once the sums are right, but no line can be given to a rank.
  */
+#include "util/base/alloc.h"
 #include "util/input/format/rapidsmpf/report-line.h"
 #include "util/input/format/rapidsmpf/rows.h"
 #include "util/input/formats.h"
 
 #include <inttypes.h>
+
+struct held_line {
+	char *text;
+	uint64_t place;
+};
 
 /* The lines of one process, where each line names it; or else of the whole log. */
 struct stream {
@@ -15,6 +21,9 @@ struct stream {
 	struct dict names;	 /* in the current report */
 	bool is_listing;	 /* the last line was a header or an entry */
 	bool has_ended;		 /* the report has come to its memory section */
+
+	/* A list that nothing so far has shown to be a report. */
+	ARRAY(struct held_line) held;
 };
 
 struct log {
@@ -32,6 +41,7 @@ struct log {
 static enum match probe(struct span head)
 {
 	bool has_entry = false, has_heading = false, is_listing = false;
+	enum line_kind previous = LINE_OTHER;
 	struct span text;
 
 	while (span_next(&head, '\n', &text)) {
@@ -40,8 +50,13 @@ static enum match probe(struct span head)
 		if (line.kind == LINE_DISABLED)
 			has_entry = true;
 		if (line.kind == LINE_ENTRY &&
-		    (is_listing || (line.is_padded && line.formatter != FORMATTER_DEFAULT)))
+		    (is_listing || line.is_telling ||
+		     (line.is_padded && line.formatter != FORMATTER_DEFAULT)))
 			return MATCH_LIKELY;
+		if (line.kind == LINE_MEMORY_TITLE && previous == LINE_ENTRY)
+			return MATCH_LIKELY;
+		if (line.kind != LINE_BLANK)
+			previous = line.kind;
 		has_entry |=
 			(line.kind == LINE_ENTRY && line.is_padded) || line.kind == LINE_MEMORY;
 		has_heading |= line.kind == LINE_MEMORY_TITLE || line.kind == LINE_DISABLED;
@@ -107,8 +122,6 @@ static void add_entry(struct log *log, const struct report_line *line)
 
 static void read_entry(struct log *log, struct stream *stream, const struct report_line *line)
 {
-	if (!stream->is_listing && !line->is_padded)
-		return;
 	/* The header is the caller's to choose, so any line may have been one. */
 	if (!stream->is_listing && (!dict_size(&stream->names) || stream->has_ended) &&
 	    (stream->next_rank.len || !stream->rank.len))
@@ -125,6 +138,40 @@ static void read_entry(struct log *log, struct stream *stream, const struct repo
 			  "rapidsmpf's text has no counts for throughput entries, so each stands "
 			  "as one call; ignore their calls, means and 'suspect' verdicts, or "
 			  "save JSON");
+}
+
+static void drop_held(struct stream *stream)
+{
+	array_for_each(held, &stream->held)
+		free(held->text);
+	array_release(&stream->held);
+}
+
+static void read_held(struct log *log, struct stream *stream)
+{
+	uint64_t current = log->line;
+
+	array_for_each(held, &stream->held) {
+		struct report_line line = report_line_parse(span_of(held->text));
+
+		log->line = held->place;
+		read_entry(log, stream, &line);
+	}
+	log->line = current;
+	drop_held(stream);
+}
+
+/* Under an unknown header, and with its padding lost, a list is known only by a later line. */
+static void read_item(struct log *log, struct stream *stream, const struct report_line *line)
+{
+	if (line->is_telling)
+		read_held(log, stream);
+	if (stream->is_listing || line->is_padded || line->is_telling)
+		read_entry(log, stream, line);
+	else
+		array_push(&stream->held,
+			   (struct held_line){ must_asprintf("%s", strbuf_str(&log->text)),
+					       log->line });
 }
 
 static void read_memory(struct log *log, struct stream *stream, const struct report_line *line)
@@ -164,6 +211,7 @@ static void read_line(struct log *log, struct span text)
 		break;
 	case LINE_OTHER:
 	case LINE_HEADER:
+		drop_held(stream);
 		set_text(&stream->next_rank, line.rank);
 		stream->is_listing = line.kind == LINE_HEADER;
 		if (stream->is_listing) {
@@ -176,9 +224,10 @@ static void read_line(struct log *log, struct span text)
 		break;
 	case LINE_ENTRY:
 	case LINE_BAD_ENTRY:
-		read_entry(log, stream, &line);
+		read_item(log, stream, &line);
 		break;
 	case LINE_MEMORY_TITLE:
+		read_held(log, stream);
 		strbuf_reset(&stream->next_rank);
 		stream->has_ended = log->has_memory_section = true;
 		stream->is_listing = false;
@@ -214,6 +263,7 @@ static int check_ranks(struct log *log, struct error *err)
 static void log_release(struct log *log)
 {
 	array_for_each(stream, &log->streams) {
+		drop_held(stream);
 		strbuf_release(&stream->rank);
 		strbuf_release(&stream->next_rank);
 		dict_release(&stream->names);
