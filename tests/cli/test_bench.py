@@ -1,10 +1,12 @@
 """Google Benchmark, hyperfine, Go benchmarks and perf stat."""
 
 import json
+import random
+import re
 import subprocess
 
 import pytest
-from product import DFT_DIFF, environment, error, report, rows, run, table, values, write
+from product import DATA, DFT_DIFF, environment, error, report, rows, run, table, values, write
 from pytest import approx
 
 
@@ -30,6 +32,20 @@ def hyperfine(*results):
     return json.dumps({"results": results}, indent=1) + "\n"
 
 
+def measured(command, *times, name=None, **more):
+    """A result in hyperfine's schema 2."""
+    return {"command": command, "name": name, "measurements": [
+        {"time_wall_clock": {"value": time, "unit": "second"}, "exit_code": 0, **more}
+        for time in times]}
+
+
+HEADING = f"{'-' * 53}\nBenchmark           Time             CPU   Iterations\n{'-' * 53}\n"
+
+
+def console(name, time, unit="ns", rest="", iterations=9):
+    return f"{name:14} {time:10} {unit:4} {time:10} {unit:4} {iterations:10} {rest}".strip() + "\n"
+
+
 def counter(value, event, unit="", **more):
     return json.dumps({**more, "counter-value": value, "unit": unit, "event": event,
                        "pcnt-running": 100.0}) + "\n"
@@ -40,6 +56,8 @@ STARTED = "# started on Mon Jan  5 10:00:00 2026\n\n"
 TEXTS = {
     "google": google(repetition("a", 2, "ms"), repetition("a", 4000, "us")),
     "hyperfine": hyperfine(result("a", 0.002, 0.004)),
+    "hyperfine 2": hyperfine(measured("a", 0.002, 0.004)),
+    "console": HEADING + console("a", 2, "ms") + console("a", 4000, "us"),
     "go": "pkg: p\nBenchmarkA-2 \t5\t2000000 ns/op\t8 B/op\nBenchmarkA-2 5 4e6 ns/op 8 B/op\n",
     "csv": "".join(f"{STARTED}{n}.00,msec,task-clock,{n}000000,100.00,0.5,CPUs\n" for n in (2, 4)),
     "json": "".join(STARTED + counter(f"{n}.0", "task-clock", "msec") for n in (2, 4)),
@@ -72,7 +90,7 @@ def test_saved_another_way(save, kind, way):
     assert (table(document)["unit"], document["warnings"]) == ("ns", [])
 
 
-@pytest.mark.parametrize("kind", ["google", "hyperfine"])
+@pytest.mark.parametrize("kind", ["google", "hyperfine", "hyperfine 2"])
 def test_minified_in_another_order(save, kind):
     text = json.dumps(json.loads(TEXTS[kind]), sort_keys=True, separators=(",", ":"))
     assert values(report("--report", "-", stdin=text.encode())) == {"a": 3e6}
@@ -140,6 +158,112 @@ def test_google_keys(save):
     assert values(report("--report", "-s", "host,args.size,args.label", path)) == {"lab/8/x": 1}
 
 
+def test_a_console_table_is_not_folded_stacks(save):
+    old, new = (save(HEADING + "".join(console(f"BM_Sort/{n}", n * slow, iterations=7000 // slow)
+                                       for n in range(1, 13)), str(slow)) for slow in (1, 2))
+    assert [row["vs"][0]["ratio"] for row in table(report(old, new))["rows"]] == [2] * 12
+
+
+@pytest.mark.parametrize("name", ["named", "tabular"])
+def test_a_console_table_agrees_with_the_json_of_its_run(name):
+    document = report(*(DATA / "google-benchmark" / f"{name}.{end}" for end in ("json", "txt")))
+    assert len(document["tables"]) == 8 and len(rows(document)) == 4
+    for metric in (t["metric"] for t in document["tables"]):
+        assert values(document, metric, 1) == approx(values(document, metric), rel=0.005)
+        assert set(values(document, metric, 1, "count").values()) == {2}
+    assert [text.split("' ")[1] for text in document["warnings"]] == [
+        "has no value for BM_Fail (no device)"] * 2
+
+
+@pytest.mark.parametrize("rest, counters, label", [
+    ("bytes_per_second=2Gi/s items_per_second=2G/s", [2 << 30, 2e9], ""),
+    ("2GB/s   3k items/s old style", [2 << 30, 3 << 10], "old style"),
+    ("a=-1.5Ki b=1e-30 c=2s mode=fast", [-1536, 1e-30, 2], "mode=fast"),
+])
+def test_console_counters_of_other_releases(save, rest, counters, label):
+    document = report("--report", "-s", "args.label", save(console("BM_a", 1, rest=rest)))
+    assert [values(document, t["metric"]) for t in document["tables"][2:]] == [
+        {label: value} for value in counters]
+
+
+def test_console_statistics_failures_and_damage(save):
+    document = report("--report", save(
+        HEADING + console("BM_a_mean", 5) + console("BM_a_median", 6) + console("BM_a_stddev", 1)
+        + console("BM_running_mean", 7, rest="x=inf") + "BM_b    SKIPPED: 'no GPU'\n"
+        + "BM_c        12 ns\nSort      1,5 ns      1,5 ns   9\nDone in 5 s\n"))
+    assert values(document) == {"BM_a": 5, "BM_running_mean": 7}
+    for part in "means without", "x is not a finite", "BM_b (no GPU)", "2 unusable lines":
+        assert part in warnings(document)
+
+
+def test_console_counters_that_do_not_fit(save):
+    document = report("--report", save(
+        "Benchmark Time CPU Iterations       hits     misses\n" + console("BM_a", 1, rest="5")))
+    assert len(document["tables"]) == 2 and "do not fit the heading" in warnings(document)
+
+
+def test_a_console_log_beside_the_json_is_not_counted_again(save):
+    save(TEXTS["console"], "run/stdout.log")
+    folder = save(TEXTS["google"], "run/results.json").parent
+    assert values(report("--report", folder), field="count") == {"a": 2}
+
+
+RECORDS = {
+    "google-benchmark-console": [console("BM_N", 5), "BM_N     5 ns\n",
+                                 "N      5 ns     ? ns   9\n"],
+    "go-bench": ["BenchmarkN-2 \t9\t5 ns/op\n", "BenchmarkxN 9 5\n", "BenchmarkN-2 \t\n",
+                 "BenchmarkN-2 \thello\n  9\t5 ns/op\n", "okBenchmarkN 9 5 ns/op\n"],
+    "perf-stat-csv": ["5,,eN,9,100.00,,\n", "5,,eN\n", "x,,eN,9,100.00,,\n"],
+    "perf-stat-json": [counter("5", "eN"), counter("x", "eN"), counter("5", "eN")[:-9] + "\n"],
+}
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("name", RECORDS)
+def test_every_record_is_read_or_counted(save, name, seed):
+    choose = random.Random(seed).choice
+    good, *bad = RECORDS[name]
+    written = [good, *bad, *(choose([good, choose(bad)]) for _ in range(40))]
+    # A name that lacks its figures and figures that lack their name are one record.
+    text = "".join(record.replace("N", str(i)) + good.replace("N", f"{i}b")
+                   + choose(["", "\n", "Benchmarking is done\n"])
+                   for i, record in enumerate(written))
+    document = report("--report", save(text))
+    skipped = int(re.search(r"(\d+) unusable lines", warnings(document))[1])
+    assert len(values(document)) == len(written) + written.count(good)
+    assert skipped == len(written) - written.count(good)
+
+
+def test_per_total_says_that_it_does_not_apply(save):
+    path = save(TEXTS["go"])
+    assert "not applied to ns/op, B/op" in warnings(report("--per", "total", path, path))
+
+
+def test_hyperfine_memory_that_an_earlier_command_set_is_unknown(save):
+    def peaks(**commands):
+        return save(hyperfine(*(result(name, 1, 1, memory_usage_byte=figures)
+                                for name, figures in commands.items())))
+
+    document = report(peaks(old=[80, 90], new=[90, 90]))
+    assert [t["metric"] for t in document["tables"]] == ["time", "user", "system"]
+    assert "new (memory only repeats the peak" in warnings(document)
+    assert values(report("--report", peaks(a=[80, 90], b=[90, 90], c=[90, 95], d=[10, 20])),
+                  "memory") == {"a": 85, "c": 95, "d": 15}
+
+
+def test_hyperfine_schema_2(save):
+    more = {"time_user": {"value": 1, "unit": "second"}, "instructions": {"value": 7},
+            "memory_peak_resident": {"value": 30, "unit": "byte"}, "exit_code": 1}
+    new = save(hyperfine({**measured("./a", 2, 4, name="a", **more),
+                          "parameters": {"n": {"value": "4"}}}), "new")
+    old = save(hyperfine(result("a", 1, 2, memory_usage_byte=[10, 10], parameters={"n": "4"})))
+    document = report("-s", "+args.n", old, new)
+    assert {t["metric"]: rows(document, t["metric"])["a/4"]["vs"][0]["ratio"]
+            for t in document["tables"]} == {"time": 2, "user": 2, "memory": 3}
+    assert "failed in 2 of its 2 runs" in warnings(document)
+    assert values(report("--report", new), "instructions") == {"a": 7}
+
+
 def test_hyperfine_alone_supplies_the_sides(save):
     path = save(hyperfine(result("old", 1, 3), result("new", 4), result("old", 5)))
     document = report(path)
@@ -202,6 +326,13 @@ def test_go_configuration(save):
     assert "may not be comparable" in warnings(report(*machines))
 
 
+def test_go_names_may_go_on_in_lower_case(save):
+    document = report("--strict", "--report", save(
+        "Benchmarking 'zip'\nBenchmarkzip 1 900 ns/op\n--- SKIP: Benchmarktar\n"))
+    assert values(document) == {"Benchmarkzip": 900}
+    assert "Benchmarktar (skipped)" in warnings(document)
+
+
 def test_go_damage(save):
     document = report("--report", save(
         "Benchmarks follow\nBenchmarkA\nBenchmarkA 1 5 ns/op NaN x\nBenchmarkB-2 \thello\n"
@@ -254,6 +385,42 @@ def test_perf_stat_runs_without_headers(save):
     assert "counts cycles twice" in warnings(once)
 
 
+@pytest.mark.parametrize("nr_runs", [1, 3])
+@pytest.mark.parametrize("events, is_multiplexed", [
+    ("cycles cycles", False), ("cycles cs cpu-cycles", False), ("cs cycles cycles", True),
+    ("cycles instructions cycles branches", True)])
+def test_perf_stat_an_event_listed_twice(save, events, is_multiplexed, nr_runs):
+    document = report("--report", save("".join(
+        f"{1000 * run + i},,{event},{500 * run + i * is_multiplexed},100.00,,\n"
+        for run in range(1, nr_runs + 1) for i, event in enumerate(events.split()))))
+    assert set(values(document, field="count").values()) == {nr_runs}
+    assert values(document)["cycles"] == 500 * (nr_runs + 1) + events.split().index("cycles")
+    assert "counts cycles twice" in warnings(document)
+
+
+def test_perf_stat_an_event_added_later_is_no_sign_of_repeats(save):
+    lines = "".join(f"{n},,cycles,{n}00,100.00,,\n" for n in range(1, 6)) + "1,,cs,500,100.00,,\n"
+    assert values(report("--report", save(lines)), field="count")["cycles"] == 5
+
+
+@pytest.mark.parametrize("text", [
+    "300000000,,task-clock,9,100.00,,\n", "300.000000,,task-clock,9,100.00,,\n",
+    counter("300000000.000000", "task-clock"), counter("300000000", "task-clock", "ns")])
+def test_perf_stat_clocks_in_any_unit(save, text):
+    document = report(save("100.00,msec,task-clock,9,100.00,,\n", "old"), save(text))
+    assert rows(document, "event-time")["task-clock"]["vs"][0]["ratio"] == 3
+
+
+def test_perf_stat_spellings_of_one_event(save):
+    plain, pmu = (save(f"{n},,{event},9,100.00,,\n", str(n))
+                  for n, event in ((1, "cycles"), (3, "cpu/cycles/")))
+    assert rows(report(plain, pmu))["cycles"]["vs"][0]["ratio"] == 3
+    assert list(rows(report(pmu, pmu))) == ["cpu/cycles/"]
+    assert len(rows(report("--exact-names", plain, pmu))) == 2
+    both = save(plain.read_text() + pmu.read_text())
+    assert values(report(both, plain)) == {"cycles": 1, "cpu/cycles/": 3}
+
+
 def test_perf_stat_csv_compares_with_json(save):
     document = report(save("CPU0,4,,cpu-cycles,9,100.00,,\nCPU1,1,,cpu-cycles,9,100.00,,\n", "a"),
                       save(counter("7.0", "cycles", interval=1) + counter("3", "cycles", interval=2)
@@ -265,6 +432,9 @@ def test_perf_stat_csv_compares_with_json(save):
     ("\n Performance counter stats for 'ls':\n\n   1.2 msec task-clock\n", "perf stat -x,"),
     ("#           time             counts unit events\n  0.1   1   cs\n", "perf stat -x,"),
     ("2,50,msec,task-clock,2500000,100,00,0,543,CPUs utilized\n", "LC_ALL=C"),
+    ("5,,cycles,2500000,100,00,,\n", "LC_ALL=C"),
+    ('{"counter-value" : "7,85", "unit" : "", "event" : "cs", "pcnt-running" : 100,00}\n',
+     "decimal commas"),
     ("<not supported>,,cycles,0,100.00,,\n", "cycles (not supported)"),
     ('{\n "counter-value": "1",\n "event": "cs"\n}\n', "not one whole JSON object"),
 ])

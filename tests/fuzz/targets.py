@@ -43,8 +43,8 @@ TARGETS = {
     **{name: reading(name, ["-s", "name,rank"])
        for name in ["rapidsmpf-json", "rapidsmpf-binary", "rapidsmpf-report"]},
     **{name: reading(name, ["--format", FORMATS[3]])
-       for name in ["google-benchmark", "hyperfine", "go-bench", "perf-stat-csv",
-                    "perf-stat-json"]},
+       for name in ["google-benchmark", "google-benchmark-console", "hyperfine", "go-bench",
+                    "perf-stat-csv", "perf-stat-json"]},
     "query": [on_traces("--query", "@text"), ["--query", "@text", "--report", "few.folded"]],
     "expression": [on_traces("--define", "@text", "-F", "--columns", "x"),
                    on_traces("--define", "@text", "--format", "json"),

@@ -156,6 +156,22 @@ static void scale_to_baseline(struct table *table)
 	}
 }
 
+/* Levels, such as the times of benchmarks, do not add up to a total. */
+static void warn_of_unscaled(struct comparison *comparison)
+{
+	struct strbuf names = { 0 };
+
+	array_for_each(table, &comparison->tables)
+		if ((*table)->metric.kind == METRIC_LEVEL)
+			strbuf_add_item(&names, (*table)->metric.name);
+	if (names.len)
+		strlist_addf(&comparison->warnings,
+			     "--per total was not applied to %s, whose rows do not add up to a "
+			     "total; to divide each side by a number, use --per N,M",
+			     names.at);
+	strbuf_release(&names);
+}
+
 static void merge_stacks(struct comparison *comparison, struct id_maps *maps)
 {
 	array_for_each(side, &comparison->sides)
@@ -200,6 +216,8 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 			warn_of_blind_spots(comparison, table);
 		array_push(&comparison->tables, table);
 	}
+	if (options->per_total)
+		warn_of_unscaled(comparison);
 	array_for_each(side, sides)
 		array_release(&side->runs);
 	hist_release(&metrics);

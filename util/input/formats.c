@@ -7,7 +7,8 @@ static const struct reader *const readers[] = {
 	&reader_perf_stat_json,	  &reader_rapidsmpf_binary, &reader_pprof,
 	&reader_legacy_pprof,	  &reader_exegesis,	    &reader_go_bench,
 	&reader_rapidsmpf_report, &reader_perf_script,	    &reader_perf_stat_csv,
-	&reader_perf_stat_human,  &reader_folded,	    &reader_summary,
+	&reader_google_console,	  &reader_perf_stat_human,  &reader_folded,
+	&reader_summary,
 };
 
 void reader_list(struct strbuf *out)

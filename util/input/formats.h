@@ -13,6 +13,7 @@ extern const struct reader reader_pprof;
 extern const struct reader reader_legacy_pprof;
 extern const struct reader reader_chrome;
 extern const struct reader reader_google_benchmark;
+extern const struct reader reader_google_console;
 extern const struct reader reader_hyperfine;
 extern const struct reader reader_go_bench;
 extern const struct reader reader_perf_stat_csv;

@@ -159,11 +159,22 @@ static void report_left_out(const struct bench *bench)
 }
 
 /* Benchmarks may repeat unequally often, which must not look like runs that lost a metric. */
-static void complete_run(const struct bench *bench, struct hist *run)
+static void complete_runs(const struct bench *bench)
 {
-	facts_merge(&run->facts, &bench->facts);
-	array_for_each(series, &bench->metrics.series)
-		hist_add_metric(run, &series->metric);
+	array_for_each(part, &bench->sink->profile.parts) {
+		if (!span_equal(span_of((*part)->side), span_of(bench->side)))
+			continue;
+		facts_merge(&(*part)->hist.facts, &bench->facts);
+		array_for_each(series, &bench->metrics.series)
+			hist_add_metric(&(*part)->hist, &series->metric);
+	}
+}
+
+void bench_start_side(struct bench *bench, const char *side)
+{
+	complete_runs(bench);
+	hist_release(&bench->metrics);
+	bench->side = side;
 }
 
 int bench_end(struct bench *bench, int status, struct error *err)
@@ -175,8 +186,7 @@ int bench_end(struct bench *bench, int status, struct error *err)
 		status = error_set(err, "it has more than the limit of %d metrics", MOST_METRICS);
 	if (status >= 0) {
 		report_left_out(bench);
-		array_for_each(part, &bench->sink->profile.parts)
-			complete_run(bench, &(*part)->hist);
+		complete_runs(bench);
 	}
 	facts_release(&bench->facts);
 	dict_release(&bench->identities);
@@ -185,6 +195,32 @@ int bench_end(struct bench *bench, int status, struct error *err)
 	dict_release(&bench->texts);
 	strlist_release(&bench->left_out);
 	return status;
+}
+
+void bench_rename(struct input *input, const struct key_layout *layout,
+		  struct span (*rename)(void *context, struct span name), void *context)
+{
+	int place = key_layout_find(layout, FIELD_NAME);
+	struct strbuf text = { 0 };
+
+	if (place < 0)
+		return;
+	array_for_each(part, &input->profile.parts) {
+		struct dict renamed = { 0 };
+
+		array_for_each(key, &(*part)->hist.keys.keys) {
+			struct span name = hist_key_field(*key, (size_t)place);
+
+			strbuf_reset(&text);
+			strbuf_add(&text, span_between(key->at, name.at));
+			strbuf_add(&text, rename(context, name));
+			strbuf_add(&text, span_between(span_end(name), span_end(*key)));
+			dict_intern(&renamed, strbuf_span(&text));
+		}
+		dict_release(&(*part)->hist.keys);
+		(*part)->hist.keys = renamed;
+	}
+	strbuf_release(&text);
 }
 
 static uint32_t find_merged_key(const struct hist *run)

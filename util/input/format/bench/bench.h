@@ -18,7 +18,7 @@ struct bench {
 
 	struct dict identities;
 	ARRAY(size_t) nr_repetitions; /* by identity */
-	struct hist metrics;	      /* all that the file has, as empty series */
+	struct hist metrics;	      /* all that the side has, as empty series */
 	struct dict texts;
 	strlist left_out; /* what had no usable value */
 	bool too_long, too_wide;
@@ -51,6 +51,9 @@ struct span bench_name_part(struct span name, struct span key, char mark);
  * `suffix` follows the last part. */
 void bench_set_name(struct bench *bench, struct span name, struct span suffix, char mark);
 
+/* For a file that holds several sides, one after another. Each has only its own metrics. */
+void bench_start_side(struct bench *bench, const char *side);
+
 /* Moves `run` to the next repetition of what `identity` stands for, and returns its dense id. */
 uint32_t bench_repeat(struct bench *bench, struct span identity);
 
@@ -65,6 +68,13 @@ void bench_leave_out(struct bench *bench, struct span what, struct span why);
 
 /* Completes the runs and releases `bench`. Returns `status`, or -1 if a limit was passed. */
 int bench_end(struct bench *bench, int status, struct error *err);
+
+/*
+ * Gives each row of `input` the name that `rename` makes of its own. Keys keep their ids, so those
+ * of one run must stay apart.
+ */
+void bench_rename(struct input *input, const struct key_layout *layout,
+		  struct span (*rename)(void *context, struct span name), void *context);
 
 /*
  * Warns of each input in which results that are not repetitions of each other fell on one row.

@@ -17,18 +17,13 @@ typedef ARRAY(const char *) setting_list;
 struct go {
 	struct bench bench;
 	struct span name;
+	bool awaits_figures; /* a result was counted as lost, and its figures may yet come */
 	struct dict keys;
 	setting_list settings;
 	ARRAY(setting_list) first_settings; /* by the identity of a benchmark */
 	struct dict units;
 	ARRAY(struct quantity) quantities; /* by unit */
 };
-
-static bool is_benchmark_name(struct span word)
-{
-	return span_starts_with(word, PREFIX) &&
-	       (span_is(word, PREFIX) || !islower((unsigned char)word.at[strlen(PREFIX)]));
-}
 
 static bool is_not_finite(struct span word)
 {
@@ -59,7 +54,7 @@ static enum match probe(struct span head)
 
 	while (span_next(&head, '\n', &line)) {
 		line = span_trim(line);
-		if (is_benchmark_name(span_take_word(&line)) && is_result(line))
+		if (span_starts_with(span_take_word(&line), PREFIX) && is_result(line))
 			return MATCH_LIKELY;
 	}
 	return MATCH_NONE;
@@ -263,29 +258,84 @@ static bool ends_within_unit(const struct go *go, struct span line)
 	return false;
 }
 
-static void read_line(struct go *go, const struct source *source, struct span line)
+/* Does it hold a time as Go writes one? */
+static bool has_figures(struct span line)
 {
-	bool is_unended = line.at + line.len == source->window.at;
-	struct span rest = span_trim(line), word = span_take_word(&rest);
+	number value;
 
-	if (span_is(word, "Unit")) {
-		read_unit(go, rest);
-	} else if (word.at == line.at && is_setting(word)) {
-		read_setting(go, (struct span){ word.at, word.len - 1 }, rest, source->line);
-	} else if (span_is(word, "---") && span_starts_with(rest, "FAIL: " PREFIX)) {
-		span_take_word(&rest);
-		bench_leave_out(&go->bench, span_take_word(&rest), span_of("failed"));
-	} else if (!is_benchmark_name(word) || !rest.len) {
-		return; /* with -v, a bare name announces each benchmark */
-	} else if (is_result(rest) && !memchr(word.at, '\0', word.len) &&
+	for (struct span rest = span_trim(line), word = { 0 }; rest.len;) {
+		struct span before = word;
+
+		word = span_take_word(&rest);
+		if (span_is(word, "ns/op") && number_parse(before, &value))
+			return true;
+	}
+	return false;
+}
+
+/* With -v a bare name announces each benchmark, and "Benchmarking..." starts a sentence. */
+static bool starts_like_result(struct span name, struct span after)
+{
+	struct span rest = span_trim(after);
+
+	if (span_contains(after, "\t") || has_figures(rest))
+		return true;
+	return rest.len && !span_is(name, PREFIX) &&
+	       (!islower((unsigned char)name.at[strlen(PREFIX)]) ||
+		isdigit((unsigned char)rest.at[0]));
+}
+
+/* Takes "--- FAIL:" or "--- SKIP:" off `rest`, and says what it means; or nothing. */
+static struct span take_outcome(struct span *rest)
+{
+	bool failed = span_starts_with(*rest, "--- FAIL");
+
+	if (!failed && !span_starts_with(*rest, "--- SKIP"))
+		return (struct span){ 0 };
+	span_take_word(rest);
+	span_take_word(rest);
+	return span_of(failed ? "failed" : "skipped");
+}
+
+static void read_benchmark(struct go *go, const struct source *source, struct span line)
+{
+	bool is_unended = span_end(line) == source->window.at;
+	struct span rest = span_trim(line), name = span_take_word(&rest);
+	struct span outcome = take_outcome(&rest);
+
+	go->awaits_figures = false;
+	if (outcome.len) {
+		bench_leave_out(&go->bench, name, outcome);
+	} else if (rest.len && is_result(rest) && !memchr(name.at, '\0', name.len) &&
 		   !(is_unended && ends_within_unit(go, rest))) {
-		go->name = word;
+		go->name = name;
 		add_result(go, rest);
-	} else if (span_starts_with(rest, "--- FAIL")) {
-		bench_leave_out(&go->bench, word, span_of("failed"));
-	} else if (!span_is(word, PREFIX)) {
+	} else if (starts_like_result(name, span_between(span_end(name), span_end(line)))) {
+		go->awaits_figures = !has_figures(rest);
 		sink_skip_line(go->bench.sink, source->line,
 			       "the name is not followed by iterations, then values with units");
+	}
+}
+
+static void read_line(struct go *go, const struct source *source, struct span line)
+{
+	struct span rest = span_trim(line), outcome = take_outcome(&rest);
+	struct span word = span_take_word(&rest);
+
+	if (outcome.len) {
+		if (span_starts_with(word, PREFIX))
+			bench_leave_out(&go->bench, word, outcome);
+	} else if (span_starts_with(word, PREFIX)) {
+		read_benchmark(go, source, line);
+	} else if (span_is(word, "Unit")) {
+		read_unit(go, rest);
+	} else if (has_figures(line)) {
+		if (!go->awaits_figures)
+			sink_skip_line(go->bench.sink, source->line,
+				       "the result does not start with a benchmark's name");
+		go->awaits_figures = false;
+	} else if (word.at == line.at && is_setting(word)) {
+		read_setting(go, (struct span){ word.at, word.len - 1 }, rest, source->line);
 	}
 }
 

@@ -1,12 +1,17 @@
-/* hyperfine's --export-json: for each command, the wall-clock time of every run. */
+/*
+ * hyperfine's --export-json. For each command, schema 1 has a list for each thing measured, and
+ * schema 2 has "measurements", an object for each run.
+ */
 #include "util/base/alloc.h"
 #include "util/input/format/bench/bench.h"
 #include "util/input/format/bench/results.h"
 #include "util/input/formats.h"
 
 #include <ctype.h>
+#include <math.h>
 
 #define LIST "results"
+#define WALL_CLOCK "time_wall_clock"
 #define SHARED_NAME "command" /* of the row in which different commands meet */
 
 static const struct quantity wall_time = { "time", "ns", 1e9, LOWER_IS_BETTER };
@@ -21,13 +26,15 @@ struct hyperfine {
 	struct results results;
 	const struct result *result;
 	bool has_sides;
+	number earlier_peak; /* the last memory figure of the command before, in schema 1 */
 };
 
 static enum match probe(struct span head)
 {
 	struct span results = results_probe(head, LIST);
 
-	if (!span_contains(results, "\"times\"") && !span_contains(results, "\"exit_codes\""))
+	if (!span_contains(results, "\"times\"") && !span_contains(results, "\"exit_codes\"") &&
+	    !span_contains(results, "\"" WALL_CLOCK "\""))
 		return MATCH_NONE;
 	return span_contains(results, "\"command\"") ? MATCH_CERTAIN : MATCH_WEAK;
 }
@@ -37,27 +44,72 @@ static struct json_value member(const struct hyperfine *hyperfine, const char *n
 	return results_member(hyperfine->result->value, name);
 }
 
+/* Schema 1 puts the name of -n in the place of the command. */
+static struct span command_of(struct bench *bench, struct json_value result)
+{
+	struct json_value name = results_member(result, "name");
+
+	return bench_text(bench,
+			  name.type == JSON_STRING ? name : results_member(result, "command"));
+}
+
+static struct span parameter_of(struct bench *bench, struct json_value result, struct span name)
+{
+	struct json_value parameter = json_find(results_member(result, "parameters"), name);
+
+	return bench_text(bench, parameter.type == JSON_OBJECT ? results_member(parameter, "value")
+							       : parameter);
+}
+
 static struct span find_parameter(void *context, struct span name)
 {
 	struct hyperfine *hyperfine = context;
 
-	return bench_text(&hyperfine->bench, json_find(member(hyperfine, "parameters"), name));
+	return parameter_of(&hyperfine->bench, hyperfine->result->value, name);
 }
 
-static void add_runs(struct hyperfine *hyperfine, const char *list, const struct quantity *quantity)
+static bool parse_run(struct hyperfine *hyperfine, struct json_value figure, number *value)
 {
-	struct json items = results_items(member(hyperfine, list));
+	if (json_number(figure, value))
+		return true;
+	sink_skip_line(hyperfine->bench.sink, hyperfine->result->line,
+		       "a run of this command is not a number");
+	return false;
+}
+
+static void add_times(struct hyperfine *hyperfine)
+{
+	struct json items = results_items(member(hyperfine, "times"));
 	struct bench *bench = &hyperfine->bench;
 	struct json_value item;
 	number value;
 
-	for (bench->run = 0; results_next_item(&items, &item); bench->run++) {
-		if (json_number(item, &value))
-			bench_add(bench, quantity, value);
-		else
-			sink_skip_line(bench->sink, hyperfine->result->line,
-				       "a run of this command is not a number");
+	for (bench->run = 0; results_next_item(&items, &item); bench->run++)
+		if (parse_run(hyperfine, item, &value))
+			bench_add(bench, &wall_time, value);
+}
+
+/* The figure is the peak of all that hyperfine has run so far, so an inherited one says nothing. */
+static void add_peaks(struct hyperfine *hyperfine, struct span command)
+{
+	struct json items = results_items(member(hyperfine, "memory_usage_byte"));
+	number inherited = hyperfine->earlier_peak, value = NAN;
+	struct bench *bench = &hyperfine->bench;
+	struct json_value item;
+
+	for (bench->run = 0; results_next_item(&items, &item);) {
+		if (!parse_run(hyperfine, item, &value))
+			continue;
+		hyperfine->earlier_peak = value;
+		if (value != inherited) {
+			bench_add(bench, &memory, value);
+			bench->run++;
+		}
 	}
+	if (!bench->run && value == inherited)
+		bench_leave_out(bench, command,
+				span_of("memory only repeats the peak of an earlier command; give "
+					"each command its own run of hyperfine"));
 }
 
 /* Only their means are recorded, so they count as one run. */
@@ -77,15 +129,77 @@ static void add_cpu_times(struct hyperfine *hyperfine)
 	}
 }
 
-static void warn_of_failures(const struct hyperfine *hyperfine, struct span command)
+/* What schema 1 has too keeps its name from there, so that the two compare. */
+static struct quantity quantity_of(struct bench *bench, struct span name, struct json_value figure)
 {
-	struct json codes = results_items(member(hyperfine, "exit_codes"));
+	static const char *const names[][2] = {
+		{ WALL_CLOCK, "time" },
+		{ "time_user", "user" },
+		{ "time_system", "system" },
+		{ "memory_peak_resident", "memory" },
+	};
+	struct span unit = bench_text(bench, results_member(figure, "unit"));
+	struct quantity quantity = { bench_keep(bench, name).at, unit.len ? unit.at : "count", 1,
+				     LOWER_IS_BETTER };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (span_is(name, names[i][0]))
+			quantity.name = names[i][1];
+	if (span_is(unit, "second")) {
+		quantity.unit = wall_time.unit;
+		quantity.scale = wall_time.scale;
+	} else if (span_is(unit, "byte")) {
+		quantity.unit = memory.unit;
+	}
+	return quantity;
+}
+
+static void add_figure(struct hyperfine *hyperfine, struct span name, struct json_value figure)
+{
+	struct quantity quantity = quantity_of(&hyperfine->bench, name, figure);
+	number value;
+
+	if (parse_run(hyperfine, results_member(figure, "value"), &value))
+		bench_add(&hyperfine->bench, &quantity, value);
+}
+
+/* The wall-clock time goes first, whatever the order of the members. */
+static void add_measurements(struct hyperfine *hyperfine)
+{
+	struct json runs = results_items(member(hyperfine, "measurements"));
+	struct json_value run;
+	struct span name;
+
+	for (hyperfine->bench.run = 0; results_next_item(&runs, &run); hyperfine->bench.run++) {
+		struct json members = json_scan(run.text);
+
+		add_figure(hyperfine, span_of(WALL_CLOCK), results_member(run, WALL_CLOCK));
+		if (!json_enter_object(&members))
+			continue;
+		while (json_next_member(&members, &name)) {
+			struct json_value figure = json_read_value(&members);
+
+			if (figure.type == JSON_OBJECT && !span_is(name, WALL_CLOCK))
+				add_figure(hyperfine, name, figure);
+		}
+	}
+}
+
+static void warn_of_failures(const struct hyperfine *hyperfine, struct span command,
+			     const char *list)
+{
+	struct json runs = results_items(member(hyperfine, list));
 	size_t nr_runs = 0, nr_failed = 0;
-	struct json_value code;
+	struct json_value run;
 	number status;
 
-	for (; results_next_item(&codes, &code); nr_runs++)
-		nr_failed += !json_number(code, &status) || status != 0;
+	for (; results_next_item(&runs, &run); nr_runs++) {
+		struct json_value code =
+			run.type == JSON_OBJECT ? results_member(run, "exit_code") : run;
+
+		nr_failed +=
+			code.type != JSON_MISSING && (!json_number(code, &status) || status != 0);
+	}
 	if (nr_failed)
 		sink_warn(hyperfine->bench.sink,
 			  "'%s' failed in %zu of its %zu runs in '%s'; their times are included",
@@ -99,10 +213,8 @@ struct filled {
 
 static struct filled filled_of(struct bench *bench, struct json_value result, const char *name)
 {
-	return (struct filled){
-		bench_text(bench, results_member(result, "command")),
-		bench_text(bench, json_find(results_member(result, "parameters"), span_of(name))),
-	};
+	return (struct filled){ command_of(bench, result),
+				parameter_of(bench, result, span_of(name)) };
 }
 
 static bool joins_digits(const char *pair)
@@ -205,9 +317,10 @@ static struct span unique_name(struct bench *bench, struct span command, bool is
 static void add_result(struct hyperfine *hyperfine)
 {
 	struct bench *bench = &hyperfine->bench;
-	struct span command = bench_text(bench, member(hyperfine, "command"));
+	struct span command = command_of(bench, hyperfine->result->value);
+	bool has_measurements = member(hyperfine, "measurements").type == JSON_ARRAY;
 
-	if (!command.len || member(hyperfine, "times").type != JSON_ARRAY) {
+	if (!command.len || (!has_measurements && member(hyperfine, "times").type != JSON_ARRAY)) {
 		sink_skip_line(bench->sink, hyperfine->result->line,
 			       "the result lacks its command or its times");
 		return;
@@ -216,18 +329,23 @@ static void add_result(struct hyperfine *hyperfine)
 	struct span row = hyperfine->has_sides ? command : restore_template(hyperfine, command);
 	struct span name = unique_name(bench, row, hyperfine->has_sides);
 
-	bench->side = hyperfine->has_sides ? name.at : NULL;
+	if (hyperfine->has_sides)
+		bench_start_side(bench, name.at);
 	bench->sink->fields[FIELD_NAME] = name;
 	bench->sink->recorded[FIELD_NAME] = span_equal(row, command) ? name : command;
-	add_runs(hyperfine, "times", &wall_time);
-	add_cpu_times(hyperfine);
-	add_runs(hyperfine, "memory_usage_byte", &memory);
-	warn_of_failures(hyperfine, command);
+	if (has_measurements) {
+		add_measurements(hyperfine);
+	} else {
+		add_times(hyperfine);
+		add_cpu_times(hyperfine);
+		add_peaks(hyperfine, command);
+	}
+	warn_of_failures(hyperfine, command, has_measurements ? "measurements" : "exit_codes");
 }
 
 static int read_hyperfine(struct source *source, struct sink *sink, struct error *err)
 {
-	struct hyperfine hyperfine = { .bench.sink = sink };
+	struct hyperfine hyperfine = { .bench.sink = sink, .earlier_peak = NAN };
 	struct results *results = &hyperfine.results;
 	int ret = results_load(results, LIST, source, sink, err);
 
@@ -242,30 +360,12 @@ static int read_hyperfine(struct source *source, struct sink *sink, struct error
 	return bench_end(&hyperfine.bench, ret, err);
 }
 
-/* Each run must hold one command, so that its keys stay apart and keep their ids. */
-static void share_name(struct input *input, const struct key_layout *layout)
+/* Each run must hold one command, so that its keys stay apart. */
+static struct span shared_name(void *context, struct span command)
 {
-	int place = key_layout_find(layout, FIELD_NAME);
-	struct strbuf text = { 0 };
-
-	if (place < 0)
-		return;
-	array_for_each(part, &input->profile.parts) {
-		struct dict renamed = { 0 };
-
-		array_for_each(key, &(*part)->hist.keys.keys) {
-			struct span name = hist_key_field(*key, (size_t)place);
-
-			strbuf_reset(&text);
-			strbuf_add(&text, span_between(key->at, name.at));
-			strbuf_addstr(&text, SHARED_NAME);
-			strbuf_add(&text, span_between(name.at + name.len, key->at + key->len));
-			dict_intern(&renamed, strbuf_span(&text));
-		}
-		dict_release(&(*part)->hist.keys);
-		(*part)->hist.keys = renamed;
-	}
-	strbuf_release(&text);
+	(void)context;
+	(void)command;
+	return span_of(SHARED_NAME);
 }
 
 /* Empty unless the input has exactly one. */
@@ -319,7 +419,7 @@ static void pair_lone_commands(struct input *inputs, size_t nr_inputs,
 
 	if (list_lone_commands(inputs, nr_inputs, layout, &commands)) {
 		for (size_t i = 0; i < nr_inputs; i++)
-			share_name(&inputs[i], layout);
+			bench_rename(&inputs[i], layout, shared_name, NULL);
 		array_for_each(command, &commands)
 			strbuf_addf(&list, "%s'%s'", list.len ? ", " : "", *command);
 		strlist_addf(&inputs->profile.warnings,
@@ -348,7 +448,7 @@ static int finish(struct input *inputs, size_t nr_inputs, const struct request *
 				 "'%s' mixes files of one command and of several; name the files",
 				 inputs->path);
 	if (nr_named)
-		share_name(inputs, &request->key);
+		bench_rename(inputs, &request->key, shared_name, NULL);
 	return 0;
 }
 

@@ -1,17 +1,26 @@
 /*
  * `perf stat -x` and `-j`. A row is an event, and a run is one invocation, within which intervals
- * and CPUs add up. With -o each invocation has a header; without, a counter that recurs starts one.
+ * and CPUs add up. With -o each invocation has a header; without, a counter that recurs starts one,
+ * unless the invocation lists it twice.
  */
+#include "util/input/format/bench/stat-events.h"
 #include "util/input/format/bench/stat-line.h"
 #include "util/input/format/perf/event-name.h"
 #include "util/input/formats.h"
 
+#include <math.h>
+
 #define HEADER "# started on"
 #define RECORD_ADVICE "perf stat -x, -o FILE --append COMMAND"
+#define SAME_COUNT 0.01 /* how far two counters of one event may differ */
 
 struct counter {
-	size_t run; /* in which it was last seen, from 1 */
-	number time;
+	size_t nr_listings; /* in one invocation; 0 stands for 1 */
+
+	/* Of the last count that was taken. */
+	size_t run; /* from 1 */
+	size_t nr_seen;
+	number time, value, runtime;
 };
 
 struct perf_stat {
@@ -68,6 +77,8 @@ static struct counter *find_counter(struct perf_stat *stat)
 {
 	const struct stat_line *line = &stat->line;
 
+	strbuf_reset(&stat->event);
+	stat_event_name(&stat->event, line->event);
 	strbuf_reset(&stat->identity);
 	strbuf_addf(&stat->identity, "%s\n%.*s\n%.*s\n%.*s", strbuf_str(&stat->event),
 		    SPAN_ARGS(line->cpu), SPAN_ARGS(line->thread), SPAN_ARGS(line->cgroup));
@@ -77,17 +88,73 @@ static struct counter *find_counter(struct perf_stat *stat)
 	return &stat->counters.at[id];
 }
 
+static enum stat_line_kind parse_line(struct perf_stat *stat, struct span line)
+{
+	if (!line.len || line.at[0] == '#')
+		return STAT_OTHER;
+	return stat->separator ? stat_parse_csv(line, stat->separator, &stat->line)
+			       : stat_parse_json(line, &stat->bench, &stat->line);
+}
+
+/*
+ * The rarest counter occurs once in each invocation, so one that occurs twice as often is listed
+ * twice, as in -e '{cycles,instructions},{cycles,branches}'. Where the numbers do not divide, or
+ * most lines would be such repeats, the invocations more likely had different events.
+ */
+static void count_listings(struct perf_stat *stat, struct span head)
+{
+	size_t nr_runs = SIZE_MAX, nr_lines = 0;
+	bool is_regular = true;
+	struct span line;
+
+	while (span_next(&head, '\n', &line))
+		if (parse_line(stat, span_trim(line)) == STAT_COUNTER && !stat->line.time.len)
+			find_counter(stat)->nr_listings++;
+	array_for_each(counter, &stat->counters)
+		nr_runs = MIN(nr_runs, counter->nr_listings);
+	array_for_each(counter, &stat->counters) {
+		is_regular &= counter->nr_listings % nr_runs == 0;
+		counter->nr_listings /= nr_runs;
+		nr_lines += counter->nr_listings;
+	}
+	if (!is_regular || nr_lines >= 2 * stat->counters.nr)
+		array_for_each(counter, &stat->counters)
+			counter->nr_listings = 0;
+}
+
+static number figure_or_nan(struct span text)
+{
+	number value;
+
+	return number_parse(text, &value) ? value : NAN;
+}
+
+/* Two invocations do not count the same in the same time, to the nanosecond. */
+static bool is_listed_again(const struct counter *last, const struct counter *next)
+{
+	return last->nr_seen < last->nr_listings ||
+	       (next->runtime > 0 && next->runtime == last->runtime &&
+		fabsl(next->value - last->value) <= SAME_COUNT * last->value);
+}
+
 /* Finds the line's run. Returns false if that has already counted what the line says. */
 static bool place_in_run(struct perf_stat *stat)
 {
 	struct counter *counter = find_counter(stat);
-	number time = 0;
-	bool is_interval = number_parse(stat->line.time, &time);
+	struct counter next = {
+		.nr_listings = counter->nr_listings,
+		.nr_seen = 1,
+		.value = figure_or_nan(stat->line.value),
+		.runtime = figure_or_nan(stat->line.runtime),
+	};
+	bool is_interval = number_parse(stat->line.time, &next.time);
 
 	if (stat->run_has_intervals && !is_interval)
 		return false; /* the totals of --summary */
-	if (counter->run == stat->bench.run + 1 && time <= counter->time) {
-		if (stat->has_headers || (is_interval && time == counter->time)) {
+	if (counter->run == stat->bench.run + 1 && next.time <= counter->time) {
+		if (stat->has_headers ||
+		    (is_interval ? next.time == counter->time : is_listed_again(counter, &next))) {
+			counter->nr_seen++;
 			sink_warn(stat->bench.sink,
 				  "'%s' counts %s twice in one run; the first count was taken",
 				  stat->bench.sink->path, strbuf_str(&stat->event));
@@ -95,7 +162,8 @@ static bool place_in_run(struct perf_stat *stat)
 		}
 		start_run(stat);
 	}
-	*counter = (struct counter){ stat->bench.run + 1, time };
+	next.run = stat->bench.run + 1;
+	*counter = next;
 	stat->run_has_lines = true;
 	stat->run_has_intervals = is_interval;
 	return true;
@@ -118,6 +186,16 @@ static void set_fields(struct perf_stat *stat)
 	fields[FIELD_COMM] = dash ? span_between(thread.at, dash) : thread;
 	fields[FIELD_TID] = dash ? span_between(dash + 1, thread.at + thread.len) : span_of("");
 	bench_set_args(&stat->bench, find_arg, &stat->line);
+}
+
+/* Where a clock has no unit, old releases write milliseconds, and only those have decimals. */
+static struct span unit_of(const struct perf_stat *stat)
+{
+	const struct stat_line *line = &stat->line;
+
+	if (line->unit.len || !stat_event_is_clock(line->event))
+		return line->unit;
+	return span_of(stat->separator && span_contains(line->value, ".") ? "msec" : "ns");
 }
 
 static struct quantity quantity_of(struct bench *bench, struct span unit)
@@ -155,16 +233,10 @@ static void add_counter(struct perf_stat *stat)
 	const struct stat_line *line = &stat->line;
 	number value;
 
-	/* The meaning of PMU/TERMS/ would be no name to show. */
-	strbuf_reset(&stat->event);
-	if (span_contains(line->event, "/"))
-		strbuf_add(&stat->event, line->event);
-	else
-		event_meaning(&stat->event, line->event, NULL);
 	if (!place_in_run(stat))
 		return;
 	if (number_parse(line->value, &value)) {
-		struct quantity quantity = quantity_of(&stat->bench, line->unit);
+		struct quantity quantity = quantity_of(&stat->bench, unit_of(stat));
 
 		set_fields(stat);
 		bench_add_part(&stat->bench, &quantity, value);
@@ -183,11 +255,7 @@ static int read_line(struct perf_stat *stat, struct span line, uint64_t place, s
 		stat->has_headers = true;
 		start_run(stat);
 	}
-	if (!line.len || line.at[0] == '#')
-		return 0;
-	enum stat_line_kind kind = stat->separator
-					   ? stat_parse_csv(line, stat->separator, &stat->line)
-					   : stat_parse_json(line, &stat->bench, &stat->line);
+	enum stat_line_kind kind = parse_line(stat, line);
 
 	if (kind == STAT_DECIMAL_COMMAS)
 		return error_set(err, "line %ju has decimal commas; run perf stat with LC_ALL=C",
@@ -208,6 +276,7 @@ static int read_lines(struct source *source, struct sink *sink, char separator, 
 	struct span line;
 	int ret = 0;
 
+	count_listings(&stat, source->window);
 	while (ret == 0 && (ret = source_line(source, &line, err)) > 0)
 		ret = read_line(&stat, span_trim(line), source->line, err);
 	strbuf_release(&stat.event);
@@ -235,6 +304,8 @@ static int finish(struct input *inputs, size_t nr_inputs, const struct request *
 		  struct error *err)
 {
 	(void)err;
+	if (request->pairs_loosely)
+		stat_pair_events(inputs, nr_inputs, &request->key);
 	bench_warn_of_merging(&reader_perf_stat_csv, inputs, nr_inputs, request,
 			      "record them with --append");
 	return 0;

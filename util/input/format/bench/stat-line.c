@@ -106,6 +106,7 @@ static bool parse_counter(const struct columns *columns, char separator, struct 
 	*out = (struct stat_line){
 		.value = at[value],
 		.unit = at[value + 1],
+		.runtime = at[runtime],
 		.percent_running = at[runtime + 1],
 	};
 	return parse_place(at, value, out) &&
@@ -145,15 +146,26 @@ char stat_find_separator(struct span head)
 
 	for (int i = 0; i < PROBED_LINES && span_next(&head, '\n', &line); i++) {
 		for (const char *separator = SEPARATORS; *separator; separator++) {
+			const char no_unit[] = { *separator, *separator, '\0' };
 			enum stat_line_kind kind =
 				stat_parse_csv(span_trim(line), *separator, &parsed);
 
 			if (kind == STAT_COUNTER ||
-			    (kind == STAT_DECIMAL_COMMAS && span_contains(line, "sec")))
+			    (kind == STAT_DECIMAL_COMMAS &&
+			     (span_contains(line, "sec") || span_contains(line, no_unit))))
 				return *separator;
 		}
 	}
 	return 0;
+}
+
+static bool has_decimal_comma(struct span line)
+{
+	for (size_t i = 1; i + 1 < line.len; i++)
+		if (line.at[i] == ',' && isdigit((unsigned char)line.at[i - 1]) &&
+		    isdigit((unsigned char)line.at[i + 1]))
+			return true;
+	return false;
 }
 
 enum stat_line_kind stat_parse_json(struct span line, struct bench *bench, struct stat_line *out)
@@ -175,11 +187,14 @@ enum stat_line_kind stat_parse_json(struct span line, struct bench *bench, struc
 		.unit = bench_text(bench, results_member(object, "unit")),
 		.event = bench_text(bench, results_member(object, "event")),
 		.cgroup = bench_text(bench, results_member(object, "cgroup")),
+		.runtime = results_member(object, "event-runtime").text,
 		.percent_running = results_member(object, "pcnt-running").text,
 		.repeated = results_member(object, "variance").type != JSON_MISSING,
 	};
 	for (size_t i = 0; i < ARRAY_SIZE(places) && !out->cpu.len; i++)
 		out->cpu = bench_text(bench, results_member(object, places[i]));
-	return is_value(out->value) && out->event.len && json.at == json.end ? STAT_COUNTER
-									     : STAT_BAD;
+	if (is_value(out->value) && out->event.len && json.at == json.end)
+		return STAT_COUNTER;
+	return span_ends_with(line, "}") && has_decimal_comma(line) ? STAT_DECIMAL_COMMAS
+								    : STAT_BAD;
 }

@@ -11,7 +11,7 @@ struct stat_line {
 	struct span thread;
 	struct span value; /* a number, or a reason in angle brackets */
 	struct span unit, event, cgroup;
-	struct span percent_running;
+	struct span runtime, percent_running;
 	bool repeated; /* with -r */
 };
 
