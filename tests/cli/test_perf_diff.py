@@ -104,6 +104,16 @@ def test_perfconfig(pair, tmp_path):
     assert ".perfconfig': line 2: diff.compute must be" in error(*pair, env=home)
 
 
+@pytest.mark.parametrize("text", [
+    "[diff] compute = ratio\n", "[tui][diff]compute=ratio", '[diff]\ncompute = ra"ti"o # a = b\n',
+    "[diff] ; compute = sum\r\ncompute = rat\\\r\nio\r\n",
+    '[diff]\ncompute = ratio\n[diff "x"] compute = sum\n',
+    '[diff]\ncompute = ratio\nnote = "#" \\\ncompute = sum\n'])
+def test_perfconfig_as_perf_parses_it(pair, tmp_path, text):
+    write(tmp_path / ".perfconfig", text)
+    assert cells(*pair, env={"HOME": str(tmp_path)}) == cells("-c", "ratio", *pair)
+
+
 def test_verbose_changes_no_number(pair):
     assert cells("-v", "-m", *pair) == cells(*pair)
 

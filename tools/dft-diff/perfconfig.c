@@ -4,16 +4,9 @@
 #include "util/base/number.h"
 #include "util/io/source.h"
 
+#include <ctype.h>
 #include <strings.h>
 #include <unistd.h>
-
-static struct span unquoted(struct span value)
-{
-	value = span_trim(value);
-	if (value.len >= 2 && value.at[0] == '"' && value.at[value.len - 1] == '"')
-		return (struct span){ value.at + 1, value.len - 2 };
-	return value;
-}
 
 static int apply_setting(struct perfconfig *settings, const char *name, struct span value,
 			 struct error *err)
@@ -41,32 +34,86 @@ static int apply_setting(struct perfconfig *settings, const char *name, struct s
 	return 0;
 }
 
+/* A setting as far as it has been read. */
+struct setting {
+	struct strbuf name; /* "section." and then the variable */
+	size_t section_len;
+	struct strbuf value;
+	bool in_quotes, after_blank;
+};
+
+/* Takes what comes before the value off the line: any sections, then "NAME =". */
+static bool start_setting(struct setting *setting, struct span *line)
+{
+	struct span part;
+
+	while (span_starts_with(*line = span_trim(*line), "[")) {
+		span_next(line, ']', &part);
+		strbuf_reset(&setting->name);
+		strbuf_addf(&setting->name, "%.*s.", SPAN_ARGS(span_trim(span_skip(part, 1))));
+		setting->section_len = setting->name.len;
+	}
+	if (!span_next(line, '=', &part) || !line->at || span_contains(part, "#") ||
+	    span_contains(part, ";"))
+		return false;
+	strbuf_truncate(&setting->name, setting->section_len);
+	strbuf_add(&setting->name, span_trim(part));
+	strbuf_reset(&setting->value);
+	setting->in_quotes = setting->after_blank = false;
+	return true;
+}
+
+static char unescaped(char letter)
+{
+	return (char)(letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'b' ? '\b' : letter);
+}
+
+/* Returns true if the line ends in a backslash, so that the value goes on. */
+static bool add_to_value(struct setting *setting, struct span line)
+{
+	for (size_t i = 0; i < line.len; i++) {
+		char next = line.at[i];
+
+		if (!setting->in_quotes && (next == '#' || next == ';'))
+			break;
+		if (!setting->in_quotes && isspace((unsigned char)next)) {
+			setting->after_blank = true;
+			continue;
+		}
+		if (setting->after_blank && setting->value.len)
+			strbuf_addch(&setting->value, ' ');
+		setting->after_blank = false;
+		if (next == '"')
+			setting->in_quotes = !setting->in_quotes;
+		else if (next != '\\')
+			strbuf_addch(&setting->value, next);
+		else if (++i < line.len)
+			strbuf_addch(&setting->value, unescaped(line.at[i]));
+		else
+			return true;
+	}
+	return false;
+}
+
 static int read_settings(struct perfconfig *settings, struct source *source, struct error *err)
 {
-	struct strbuf name = { 0 }; /* "section." and then the current variable */
-	size_t section_len = 0;
-	struct span line, variable;
+	struct setting setting = { 0 };
+	struct span line;
 	int ret;
 
 	while ((ret = source_line(source, &line, err)) > 0) {
-		span_next(&(struct span){ line.at, line.len }, '#', &line);
-		span_next(&(struct span){ line.at, line.len }, ';', &line);
-		line = span_trim(line);
-		if (span_starts_with(line, "[") && span_ends_with(line, "]")) {
-			strbuf_reset(&name);
-			strbuf_add(&name, span_trim((struct span){ line.at + 1, line.len - 2 }));
-			strbuf_addch(&name, '.');
-			section_len = name.len;
-		} else if (span_next(&line, '=', &variable) && line.at) {
-			strbuf_truncate(&name, section_len);
-			strbuf_add(&name, span_trim(variable));
-			if (apply_setting(settings, strbuf_str(&name), unquoted(line), err) < 0) {
-				ret = error_prefix(err, "line %ju", (uintmax_t)source->line);
-				break;
-			}
+		if (!start_setting(&setting, &line))
+			continue;
+		while (add_to_value(&setting, line) && (ret = source_line(source, &line, err)) > 0)
+			continue;
+		if (ret < 0 || apply_setting(settings, strbuf_str(&setting.name),
+					     span_of(strbuf_str(&setting.value)), err) < 0) {
+			ret = error_prefix(err, "line %ju", (uintmax_t)source->line);
+			break;
 		}
 	}
-	strbuf_release(&name);
+	strbuf_release(&setting.name);
+	strbuf_release(&setting.value);
 	return ret;
 }
 
