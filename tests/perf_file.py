@@ -4,6 +4,7 @@ import struct
 
 IP, TID, TIME, READ, CALLCHAIN, CPU, PERIOD = 1, 2, 4, 1 << 4, 1 << 5, 1 << 7, 1 << 8
 BRANCH_STACK, REGS_USER, STACK_USER, IDENTIFIER = 1 << 11, 1 << 12, 1 << 13, 1 << 16
+RAW, FREQUENCY = 1 << 10, 1 << 10
 KERNEL, USER = 1, 2
 IN_KERNEL, IN_USER, DEFERRED = 2**64 - 128, 2**64 - 512, 2**64 - 640
 EXCLUDE_USER, EXCLUDE_KERNEL = 1 << 4, 1 << 5
@@ -29,9 +30,9 @@ def raw_record(kind, body, misc=0):
 
 
 def event(name="cpu-clock", kind=1, config=0, fields=0, flags=0, read_format=0, branches=0,
-          registers=0, size=128, period=1000):
+          registers=0, size=128, period=1000, without=0):
     """Its samples have an id, IP, thread, time, CPU and period, then `fields`."""
-    fields |= IDENTIFIER | IP | TID | TIME | CPU | PERIOD
+    fields |= (IDENTIFIER | IP | TID | TIME | CPU | PERIOD) & ~without
     sample_id_all, enable_on_exec = 1 << 18, 1 << 12
     attr = struct.pack("<II", kind, size) + words(
         config, period, fields, read_format, flags | sample_id_all | enable_on_exec, 0, 0, 0,
@@ -45,7 +46,8 @@ def side_record(kind, body, misc=USER, time=0):
 
 def sample(ip, period=1, time=1000, pid=PID, tid=None, cpu=0, mode=USER, of=0, tail=b""):
     thread = struct.pack("<II", pid, pid if tid is None else tid)
-    return raw_record(9, words(of + 1, ip) + thread + words(time, cpu, period) + tail, mode)
+    weight = b"" if period is None else words(period)
+    return raw_record(9, words(of + 1, ip) + thread + words(time, cpu) + weight + tail, mode)
 
 
 def chain(*addresses):

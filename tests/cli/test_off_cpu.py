@@ -121,3 +121,31 @@ def test_it_leads_in_a_folder_even_if_the_baseline_never_waits(tmp_path, flags):
     assert document["warnings"] == []
     shown = [row[-1] for row in cells("-s", "dso", *flags, tmp_path)]
     assert shown[-1] == "main" and "[kernel.kallsyms]" not in shown
+
+
+def embedded_wait(length, *stack, cut=0):
+    """As BPF writes it: in the kernel, in whichever thread ran last, and with a period of 0."""
+    raw = (struct.pack("<II", pf.PID, 101) + words(length) + chain(pf.IN_USER, *stack) + words(0)
+           + bytes(4))
+    return sample(0, 0, pid=7, mode=pf.KERNEL, tail=struct.pack("<I", len(raw) - cut) + raw)
+
+
+@pytest.mark.parametrize("fields, waits", [
+    (pf.RAW, [embedded_wait(700, LOCK, MAIN), embedded_wait(20, SLEEP, MAIN)]),
+    (pf.CALLCHAIN, [sample(at, length, tid=101, tail=chain(pf.IN_USER, at, MAIN))
+                    for at, length in ((LOCK, 700), (SLEEP, 20))])], ids=["embedded", "plain"])
+def test_both_layouts_of_perfs_own_off_cpu_samples(tmp_path, fields, waits):
+    path = write(tmp_path / "perf.data", perf_data(
+        *MAPS, *waits, events=[event("offcpu-time", config=10, fields=fields)]))
+    document = report("--report", "--strict", "-s", "tid,dso", path)
+    assert table(document)["unit"] == "ns"
+    assert values(document) == {"101/lock": 700, "101/sleep": 20}
+    assert values(report("--report", "--children", "-s", "dso", path))["main"] == 720
+
+
+def test_an_embedded_wait_that_is_cut_short_is_reported(tmp_path):
+    path = write(tmp_path / "perf.data", perf_data(
+        *MAPS, embedded_wait(5, LOCK), embedded_wait(700, LOCK, MAIN, cut=24),
+        events=[event("offcpu-time", config=10, fields=pf.RAW)]))
+    document = report("--report", "-s", "dso", path)
+    assert values(document) == {"lock": 5} and "malformed" in document["warnings"][0]

@@ -360,3 +360,11 @@ def test_any_damage_ends_in_a_report_or_an_error(name, tmp_path):
                 [0, 1, 8, 0x7f, 0xff])
         statuses.add(status_of(write(tmp_path / "corrupt.data", bytes(corrupt))))
     assert statuses == {0, 2}
+
+
+@pytest.mark.parametrize("kind, flags, unit, total", [
+    (1, pf.FREQUENCY, "ns", 500_000), (0, pf.FREQUENCY, "samples", 2), (0, 0, "count", 8000)])
+def test_samples_without_periods(read, kind, flags, unit, total):
+    events = [event("", kind, flags=flags, period=4000, without=pf.PERIOD)]
+    found = table(read(A, sample(0x1008, None), sample(0x1008, None), events=events))
+    assert (found["unit"], found["totals"]) == (unit, [total])

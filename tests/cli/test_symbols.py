@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import struct
 from collections import Counter
 
 import perf_file as pf
@@ -135,6 +136,24 @@ def test_without_a_build_id_a_newer_binary_needs_force(lib):
     assert symbols(recording, "--force") == RESOLVED
 
 
+@pytest.mark.parametrize("other_device, under_symfs, expected, warning", [
+    (False, False, "[unresolved]", "is newer"), (True, False, "exported", "another file system"),
+    (False, True, "exported", "")])
+def test_another_inode_counts_only_on_the_same_device(lib, other_device, under_symfs, expected,
+                                                      warning):
+    status = lib.stat()
+    place = struct.pack("<II", os.major(status.st_dev), os.minor(status.st_dev) + other_device)
+    mapping = code_map(lib)[8:40] + place + words(status.st_ino + 1, 0, 5) + pf.padded(str(lib))
+    recording = write(lib.parent / "perf.data", perf_data(
+        pf.side_record(10, mapping), sample(BASE + addresses(lib)["exported"])))
+    os.utime(lib, (1e9, 1e9))
+    os.utime(recording, (1.1e9, 1.1e9))
+    document = report("--report", "-s", "symbol", *["--symfs", f"{lib.parent},flat"] * under_symfs,
+                      recording)
+    assert values(document) == {expected: 1}
+    assert [warning in each for each in document["warnings"][:1]] == [True] * bool(warning)
+
+
 def test_a_short_build_id_matches_its_padded_form(tmp_path):
     assert symbols(both_functions(library(tmp_path / "lib.so", "-Wl,--build-id=md5"))) == RESOLVED
 
@@ -249,6 +268,21 @@ def test_lines_from_compressed_sections(tmp_path, method):
     recording = write(tmp_path / "perf.data", perf_data(
         mmap(tmp_path / "app", 0x400000, size=0x100000), sample(address, 3)))
     assert symbols(recording, key="srcline") == {"long.c:1": 3}
+
+
+def test_lines_compressed_with_zstd_are_read_or_warned_of(tmp_path):
+    if b"zstd" not in tool("objcopy", "--help"):
+        pytest.skip("objcopy cannot compress with zstd")
+    lib = library(tmp_path / "lib.so", source=SOURCE + f"int {'v' * 900};")
+    recording = both_functions(lib)
+    tool("objcopy", "--compress-debug-sections=zstd", lib)
+    image, magic = lib.read_bytes(), bytes.fromhex("28b52ffd")
+    assert magic in image
+    assert symbols(recording, key="srcline") == {"lib.so.c:3": 1, "lib.so.c:2": 2}
+    write(lib, image.replace(magic, bytes(4)))
+    document = report("--report", "-s", "srcline", recording)
+    assert values(document) == {"exported+0x0": 1, "hidden+0x1": 2}
+    assert f"DWARF in '{lib}' cannot be read" in document["warnings"][0]
 
 
 def lines_from(folder):

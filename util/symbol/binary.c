@@ -3,6 +3,7 @@
 #include "util/base/alloc.h"
 #include "util/symbol/elf-plt.h"
 #include "util/symbol/elf-symbols.h"
+#include "util/symbol/elf-unpack.h"
 #include "util/symbol/host.h"
 #include "util/symbol/symbol-lists.h"
 
@@ -18,7 +19,7 @@ struct binary {
 
 	/* A system-wide recording has more binaries than a process may hold open. */
 	char *code_path, *symbols_path, *build_id;
-	bool has_separate_frames;
+	bool has_separate_frames, has_unreadable_frames;
 	int vdso_fd;
 
 	pthread_mutex_t lock; /* for what is opened on first use: */
@@ -52,6 +53,7 @@ static void read_elf(struct binary *binary, const struct binary_source *source,
 		binary->symbols_path = must_strdup(symbols.path);
 		binary->has_separate_frames = elf_file_has(&symbols.file, ".debug_frame") &&
 					      !elf_file_has(&code->file, ".debug_frame");
+		binary->has_unreadable_frames = elf_has_unreadable_frames(&symbols.file);
 		elf_add_symbols(&binary->symbols, &symbols.file, ".symtab");
 	}
 	located_release(&symbols);
@@ -212,6 +214,20 @@ bool binary_line(struct binary *binary, uint64_t address, struct source_line *ou
 
 	pthread_mutex_unlock(&binary->lock);
 	return found;
+}
+
+const char *binary_unreadable_lines(struct binary *binary)
+{
+	pthread_mutex_lock(&binary->lock);
+	bool unreadable = binary->lines && line_table_is_unreadable(binary->lines);
+
+	pthread_mutex_unlock(&binary->lock);
+	return unreadable ? binary->symbols_path : NULL;
+}
+
+const char *binary_unreadable_frames(const struct binary *binary)
+{
+	return binary->has_unreadable_frames ? binary->symbols_path : NULL;
 }
 
 bool binary_image(struct binary *binary, struct binary_image *out)

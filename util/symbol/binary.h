@@ -45,6 +45,10 @@ const struct symtab *binary_module(const struct binary *binary, const char *name
 const struct symbol *binary_symbol(const struct binary *binary, uint64_t address);
 bool binary_line(struct binary *binary, uint64_t address, struct source_line *out);
 
+/* The file whose compressed DWARF is of no use to binary_line(), or to an unwinder; or NULL. */
+const char *binary_unreadable_lines(struct binary *binary);
+const char *binary_unreadable_frames(const struct binary *binary);
+
 /* What an unwinder needs. */
 struct binary_image {
 	uint64_t start, end; /* of its segments */

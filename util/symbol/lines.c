@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 #include "util/base/array.h"
+#include "util/symbol/elf-unpack.h"
 
 #include <elfutils/libdw.h>
 
@@ -12,6 +13,8 @@ struct unit_range {
 
 struct line_table {
 	struct elf_file file;
+	struct arena unpacked;
+	bool is_unreadable;
 	Dwarf *dwarf;
 	ARRAY(struct unit_range) ranges;
 };
@@ -66,13 +69,19 @@ struct line_table *line_table_new(struct elf_file *file)
 
 	table->file = *file;
 	*file = (struct elf_file){ 0 };
-	if (table->file.elf)
+	table->is_unreadable = table->file.elf && !elf_unpack_lines(&table->file, &table->unpacked);
+	if (table->file.elf && !table->is_unreadable)
 		table->dwarf = dwarf_begin_elf(table->file.elf, DWARF_C_READ, NULL);
 	if (!table->dwarf)
 		elf_file_close(&table->file);
 	else if (strings_are_ended(&table->file))
 		index_units(table);
 	return table;
+}
+
+bool line_table_is_unreadable(const struct line_table *table)
+{
+	return table->is_unreadable;
 }
 
 bool line_table_find(struct line_table *table, uint64_t address, struct source_line *out)
@@ -96,6 +105,7 @@ void line_table_free(struct line_table *table)
 		return;
 	dwarf_end(table->dwarf);
 	elf_file_close(&table->file);
+	arena_release(&table->unpacked);
 	array_release(&table->ranges);
 	free(table);
 }

@@ -14,6 +14,9 @@ struct line_table;
 /* Takes over `file`. The table is empty if that is closed or has no DWARF. */
 struct line_table *line_table_new(struct elf_file *file);
 
+/* Is it empty because the DWARF could not be unpacked? */
+bool line_table_is_unreadable(const struct line_table *table);
+
 bool line_table_find(struct line_table *table, uint64_t address, struct source_line *out);
 void line_table_free(struct line_table *table);
 

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 
 /* Has a lock of its own, so that threads load different binaries at once. */
 struct shelf {
@@ -96,6 +97,27 @@ static bool is_later(struct timespec a, struct timespec b)
 	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
+/*
+ * Inodes tell files apart only on one device, and a container's files have their own. A file
+ * under --symfs is a copy in any case.
+ */
+static bool was_replaced(const struct symbol_store *store, const struct recorded_binary *recorded,
+			 const struct stat *status, struct strbuf *warning)
+{
+	const struct file_number *file = &recorded->file;
+
+	if (*store->search.root || !file->inode || file->inode == status->st_ino ||
+	    !is_later(status->st_ctim, recorded->written))
+		return false;
+	if (makedev(file->major, file->minor) == status->st_dev)
+		return true;
+	strbuf_addf(warning,
+		    "'%s' was recorded on another file system and without a build-id; it is taken "
+		    "to be the same build, which --force confirms",
+		    recorded->path);
+	return false;
+}
+
 /* Without a build-id, only its age can tell that a file was rebuilt or moved into place. */
 static bool may_be_rebuilt(const struct symbol_store *store, const struct recorded_binary *recorded,
 			   struct strbuf *warning)
@@ -109,8 +131,7 @@ static bool may_be_rebuilt(const struct symbol_store *store, const struct record
 	char *copy = search_path_copy(&store->search, recorded->path);
 	bool newer = !copy && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
 		     (is_later(status.st_mtim, recorded->written) ||
-		      (recorded->inode && recorded->inode != status.st_ino &&
-		       is_later(status.st_ctim, recorded->written)));
+		      was_replaced(store, recorded, &status, warning));
 
 	if (newer)
 		strbuf_addf(warning,
@@ -150,6 +171,8 @@ struct binary *symbol_store_find(struct symbol_store *store, const struct record
 	if (!shelf->binary)
 		shelf->binary = binary_load(&source, &store->search);
 	pthread_mutex_unlock(&shelf->lock);
+	if (warning->len && *binary_problem(shelf->binary))
+		strbuf_addstr(warning, "; ");
 	strbuf_addstr(warning, binary_problem(shelf->binary));
 	return shelf->binary;
 }

@@ -15,13 +15,19 @@ struct symbol_options {
 	bool force; /* trust a binary with no recorded build-id that is newer than the recording */
 };
 
+/* As the kernel writes it in a map record. Zeroed, it is unknown. */
+struct file_number {
+	uint32_t major, minor; /* of its device */
+	uint64_t inode;
+};
+
 /* What a recording says about a binary. Unknown strings are empty. */
 struct recorded_binary {
 	enum binary_kind kind;
 	const char *path;
 	const char *build_id;
 	const char *kernel_release;
-	uint64_t inode;		 /* 0 if unknown */
+	struct file_number file;
 	struct timespec written; /* when the recording was; zero if unknown */
 };
 

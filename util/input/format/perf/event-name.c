@@ -6,10 +6,10 @@
 
 static const struct generic_event {
 	uint32_t type, config;
-	const char *name, *alias;
+	const char *name, *aliases;
 } generic_events[] = {
-	{ PERF_TYPE_HARDWARE, 0, "cycles", "cpu-cycles" },
-	{ PERF_TYPE_HARDWARE, 1, "instructions" },
+	{ PERF_TYPE_HARDWARE, 0, "cycles", "cpu-cycles,cpu_cycles" },
+	{ PERF_TYPE_HARDWARE, 1, "instructions", "inst_retired" },
 	{ PERF_TYPE_HARDWARE, 2, "cache-references" },
 	{ PERF_TYPE_HARDWARE, 3, "cache-misses" },
 	{ PERF_TYPE_HARDWARE, 4, "branches", "branch-instructions" },
@@ -142,9 +142,23 @@ static void add_counting_terms(struct strbuf *out, struct span terms)
 static struct span usual_name(struct span name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(generic_events); i++)
-		if (generic_events[i].alias && span_is(name, generic_events[i].alias))
+		if (generic_events[i].aliases && is_one_of(name, generic_events[i].aliases))
 			return span_of(generic_events[i].name);
 	return name;
+}
+
+/*
+ * Is it the PMU that an event has when none is named? A hybrid CPU has several, whose events must
+ * stay apart, so only the first can be: not cpu_atom, armv8_pmuv3_1 or either of two Cortex cores.
+ */
+static bool goes_without_saying(struct span pmu, struct span terms)
+{
+	if (is_one_of(pmu, "cpu,cpu_core,software"))
+		return true;
+	/* An event's number means something else on another architecture. */
+	return !span_contains(terms, "=") &&
+	       (is_one_of(pmu, "armv8_pmuv3,armv8_pmuv3_0,cpum_cf") ||
+		(span_starts_with(pmu, "armv") && span_contains(pmu, "_neoverse_")));
 }
 
 /* A name is EVENT, EVENT/TERMS/ or PMU/TERMS/, with modifiers after it or after the terms. */
@@ -158,7 +172,7 @@ void event_meaning(struct strbuf *out, struct span name, const struct perf_event
 		letters = take_modifiers(&terms);
 	add_counting_terms(&counted, terms);
 
-	if (counted.len && !is_one_of(head, "cpu,cpu_core,software"))
+	if (counted.len && !goes_without_saying(head, strbuf_span(&counted)))
 		strbuf_addf(out, "%.*s/", SPAN_ARGS(head));
 	if (!attr || !add_generic_event(out, attr))
 		strbuf_add(out, usual_name(counted.len ? strbuf_span(&counted) : head));
@@ -166,9 +180,29 @@ void event_meaning(struct strbuf *out, struct span name, const struct perf_event
 	strbuf_release(&counted);
 }
 
+static struct span without_modifiers(const char *meaning)
+{
+	return (struct span){ meaning, strcspn(meaning, ":#") };
+}
+
+bool event_is_clock(const char *meaning)
+{
+	return is_one_of(without_modifiers(meaning), "cpu-clock,task-clock");
+}
+
+bool event_is_bpf_wait(const char *meaning)
+{
+	return span_is(without_modifiers(meaning), "offcpu-time");
+}
+
 const char *event_unit(const char *meaning)
 {
-	struct span event = { meaning, strcspn(meaning, ":") };
+	return event_is_clock(meaning) || event_is_bpf_wait(meaning) ? "ns" : "count";
+}
 
-	return is_one_of(event, "cpu-clock,task-clock") ? "ns" : "count";
+uint64_t event_period_at(uint64_t frequency, bool is_clock)
+{
+	const uint64_t second = 1000000000;
+
+	return is_clock && frequency ? second / frequency : 0;
 }

@@ -5,6 +5,7 @@
 #include "util/base/strbuf.h"
 
 #include <linux/perf_event.h>
+#include <stdint.h>
 
 /* Adds a name for an event that was recorded without one. */
 void event_name_from_attr(struct strbuf *out, const struct perf_event_attr *attr);
@@ -17,5 +18,16 @@ void event_meaning(struct strbuf *out, struct span name, const struct perf_event
 
 /* The unit of the periods of an event with this meaning. */
 const char *event_unit(const char *meaning);
+
+bool event_is_clock(const char *meaning);
+
+/* Is it the event of `perf record --off-cpu`? */
+bool event_is_bpf_wait(const char *meaning);
+
+/*
+ * The period of an event that is sampled `frequency` times a second. The kernel fixes that of a
+ * clock, and keeps adjusting any other, for which this gives 0.
+ */
+uint64_t event_period_at(uint64_t frequency, bool is_clock);
 
 #endif

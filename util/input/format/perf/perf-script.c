@@ -1,7 +1,7 @@
 /* The text of `perf script`: for each sample a header line, then its frames, leaf first. */
 #include "util/input/format/perf/object-name.h"
 #include "util/input/format/perf/sampled.h"
-#include "util/input/format/perf/script-line.h"
+#include "util/input/format/perf/script-events.h"
 #include "util/input/formats.h"
 #include "util/pair/names.h"
 #include "util/symbol/demangle.h"
@@ -35,8 +35,8 @@ struct script {
 	struct sample_counts counts;
 	struct task_fields fields;
 
-	struct dict events, paths, printed_symbols, strings;
-	ARRAY(size_t) metrics;		     /* by id in `events` */
+	struct script_events events;
+	struct dict paths, printed_symbols, strings;
 	ARRAY(struct script_object) objects; /* by id in `paths` */
 	ARRAY(struct span) symbols;	     /* by id in `printed_symbols` */
 
@@ -64,6 +64,7 @@ static enum match probe(struct span head)
 	while (nr_lines < PROBED_LINES && span_next(&head, '\n', &line)) {
 		if (!span_trim(line).len || line.at[0] == '#')
 			continue;
+		line = script_without_extras(line);
 		bool is_header = parse_header(line, &header);
 
 		if (is_header ? script_find_frame(header.rest, &frame) && frame.dso.len
@@ -177,21 +178,11 @@ static bool make_frames(struct script *script)
 	return broken;
 }
 
-static size_t metric_of(struct script *script)
-{
-	const struct script_header *header = &script->header;
-	uint32_t id = dict_intern(&script->events, header->event);
-
-	if (id == script->metrics.nr)
-		array_push(&script->metrics, sampled_add_metric(script->sink, header->event, NULL,
-								header->has_period));
-	return script->metrics.at[id];
-}
-
 static void end_sample(struct script *script)
 {
 	const struct script_header *header = &script->header;
 	struct script_frame only;
+	size_t metric;
 
 	if (!script->in_sample)
 		return;
@@ -210,8 +201,10 @@ static void end_sample(struct script *script)
 	task_fields_set(&script->fields, script->sink,
 			&(struct task){ header->pid, header->tid, header->cpu, header->comm,
 					header->comm });
-	sink_add_stack(script->sink, metric_of(script), script->frames.at, script->frames.nr,
-		       (struct cost){ header->has_period ? header->period : 1, 1 });
+	uint64_t weight = script_events_weigh(&script->events, script->sink, header, &metric);
+
+	sink_add_stack(script->sink, metric, script->frames.at, script->frames.nr,
+		       (struct cost){ weight, 1 });
 }
 
 static int start_sample(struct script *script, struct span line, struct error *err)
@@ -222,13 +215,16 @@ static int start_sample(struct script *script, struct span line, struct error *e
 
 	end_sample(script);
 	strbuf_reset(&script->line);
-	strbuf_add(&script->line, span_trim(line));
+	strbuf_add(&script->line, line);
 	script_parse_header(strbuf_span(&script->line), &script->header);
 	script->steps.nr = 0;
 	script->in_sample = header->is_sample;
 	if (!script->in_sample)
 		return 0;
 
+	if (header->lacks_task)
+		return error_set(err, "the sample lacks its comm or its tid; print it with 'perf "
+				      "script -F +comm,+tid'");
 	if (!header->has_cpu && (script->filter.cpus.nr || sink_wants(sink, FIELD_CPU)))
 		lacking = "cpu";
 	if (!header->has_time && script->filter.times.nr)
@@ -238,13 +234,14 @@ static int start_sample(struct script *script, struct span line, struct error *e
 	if (lacking)
 		return error_set(err, "the sample has no %s; print it with 'perf script -F +%s'",
 				 lacking, lacking);
-	if (script->metrics.nr > MOST_EVENTS)
+	if (script->events.list.nr > MOST_EVENTS)
 		return error_set(err, "there are more events than the limit of %d", MOST_EVENTS);
 	return 0;
 }
 
-static void read_comment(struct sink *sink, struct span line)
+static void read_comment(struct script *script, struct span line)
 {
+	struct sink *sink = script->sink;
 	struct span key, value = span_skip(line, 1);
 
 	span_next(&value, ':', &key);
@@ -260,9 +257,12 @@ static void read_comment(struct sink *sink, struct span line)
 		sampled_note_release(sink, value);
 	else if (span_is(key, "perf version"))
 		sampled_note_version(sink, value);
+	else if (span_is(key, "event"))
+		script_events_describe(&script->events, value);
 }
 
-/* What -F +srcline prints under a frame: "  file.c:12", or "  libc.so.6[1234]". */
+/* What -F +srcline prints under a frame: "  file.c:12", "  file.c:12 (inlined)" or "
+ * libc.so.6[1234]". */
 static bool is_source_line(struct span line)
 {
 	return line.len > 2 && span_starts_with(line, "  ") && line.at[2] != ' ' &&
@@ -273,7 +273,7 @@ static int read_line(struct script *script, const struct source *source, struct 
 		     struct error *err)
 {
 	bool unterminated = source->at_end && line.at + line.len == source->window.at;
-	struct span text = span_trim(line);
+	struct span text = span_trim(script_without_extras(line));
 	struct script_header header;
 	struct script_frame frame;
 
@@ -284,18 +284,22 @@ static int read_line(struct script *script, const struct source *source, struct 
 	} else if (memchr(text.at, '\r', text.len)) {
 		sink_skip_line(script->sink, source->line, "lines must end in LF, not in CR alone");
 	} else if (line.at[0] == '#') {
-		read_comment(script->sink, text);
+		read_comment(script, span_trim(line));
+	} else if (script_is_extra(line, script->in_sample && script->steps.nr)) {
+		return 0;
 	} else if (unterminated && !span_ends_with(text, ")")) {
 		script->in_sample &= script->steps.nr || script->header.rest.len;
 		sink_skip_line(script->sink, source->line, "the line is cut short");
-	} else if (parse_header(line, &header)) {
-		return start_sample(script, line, err);
+	} else if (line.at[0] != '\t' && script_parse_header(text, &header)) {
+		return start_sample(script, text, err);
 	} else if (script->in_sample && script_parse_frame(text, &frame)) {
 		add_step(script, &frame);
 		return check_stack_depth(script->steps.nr, err);
 	} else if (!script->in_sample || !is_source_line(line)) {
 		sink_skip_line(script->sink, source->line,
 			       "the line is no frame of a sample, and no 'COMM TID ... EVENT:'");
+	} else if (script->steps.nr && span_ends_with(text, " (inlined)")) {
+		array_last(&script->steps).inlined = true;
 	}
 	return 0;
 }
@@ -326,7 +330,8 @@ static int place_filter(struct sample_filter *filter, struct source *source, str
 	int ret;
 
 	while ((ret = source_line(source, &line, err)) > 0)
-		if (!span_starts_with(line, "#") && parse_header(line, &header) && header.is_sample)
+		if (!span_starts_with(line, "#") && !script_is_extra(line, false) &&
+		    parse_header(script_without_extras(line), &header) && header.is_sample)
 			interval_cover(&samples, header.time);
 	sample_filter_place(filter, samples);
 	if (ret == 0 && source_rewind(source, err) < 0)
@@ -349,6 +354,7 @@ static int read_samples(struct script *script, struct source *source, struct err
 		return -1;
 	end_sample(script);
 	describe_objects(script);
+	script_events_check(&script->events, script->sink);
 	return sampled_conclude(script->sink, &script->counts, false, err);
 }
 
@@ -359,12 +365,11 @@ static int read_perf_script(struct source *source, struct sink *sink, struct err
 
 	sample_filter_release(&script.filter);
 	task_fields_release(&script.fields);
-	dict_release(&script.events);
+	script_events_release(&script.events);
 	dict_release(&script.paths);
 	dict_release(&script.printed_symbols);
 	dict_release(&script.strings);
 	array_release(&script.symbols);
-	array_release(&script.metrics);
 	array_release(&script.objects);
 	array_release(&script.steps);
 	array_release(&script.frames);

@@ -54,6 +54,8 @@ size_t sampled_add_metric(struct sink *sink, struct span name, const struct perf
 	if (!name.len && attr)
 		event_name_from_attr(&shown, attr);
 	event_meaning(&meaning, strbuf_span(&shown), attr);
+	if (event_is_bpf_wait(strbuf_str(&meaning)))
+		metric.records = RECORD_WAIT;
 	metric.unit = has_periods ? event_unit(strbuf_str(&meaning)) : "samples";
 
 	array_for_each(series, &sink->hist->series) {

@@ -1,6 +1,7 @@
 #include "util/input/format/perf/data/events.h"
 
 #include "util/base/compiler.h"
+#include "util/input/format/perf/event-name.h"
 
 #define WORD sizeof(uint64_t)
 
@@ -12,11 +13,37 @@ static bool samples_each_switch(const struct perf_event_attr *attr)
 	       !attr->freq && attr->sample_period == 1 && (attr->sample_type & needed) == needed;
 }
 
+/* With `freq`, what the attribute holds in the place of the period is the frequency. */
+static void settle_period(struct event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
+	bool is_clock =
+		attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
+						     attr->config == PERF_COUNT_SW_TASK_CLOCK);
+	bool is_read =
+		(attr->sample_type & PERF_SAMPLE_READ) && (attr->read_format & PERF_FORMAT_ID);
+	uint64_t fixed =
+		attr->freq ? event_period_at(attr->sample_freq, is_clock) : attr->sample_period;
+
+	event->has_periods = fixed || is_read || (attr->sample_type & PERF_SAMPLE_PERIOD);
+	event->period = fixed ? fixed : 1;
+}
+
+void event_note_name(struct event *event, const char *name)
+{
+	event->embeds_waits = event->attr.type == PERF_TYPE_SOFTWARE &&
+			      event->attr.config == PERF_COUNT_SW_BPF_OUTPUT &&
+			      (event->attr.sample_type & PERF_SAMPLE_RAW) &&
+			      event_is_bpf_wait(name);
+	event->has_periods |= event->embeds_waits;
+}
+
 void event_list_add(struct event_list *list, struct span attr, struct span ids)
 {
 	struct event *event = array_add(&list->events);
 
 	memcpy(&event->attr, attr.at, MIN(attr.len, sizeof(event->attr)));
+	settle_period(event);
 	event->samples_each_switch = samples_each_switch(&event->attr);
 	list->has_switch_samples |= event->samples_each_switch;
 	list->has_switch_records |= event->attr.context_switch;
@@ -94,6 +121,27 @@ ALWAYS_INLINE void take_counters(struct cursor *cursor, uint64_t format, struct 
 		sample->counters.len = 0;
 }
 
+/* The sample itself describes the BPF program that wrote it. The stack becomes its tail. */
+static bool take_embedded_wait(struct sample *sample, uint64_t fields)
+{
+	struct cursor tail = { sample->tail };
+
+	if (fields & PERF_SAMPLE_CALLCHAIN)
+		take_array(&tail, take_u64(&tail), WORD);
+	struct cursor raw = { take_bytes(&tail, take_u32(&tail)) };
+
+	sample->mode = PERF_RECORD_MISC_USER;
+	sample->pid = take_u32(&raw);
+	sample->tid = take_u32(&raw);
+	sample->period = take_u64(&raw);
+	sample->tail = raw.rest;
+	struct cursor chain = { take_array(&raw, take_u64(&raw), WORD) };
+
+	take_u64(&chain); /* the marker of user code */
+	sample->ip = take_u64(&chain);
+	return !raw.overrun;
+}
+
 bool sample_parse(const struct event_list *list, const struct record *record, struct sample *out)
 {
 	struct cursor body = { record->body };
@@ -101,7 +149,8 @@ bool sample_parse(const struct event_list *list, const struct record *record, st
 	out->event = event_of_sample(list, record->body);
 	if (out->event == NO_ID)
 		return false;
-	const struct perf_event_attr *attr = &list->events.at[out->event].attr;
+	const struct event *event = &list->events.at[out->event];
+	const struct perf_event_attr *attr = &event->attr;
 	uint64_t fields = attr->sample_type;
 
 	out->mode = record_mode(record);
@@ -117,12 +166,12 @@ bool sample_parse(const struct event_list *list, const struct record *record, st
 		out->cpu = take_u32(&body);
 		take_u32(&body);
 	}
-	out->period = fields & PERF_SAMPLE_PERIOD ? take_u64(&body) : attr->sample_period;
+	out->period = fields & PERF_SAMPLE_PERIOD ? take_u64(&body) : event->period;
 	out->counters.len = 0;
 	if (fields & PERF_SAMPLE_READ)
 		take_counters(&body, attr->read_format, out);
 	out->tail = take_bytes(&body, body.rest.len);
-	return !body.overrun;
+	return !body.overrun && (!event->embeds_waits || take_embedded_wait(out, fields));
 }
 
 static struct span take_branches(struct cursor *cursor, uint64_t kinds)
@@ -136,11 +185,11 @@ static struct span take_branches(struct cursor *cursor, uint64_t kinds)
 	return kinds & PERF_SAMPLE_BRANCH_CALL_STACK ? branches : (struct span){ 0 };
 }
 
-bool sample_parse_stacks(const struct perf_event_attr *attr, struct span tail,
-			 struct sample_stacks *out)
+bool sample_parse_stacks(const struct event *event, struct span tail, struct sample_stacks *out)
 {
+	const struct perf_event_attr *attr = &event->attr;
 	struct cursor cursor = { tail };
-	uint64_t fields = attr->sample_type;
+	uint64_t fields = event->embeds_waits ? PERF_SAMPLE_CALLCHAIN : attr->sample_type;
 
 	*out = (struct sample_stacks){ 0 };
 	if (fields & PERF_SAMPLE_CALLCHAIN)

@@ -11,7 +11,10 @@ struct event {
 	struct perf_event_attr attr;
 	const char *name; /* NULL unless an update record gave one */
 	uint64_t nr_samples;
+	uint64_t period;  /* of a sample that states none */
+	bool has_periods; /* or else its samples can only be counted */
 	bool samples_each_switch;
+	bool embeds_waits; /* a sample's thread, period and stack are in its raw data */
 };
 
 /* A zeroed list is empty. */
@@ -35,6 +38,9 @@ static inline bool event_starts_waits(const struct event_list *list, uint32_t ev
 
 /* `attr` may be shorter or longer than the one known here. `ids` holds 8 bytes for each. */
 void event_list_add(struct event_list *list, struct span attr, struct span ids);
+
+/* Only its name tells the event of `perf record --off-cpu` from any other output of BPF. */
+void event_note_name(struct event *event, const char *name);
 
 /* The index of the event with this id, or NO_ID. */
 uint32_t event_list_find(const struct event_list *list, uint64_t id);
@@ -64,8 +70,7 @@ struct sample_stacks {
 
 /* These return false if the record is malformed or of no known event. */
 bool sample_parse(const struct event_list *list, const struct record *record, struct sample *out);
-bool sample_parse_stacks(const struct perf_event_attr *attr, struct span tail,
-			 struct sample_stacks *out);
+bool sample_parse_stacks(const struct event *event, struct span tail, struct sample_stacks *out);
 
 /* What ends a kernel record that is no sample. */
 struct record_stamp {

@@ -237,7 +237,7 @@ static uint32_t add_jit_dso(struct machine *machine, uint32_t pid)
 }
 
 static void map_user(struct machine *machine, uint32_t thread, struct map map, struct span path,
-		     const char *build_id, uint64_t inode)
+		     const char *build_id, struct file_number file)
 {
 	struct process *process = machine_process(machine, thread);
 	struct address_space *space = &process->space;
@@ -253,7 +253,7 @@ static void map_user(struct machine *machine, uint32_t thread, struct map map, s
 		map.dso = path.len ? add_dso(machine, DSO_NAMELESS, path, path, "") : UNKNOWN_DSO;
 	} else {
 		map.dso = add_dso(machine, DSO_FILE, path, path, build_id);
-		machine->dsos.at[map.dso].inode = inode;
+		machine->dsos.at[map.dso].file = file;
 		if (map.executable && process->has_just_execed) {
 			process->program = map.dso;
 			process->has_just_execed = false;
@@ -282,7 +282,7 @@ static void apply_mmap(struct machine *machine, const struct record *record, str
 	uint32_t pid = take_u32(body), tid = take_u32(body);
 	struct map map = { .executable = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
 	struct strbuf build_id = { 0 };
-	uint64_t inode = 0;
+	struct file_number file = { 0 };
 
 	take_range(body, &map, false);
 	map.offset = take_u64(body);
@@ -294,8 +294,8 @@ static void apply_mmap(struct machine *machine, const struct record *record, str
 					(struct span){ id.at + 4, MIN((unsigned char)id.at[0],
 								      LONGEST_BUILD_ID) });
 		else if (id.len)
-			memcpy(&inode, id.at + 8, sizeof(inode)); /* after the device */
-		take_u64(body);					  /* protection and flags */
+			memcpy(&file, id.at, sizeof(file));
+		take_u64(body); /* protection and flags */
 	}
 	struct span path = take_last_text(body);
 
@@ -303,7 +303,7 @@ static void apply_mmap(struct machine *machine, const struct record *record, str
 		map_kernel(machine, map, path, strbuf_str(&build_id));
 	else if (!body->overrun && record_mode(record) < PERF_RECORD_MISC_GUEST_KERNEL)
 		map_user(machine, machine_thread(machine, pid, tid), map, path,
-			 strbuf_str(&build_id), inode);
+			 strbuf_str(&build_id), file);
 	strbuf_release(&build_id);
 }
 

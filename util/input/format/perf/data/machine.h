@@ -4,6 +4,7 @@
 
 #include "util/base/dict.h"
 #include "util/input/format/perf/data/record.h"
+#include "util/symbol/store.h"
 
 struct map {
 	uint64_t start, end;
@@ -35,8 +36,8 @@ struct dso {
 	const char *name;     /* for the report */
 	const char *path;     /* for finding its build-id and its symbols */
 	const char *build_id; /* empty unless its map record had one */
-	uint64_t inode;	      /* 0 if unknown */
-	uint64_t nr_samples;  /* of the processes that ran it as their program */
+	struct file_number file;
+	uint64_t nr_samples; /* of the processes that ran it as their program */
 };
 
 #define UNKNOWN_DSO 0

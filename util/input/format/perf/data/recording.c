@@ -121,7 +121,8 @@ static uint64_t time_of(const struct recording *recording, struct record *record
 	if (record->type != PERF_RECORD_SAMPLE) {
 		time = record_stamp(events, record).time;
 	} else if (sample_parse(events, record, &sample)) {
-		if (!recording->keeps_tails && !event_starts_waits(events, sample.event))
+		if (!recording->keeps_tails && !event_starts_waits(events, sample.event) &&
+		    !events->events.at[sample.event].embeds_waits)
 			record->body.len -= sample.tail.len;
 		/* Where only samples have a time, the order of the file is all there is. */
 		if (events->events.at[0].attr.sample_id_all)

@@ -160,15 +160,15 @@ static void check_fields(struct replay *replay, uint64_t fields)
 		replay->lacking = "its samples have no time for --time; record with --timestamp";
 }
 
-static bool add_callers(struct replay *replay, const struct perf_event_attr *attr,
+static bool add_callers(struct replay *replay, const struct event *event,
 			const struct sample *sample)
 {
 	struct sample_stacks stacks;
 
-	if (!sample_parse_stacks(attr, sample->tail, &stacks))
+	if (!sample_parse_stacks(event, sample->tail, &stacks))
 		return false;
 	replay->counts.with_chain += stacks.chain.len || stacks.branches.len || stacks.stack.len;
-	callchain_add_callers(&replay->current.chain, &replay->builder, attr, &stacks);
+	callchain_add_callers(&replay->current.chain, &replay->builder, &event->attr, &stacks);
 	return true;
 }
 
@@ -201,7 +201,7 @@ static bool play_sample(struct replay *replay, const struct record *record)
 	charge->owner = tally_owner(&replay->tally, thread, sample.cpu);
 	callchain_start(&charge->chain, &replay->resolver, thread, &sample);
 	if (starts_wait || sampled_wants_callers(replay->sink))
-		whole = add_callers(replay, &event->attr, &sample);
+		whole = add_callers(replay, event, &sample);
 	if (starts_wait)
 		start_wait(replay, charge, sample.time);
 	settle_or_defer(replay, charge);

@@ -56,7 +56,7 @@ static struct binary *binary_of(struct resolver *resolver, uint32_t id, enum bin
 		.path = path_of(resolver, dso),
 		.build_id = build_id_of(resolver, dso),
 		.kernel_release = setup_text(resolver->setup, FEATURE_RELEASE),
-		.inode = dso->inode,
+		.file = dso->file,
 		.written = resolver->setup->written,
 	};
 	struct strbuf warning = { 0 };
@@ -146,6 +146,19 @@ static struct span keep_text(struct resolver *resolver)
 	return dict_key(&resolver->strings, id);
 }
 
+/* Says it once for each object. `unreadable` may be NULL. */
+static void warn_of_dwarf(struct resolver *resolver, uint32_t dso, const char *unreadable,
+			  const char *loss)
+{
+	if (!unreadable || use_of(resolver, dso)->warned_of_dwarf)
+		return;
+	use_of(resolver, dso)->warned_of_dwarf = true;
+	sink_warn(resolver->sink,
+		  "the compressed DWARF in '%s' cannot be read, so %s; try 'objcopy "
+		  "--decompress-debug-sections'",
+		  unreadable, loss);
+}
+
 static void add_lines(struct resolver *resolver, const struct place *place, struct frame *frame)
 {
 	struct source_line line;
@@ -161,6 +174,9 @@ static void add_lines(struct resolver *resolver, const struct place *place, stru
 			    place->address - place->symbol->start);
 		frame->srcline = keep_text(resolver);
 	}
+	if (place->binary)
+		warn_of_dwarf(resolver, place->dso, binary_unreadable_lines(place->binary),
+			      "source lines are missing");
 }
 
 static uint32_t frame_at(struct resolver *resolver, const struct place *place)
@@ -253,8 +269,13 @@ struct binary *resolver_binary(struct resolver *resolver, uint32_t thread, uint6
 {
 	const struct map *map =
 		address_space_find(machine_space(resolver->machine, thread), address);
+	struct binary *binary =
+		map && map->executable ? find_in_elf(resolver, map, address, linked) : NULL;
 
-	return map && map->executable ? find_in_elf(resolver, map, address, linked) : NULL;
+	if (binary)
+		warn_of_dwarf(resolver, map->dso, binary_unreadable_frames(binary),
+			      "callers may be missing");
+	return binary;
 }
 
 static void describe_program(const struct resolver *resolver, const struct dso *dso)

@@ -8,7 +8,7 @@
 #include "util/symbol/binary.h"
 
 struct dso_use {
-	bool searched, has_frames;
+	bool searched, has_frames, warned_of_dwarf;
 	struct binary *binary;
 };
 

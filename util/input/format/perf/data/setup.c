@@ -71,6 +71,10 @@ static void read_event_names(struct setup *setup, struct cursor *content)
 		strlist_add(&setup->event_names, take_string(content));
 		take_array(content, nr_ids, sizeof(uint64_t));
 	}
+	if (setup->event_names.nr != setup->events.events.nr)
+		return;
+	for (size_t i = 0; i < setup->events.events.nr; i++)
+		event_note_name(&setup->events.events.at[i], setup_event_name(setup, i));
 }
 
 static bool is_text(uint64_t feature)
@@ -120,11 +124,14 @@ static void read_attr(struct setup *setup, struct cursor *body)
 static void read_update(struct setup *setup, struct cursor *body)
 {
 	uint64_t kind = take_u64(body);
-	uint32_t event = event_list_find(&setup->events, take_u64(body));
+	uint32_t id = event_list_find(&setup->events, take_u64(body));
 
-	if (kind == UPDATE_OF_NAME && event != NO_ID)
-		setup->events.events.at[event].name =
-			dict_string(&setup->strings, take_last_text(body));
+	if (kind != UPDATE_OF_NAME || id == NO_ID)
+		return;
+	struct event *event = &setup->events.events.at[id];
+
+	event->name = dict_string(&setup->strings, take_last_text(body));
+	event_note_name(event, event->name);
 }
 
 bool setup_add_record(struct setup *setup, const struct record *record)

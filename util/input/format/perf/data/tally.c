@@ -36,11 +36,12 @@ static size_t metric_of(struct tally *tally, uint32_t event)
 
 	while (tally->metrics.nr <= event) {
 		size_t next = tally->metrics.nr;
+		const struct event *added = &setup->events.events.at[next];
 
 		array_push(&tally->metrics,
 			   sampled_add_metric(tally->resolver->sink,
-					      span_of(setup_event_name(setup, next)),
-					      &setup->events.events.at[next].attr, true));
+					      span_of(setup_event_name(setup, next)), &added->attr,
+					      added->has_periods));
 	}
 	return tally->metrics.at[event];
 }
