@@ -3,7 +3,6 @@
 #include "util/base/alloc.h"
 #include "util/symbol/elf-plt.h"
 #include "util/symbol/elf-symbols.h"
-#include "util/symbol/elf-unpack.h"
 #include "util/symbol/host.h"
 #include "util/symbol/symbol-lists.h"
 
@@ -53,7 +52,7 @@ static void read_elf(struct binary *binary, const struct binary_source *source,
 		binary->symbols_path = must_strdup(symbols.path);
 		binary->has_separate_frames = elf_file_has(&symbols.file, ".debug_frame") &&
 					      !elf_file_has(&code->file, ".debug_frame");
-		binary->has_unreadable_frames = elf_has_unreadable_frames(&symbols.file);
+		binary->has_unreadable_frames = elf_file_has_unreadable_frames(&symbols.file);
 		elf_add_symbols(&binary->symbols, &symbols.file, ".symtab");
 	}
 	located_release(&symbols);

@@ -2,6 +2,7 @@
 #ifndef UTIL_SYMBOL_ELF_FILE_H
 #define UTIL_SYMBOL_ELF_FILE_H
 
+#include "util/base/arena.h"
 #include "util/base/strbuf.h"
 
 #include <gelf.h>
@@ -25,6 +26,12 @@ int elf_file_machine(const struct elf_file *file);
 /* The section of this name, provided that the file holds its contents; else NULL. */
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header);
 bool elf_file_has(const struct elf_file *file, const char *section);
+
+/* Unpacks the DWARF that lines need, into `memory`, for libdw to find. False if it cannot. */
+bool elf_file_unpack_lines(const struct elf_file *file, struct arena *memory);
+
+/* Does it have a .debug_frame that libdwfl, which opens the file anew, cannot unpack? */
+bool elf_file_has_unreadable_frames(const struct elf_file *file);
 
 void elf_file_close(struct elf_file *file);
 

@@ -2,7 +2,6 @@
 
 #include "util/base/alloc.h"
 #include "util/base/array.h"
-#include "util/symbol/elf-unpack.h"
 
 #include <elfutils/libdw.h>
 
@@ -69,7 +68,8 @@ struct line_table *line_table_new(struct elf_file *file)
 
 	table->file = *file;
 	*file = (struct elf_file){ 0 };
-	table->is_unreadable = table->file.elf && !elf_unpack_lines(&table->file, &table->unpacked);
+	table->is_unreadable =
+		table->file.elf && !elf_file_unpack_lines(&table->file, &table->unpacked);
 	if (table->file.elf && !table->is_unreadable)
 		table->dwarf = dwarf_begin_elf(table->file.elf, DWARF_C_READ, NULL);
 	if (!table->dwarf)
