@@ -133,7 +133,7 @@ static void take_runs(struct work *work, const struct reading *reading)
 	}
 	side_list_release(&whole);
 	if (!work->engine->sources.options.read_again)
-		readings_release(&work->engine->readings);
+		readings_forget(&work->engine->readings);
 }
 
 static int check_sides(const struct work *work, struct error *err)
@@ -193,14 +193,18 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 
 	comparison->keys.layout = inquiry->key;
 	answer->pair = sides_pair(question);
-	if (!question->comparator) {
+	if (!question->comparator && inquiry->detailed.nr == inquiry->key.nr) {
 		comparison->sides = work->detailed.sides;
 		work->detailed.sides = (side_list){ 0 };
 		return build(comparison, inquiry, err);
 	}
 	work->detailed.keys.layout = inquiry->detailed;
 	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
-	if (build(comparison, inquiry, err) < 0 || build(&work->detailed, inquiry, err) < 0)
+	if (build(comparison, inquiry, err) < 0)
+		return -1;
+	if (!question->comparator)
+		return 0;
+	if (build(&work->detailed, inquiry, err) < 0)
 		return -1;
 	answer->comparator =
 		comparator_build(comparison, &work->detailed, &question->comparator->plan,

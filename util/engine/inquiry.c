@@ -59,6 +59,12 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 	if (question->comparator &&
 	    comparator_plan_extend_key(&question->comparator->plan, &inquiry->detailed, err) < 0)
 		return -1;
+	if ((question->needs & NEEDS_ADDRESSES) &&
+	    (offered_fields(sources) & FIELD_BIT(FIELD_SYMBOL))) {
+		key_layout_add_id(&inquiry->detailed, FIELD_DSO);
+		key_layout_add_id(&inquiry->detailed, FIELD_SYMBOL);
+		key_layout_add_id(&inquiry->detailed, FIELD_ADDRESS);
+	}
 	inquiry->request.key = inquiry->detailed;
 	return 0;
 }

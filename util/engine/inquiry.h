@@ -14,7 +14,7 @@ struct inquiry {
 
 	/* These need the inputs. */
 	struct key_layout key;	    /* of the rows */
-	struct key_layout detailed; /* that, and what a comparison tree needs */
+	struct key_layout detailed; /* that, and what a comparison tree or NEEDS_ADDRESSES needs */
 	struct request request;	    /* by that key, and then by the field to split by */
 };
 

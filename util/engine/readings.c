@@ -153,11 +153,16 @@ void reading_add_warnings(const struct reading *reading, const struct request *r
 				strlist_add_once(out, span_of(*warning));
 }
 
-void readings_release(struct readings *readings)
+void readings_forget(struct readings *readings)
 {
 	array_for_each(reading, &readings->list)
 		reading_release(reading);
 	array_release(&readings->list);
+}
+
+void readings_release(struct readings *readings)
+{
+	readings_forget(readings);
 	symbol_store_free(readings->symbols);
 	free(readings->records);
 	readings->symbols = NULL;

@@ -40,7 +40,10 @@ const struct reading *readings_get(struct readings *readings, struct sources *so
 void reading_add_warnings(const struct reading *reading, const struct request *request,
 			  strlist *out);
 
-/* Frees what was read. A later request starts afresh, but does not count as the first. */
+/* Frees what was read, but not the binaries that its objects point to. */
+void readings_forget(struct readings *readings);
+
+/* Frees those too. A later request starts afresh, but does not count as the first. */
 void readings_release(struct readings *readings);
 
 #endif

@@ -24,6 +24,8 @@ static const struct {
 	[FIELD_CONFIG] = { "config", "Config" },
 	[FIELD_CLUSTER] = { "cluster", "Cluster" },
 	[FIELD_PKG] = { "pkg", "Package" },
+	[FIELD_FUNCTION] = { "function", "Function" },
+	[FIELD_ADDRESS] = { "(address)", "Address" },
 	[FIELD_NODES] = { "(nodes)", "Nodes" },
 	[FIELD_WINDOW] = { "(window)", "Window" },
 	[FIELD_MEASURE] = { "measure", "Whole run" },

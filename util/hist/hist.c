@@ -60,7 +60,16 @@ void hist_add_object(struct hist *hist, const struct object *object)
 			   .path = arena_copy(&hist->names, span_of(object->path)),
 			   .build_id = arena_copy(&hist->names, span_of(object->build_id)),
 			   .is_main = object->is_main,
+			   .binary = object->binary,
 		   });
+}
+
+const struct object *hist_find_object(const struct hist *hist, struct span name)
+{
+	array_for_each(object, &hist->objects)
+		if (span_is(name, object->path) || span_is(name, basename(object->path)))
+			return object;
+	return NULL;
 }
 
 void hist_mark_origin(struct hist *hist, uint32_t key, char origin)

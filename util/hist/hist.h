@@ -27,8 +27,9 @@ struct time_range {
 /* A binary that samples fell in. */
 struct object {
 	const char *path;
-	const char *build_id; /* in hex; empty if none was recorded */
-	bool is_main;	      /* the executable of the command that was recorded */
+	const char *build_id;  /* in hex; empty if none was recorded */
+	bool is_main;	       /* the executable of the command that was recorded */
+	struct binary *binary; /* NULL if it was not loaded; it lasts as long as its symbol store */
 };
 
 struct hist {
@@ -57,6 +58,9 @@ struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node);
 
 /* Copies it, unless one with the same path is known. */
 void hist_add_object(struct hist *hist, const struct object *object);
+
+/* The object that a key's FIELD_DSO names, or NULL. */
+const struct object *hist_find_object(const struct hist *hist, struct span name);
 
 void hist_mark_origin(struct hist *hist, uint32_t key, char origin);
 void hist_cover_time(struct hist *hist, number start, number end);

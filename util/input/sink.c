@@ -167,6 +167,8 @@ static void select_frame(struct sink *sink, const struct frame *frames, size_t n
 	sink->fields[FIELD_SYMBOL] = frames[i].symbol;
 	sink->fields[FIELD_SRCLINE] = frames[i].srcline;
 	sink->fields[FIELD_SRCFILE] = frames[i].srcfile;
+	sink->fields[FIELD_FUNCTION] = frames[i].function;
+	sink->fields[FIELD_ADDRESS] = frames[i].address;
 	sink->fields[FIELD_PARENT] = i + 1 < nr_frames ? frames[i + 1].symbol : span_of(NO_CALLER);
 }
 

@@ -41,7 +41,7 @@ struct sink {
 struct frame {
 	struct span symbol; /* UNRESOLVED if the address has none */
 	struct span dso;    /* the path; the key takes its base name */
-	struct span srcline, srcfile;
+	struct span srcline, srcfile, function, address;
 	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
 };
 

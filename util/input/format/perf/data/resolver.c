@@ -181,7 +181,10 @@ static void add_lines(struct resolver *resolver, const struct place *place, stru
 
 static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 {
-	bool by_address = wants_lines(resolver->sink) && (place->binary || place->symbol);
+	bool wants_address =
+		sink_wants(resolver->sink, FIELD_ADDRESS) && place->symbol && place->origin == '.';
+	bool by_address =
+		wants_address || (wants_lines(resolver->sink) && (place->binary || place->symbol));
 	uint64_t key[] = { place->dso, (uint64_t)place->origin, (uintptr_t)place->symbol,
 			   by_address ? place->address : 0 };
 	uint32_t id = dict_intern(&resolver->places, BYTES_OF(key));
@@ -198,6 +201,10 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	if (place->symbol) {
 		symbol_demangle(&resolver->text, place->symbol->name);
 		frame.symbol = keep_text(resolver);
+	}
+	if (wants_address) {
+		strbuf_addf(&resolver->text, "%" PRIx64, place->address);
+		frame.address = keep_text(resolver);
 	}
 	if (wants_lines(resolver->sink))
 		add_lines(resolver, place, &frame);
@@ -314,7 +321,8 @@ void resolver_describe_objects(const struct resolver *resolver)
 		if (resolver->uses.at[id].has_frames)
 			hist_add_object(resolver->sink->hist,
 					&(struct object){ dso->name, build_id_of(resolver, dso),
-							  id == main_dso });
+							  id == main_dso,
+							  resolver->uses.at[id].binary });
 	}
 	if (main_dso != UNKNOWN_DSO)
 		describe_program(resolver, &machine->dsos.at[main_dso]);

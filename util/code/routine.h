@@ -1,0 +1,59 @@
+/* A routine is a function of a binary with its clones and its cold part. */
+#ifndef UTIL_CODE_ROUTINE_H
+#define UTIL_CODE_ROUTINE_H
+
+#include "util/code/instruction.h"
+#include "util/hist/side.h"
+
+struct routine {
+	struct binary *binary;
+	const char *name; /* as symbol_stable_name() gives it, and so as a row shows it */
+	ARRAY(const struct symbol *) parts;
+};
+
+enum code_change {
+	CODE_UNKNOWN, /* a binary is missing, or cannot be read */
+	CODE_SAME,
+	CODE_CHANGED,
+	CODE_NEW,
+	CODE_GONE,
+};
+
+/* Two builds of one object. It finds routines and compares them on demand, each only once. */
+struct build_pair;
+
+struct build_pair *build_pair_new(struct binary *old, struct binary *new);
+void build_pair_free(struct build_pair *pair);
+
+/* One routine in both builds. It lasts as long as their pair. */
+struct routine_pair {
+	const struct routine *sides[2]; /* old and new; NULL where the build has none */
+	enum code_change change;
+};
+
+/* By an address in the old build (side 0) or the new one (1). NULL if no symbol covers it. */
+const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint64_t address);
+
+/* By a stable name, such as an instruction's target. NULL if neither build has it. */
+const struct routine_pair *build_pair_named(struct build_pair *pair, const char *name);
+
+/* The instructions of all its parts, the main one first. The pair owns them. NULL if unreadable. */
+const struct listing *build_pair_listing(struct build_pair *pair, const struct routine *routine);
+
+/* The objects of two sides that are builds of the same thing. Zeroed, it is empty. */
+struct builds {
+	ARRAY(struct build_pair *) pairs;
+};
+
+/* Pairs their binaries as their objects pair: by name, by stem, or as the main program. */
+void builds_pair(struct builds *builds, const struct side *old, const struct side *new);
+
+/* The pair that has this binary on this side (0 or 1), or NULL. */
+struct build_pair *builds_find(const struct builds *builds, int side, const struct binary *binary);
+
+/* The two may be one and the same. */
+struct binary *build_pair_binary(const struct build_pair *pair, int side);
+
+void builds_release(struct builds *builds);
+
+#endif
