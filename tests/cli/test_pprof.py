@@ -129,6 +129,11 @@ def test_frames_that_the_profile_drops(tmp_path):
         "user": 1, "alloc_kept": 2, "realloc": 4, "under": 8}
 
 
+def test_the_unresolved_share_is_that_of_the_table(tmp_path):
+    path = write(tmp_path / "p", profile([("work", [5]), ("", [2])], [("goroutine", "count")]))
+    assert report("--report", path)["warnings"][0].startswith("29% of")
+
+
 def test_a_profile_without_symbols_or_stacks(tmp_path):
     document = report("--report", write(tmp_path / "p", profile([("?", [1, 5]), ("", [1, 2])])))
     assert values(document) == {"[app]": 5, "[unresolved]": 2}

@@ -68,6 +68,12 @@ def test_any_header_without_padding(tmp_path):
         "all": "123", "wait": "2 ms"}
 
 
+@pytest.mark.parametrize("content", [binary(STATS, ENTRIES), as_text(LINES)])
+def test_one_line_for_each_entry(tmp_path, content):
+    assert cells("--report", "--metric", "entries", "--columns", "summary",
+                 write(tmp_path / "run", content)) == [[text, name] for name, text in LINES.items()]
+
+
 def test_gauges(tmp_path):
     lines = {"queue": "max 4 | avg 1.8 (27 samples)", "over": "max 3 GiB | avg 2 GiB | count 9"}
     assert summaries(write(tmp_path / "run", as_text(lines))) == lines

@@ -174,7 +174,8 @@ static void add_words(const struct cell *cell, struct strbuf *out)
 static bool has_formatter(const struct row *row, size_t side)
 {
 	static const char *const worded[] = { METRIC_BYTES,    METRIC_TIME,  METRIC_STREAM_DELAY,
-					      METRIC_HIT_RATE, METRIC_VALUE, METRIC_MEAN_BYTES };
+					      METRIC_HIT_RATE, METRIC_VALUE, METRIC_MEAN_BYTES,
+					      METRIC_ENTRIES };
 	const struct accum *formatters = pooled_in(row, METRIC_FORMATTER, side);
 
 	if (!formatters || formatters->min != formatters->max)

@@ -70,24 +70,23 @@ void warn_of_blind_spots(struct comparison *comparison, const struct table *tabl
 	bool names_objects = key_layout_find(&table->keys->layout, FIELD_DSO) >= 0;
 
 	for (size_t side = 0; side < table->nr_sides && table->entries.nr; side++) {
-		double kept = 0, unresolved = 0;
+		number whole = row_value(table->total, side, SCOPE_SELF), unresolved = 0;
+		uint64_t kept = 0;
 
 		array_for_each(row, &table->entries) {
-			double count = (double)row_pooled(*row, side, SCOPE_SELF)->count;
-
-			kept += count;
-			unresolved += is_unresolved(*row) ? count : 0;
+			kept += row_pooled(*row, side, SCOPE_SELF)->count;
+			unresolved += is_unresolved(*row) ? row_value(*row, side, SCOPE_SELF) : 0;
 		}
 		if (!kept && table->nr_sides > 1 && table->sides[side].nr_filtered_out)
 			strlist_addf(&comparison->warnings,
 				     "the filters keep nothing of '%s'; they take each side's own "
 				     "names, before pairing",
 				     comparison->sides.at[side].label);
-		else if (!names_objects && unresolved > MANY_UNRESOLVED * kept)
+		else if (!names_objects && whole > 0 && unresolved > MANY_UNRESOLVED * whole)
 			strlist_addf(&comparison->warnings,
-				     "%.0f%% of '%s' is unresolved; -s dso,symbol names the files "
+				     "%.0Lf%% of '%s' is unresolved; -s dso,symbol names the files "
 				     "that need symbols",
-				     100 * unresolved / kept, comparison->sides.at[side].label);
+				     100 * unresolved / whole, comparison->sides.at[side].label);
 	}
 }
 

@@ -26,6 +26,9 @@ enum formatter {
 #define METRIC_VALUE "value"
 #define METRIC_MEAN_BYTES "mean-bytes"
 
+/* Auxiliary: 1 for each entry, so that one table lists them all. */
+#define METRIC_ENTRIES "entries"
+
 /* Auxiliary. Each entry with data adds its formatter as a value; one without adds only a count. */
 #define METRIC_FORMATTER "formatter"
 

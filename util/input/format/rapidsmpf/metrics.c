@@ -24,6 +24,8 @@ const struct metric figure_metrics[NR_FIGURES] = {
 	[FIGURE_FORMATTER] = { METRIC_FORMATTER, AUXILIARY },
 	[FIGURE_AMOUNT] = { METRIC_AMOUNT, AUXILIARY },
 	[FIGURE_DIVISOR] = { METRIC_DIVISOR, AUXILIARY },
+	[FIGURE_ENTRIES] = { METRIC_ENTRIES, AUXILIARY, .direction = NO_DIRECTION,
+			     .records = RECORD_CALL },
 };
 
 static enum figure figure_of(const struct series *series)

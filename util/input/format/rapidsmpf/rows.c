@@ -128,6 +128,7 @@ static void add_entry(struct run *run, const struct entry *entry)
 		if (ids[i] != NO_ID)
 			run->used[ids[i]] = true;
 	start_row(run, entry->label, span_of(""));
+	accum_add_weight(row_figure(run, FIGURE_ENTRIES), 1, 1);
 	if (complete)
 		add_complete(run, entry->formatter, ids);
 	else
