@@ -4,6 +4,7 @@
 
 #include "util/compare/call-tree.h"
 #include "util/hist/side.h"
+#include "util/compare/causes.h"
 
 /* With fewer runs a side, no change is called worse or better. */
 #define RUNS_FOR_A_VERDICT 3
@@ -28,6 +29,7 @@ struct comparison {
 	struct call_tree calls;
 	table_list tables;
 	struct verdict_rules rules;
+	struct causes causes;
 	strlist warnings; /* reasons to doubt the figures */
 	strlist notices;  /* other things that the user should know */
 };

@@ -1,0 +1,125 @@
+#include "util/cause/why/blame.h"
+
+#include "util/base/alloc.h"
+
+/* The strength of each kind of claim. */
+#define AT_CHANGED_LINE 1.0
+#define CALLS_THE_LEAF 0.9 /* from a changed line, though the stack lacks its frame */
+#define ON_THE_STACK 0.8
+#define CALLS_OUT 0.65 /* likewise, but some other foreign function */
+#define KEPT_BY_A_CALL 0.75
+#define KEPT_BY_A_CALL_FROM_THE_LINE 0.99
+
+static const struct claim no_claim = { NO_ID, 0, NO_ID };
+
+double edit_weight(enum edit edit)
+{
+	return edit == EDIT_CERTAIN ? 1 : edit == EDIT_LIKELY ? 0.75 : 0;
+}
+
+static struct claim better(struct claim inner, struct claim outer)
+{
+	return outer.strength > inner.strength ? outer : inner;
+}
+
+/* A changed line answers for all that it calls. Any other line answers less with each call. */
+static struct claim inherit(const struct samples *samples, struct claim claim, struct source_frame callee)
+{
+	if (claim.node != NO_ID && !callee.is_foreign)
+		claim.strength *= samples_frame(samples, claim.node).changed_line ? KEPT_BY_A_CALL_FROM_THE_LINE : KEPT_BY_A_CALL;
+	return claim;
+}
+
+static struct claim own_claim(const struct program *program, struct source_frame frame, uint32_t node)
+{
+	enum edit edit = frame.is_foreign ? EDIT_NONE : program->functions.at[frame.function].edit;
+
+	if (!edit)
+		return no_claim;
+	return (struct claim){ frame.function, edit_weight(edit) * (frame.changed_line ? AT_CHANGED_LINE : ON_THE_STACK), node };
+}
+
+static bool calls(const struct program *program, uint32_t caller, uint32_t callee)
+{
+	struct call call = { caller, callee };
+
+	return dict_find(&program->call_ids, BYTES_OF(call)) != NO_ID;
+}
+
+/* A new call from an edited function to one that no sample shows in a changed object. */
+typedef ARRAY(struct call) call_list;
+
+static call_list find_calls_out(const struct samples *samples, const struct program *program)
+{
+	bool *is_local = must_calloc(program->functions.nr, sizeof(*is_local));
+	call_list found = { 0 };
+
+	array_for_each(frame, &samples->frames)
+		is_local[frame->function] |= !frame->is_foreign;
+	for (uint32_t id = 0; id < program->functions.nr; id++)
+		array_for_each(callee, &program->functions.at[id].new_calls)
+			if (!is_local[*callee] && !program->functions.at[*callee].sides[1].binary)
+				array_push(&found, (struct call){ id, *callee });
+	free(is_local);
+	return found;
+}
+
+/*
+ * libc keeps no frame pointer, so a stack skips the function that called into it, or ends there.
+ * `caller` is the frame that it has in that place, or NO_ID.
+ */
+static struct claim claim_of_lost_frame(const struct program *program, const call_list *calls_out, uint32_t caller, uint32_t entered)
+{
+	struct claim best = no_claim;
+
+	array_for_each(call, calls_out) {
+		const struct function *function = &program->functions.at[call->caller];
+		uint32_t routine = function->symbol ? program_find(program, function->symbol) : NO_ID;
+		bool fits = caller != NO_ID && (calls(program, caller, call->caller) || calls(program, caller, routine));
+		double strength = call->callee == entered ? (fits || caller == NO_ID ? CALLS_THE_LEAF : CALLS_OUT)
+				  : function->ran && (fits || caller == NO_ID) ? CALLS_OUT : 0;
+
+		best = better(best, (struct claim){ call->caller, strength * edit_weight(function->edit), NO_ID });
+	}
+	return best;
+}
+
+static double *nearness_to_edits(const struct program *program)
+{
+	double *nearness = must_calloc(program->functions.nr, sizeof(*nearness));
+
+	for (size_t id = 0; id < program->functions.nr; id++)
+		nearness[id] = edit_weight(program->functions.at[id].edit);
+	program_spread(program, nearness);
+	return nearness;
+}
+
+struct blame *blame_stacks(const struct samples *samples, const struct program *program)
+{
+	struct blame *blames = must_calloc(stacks_size(&samples->stacks), sizeof(*blames));
+	call_list calls_out = find_calls_out(samples, program);
+	double *nearness = nearness_to_edits(program);
+
+	for (uint32_t node = 0; node < stacks_size(&samples->stacks); node++) {
+		uint32_t parent = stacks_node(&samples->stacks, node).parent;
+		struct source_frame frame = samples_frame(samples, node);
+		struct blame *blame = &blames[node];
+
+		*blame = parent == NO_ID ? (struct blame){ no_claim } : blames[parent];
+		blame->claim = better(own_claim(program, frame, node), inherit(samples, blame->claim, frame));
+
+		bool follows_local = parent != NO_ID && !samples_frame(samples, parent).is_foreign;
+		bool is_adrift = parent == NO_ID || (!follows_local && blame->spot == samples_frame(samples, parent).function);
+
+		if (frame.is_foreign && (follows_local || parent == NO_ID))
+			blame->claim = better(blame->claim, claim_of_lost_frame(program, &calls_out, follows_local ? blame->spot : NO_ID, frame.function));
+		else if (!frame.is_foreign && blame->claim.node == NO_ID)
+			blame->claim = own_claim(program, frame, node);
+		if (!frame.is_foreign || is_adrift)
+			blame->spot = frame.function;
+		blame->holds = blame->claim.function != NO_ID && blame->claim.strength >= NEIGHBOURS_CLAIM * nearness[blame->spot];
+	}
+	array_release(&calls_out);
+	free(nearness);
+	return blames;
+}

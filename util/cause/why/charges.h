@@ -1,0 +1,33 @@
+/*
+ * The cost that is charged to each edited function, and the rest by the function that it is spent
+ * in. These are the rows of a table, and get their verdicts as any other rows do.
+ */
+#ifndef UTIL_CAUSE_WHY_CHARGES_H
+#define UTIL_CAUSE_WHY_CHARGES_H
+
+#include "util/cause/why/blame.h"
+#include "util/compare/comparison.h"
+
+/* Zeroed, it is empty. It must not move once it is filled. */
+struct charges {
+	struct comparison comparison;
+	struct blame *blames;
+	double *growth; /* by node: the variant's mean cost less the baseline's */
+};
+
+#define CHARGED_SIDES ((struct side_pair){ 0, 1, SCOPE_SELF })
+
+/* The metric, the rules and the scaling are those that `model` has for `pair`. */
+void charges_make(struct charges *charges, const struct samples *samples, const struct program *program, const struct table *model, struct side_pair pair);
+
+const struct table *charges_table(const struct charges *charges);
+
+/* The function of a row, and whether the row is what was charged to its edit. */
+uint32_t charge_function(const struct row *row);
+bool charge_is_of_edit(const struct row *row);
+
+number charge_diff(const struct row *row);
+
+void charges_release(struct charges *charges);
+
+#endif

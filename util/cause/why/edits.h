@@ -1,0 +1,30 @@
+/*
+ * Finds the source functions that were edited, within the routines whose code changed. A diff of
+ * the sources says so best. Without one, or after a change to a macro, the instructions must.
+ */
+#ifndef UTIL_CAUSE_WHY_EDITS_H
+#define UTIL_CAUSE_WHY_EDITS_H
+
+#include "util/cause/why/diffs.h"
+
+/* Set `program`, and zero the rest. */
+struct edit_search {
+	struct program *program;
+	struct diffs diffs;
+	struct dict seen;
+	ARRAY(struct met_routine) routines; /* in order of meeting */
+	size_t nr_followed;
+};
+
+/* Marks the edited functions of a routine in the program. Asking again costs nothing. */
+void edits_examine(struct edit_search *search, struct build_pair *builds, const struct routine_pair *routine);
+
+/* Examines what those routines call, and so on for a bounded number, and notes the calls. */
+void edits_follow_calls(struct edit_search *search);
+
+/* The diff of the file in which a side defines a function, or NULL. */
+const struct file_diff *edits_diff(struct edit_search *search, const struct function *function, int side);
+
+void edit_search_release(struct edit_search *search);
+
+#endif

@@ -1,0 +1,118 @@
+#include "util/cause/why/program.h"
+
+#include "util/base/alloc.h"
+
+#include <math.h>
+
+#define MOST_STEPS 5
+#define KEPT_IN_A_STEP 0.6
+
+static uint32_t intern(struct program *program, const char *name, uint32_t if_new)
+{
+	uint32_t id = dict_intern(&program->names, span_of(name));
+
+	if (id < program->named.nr)
+		return program->named.at[id];
+	if (if_new == NO_ID) {
+		if_new = (uint32_t)program->functions.nr;
+		array_add(&program->functions)->name = dict_key(&program->names, id).at;
+	}
+	return array_push(&program->named, if_new);
+}
+
+uint32_t program_function(struct program *program, const char *name)
+{
+	return intern(program, name, NO_ID);
+}
+
+uint32_t program_find(const struct program *program, const char *name)
+{
+	uint32_t id = dict_find(&program->names, span_of(name));
+
+	return id == NO_ID ? NO_ID : program->named.at[id];
+}
+
+static uint32_t intern_instance(struct program *program, int side, const struct source_place *place)
+{
+	if (!place->home || !strchr(place->function, '<'))
+		return program_function(program, place->function);
+
+	char *home = must_asprintf("%d %s:%d", side, place->home, place->first_line);
+	uint32_t id = intern(program, place->function, program_find(program, home));
+
+	intern(program, home, id);
+	free(home);
+	return id;
+}
+
+uint32_t program_function_at(struct program *program, int side, struct binary *binary, const struct source_place *place)
+{
+	uint32_t id = intern_instance(program, side, place);
+	struct definition *definition = &program->functions.at[id].sides[side];
+
+	definition->binary = binary;
+	if (!definition->path && place->home) {
+		definition->path = place->home;
+		definition->first_line = definition->last_line = place->first_line;
+	}
+	/* A static namesake, or a file that the body includes, has lines of its own. */
+	if (place->path && definition->path && place->first_line == definition->first_line &&
+	    !strcmp(place->path, definition->path))
+		definition->last_line = MAX(definition->last_line, place->line);
+	return id;
+}
+
+void program_add_call(struct program *program, uint32_t caller, uint32_t callee)
+{
+	struct call call = { caller, callee };
+
+	if (caller == callee || !dict_add(&program->call_ids, BYTES_OF(call)))
+		return;
+	array_push(&program->calls, call);
+	program->functions.at[caller].nr_neighbours++;
+	program->functions.at[callee].nr_neighbours++;
+}
+
+bool definition_changed_at(const struct definition *definition, int line)
+{
+	array_for_each(changed, &definition->changed_lines)
+		if (*changed == line)
+			return true;
+	return false;
+}
+
+static double crowding(const struct function *function)
+{
+	return 1 + log2(1 + (double)function->nr_neighbours / 8);
+}
+
+void program_spread(const struct program *program, double *nearness)
+{
+	const struct function *functions = program->functions.at;
+	double *offered = must_calloc(program->functions.nr, sizeof(*offered));
+
+	for (int step = 0; step < MOST_STEPS; step++) {
+		for (size_t id = 0; id < program->functions.nr; id++)
+			offered[id] = nearness[id] * KEPT_IN_A_STEP / (nearness[id] < 1 ? crowding(&functions[id]) : 1);
+		array_for_each(call, &program->calls) {
+			nearness[call->caller] = fmax(nearness[call->caller], offered[call->callee]);
+			nearness[call->callee] = fmax(nearness[call->callee], offered[call->caller]);
+		}
+	}
+	free(offered);
+}
+
+void program_release(struct program *program)
+{
+	array_for_each(function, &program->functions) {
+		array_release(&function->sides[0].changed_lines);
+		array_release(&function->sides[1].changed_lines);
+		array_release(&function->new_calls);
+	}
+	builds_release(&program->builds);
+	array_release(&program->functions);
+	array_release(&program->calls);
+	array_release(&program->named);
+	dict_release(&program->names);
+	dict_release(&program->call_ids);
+}

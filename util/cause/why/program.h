@@ -1,0 +1,72 @@
+/*
+ * The source functions of two builds, whether they are inlined or not, and the calls between them.
+ * Side 0 is the old build and side 1 the new. A zeroed program has no functions.
+ */
+#ifndef UTIL_CAUSE_WHY_PROGRAM_H
+#define UTIL_CAUSE_WHY_PROGRAM_H
+
+#include "util/base/dict.h"
+#include "util/code/places.h"
+#include "util/code/routine.h"
+
+enum edit {
+	EDIT_NONE,
+	EDIT_LIKELY,  /* its instructions differ, which an edit elsewhere can also bring about */
+	EDIT_CERTAIN, /* its source differs, or what it calls, or a constant */
+};
+
+/* A function as one side has it. */
+struct definition {
+	struct binary *binary; /* NULL until it is seen */
+	uint64_t address;      /* of one of its instructions */
+	const char *path;      /* NULL until debug information gives it */
+	int first_line, last_line;
+	ARRAY(int) changed_lines;
+};
+
+struct function {
+	const char *name;
+	const char *symbol; /* of a routine that holds it */
+	struct definition sides[2];
+	enum edit edit;
+	
+	ARRAY(uint32_t) new_calls; /* the functions that its changed lines call */
+	size_t nr_neighbours;
+	bool ran; /* a sample shows it */
+};
+
+struct call {
+	uint32_t caller, callee;
+};
+
+struct program {
+	struct builds builds;
+	ARRAY(struct function) functions;
+	ARRAY(struct call) calls;
+
+	struct dict names, call_ids;
+	ARRAY(uint32_t) named; /* the function for each of `names` */
+};
+
+/* Finds a function, or adds it. Pointers to functions do not survive that. */
+uint32_t program_function(struct program *program, const char *name);
+
+/* The same for a place of a side's binary. The instances of a template are one function. */
+uint32_t program_function_at(struct program *program, int side, struct binary *binary, const struct source_place *place);
+
+/* NO_ID if there is none yet. */
+uint32_t program_find(const struct program *program, const char *name);
+
+void program_add_call(struct program *program, uint32_t caller, uint32_t callee);
+
+bool definition_changed_at(const struct definition *definition, int line);
+
+/*
+ * `nearness` has a figure from 0 to 1 for each function. This passes it along the calls in both
+ * directions, with a loss at each step. A function with many neighbours passes on little.
+ */
+void program_spread(const struct program *program, double *nearness);
+
+void program_release(struct program *program);
+
+#endif

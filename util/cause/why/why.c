@@ -1,0 +1,223 @@
+#include "util/cause/why/why.h"
+
+#include "util/base/alloc.h"
+#include "util/cause/why/describe.h"
+#include "util/verdict/verdict.h"
+
+#include <math.h>
+
+/* Of the baseline's total. Where code lands in memory moves a function by about this much. */
+#define LEAST_SHARE 0.02
+#define STRICTER_ALPHA 0.1 /* of alpha, for a row that the total does not bear out */
+#define MOST_CAUSES 8
+#define MOST_GUESSES 3
+#define MOST_SPOTS 8
+#define LEAST_GUESS 0.1	 /* of the best score */
+#define SAME_FILE 0.5	 /* the nearness of two functions in one file */
+#define NEVER_SEEN 0.7	 /* what is left of the score of a function that no sample shows */
+#define MOSTLY_EXPLAINED 0.7
+
+struct suspect {
+	uint32_t function;
+	double score;
+	const struct row *charge; /* may be NULL */
+	bool is_cause;
+};
+
+/* Zeroed, with its table, it is empty. */
+struct inquest {
+	const struct table *table;
+	struct program program;
+	struct edit_search search;
+	struct samples samples;
+	struct charges charges;
+	ARRAY(struct suspect) suspects; /* by function, until they are sorted */
+	double added, direct;		/* by the rows that grew; and the part with a direct claim */
+};
+
+/*
+ * Time can move between rows with no harm done, as when a tail call becomes a call, and one row in
+ * twenty passes by chance. So the total must have grown with it.
+ */
+static bool has_grown(const struct row *row)
+{
+	const struct table *table = row->table;
+	struct judgement own = row_judgement(row, CHARGED_SIDES);
+	enum verdict of_total = row_judgement(table->total, CHARGED_SIDES).verdict;
+	number diff = charge_diff(row);
+
+	if (!verdict_is_significant(own.verdict) || diff < LEAST_SHARE * row_value(table->total, 0, SCOPE_SELF))
+		return false;
+	return of_total == VERDICT_WORSE ||
+	       (2 * charge_diff(table->total) >= diff && (own.caveat || own.p <= STRICTER_ALPHA * table->comparison->rules.alpha));
+}
+
+static void weigh_charges(struct inquest *inquest, struct side_pair pair)
+{
+	struct charges *charges = &inquest->charges;
+
+	charges_release(charges);
+	charges_make(charges, &inquest->samples, &inquest->program, inquest->table, pair);
+	inquest->added = inquest->direct = 0;
+	inquest->suspects.nr = 0;
+	for (uint32_t id = 0; id < inquest->program.functions.nr; id++)
+		array_push(&inquest->suspects, (struct suspect){ id });
+	array_for_each(row, &charges_table(charges)->entries) {
+		struct suspect *suspect = &inquest->suspects.at[charge_function(*row)];
+
+		inquest->added += has_grown(*row) ? (double)charge_diff(*row) : 0;
+		if (charge_is_of_edit(*row))
+			*suspect = (struct suspect){ suspect->function, 0, *row, has_grown(*row) };
+	}
+	for (uint32_t node = 0; node < stacks_size(&inquest->samples.stacks); node++) {
+		const struct blame *blame = &charges->blames[node];
+
+		if (blame->claim.function == NO_ID)
+			continue;
+
+		struct suspect *suspect = &inquest->suspects.at[blame->claim.function];
+
+		suspect->score += blame->claim.strength * charges->growth[node];
+		if (suspect->is_cause && blame->holds && blame->claim.strength >= DIRECT_CLAIM)
+			inquest->direct += charges->growth[node];
+	}
+}
+
+static const char *home_of(struct function *function)
+{
+	struct definition *definition = &function->sides[1];
+	place_list places = { 0 };
+
+	if (!definition->path && definition->address && places_at(definition->binary, definition->address, &places))
+		definition->path = array_last(&places).home;
+	array_release(&places);
+	return definition->path;
+}
+
+static void score_neighbours(struct inquest *inquest, uint32_t spot, double growth)
+{
+	struct program *program = &inquest->program;
+	double *nearness = must_calloc(program->functions.nr, sizeof(*nearness));
+	const char *home = home_of(&program->functions.at[spot]);
+
+	nearness[spot] = 1;
+	program_spread(program, nearness);
+	for (uint32_t id = 0; id < program->functions.nr; id++) {
+		const struct function *function = &program->functions.at[id];
+		const char *path = function->sides[1].path;
+		double by_file = home && path && !strcmp(home, path) ? SAME_FILE : 0;
+
+		inquest->suspects.at[id].score += growth * NEIGHBOURS_CLAIM * edit_weight(function->edit) *
+			(1 - (1 - nearness[id]) * (1 - by_file)) * (function->ran ? 1 : NEVER_SEEN);
+	}
+	free(nearness);
+}
+
+/* An edit can act through data, as a weak hash does. Then it is near the slow code, not above it. */
+static void score_guesses(struct inquest *inquest)
+{
+	const struct charges *charges = &inquest->charges;
+	size_t nr_functions = inquest->program.functions.nr;
+	double *growth = must_calloc(nr_functions, sizeof(*growth));
+
+	for (uint32_t node = 0; node < stacks_size(&inquest->samples.stacks); node++)
+		if (charges->blames[node].claim.strength < DIRECT_CLAIM)
+			growth[charges->blames[node].spot] += charges->growth[node];
+	for (int round = 0; round < MOST_SPOTS; round++) {
+		uint32_t spot = 0;
+
+		for (uint32_t id = 0; id < nr_functions; id++)
+			spot = growth[id] > growth[spot] ? id : spot;
+		if (growth[spot] > 0)
+			score_neighbours(inquest, spot, growth[spot]);
+		growth[spot] = 0;
+	}
+	free(growth);
+}
+
+static int by_score(const void *left, const void *right, void *context)
+{
+	const struct suspect *a = left, *b = right;
+
+	(void)context;
+	return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->function, b->function);
+}
+
+static void list_causes(struct inquest *inquest, struct causes *causes, bool with_guesses)
+{
+	const struct evidence evidence = { &inquest->search, &inquest->samples, &inquest->charges };
+	size_t nr_guesses = with_guesses ? 0 : MOST_GUESSES;
+
+	array_sort(&inquest->suspects, by_score, NULL);
+	array_for_each(suspect, &inquest->suspects) {
+		const struct row *charge = suspect->charge;
+		struct cause cause = { .is_guess = !suspect->is_cause };
+
+		if (causes->list.nr == MOST_CAUSES || (cause.is_guess && (suspect->score <= 0 || suspect->score < LEAST_GUESS * inquest->suspects.at[0].score || nr_guesses++ >= MOST_GUESSES)))
+			continue;
+		cause.diff = charge ? charge_diff(charge) : 0;
+		cause.verdict = verdict_name(charge ? row_judgement(charge, CHARGED_SIDES).verdict : VERDICT_UNTESTED);
+		describe_cause(&cause, &evidence, suspect->function, &causes->strings);
+		if (!causes->list.nr)
+			causes->is_sure = !cause.is_guess && !with_guesses && 2 * cause.diff > inquest->added &&
+				row_judgement(charge, CHARGED_SIDES).verdict != VERDICT_SUSPECT;
+		array_push(&causes->list, cause);
+	}
+}
+
+static void list_unchanged(const struct inquest *inquest, struct causes *causes)
+{
+	array_for_each(row, &charges_table(&inquest->charges)->entries) {
+		const char *name = inquest->program.functions.at[charge_function(*row)].name;
+
+		if (!charge_is_of_edit(*row) && has_grown(*row))
+			array_push(&causes->unchanged, (struct spending){ arena_copy(&causes->strings, span_of(name)), charge_diff(*row) });
+	}
+	spending_trim(&causes->unchanged);
+}
+
+static void advise(struct inquest *inquest, struct causes *causes)
+{
+	const struct cause *first = causes->list.at;
+	bool lacks_sources = first && first->file && !edits_diff(&inquest->search, &inquest->program.functions.at[program_find(&inquest->program, first->function)], 1);
+
+
+	if (!causes->knows_code)
+		strlist_addf(&causes->advice, "to compare the code, give perf recordings with their binaries, as dft-record -g makes them");
+	else if (!inquest->samples.has_callers)
+		strlist_addf(&causes->advice, "to charge callers for what they call, record with dft-record -g");
+	if (inquest->samples.lacks_lines)
+		strlist_addf(&causes->advice, "for lines and inlined functions, build with -g");
+	if (lacks_sources)
+		strlist_addf(&causes->advice, "to see the edits, build each side in a folder of its own, and keep its sources");
+}
+
+void why_slower(const struct table *table, struct side_pair pair, const side_list *runs, const struct key_layout *layout)
+{
+	const struct side *const sides[] = { &runs->at[pair.base], &runs->at[pair.variant] };
+	struct causes *causes = &table->comparison->causes;
+	struct inquest inquest = { table, .search.program = &inquest.program };
+
+	builds_pair(&inquest.program.builds, sides[0], sides[1]);
+	samples_gather(&inquest.samples, &inquest.search, sides, layout, &table->metric);
+	weigh_charges(&inquest, pair);
+
+	bool needs_guesses = inquest.direct < MOSTLY_EXPLAINED * inquest.added && inquest.added > 0;
+
+	if (needs_guesses) {
+		edits_follow_calls(&inquest.search);
+		weigh_charges(&inquest, pair);
+		score_guesses(&inquest);
+	}
+	*causes = (struct causes){ table, pair, .got_slower = inquest.added > 0, .knows_code = inquest.program.builds.pairs.nr };
+	if (causes->got_slower) {
+		list_causes(&inquest, causes, needs_guesses);
+		list_unchanged(&inquest, causes);
+		advise(&inquest, causes);
+	}
+	array_release(&inquest.suspects);
+	charges_release(&inquest.charges);
+	samples_release(&inquest.samples);
+	edit_search_release(&inquest.search);
+	program_release(&inquest.program);
+}

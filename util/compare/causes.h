@@ -1,0 +1,54 @@
+/* What made a variant slower, as plain data. util/cause/why.h finds it. */
+#ifndef UTIL_COMPARE_CAUSES_H
+#define UTIL_COMPARE_CAUSES_H
+
+#include "util/base/arena.h"
+#include "util/base/strlist.h"
+#include "util/compare/table.h"
+
+/* Some of the time that was added, and the function in which it is spent. */
+struct spending {
+	const char *function;
+	number diff;
+};
+
+typedef ARRAY(struct spending) spending_list; /* the largest first */
+
+struct edited_line {
+	int number;
+	bool is_removed; /* and so numbered as in the baseline */
+	const char *text;
+};
+
+struct cause {
+	const char *function; /* that was edited; it may be inlined */
+	const char *symbol;   /* that holds it */
+	const char *file;     /* NULL without debug information */
+	int line;
+	number diff;
+	const char *verdict;
+	bool is_guess; /* it changed near the code that got slower, but no added time is its own */
+	spending_list spent;
+	ARRAY(struct edited_line) lines; /* none unless both sources were found */
+	size_t nr_more_lines;
+};
+
+/* Zeroed, no one has looked for any. */
+struct causes {
+	const struct table *table; /* whose added time they explain */
+	struct side_pair pair;
+	bool got_slower;
+	bool is_sure; /* the first cause passed its test, and holds most of the added time */
+	ARRAY(struct cause) list; /* the best first */
+	spending_list unchanged;  /* what got slower although no edit led to it */
+	bool knows_code;	  /* some binary was found for both sides */
+	strlist advice;		  /* clauses on what would give a better answer */
+	struct arena strings;
+};
+
+/* The first cause if it is sure and about this table; otherwise NULL. */
+const struct cause *causes_sure(const struct causes *causes, const struct table *table, struct side_pair pair);
+
+void causes_release(struct causes *causes);
+
+#endif
