@@ -24,7 +24,7 @@ ANALYZER_NODES ?= 225000
 ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo yes)
 
 PACKAGES = ncursesw zlib libpcre2-8 libxxhash libzstd liblzma libelf libdw libcjson yaml-0.1 \
-	   $(if $(ISAL),libisal)
+	   capstone $(if $(ISAL),libisal)
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	   -Wold-style-definition -Wpointer-arith -Wundef -Wvla -Wwrite-strings \
 	   -Wno-missing-field-initializers $(if $(WERROR),-Werror)

@@ -17,7 +17,9 @@ struct instruction {
 	uint64_t address;
 	enum instruction_kind kind;
 	const char *mnemonic;
-	const char *text; /* with names in place of addresses: "call strlen", "jne +0x24" */
+
+	/* With names in place of addresses: "call strlen". A jump counts instructions: "jne +9". */
+	const char *text;
 
 	/* What it calls, by its stable name without @plt, or the data that it refers to; or NULL.
 	 */

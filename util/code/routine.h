@@ -34,7 +34,10 @@ struct routine_pair {
 /* By an address in the old build (side 0) or the new one (1). NULL if no symbol covers it. */
 const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint64_t address);
 
-/* By a stable name, such as an instruction's target. NULL if neither build has it. */
+/*
+ * By a stable name. NULL if neither build has it. A name that was demangled must be that of a
+ * sample's symbol or of an instruction's target, since no other names are demangled to find it.
+ */
 const struct routine_pair *build_pair_named(struct build_pair *pair, const char *name);
 
 /* The instructions of all its parts, the main one first. The pair owns them. NULL if unreadable. */

@@ -7,10 +7,19 @@
 #include "util/symbol/symbol-lists.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <unistd.h>
+
+/* The symbols that have been asked for. */
+struct sightings {
+	pthread_mutex_t lock;
+	ARRAY(const struct symbol *) symbols;
+	atomic_bool is_seen[]; /* by index in the symbol table */
+};
 
 struct binary {
 	struct symtab symbols, plt;
+	struct sightings *sightings;
 	struct module_symbols modules;
 	uint64_t text, stext;
 	ARRAY(GElf_Phdr) segments;
@@ -135,6 +144,9 @@ struct binary *binary_load(const struct binary_source *source, const struct sear
 		load_jit_map(binary, source->path, search);
 	else
 		load_elf(binary, source, search);
+	binary->sightings = must_calloc(1, sizeof(struct sightings) + binary->symbols.symbols.nr *
+									      sizeof(atomic_bool));
+	pthread_mutex_init(&binary->sightings->lock, NULL);
 	return binary;
 }
 
@@ -148,6 +160,9 @@ void binary_free(struct binary *binary)
 		close(binary->vdso_fd);
 	symtab_release(&binary->symbols);
 	symtab_release(&binary->plt);
+	pthread_mutex_destroy(&binary->sightings->lock);
+	array_release(&binary->sightings->symbols);
+	free(binary->sightings);
 	module_symbols_release(&binary->modules);
 	array_release(&binary->segments);
 	strbuf_release(&binary->problem);
@@ -190,11 +205,62 @@ const struct symtab *binary_module(const struct binary *binary, const char *name
 		       : NULL;
 }
 
+static void note_sighting(struct sightings *sightings, const struct symbol *symbol, size_t index)
+{
+	if (sightings->is_seen[index])
+		return;
+	pthread_mutex_lock(&sightings->lock);
+	if (!atomic_exchange(&sightings->is_seen[index], true))
+		array_push(&sightings->symbols, symbol);
+	pthread_mutex_unlock(&sightings->lock);
+}
+
 const struct symbol *binary_symbol(const struct binary *binary, uint64_t address)
 {
 	const struct symbol *entry = symtab_find(&binary->plt, address);
 
-	return entry ? entry : symtab_find(&binary->symbols, address);
+	if (entry)
+		return entry;
+	const struct symbol *symbol = symtab_find(&binary->symbols, address);
+
+	if (symbol)
+		note_sighting(binary->sightings, symbol,
+			      (size_t)(symbol - binary->symbols.symbols.at));
+	return symbol;
+}
+
+const struct symbol *binary_seen_symbol(const struct binary *binary, size_t index)
+{
+	struct sightings *sightings = binary->sightings;
+
+	pthread_mutex_lock(&sightings->lock);
+	const struct symbol *symbol =
+		index < sightings->symbols.nr ? sightings->symbols.at[index] : NULL;
+
+	pthread_mutex_unlock(&sightings->lock);
+	return symbol;
+}
+
+const struct symtab *binary_symbols(const struct binary *binary)
+{
+	return &binary->symbols;
+}
+
+static bool open_again(const struct binary *binary, const char *path, struct located *out)
+{
+	if (path)
+		locate_at(out, must_strdup(path), binary->build_id);
+	return out->path;
+}
+
+bool binary_open_code(const struct binary *binary, struct located *out)
+{
+	return open_again(binary, binary->code_path, out);
+}
+
+bool binary_open_symbols(const struct binary *binary, struct located *out)
+{
+	return open_again(binary, binary->symbols_path, out);
 }
 
 bool binary_line(struct binary *binary, uint64_t address, struct source_line *out)

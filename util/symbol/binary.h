@@ -42,6 +42,16 @@ uint64_t binary_anchor(const struct binary *binary, const char *name);
 /* The code symbols of a kernel's module, named like "[ext4]"; or NULL. */
 const struct symtab *binary_module(const struct binary *binary, const char *name);
 
+/* All its symbols but those of the PLT. */
+const struct symtab *binary_symbols(const struct binary *binary);
+
+/* Counts through those of them that binary_symbol() has returned so far. NULL after the last. */
+const struct symbol *binary_seen_symbol(const struct binary *binary, size_t index);
+
+/* These open the file with its code, or with its symbols, into a zeroed `out`. */
+bool binary_open_code(const struct binary *binary, struct located *out);
+bool binary_open_symbols(const struct binary *binary, struct located *out);
+
 const struct symbol *binary_symbol(const struct binary *binary, uint64_t address);
 bool binary_line(struct binary *binary, uint64_t address, struct source_line *out);
 

@@ -32,7 +32,15 @@ static enum binding binding_of(const GElf_Sym *symbol)
 	return binding == STB_GLOBAL ? BINDING_GLOBAL : BINDING_LOCAL;
 }
 
-void elf_add_symbols(struct symtab *table, const struct elf_file *file, const char *section)
+static bool names_thread_data(Elf *elf, const GElf_Sym *symbol)
+{
+	(void)elf;
+	return GELF_ST_TYPE(symbol->st_info) == STT_TLS && symbol->st_shndx != SHN_UNDEF &&
+	       symbol->st_size;
+}
+
+static void add_symbols(struct symtab *table, const struct elf_file *file, const char *section,
+			bool (*is_wanted)(Elf *, const GElf_Sym *))
 {
 	GElf_Shdr header = { 0 };
 	Elf_Data *data = elf_getdata(elf_file_section(file, section, &header), NULL);
@@ -42,7 +50,7 @@ void elf_add_symbols(struct symtab *table, const struct elf_file *file, const ch
 	for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
 		const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
 
-		if (!name || !*name || !names_code_or_data(file->elf, &symbol) ||
+		if (!name || !*name || !is_wanted(file->elf, &symbol) ||
 		    is_mapping_marker(name, machine))
 			continue;
 		if (machine == EM_ARM && GELF_ST_TYPE(symbol.st_info) == STT_FUNC)
@@ -50,4 +58,14 @@ void elf_add_symbols(struct symtab *table, const struct elf_file *file, const ch
 		symtab_add(table, symbol.st_value, symbol.st_size, binding_of(&symbol),
 			   span_of(name));
 	}
+}
+
+void elf_add_symbols(struct symtab *table, const struct elf_file *file, const char *section)
+{
+	add_symbols(table, file, section, names_code_or_data);
+}
+
+void elf_add_thread_symbols(struct symtab *table, const struct elf_file *file, const char *section)
+{
+	add_symbols(table, file, section, names_thread_data);
 }

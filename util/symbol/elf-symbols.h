@@ -8,4 +8,7 @@
 /* Adds the code and data symbols of ".symtab" or ".dynsym". */
 void elf_add_symbols(struct symtab *table, const struct elf_file *file, const char *section);
 
+/* Adds the thread-local variables, at their offsets in a thread's block. */
+void elf_add_thread_symbols(struct symtab *table, const struct elf_file *file, const char *section);
+
 #endif

@@ -1,0 +1,50 @@
+/* What each CPU's decoder makes of a symbol's bytes, before any address is given a name. */
+#ifndef UTIL_CODE_MACHINE_DECODER_H
+#define UTIL_CODE_MACHINE_DECODER_H
+
+#include "util/code/instruction.h"
+#include "util/code/machine/reference.h"
+
+#include <capstone.h>
+
+/* A reference, and the part of the operands that spells it. */
+struct blank {
+	struct reference reference;
+	size_t start, end;
+	const char *lead; /* what goes before a name that is put there, or NULL */
+	bool is_immediate;
+};
+
+struct decoded {
+	uint64_t address;
+	enum instruction_kind kind; /* a call may still turn out to be a jump */
+	const char *mnemonic, *operands;
+	struct blank blanks[2]; /* from left to right */
+	size_t nr_blanks;
+	int argument; /* which argument of a call its result would be, from 1; or 0 */
+};
+
+struct decoding {
+	uint64_t address;
+	struct span bytes;
+	struct arena *strings;
+
+	ARRAY(struct decoded) instructions; /* without padding */
+	bool uses_thread_data;
+};
+
+/* False if there is no decoder for this CPU. */
+bool decode(struct decoding *decoding, int machine);
+
+/* The rest is for the decoders. */
+bool decode_x86_64(struct decoding *decoding);
+bool decode_arm64(struct decoding *decoding);
+
+/* Calls `take` for each instruction. Bytes that are none come without details, and with id 0. */
+bool disassemble(const struct decoding *decoding, cs_arch arch, cs_mode mode,
+		 void (*take)(const cs_insn *, void *), void *context);
+
+/* Adds an instruction without blanks. The pointer holds until the next call. */
+struct decoded *decoding_add(struct decoding *decoding, const cs_insn *instruction);
+
+#endif

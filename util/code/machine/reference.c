@@ -1,0 +1,381 @@
+#include "util/code/machine/reference.h"
+
+#include "util/pair/names.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <xxhash.h>
+
+enum {
+	MOST_READ = 1024,     /* bytes of a string */
+	MOST_SHOWN = 60,      /* of those; a hash stands for the rest */
+	WIDEST_LOAD = 64,     /* bytes */
+	MOST_NEIGHBOURS = 32, /* symbols on each side of an address that it may be meant from */
+	FARTHEST_NEIGHBOUR = 4096,
+};
+
+/* Compilers number the static variables of functions, as in count.3. */
+static void add_name(struct strbuf *out, const char *linkage_name)
+{
+	struct span name = span_of(linkage_name);
+	const char *dot = strrchr(linkage_name, '.');
+
+	if (span_ends_with(name, "@plt"))
+		name.len -= strlen("@plt");
+	else if (dot && dot[1] && !dot[1 + strspn(dot + 1, "0123456789")])
+		name = span_between(linkage_name, dot);
+	symbol_stable_name(out, name);
+}
+
+struct explanation {
+	struct image *image;
+	struct strbuf text;
+	size_t target_len; /* the target is this much of the text */
+};
+
+static enum meaning explain_symbol(struct explanation *out, const char *name, uint64_t offset)
+{
+	add_name(&out->text, name);
+	out->target_len = out->text.len;
+	if (offset)
+		strbuf_addf(&out->text, "+%#" PRIx64, offset);
+	return MEANS_SYMBOL;
+}
+
+static bool starts_with_source_extension(const char *text)
+{
+	static const char *const extensions[] = { "c",	 "cc",	"cpp", "cxx", "c++", "C",
+						  "h",	 "hh",	"hpp", "hxx", "inc", "inl",
+						  "ipp", "tcc", "def", "cu",  "rs",  "f",
+						  "f90", "F90", "y",   "l" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(extensions); i++) {
+		size_t len = strlen(extensions[i]);
+
+		if (!strncmp(text, extensions[i], len) && !isalnum((unsigned char)text[len]))
+			return true;
+	}
+	return false;
+}
+
+/* __FILE__ holds the folder of the build. Drops that, and says whether there was such a file. */
+static bool drop_source_folder(char *text)
+{
+	for (char *dot = text; (dot = strchr(dot, '.')); dot++) {
+		if (dot == text || !starts_with_source_extension(dot + 1))
+			continue;
+		char *name = memrchr(text, '/', (size_t)(dot - text));
+
+		if (!name)
+			return true;
+		if (memchr(name, ' ', (size_t)(dot - name)))
+			continue;
+		char *path = strchr(text, '/');
+
+		while (path > text && !strchr(" \t\n\"'(=:", path[-1]))
+			path--;
+		memmove(path, name + 1, strlen(name));
+		return true;
+	}
+	return false;
+}
+
+/* Bytes that UTF-8 never has are how a negative offset ends. */
+static bool is_text(const char *bytes, size_t len)
+{
+	for (size_t i = 0; i < len; i++) {
+		unsigned char c = (unsigned char)bytes[i];
+
+		if ((c < ' ' && !strchr("\t\n\r\033", c)) || c > 0xf4)
+			return false;
+	}
+	return true;
+}
+
+static void add_quoted(struct strbuf *out, struct span text)
+{
+	strbuf_addch(out, '"');
+	for (size_t i = 0; i < MIN(text.len, MOST_SHOWN); i++) {
+		unsigned char c = (unsigned char)text.at[i];
+
+		if (c == '\n')
+			strbuf_addstr(out, "\\n");
+		else if (c < ' ' || c > '~' || c == '"' || c == '\\')
+			strbuf_addf(out, "\\x%02x", c);
+		else
+			strbuf_addch(out, (char)c);
+	}
+	strbuf_addch(out, '"');
+	if (text.len > MOST_SHOWN)
+		strbuf_addf(out, "...%08x", XXH32(text.at, text.len, 0));
+}
+
+static enum meaning explain_string(struct explanation *out, uint64_t address)
+{
+	char text[MOST_READ + 1];
+
+	text[image_read(out->image, address, text, MOST_READ)] = '\0';
+	if (!is_text(text, strlen(text)))
+		return MEANS_SECTION;
+	bool is_file = drop_source_folder(text);
+
+	add_quoted(&out->text, span_of(text));
+	out->target_len = out->text.len;
+	return is_file ? MEANS_SOURCE_FILE : MEANS_STRING;
+}
+
+/* A label without a size is grown up to the next symbol, which may be in another section. */
+static const struct symbol *symbol_at(const struct image *image, const struct section *section,
+				      uint64_t address)
+{
+	const struct symbol *symbol = binary_symbol(image->binary, address);
+
+	return symbol && symbol->start >= section->start ? symbol : NULL;
+}
+
+static enum meaning explain_address(struct explanation *out, uint64_t address)
+{
+	const struct section *section = image_section(out->image, address);
+	const struct symbol *symbol = section ? symbol_at(out->image, section, address) : NULL;
+	enum meaning meaning = MEANS_SECTION;
+
+	if (symbol)
+		return explain_symbol(out, symbol->name, address - symbol->start);
+	if (section && section->is_constant && !section->is_code && !section->is_relocated)
+		meaning = explain_string(out, address);
+	if (meaning == MEANS_SECTION)
+		strbuf_addstr(&out->text, section ? section->name : "?");
+	return meaning;
+}
+
+static enum meaning explain_pointer(struct explanation *out, const struct pointer *pointer)
+{
+	return pointer->import ? explain_symbol(out, pointer->import, pointer->value)
+			       : explain_address(out, pointer->value);
+}
+
+/* Word by word, since even a vector constant may hold pointers. */
+static enum meaning explain_content(struct explanation *out, uint64_t address, size_t size)
+{
+	enum meaning meaning = MEANS_CONTENT;
+	struct pointer pointer;
+
+	for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+		uint64_t word = 0;
+
+		if (at)
+			strbuf_addch(&out->text, ' ');
+		if (size - at >= sizeof(word) &&
+		    image_pointer(out->image, address + at, &pointer)) {
+			meaning = explain_pointer(out, &pointer);
+			continue;
+		}
+		image_read(out->image, address + at, &word, MIN(size - at, sizeof(word)));
+		strbuf_addf(&out->text, "=%#" PRIx64, word);
+	}
+	if (meaning == MEANS_CONTENT || size > sizeof(uint64_t))
+		out->target_len = out->text.len;
+	return size > sizeof(uint64_t) ? MEANS_CONTENT : meaning;
+}
+
+static enum meaning explain_thread_offset(struct explanation *out, uint64_t offset)
+{
+	const struct symbol *symbol = image_thread_symbol(out->image, offset);
+
+	return symbol ? explain_symbol(out, symbol->name, offset - symbol->start) : MEANS_ITSELF;
+}
+
+/* A slot without a symbol has an address, or else the offset of a thread-local variable. */
+static enum meaning explain_slot(struct explanation *out, uint64_t address)
+{
+	struct pointer pointer;
+
+	if (image_pointer(out->image, address, &pointer)) {
+		if (pointer.import || image_section(out->image, pointer.value))
+			return explain_pointer(out, &pointer);
+	}
+	strbuf_addstr(&out->text, ".got");
+	return MEANS_SECTION;
+}
+
+static enum meaning explain_data(struct explanation *out, uint64_t address, size_t size)
+{
+	const struct section *section = image_section(out->image, address);
+
+	if (section && span_starts_with(span_of(section->name), ".got"))
+		return explain_slot(out, address);
+	if (size && section && section->is_constant && !symbol_at(out->image, section, address))
+		return explain_content(out, address, MIN(size, WIDEST_LOAD));
+	return explain_address(out, address);
+}
+
+/* No constant is taken for an address in the middle of a function. */
+static bool may_be_address(const struct image *image, uint64_t value)
+{
+	const struct section *section = image->is_fixed ? image_section(image, value) : NULL;
+	const struct symbol *symbol =
+		section && section->is_code ? symbol_at(image, section, value) : NULL;
+
+	return section && (!symbol || symbol->start == value);
+}
+
+static enum meaning explain(struct explanation *out, const struct reference *reference)
+{
+	if (reference->kind == REFERENCE_THREAD)
+		return explain_thread_offset(out,
+					     reference->value - (uint64_t)out->image->thread_block);
+	if (reference->kind == REFERENCE_NUMBER && !may_be_address(out->image, reference->value))
+		return MEANS_ITSELF;
+	return explain_data(out, reference->value, reference->size);
+}
+
+void reference_explain(struct reference *reference, struct image *image, struct arena *strings)
+{
+	struct explanation out = { .image = image };
+
+	reference->meaning = explain(&out, reference);
+	if (reference->meaning != MEANS_ITSELF)
+		reference->text = arena_copy(strings, strbuf_span(&out.text));
+	if (out.target_len)
+		reference->target =
+			out.target_len == out.text.len
+				? reference->text
+				: arena_copy(strings, (struct span){ out.text.at, out.target_len });
+	strbuf_release(&out.text);
+}
+
+static bool is_string(const struct reference *reference)
+{
+	return reference->meaning == MEANS_STRING || reference->meaning == MEANS_SOURCE_FILE;
+}
+
+static bool are_namesakes(const struct symbol *a, const struct symbol *b)
+{
+	struct strbuf ours = { 0 }, theirs = { 0 };
+
+	add_name(&ours, a->name);
+	add_name(&theirs, b->name);
+	bool same = span_equal(strbuf_span(&ours), strbuf_span(&theirs));
+
+	strbuf_release(&ours);
+	strbuf_release(&theirs);
+	return same;
+}
+
+static bool refers_to(const struct references *references, const struct symbol *symbol)
+{
+	array_for_each(reference, &references->list)
+		if (reference->meaning == MEANS_SYMBOL && reference->value >= symbol->start &&
+		    reference->value < symbol->end)
+			return true;
+	return false;
+}
+
+/* Two references that read differently, each with the code that it is in. */
+struct dispute {
+	const struct references *old, *new;
+	const struct reference *was, *is;
+};
+
+/* As for the end of an array, or for table[c - 'a']. */
+static bool are_beside_same_symbol(const struct dispute *dispute)
+{
+	const struct symtab *old = binary_symbols(dispute->old->image->binary);
+	const struct symtab *new = binary_symbols(dispute->new->image->binary);
+	uint64_t was = dispute->was->value, shift = dispute->is->value - was;
+	size_t after = array_upper_bound(&old->symbols, start, was);
+	size_t end = MIN(after + MOST_NEIGHBOURS, old->symbols.nr);
+	bool are_strings = is_string(dispute->was) && is_string(dispute->is);
+
+	for (size_t i = after - MIN(after, MOST_NEIGHBOURS); i < end; i++) {
+		const struct symbol *ours = &old->symbols.at[i];
+		const struct symbol *theirs = symtab_find(new, ours->start + shift);
+		const struct section *section = image_section(dispute->old->image, ours->start);
+
+		if (!theirs || theirs->start != ours->start + shift || !section ||
+		    section->is_code || ours->start > was + FARTHEST_NEIGHBOUR ||
+		    was > ours->end + FARTHEST_NEIGHBOUR)
+			continue;
+		/* A string that was edited in place has not moved from its neighbours either. */
+		if ((!are_strings || refers_to(dispute->old, ours)) && are_namesakes(ours, theirs))
+			return true;
+	}
+	return false;
+}
+
+static bool are_same_thread_variable(const struct dispute *dispute, bool from_thread_pointer)
+{
+	struct image *old = dispute->old->image, *new = dispute->new->image;
+	uint64_t was = dispute->was->value, is = dispute->is->value;
+
+	if (from_thread_pointer) {
+		was -= (uint64_t)old->thread_block;
+		is -= (uint64_t) new->thread_block;
+	}
+	const struct symbol *ours = image_thread_symbol(old, was);
+	const struct symbol *theirs = image_thread_symbol(new, is);
+
+	return ours && theirs && was - ours->start == is - theirs->start &&
+	       are_namesakes(ours, theirs);
+}
+
+static bool explain_first_offset(struct explanation *out, uint64_t table)
+{
+	int32_t offset;
+
+	return image_read(out->image, table, &offset, sizeof(offset)) == sizeof(offset) && offset &&
+	       explain_address(out, table + (uint64_t)offset) != MEANS_SECTION;
+}
+
+static bool explain_first_pointer(struct explanation *out, uint64_t table)
+{
+	struct pointer pointer;
+
+	return image_pointer(out->image, table, &pointer) &&
+	       explain_pointer(out, &pointer) != MEANS_SECTION;
+}
+
+/* The start of a table of pointers or offsets can look like a short string. */
+static bool are_same_table(const struct dispute *dispute,
+			   bool (*explain_first)(struct explanation *, uint64_t))
+{
+	struct explanation old = { dispute->old->image }, new = { dispute->new->image };
+	bool same = (is_string(dispute->was) || is_string(dispute->is)) &&
+		    explain_first(&old, dispute->was->value) &&
+		    explain_first(&new, dispute->is->value) && !strcmp(old.text.at, new.text.at);
+
+	strbuf_release(&old.text);
+	strbuf_release(&new.text);
+	return same;
+}
+
+static bool agree(const struct dispute *dispute)
+{
+	const struct reference *was = dispute->was, *is = dispute->is;
+	bool is_number = was->kind == REFERENCE_NUMBER;
+
+	if (was->text && is->text ? !strcmp(was->text, is->text)
+				  : !was->text && !is->text && was->value == is->value)
+		return true;
+	if (was->kind != is->kind || was->kind == REFERENCE_BRANCH || was->kind == REFERENCE_THREAD)
+		return false;
+	if (is_number && dispute->old->uses_thread_data &&
+	    (are_same_thread_variable(dispute, true) || are_same_thread_variable(dispute, false)))
+		return true;
+	if (was->size || (is_number && !dispute->old->image->is_fixed))
+		return false;
+	if (is_number && was->value == is->value && !(is_string(was) && is_string(is)))
+		return true;
+	return are_beside_same_symbol(dispute) || are_same_table(dispute, explain_first_offset) ||
+	       are_same_table(dispute, explain_first_pointer);
+}
+
+bool references_agree(const struct references *old, const struct references *new)
+{
+	if (old->list.nr != new->list.nr)
+		return false;
+	for (size_t i = 0; i < old->list.nr; i++)
+		if (!agree(&(struct dispute){ old, new, &old->list.at[i], &new->list.at[i] }))
+			return false;
+	return true;
+}

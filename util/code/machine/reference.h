@@ -1,0 +1,50 @@
+/* A number in an instruction that may depend on where the linker put things, and its meaning. */
+#ifndef UTIL_CODE_MACHINE_REFERENCE_H
+#define UTIL_CODE_MACHINE_REFERENCE_H
+
+#include "util/code/machine/image.h"
+
+enum reference_kind {
+	REFERENCE_BRANCH,  /* where a jump or a call goes */
+	REFERENCE_ADDRESS, /* any other address */
+	REFERENCE_THREAD,  /* an offset from the thread pointer */
+	REFERENCE_NUMBER,  /* a constant, unless it turns out to be one of the last two */
+};
+
+enum meaning {
+	MEANS_ITSELF,
+	MEANS_LABEL, /* an instruction of the same routine, or a table of such */
+	MEANS_SYMBOL,
+	MEANS_STRING,
+	MEANS_SOURCE_FILE, /* a string that names one */
+	MEANS_CONTENT,	   /* the bytes that are loaded */
+	MEANS_SECTION,	   /* something without a name, of which no more is known */
+};
+
+struct reference {
+	enum reference_kind kind;
+	uint64_t value;
+	unsigned size; /* of what is loaded from exactly there; 0 if only the address is used */
+
+	enum meaning meaning;
+	const char *text;   /* NULL if it means itself */
+	const char *target; /* as in struct instruction */
+};
+
+/* Finds its meaning, unless that is a label. The strings are put in `strings`. */
+void reference_explain(struct reference *reference, struct image *image, struct arena *strings);
+
+/* The references of one symbol's code. */
+struct references {
+	struct image *image;
+	ARRAY(struct reference) list;
+	bool uses_thread_data;
+};
+
+/*
+ * Do the two agree, one by one? An address just outside an array reads as whatever lies there, and
+ * a constant may read as an address. So two references agree if any of their readings does.
+ */
+bool references_agree(const struct references *old, const struct references *new);
+
+#endif

@@ -1,0 +1,25 @@
+/* Finds the symbols of a binary that have one stable name, without demangling all the others. */
+#ifndef UTIL_CODE_MACHINE_ROSTER_H
+#define UTIL_CODE_MACHINE_ROSTER_H
+
+#include "util/code/machine/image.h"
+#include "util/code/routine.h"
+
+struct roster_entry {
+	uint32_t family; /* a hash of what symbols with one stable name have in common */
+	uint32_t symbol;
+};
+
+/* Zeroed, it is empty. It is filled on first use. */
+struct roster {
+	ARRAY(struct roster_entry) entries;
+	bool is_filled;
+};
+
+/* Adds the parts of a routine that has its name, given the linkage name of one in any build. */
+void roster_find(struct roster *roster, const struct image *image, const char *linkage_name,
+		 struct routine *routine);
+
+void roster_release(struct roster *roster);
+
+#endif

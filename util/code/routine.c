@@ -1,0 +1,217 @@
+#include "util/code/routine.h"
+
+#include "util/base/alloc.h"
+#include "util/code/machine/body.h"
+#include "util/code/machine/roster.h"
+#include "util/pair/names.h"
+
+struct build {
+	struct binary *binary;
+	struct image image;
+	bool is_readable;
+	bool is_stripped; /* it names only what it exports */
+	struct roster roster;
+	size_t nr_seen; /* how many of the binary's seen symbols have had their names noted */
+};
+
+/* All that is known of one stable name. */
+struct entry {
+	const char *linkage_name;
+	bool is_compared;
+	struct routine_pair pair;
+	struct routine routines[2];
+	struct listing listings[2];
+};
+
+struct build_pair {
+	struct build builds[2];
+	bool is_open, is_identical;
+	struct dict names;
+	ARRAY(struct entry *) entries; /* by id in `names` */
+	struct dict symbols;	       /* by their place in memory */
+	ARRAY(struct entry *) by_symbol;
+	struct arena storage;
+};
+
+struct build_pair *build_pair_new(struct binary *old, struct binary *new)
+{
+	struct build_pair *pair = must_calloc(1, sizeof(*pair));
+
+	pair->builds[0].binary = old;
+	pair->builds[1].binary = new;
+	return pair;
+}
+
+void build_pair_free(struct build_pair *pair)
+{
+	if (!pair)
+		return;
+	for (int side = 0; side < 2; side++) {
+		array_for_each(entry, &pair->entries) {
+			array_release(&(*entry)->routines[side].parts);
+			listing_release(&(*entry)->listings[side]);
+		}
+		image_close(&pair->builds[side].image);
+		roster_release(&pair->builds[side].roster);
+	}
+	dict_release(&pair->names);
+	dict_release(&pair->symbols);
+	array_release(&pair->entries);
+	array_release(&pair->by_symbol);
+	arena_release(&pair->storage);
+	free(pair);
+}
+
+struct binary *build_pair_binary(const struct build_pair *pair, int side)
+{
+	return pair->builds[side].binary;
+}
+
+static void open_build(struct build *build)
+{
+	struct located symbols = { 0 };
+
+	build->is_readable = build->binary && image_open(&build->image, build->binary);
+	build->is_stripped = !build->is_readable || !binary_open_symbols(build->binary, &symbols) ||
+			     !elf_file_has(&symbols.file, ".symtab");
+	located_release(&symbols);
+}
+
+static void open_builds(struct build_pair *pair)
+{
+	struct build *old = &pair->builds[0], *new = &pair->builds[1];
+
+	if (pair->is_open)
+		return;
+	open_build(old);
+	open_build(new);
+	pair->is_identical = old->is_readable &&
+			     new->is_readable &&images_are_identical(&old->image, &new->image);
+	pair->is_open = true;
+}
+
+static enum code_change compare_code(struct build_pair *pair, const struct routine *routines)
+{
+	struct body bodies[2] = { 0 };
+	enum code_change change = CODE_UNKNOWN;
+
+	if (body_read(&bodies[0], &pair->builds[0].image, routines[0].parts.at,
+		      routines[0].parts.nr) &&
+	    body_read(&bodies[1], &pair->builds[1].image, routines[1].parts.at,
+		      routines[1].parts.nr))
+		change = bodies_agree(&bodies[0], &bodies[1]) ? CODE_SAME : CODE_CHANGED;
+	body_release(&bodies[0]);
+	body_release(&bodies[1]);
+	return change;
+}
+
+static enum code_change find_change(struct build_pair *pair, const struct entry *entry)
+{
+	const struct build *old = &pair->builds[0], *new = &pair->builds[1];
+
+	/* Beside a stripped build, the other has names where it has none. */
+	if (!old->is_readable || !new->is_readable)
+		return CODE_UNKNOWN;
+	if (pair->is_identical)
+		return CODE_SAME;
+	if (old->is_stripped != new->is_stripped)
+		return CODE_UNKNOWN;
+	if (!entry->pair.sides[0])
+		return CODE_NEW;
+	return entry->pair.sides[1] ? compare_code(pair, entry->routines) : CODE_GONE;
+}
+
+static const struct routine_pair *compare(struct build_pair *pair, struct entry *entry)
+{
+	if (!entry->is_compared) {
+		open_builds(pair);
+		for (int side = 0; side < 2; side++) {
+			struct build *build = &pair->builds[side];
+			struct routine *routine = &entry->routines[side];
+
+			if (build->is_readable)
+				roster_find(&build->roster, &build->image, entry->linkage_name,
+					    routine);
+			entry->pair.sides[side] = routine->parts.nr ? routine : NULL;
+		}
+		if (entry->pair.sides[0] || entry->pair.sides[1])
+			entry->pair.change = find_change(pair, entry);
+		entry->is_compared = true;
+	}
+	return entry->pair.sides[0] || entry->pair.sides[1] ? &entry->pair : NULL;
+}
+
+static struct entry *entry_named(struct build_pair *pair, struct span name)
+{
+	uint32_t id = dict_intern(&pair->names, name);
+
+	if (id == pair->entries.nr) {
+		struct entry *entry = arena_alloc(&pair->storage, sizeof(*entry));
+
+		entry->linkage_name = dict_key(&pair->names, id).at;
+		for (int side = 0; side < 2; side++)
+			entry->routines[side] =
+				(struct routine){ pair->builds[side].binary, entry->linkage_name };
+		array_push(&pair->entries, entry);
+	}
+	return pair->entries.at[id];
+}
+
+static struct entry *entry_of(struct build_pair *pair, const struct symbol *symbol)
+{
+	uintptr_t key = (uintptr_t)symbol;
+	uint32_t id = dict_intern(&pair->symbols, BYTES_OF(key));
+
+	if (id == pair->by_symbol.nr) {
+		struct strbuf name = { 0 };
+
+		symbol_stable_name(&name, span_of(symbol->name));
+		struct entry *entry = entry_named(pair, strbuf_span(&name));
+
+		/* A name that was asked for in vain can be found now. */
+		if (!entry->pair.sides[0] && !entry->pair.sides[1]) {
+			entry->linkage_name = symbol->name;
+			entry->is_compared = false;
+		}
+		array_push(&pair->by_symbol, entry);
+		strbuf_release(&name);
+	}
+	return pair->by_symbol.at[id];
+}
+
+const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint64_t address)
+{
+	struct binary *binary = pair->builds[side].binary;
+	const struct symbol *symbol = binary ? binary_symbol(binary, address) : NULL;
+
+	return symbol ? compare(pair, entry_of(pair, symbol)) : NULL;
+}
+
+const struct routine_pair *build_pair_named(struct build_pair *pair, const char *name)
+{
+	for (int side = 0; side < 2; side++) {
+		struct build *build = &pair->builds[side];
+		const struct symbol *symbol;
+
+		while (build->binary &&
+		       (symbol = binary_seen_symbol(build->binary, build->nr_seen))) {
+			entry_of(pair, symbol);
+			build->nr_seen++;
+		}
+	}
+	return compare(pair, entry_named(pair, span_of(name)));
+}
+
+const struct listing *build_pair_listing(struct build_pair *pair, const struct routine *routine)
+{
+	struct entry *entry = entry_named(pair, span_of(routine->name));
+	int side = routine == &entry->routines[1];
+	struct listing *listing = &entry->listings[side];
+	struct body body = { 0 };
+
+	if (!listing->instructions.nr &&
+	    body_read(&body, &pair->builds[side].image, routine->parts.at, routine->parts.nr))
+		body_list(&body, listing);
+	body_release(&body);
+	return listing->instructions.nr ? listing : NULL;
+}
