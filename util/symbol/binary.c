@@ -1,6 +1,7 @@
 #include "util/symbol/binary.h"
 
 #include "util/base/alloc.h"
+#include "util/symbol/debug/sources.h"
 #include "util/symbol/elf-plt.h"
 #include "util/symbol/elf-symbols.h"
 #include "util/symbol/host.h"
@@ -20,6 +21,7 @@ struct binary {
 	char *code_path, *symbols_path, *build_id;
 	bool has_separate_frames, has_unreadable_frames;
 	int vdso_fd;
+	struct sources *sources;
 
 	pthread_mutex_t lock; /* for what is opened on first use: */
 	struct line_table *lines;
@@ -46,6 +48,7 @@ static void read_elf(struct binary *binary, const struct binary_source *source,
 			array_push(&binary->segments, segment);
 	binary->code_path = must_strdup(code->path);
 	binary->build_id = must_strdup(strbuf_str(&code->file.build_id));
+	binary->sources = sources_new(search, source->path, code);
 
 	locate_symbols(&symbols, search, source->path, code);
 	if (symbols.path) {
@@ -142,6 +145,7 @@ void binary_free(struct binary *binary)
 {
 	if (!binary)
 		return;
+	sources_free(binary->sources);
 	line_table_free(binary->lines);
 	located_release(&binary->code);
 	if (binary->vdso_fd >= 0)
@@ -197,11 +201,9 @@ const struct symbol *binary_symbol(const struct binary *binary, uint64_t address
 	return entry ? entry : symtab_find(&binary->symbols, address);
 }
 
-bool binary_line(struct binary *binary, uint64_t address, struct source_line *out)
+/* The caller holds the lock. */
+static struct line_table *lines_of(struct binary *binary)
 {
-	if (!binary->symbols_path)
-		return false;
-	pthread_mutex_lock(&binary->lock);
 	if (!binary->lines) {
 		struct located debug = { 0 };
 
@@ -209,10 +211,32 @@ bool binary_line(struct binary *binary, uint64_t address, struct source_line *ou
 		binary->lines = line_table_new(&debug.file);
 		located_release(&debug);
 	}
-	bool found = line_table_find(binary->lines, address, out);
+	return binary->lines;
+}
+
+bool binary_line(struct binary *binary, uint64_t address, struct source_line *out)
+{
+	if (!binary->symbols_path)
+		return false;
+	pthread_mutex_lock(&binary->lock);
+	bool found = line_table_find(lines_of(binary), address, out);
 
 	pthread_mutex_unlock(&binary->lock);
 	return found;
+}
+
+void binary_places(struct binary *binary, const struct place_query *query, place_list *out)
+{
+	if (!binary->symbols_path)
+		return;
+	pthread_mutex_lock(&binary->lock);
+	line_table_places(lines_of(binary), query, out);
+	pthread_mutex_unlock(&binary->lock);
+}
+
+struct sources *binary_sources(const struct binary *binary)
+{
+	return binary->sources;
 }
 
 const char *binary_unreadable_lines(struct binary *binary)

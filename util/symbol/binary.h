@@ -45,6 +45,10 @@ const struct symtab *binary_module(const struct binary *binary, const char *name
 const struct symbol *binary_symbol(const struct binary *binary, uint64_t address);
 bool binary_line(struct binary *binary, uint64_t address, struct source_line *out);
 
+/* What util/code/places.h is made of. A binary that is no ELF file has NULL for its sources. */
+void binary_places(struct binary *binary, const struct place_query *query, place_list *out);
+struct sources *binary_sources(const struct binary *binary);
+
 /* The file whose compressed DWARF is of no use to binary_line(), or to an unwinder; or NULL. */
 const char *binary_unreadable_lines(struct binary *binary);
 const char *binary_unreadable_frames(const struct binary *binary);

@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 #include "util/base/array.h"
+#include "util/symbol/debug/inlines.h"
 
 #include <elfutils/libdw.h>
 
@@ -16,6 +17,7 @@ struct line_table {
 	bool is_unreadable;
 	Dwarf *dwarf;
 	ARRAY(struct unit_range) ranges;
+	struct inline_index *inlines;
 };
 
 static int compare_ranges(const void *left, const void *right, void *context)
@@ -66,6 +68,7 @@ struct line_table *line_table_new(struct elf_file *file)
 {
 	struct line_table *table = must_calloc(1, sizeof(*table));
 
+	table->inlines = inline_index_new();
 	table->file = *file;
 	*file = (struct elf_file){ 0 };
 	table->is_unreadable =
@@ -84,13 +87,19 @@ bool line_table_is_unreadable(const struct line_table *table)
 	return table->is_unreadable;
 }
 
-bool line_table_find(struct line_table *table, uint64_t address, struct source_line *out)
+static Dwarf_Die *unit_at(struct line_table *table, uint64_t address)
 {
 	size_t after = array_upper_bound(&table->ranges, start, address);
 
 	if (!after || address >= table->ranges.at[after - 1].end)
-		return false;
-	Dwarf_Line *line = dwarf_getsrc_die(&table->ranges.at[after - 1].unit, address);
+		return NULL;
+	return &table->ranges.at[after - 1].unit;
+}
+
+bool line_table_find(struct line_table *table, uint64_t address, struct source_line *out)
+{
+	Dwarf_Die *unit = unit_at(table, address);
+	Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
 	const char *path = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
 
 	if (!path || dwarf_lineno(line, &out->line) < 0)
@@ -99,10 +108,19 @@ bool line_table_find(struct line_table *table, uint64_t address, struct source_l
 	return true;
 }
 
+void line_table_places(struct line_table *table, const struct place_query *query, place_list *out)
+{
+	Dwarf_Die *unit = unit_at(table, query->address);
+
+	if (unit)
+		inline_index_find(table->inlines, unit, query, out);
+}
+
 void line_table_free(struct line_table *table)
 {
 	if (!table)
 		return;
+	inline_index_free(table->inlines);
 	dwarf_end(table->dwarf);
 	elf_file_close(&table->file);
 	arena_release(&table->unpacked);

@@ -2,6 +2,7 @@
 #ifndef UTIL_SYMBOL_LINES_H
 #define UTIL_SYMBOL_LINES_H
 
+#include "util/symbol/debug/place.h"
 #include "util/symbol/elf-file.h"
 
 struct source_line {
@@ -18,6 +19,10 @@ struct line_table *line_table_new(struct elf_file *file);
 bool line_table_is_unreadable(const struct line_table *table);
 
 bool line_table_find(struct line_table *table, uint64_t address, struct source_line *out);
+
+/* Adds the place of the address, and then that of each call by which it was inlined. */
+void line_table_places(struct line_table *table, const struct place_query *query, place_list *out);
+
 void line_table_free(struct line_table *table);
 
 #endif
