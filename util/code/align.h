@@ -2,6 +2,7 @@
 #ifndef UTIL_CODE_ALIGN_H
 #define UTIL_CODE_ALIGN_H
 
+#include "util/base/dict.h"
 #include "util/code/places.h"
 
 /* Zeroed, it is empty. */
@@ -23,6 +24,14 @@ void align_sources(struct alignment *out, const struct source_file *old,
 
 /* Sets a flag for each line: does it hold more than comments and white space? The caller frees. */
 bool *source_find_code(const struct source_file *file);
+
+/* The items without partners between two pairs. One side's range may be empty. */
+struct gap {
+	size_t start[2], end[2];
+};
+
+/* Moves `gap`, which starts zeroed, to the next one. False if there is none. */
+bool alignment_next_gap(const struct alignment *alignment, struct gap *gap);
 
 void alignment_release(struct alignment *alignment);
 
