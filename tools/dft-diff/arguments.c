@@ -9,6 +9,7 @@ static const char usage[] =
 	"\n"
 	"  dft-diff old/ new/                      totals, then the largest changes\n"
 	"  dft-diff                                perf.data against perf.data.old\n"
+	"  dft-diff --why FOLDER                   the edits that made it slower\n"
 	"  dft-diff --tui old/ new/                browse from a change to its cause\n"
 	"  dft-diff -c wdiff -F old/ new/          perf diff's columns, with formulas\n"
 	"  dft-diff -s name,file --top 10 a/ b/    by operation and file\n"
@@ -228,6 +229,8 @@ static const struct flag flags[] = {
 	  "draw with ASCII only" },
 	{ 0, "no-pager", NULL, flag_set, AT(no_pager),
 	  "do not page on a terminal" },
+	{ 0, "why", NULL, flag_set, AT(why),
+	  "name the edits that made it slower, in place of the table", RELEASE(0, 3) },
 	{ 0, "pairs", NULL, flag_set, AT(pairs),
 	  "list what was paired with what, and by which rule, in place of the report" },
 	{ 0, "tui", NULL, flag_set, AT(tui),

@@ -99,7 +99,7 @@ struct arguments {
 	struct verdict_rules rules;
 	strlist fail_on;
 
-	bool pairs;
+	bool pairs, why;
 	int format;
 	strlist outputs;
 	const char *separator;

@@ -39,6 +39,7 @@ static int ask_again(void *context, const struct key_layout *key, enum needs nee
 	question.needs = needs;
 	question.by_stacks = false;
 	question.comparator = NULL;
+	question.causes = CAUSES_UNASKED;
 
 	int ret = engine_answer(browsing->engine, &question,
 				(struct watcher){ forward_progress, (void *)progress }, out, err);

@@ -1,6 +1,7 @@
 #include "tools/dft-diff/gate.h"
 
 #include "ui/column/verdicts.h"
+#include "ui/report/answer/causes.h"
 
 #include <math.h>
 
@@ -169,6 +170,15 @@ static int judge_cost(const struct comparison *comparison, enum condition condit
 	return table ? judge_table(&total, table, options, trips, err) : 0;
 }
 
+static void add_cause(strlist *trips, const struct causes *causes)
+{
+	struct strbuf text = { 0 };
+
+	strbuf_addstr(&text, "cause: ");
+	cause_title(causes, causes->list.at, &(struct style){ 0 }, 0, &text);
+	array_push(trips, strbuf_detach(&text));
+}
+
 int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
 	       strlist *trips, strlist *warnings, struct error *err)
 {
@@ -200,6 +210,8 @@ int gate_judge(struct gate *gate, const table_list *tables, const struct view_op
 			       err) < 0)
 			return -1;
 	}
+	if (trips->nr && comparison->causes.is_sure)
+		add_cause(trips, &comparison->causes);
 	for (enum condition condition = 0; condition < NR_CONDITIONS && !trips->nr; condition++) {
 		strlist worse = { 0 };
 

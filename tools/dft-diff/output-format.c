@@ -60,6 +60,14 @@ static int check_formats_of_pairs(const struct arguments *args, struct error *er
 	return 0;
 }
 
+static int check_formats_of_causes(const struct arguments *args, struct error *err)
+{
+	if (args->pairs || args->separator || outputs_include(args, FORMAT_CSV) ||
+	    outputs_include(args, FORMAT_SVG) || outputs_include(args, FORMAT_FOLDED))
+		return error_set(err, "--why can be written only as text, JSON, Markdown or HTML");
+	return 0;
+}
+
 int outputs_check_formats(const struct arguments *args, struct error *err)
 {
 	array_for_each(path, &args->outputs)
@@ -69,5 +77,7 @@ int outputs_check_formats(const struct arguments *args, struct error *err)
 				"--output: '%s' names no format; give --format, or end it in "
 				".txt, .json, .csv, .md, .html, .svg, .folded or .arrow",
 				*path);
+	if (args->why)
+		return check_formats_of_causes(args, err);
 	return args->pairs ? check_formats_of_pairs(args, err) : 0;
 }

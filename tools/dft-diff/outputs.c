@@ -113,6 +113,8 @@ static int write_to(const char *path, const struct arguments *args, const struct
 		output_formats[format].write(out, report);
 	else if (args->pairs)
 		stdio_pairs(out, &report->answer->comparison, &stdio);
+	else if (args->why)
+		stdio_causes(out, &report->answer->comparison.causes, report->options, &stdio);
 	else
 		stdio_report(out, report->tables, report->nr_tables, report->options, &stdio);
 	return to_file ? atomic_file_commit(&file, err) : output_close(&output, err);
@@ -152,8 +154,12 @@ static int write_one(const char *path, const struct task *task, const struct ans
 	/* Only text for a terminal depends on the locale. */
 	options.style.ascii = args->ascii || (format == FORMAT_TABLE && options.style.ascii);
 	if (ret == 0) {
-		struct report report = { answer, tables.at, tables.nr, &options,
-					 .tables_were_named = args->metrics.nr };
+		struct report report = { answer,
+					 tables.at,
+					 tables.nr,
+					 &options,
+					 .tables_were_named = args->metrics.nr,
+					 .causes_were_asked = args->why };
 
 		warn_of_flame_limits(args, format, &report);
 		ret = write_to(path, args, &report, err);

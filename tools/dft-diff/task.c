@@ -74,6 +74,16 @@ static bool totals_are_relative(const struct task *task, int percentage)
 					      : percentage == PERCENTAGE_RELATIVE;
 }
 
+/* Rows for a program have no place for a cause. */
+static enum cause_search cause_search_for(const struct arguments *args)
+{
+	if (args->why)
+		return CAUSES_WANTED;
+	return args->fail_on.nr || !(args->quiet || args->separator || args->pairs)
+		       ? CAUSES_IF_WORSE
+		       : CAUSES_UNASKED;
+}
+
 static int make_question(struct task *task, struct error *err)
 {
 	const struct arguments *args = task->args;
@@ -97,6 +107,7 @@ static int make_question(struct task *task, struct error *err)
 			 (task->browses ? NEEDS_PERCENTILES | NEEDS_KEPT_STACKS : 0),
 		.by_stacks = args->tree != TREE_NONE || args->children,
 		.rules = args->rules,
+.causes = cause_search_for(args),
 		.split = args->split,
 		.labels = args->labels,
 		.per = args->per,

@@ -106,7 +106,7 @@ static int check_task(struct plan *plan, const struct task *task, struct error *
 	if (!plan->recorder &&
 	    engine_check_format(&task->sources, &task->question, "perf", err) < 0)
 		return -1;
-	plan->wants_stacks = (options_needs(&task->view) & NEEDS_STACKS) ||
+	plan->wants_stacks = task->args->why || (options_needs(&task->view) & NEEDS_STACKS) ||
 			     (args->sort && strstr(args->sort, "parent"));
 	if (args->sort)
 		strlist_addf(&plan->key_options, "--sort=%s", args->sort);

@@ -9,3 +9,10 @@ struct table *report_stacks(const struct report *report)
 		       ? NULL
 		       : comparison_table_with_stacks(&report->answer->comparison);
 }
+
+const struct causes *report_causes(const struct report *report)
+{
+	const struct causes *causes = &report->answer->comparison.causes;
+
+	return causes->is_sure || report->causes_were_asked ? causes : NULL;
+}

@@ -13,6 +13,7 @@ struct report {
 	size_t nr_tables;
 	const struct view_options *options;
 	bool tables_were_named; /* so that no other may stand in for them */
+	bool causes_were_asked;
 };
 
 typedef void export_fn(FILE *out, const struct report *report);
@@ -40,5 +41,8 @@ export_fn export_arrow;
 
 /* The first of the report's tables that has call stacks, or one that may stand in; or NULL. */
 struct table *report_stacks(const struct report *report);
+
+/* Those that a report for people shows: if they are sure, or were asked for. Otherwise NULL. */
+const struct causes *report_causes(const struct report *report);
 
 #endif

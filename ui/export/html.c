@@ -3,6 +3,7 @@
 #include "ui/column/evaluate.h"
 #include "ui/export/flame-data.h"
 #include "ui/export/markup.h"
+#include "ui/report/answer/causes.h"
 #include "ui/report/answer/sentence.h"
 #include "ui/report/headline.h"
 #include "ui/report/warnings.h"
@@ -54,7 +55,22 @@ static void put_title(struct page *page, const struct view *view)
 	}
 }
 
-static void put_top(struct page *page, const struct view *view)
+static void put_causes(struct page *page, const struct causes *causes, const struct style *style)
+{
+	headline_list lines = { 0 };
+
+	causes_lines(causes, style, 0, &lines);
+	fputs("<pre class=\"causes\">", page->out);
+	array_for_each(line, &lines) {
+		fprintf(page->out, "<span class=\"%s\">", markup_tone_class(line->tone));
+		markup_text(page->out, span_of(line->text));
+		fputs("</span>\n", page->out);
+	}
+	fputs("</pre>\n", page->out);
+	headline_list_release(&lines);
+}
+
+static void put_top(struct page *page, const struct view *view, const struct causes *causes)
 {
 	const struct comparison *comparison = view->table->comparison;
 	strlist warnings = warnings_grouped(&comparison->warnings, view->options->verbose);
@@ -74,6 +90,8 @@ static void put_top(struct page *page, const struct view *view)
 		markup_tone_class(report_sentence(view->table, view->options, &page->text)));
 	markup_text(page->out, strbuf_span(&page->text));
 	fputs("</p>\n", page->out);
+	if (causes)
+		put_causes(page, causes, &view->options->style);
 	headline_sides(view, &lines);
 	headline_totals(view, true, &lines);
 	put_lines(page, &lines);
@@ -250,7 +268,7 @@ void export_html(FILE *out, const struct report *report)
 
 		view_init(&view, report->tables[i], report->options, NULL);
 		if (!i)
-			put_top(&page, &view);
+			put_top(&page, &view, report_causes(report));
 		put_table(&page, &view, i > 0, report->nr_tables);
 		view_release(&view);
 	}

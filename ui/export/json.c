@@ -231,6 +231,52 @@ static void write_pairs(struct json_writer *writer, const struct ledger *ledger)
 	json_end(writer, ']');
 }
 
+static void write_spending(struct json_writer *writer, const char *name, const spending_list *list)
+{
+	json_begin(writer, name, '[');
+	array_for_each(spending, list) {
+		json_begin(writer, NULL, '{');
+		json_write_string(writer, "function", spending->function);
+		json_write_number(writer, "diff", spending->diff);
+		json_end(writer, '}');
+	}
+	json_end(writer, ']');
+}
+
+static void write_cause(struct json_writer *writer, const struct cause *cause)
+{
+	json_break_line(writer);
+	json_begin(writer, NULL, '{');
+	json_write_string(writer, "symbol", cause->symbol);
+	json_write_string(writer, "function", cause->function);
+	json_write_string(writer, "file", cause->file);
+	json_write_number(writer, "line", cause->file ? (number)cause->line : NAN);
+	json_write_number(writer, "diff", cause->diff);
+	json_write_string(writer, "verdict", cause->verdict);
+	json_write_boolean(writer, "guess", cause->is_guess);
+	write_spending(writer, "spent", &cause->spent);
+	json_begin(writer, "lines", '[');
+	array_for_each(line, &cause->lines) {
+		json_begin(writer, NULL, '{');
+		json_write_number(writer, "line", line->number);
+		json_write_string(writer, "change", line->is_removed ? "removed" : "added");
+		json_write_string(writer, "text", line->text);
+		json_end(writer, '}');
+	}
+	json_end(writer, ']');
+	json_end(writer, '}');
+}
+
+static void write_causes(struct json_writer *writer, const struct causes *causes)
+{
+	json_begin(writer, "causes", '[');
+	array_for_each(cause, &causes->list)
+		write_cause(writer, cause);
+	json_end(writer, ']');
+	write_spending(writer, "unchanged", &causes->unchanged);
+	write_strings(writer, "advice", &causes->advice);
+}
+
 void export_json(FILE *out, const struct report *report)
 {
 	const struct comparison *comparison = &report->answer->comparison;
@@ -251,6 +297,8 @@ void export_json(FILE *out, const struct report *report)
 	json_end(writer, ']');
 	if (comparison->keys.ledger.is_kept)
 		write_pairs(writer, &comparison->keys.ledger);
+	if (comparison->causes.table)
+		write_causes(writer, &comparison->causes);
 	json_begin(writer, "tables", '[');
 	/* A table has one unit here, so a comparison tree gets the comparator's fields instead. */
 	for (size_t i = 0; i < report->nr_tables; i++)

@@ -1,6 +1,7 @@
 /* All text from the input goes in code blocks and code spans, where no markup or mention acts. */
 #include "ui/export/export.h"
 
+#include "ui/report/answer/causes.h"
 #include "ui/report/answer/sentence.h"
 #include "ui/report/headline.h"
 #include "ui/view/render.h"
@@ -195,7 +196,7 @@ static void add_table(struct strbuf *out, struct view *view, bool is_first, size
 	array_release(&rest);
 }
 
-static void add_top(struct strbuf *out, const struct view *view)
+static void add_top(struct strbuf *out, const struct view *view, const struct causes *causes)
 {
 	headline_list lines = { 0 };
 	struct strbuf sentence = { 0 };
@@ -205,6 +206,10 @@ static void add_top(struct strbuf *out, const struct view *view)
 	add_code(out, strbuf_span(&sentence));
 	strbuf_addstr(out, "\n\n");
 	strbuf_release(&sentence);
+	if (causes) {
+		causes_lines(causes, &view->options->style, 0, &lines);
+		add_block(out, &lines);
+	}
 	headline_sides(view, &lines);
 	headline_warnings(view, TONE_PLAIN, &lines);
 	add_block(out, &lines);
@@ -220,7 +225,7 @@ void export_markdown(FILE *out, const struct report *report)
 
 		view_init(&view, report->tables[nr_done], report->options, NULL);
 		if (!nr_done)
-			add_top(&text, &view);
+			add_top(&text, &view, report_causes(report));
 		size_t start = text.len, room = MOST_BYTES - MIN(start, MOST_BYTES);
 
 		add_table(&text, &view, !nr_done, start + room / (report->nr_tables - nr_done));

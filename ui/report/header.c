@@ -10,6 +10,7 @@
 #include "util/base/text.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <math.h>
 
 enum {
@@ -307,4 +308,23 @@ void header_lines(struct view *view, int width, bool is_first, const char *more,
 	array_for_each(note, &notes)
 		array_push(out, *note);
 	array_release(&notes);
+}
+
+void header_of_causes(const struct causes *causes, const struct view_options *options, int width,
+		      headline_list *out)
+{
+	struct view_options chosen = *options;
+	struct strbuf text = { 0 };
+	struct view view;
+
+	chosen.pair = (struct pair_choice){ true, causes->pair.base, causes->pair.variant };
+	view_init(&view, causes->table->total->table, &chosen, NULL);
+
+	struct gist gist = gist_of(view.table, &chosen);
+
+	headline_add(out, NULL, &text, gist_sentence(&gist, &options->style, width, &text));
+	if (width)
+		headline_wrap(out, width);
+	add_sides(&view, &gist, width ? width : INT_MAX, true, out);
+	view_release(&view);
 }

@@ -19,4 +19,8 @@ bool header_is_brief(const struct view *view, int width);
 void header_lines(struct view *view, int width, bool is_first, const char *more,
 		  headline_list *out);
 
+/* Adds the answer and the two sides that the causes are about. */
+void header_of_causes(const struct causes *causes, const struct view_options *options, int width,
+		      headline_list *out);
+
 #endif

@@ -1,6 +1,7 @@
 #include "ui/stdio/report.h"
 
 #include "ui/column/builtin.h"
+#include "ui/report/answer/causes.h"
 #include "ui/report/header.h"
 #include "ui/report/headline.h"
 #include "ui/view/render.h"
@@ -328,4 +329,26 @@ void stdio_report(FILE *out, struct table *const *tables, size_t nr_tables,
 				 !nr_apart);
 	strbuf_release(&printer.line);
 	strbuf_release(&printer.cell);
+}
+
+void stdio_causes(FILE *out, const struct causes *causes, const struct view_options *view_options,
+		  const struct stdio_options *options)
+{
+	struct printer printer = { .out = out, .options = options };
+	headline_list lines = { 0 };
+
+	if (!options->quiet) {
+		header_of_causes(causes, view_options, comment_width(&printer), &lines);
+		print_comments(&printer, &lines);
+		end_line(&printer);
+	}
+	causes_lines(causes, &view_options->style, options->width, &lines);
+	if (options->width)
+		headline_wrap(&lines, options->width);
+	array_for_each(line, &lines) {
+		put(&printer, span_of(line->text), line->tone);
+		end_line(&printer);
+	}
+	headline_list_release(&lines);
+	strbuf_release(&printer.line);
 }

@@ -19,4 +19,8 @@ struct stdio_options {
 void stdio_report(FILE *out, struct table *const *tables, size_t nr_tables,
 		  const struct view_options *view_options, const struct stdio_options *options);
 
+/* Prints the answer and its causes, in place of any table. */
+void stdio_causes(FILE *out, const struct causes *causes, const struct view_options *view_options,
+		  const struct stdio_options *options);
+
 #endif

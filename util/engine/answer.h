@@ -12,6 +12,8 @@ struct answer {
 	struct pair_choice pair;       /* as the question has it */
 	field_set constant_fields;     /* of the key, which a filter has narrowed to one value */
 
+	bool has_other_code; /* on a variant; known only with CAUSES_IF_WORSE */
+
 	struct effort {
 		uint64_t nr_bytes, nr_records; /* of the files, whether read now or before */
 		double reading_seconds, seconds;

@@ -4,6 +4,7 @@
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
+#include "util/engine/culprit.h"
 #include "util/engine/folder-tables.h"
 #include "util/engine/sides.h"
 #include "util/hist/project.h"
@@ -191,9 +192,11 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	struct projection flat = projection_for(work, &inquiry->detailed, &inquiry->key);
 	struct comparison *comparison = &answer->comparison;
 
+	flat.stacks = inquiry->shows_stacks;
 	comparison->keys.layout = inquiry->key;
 	answer->pair = sides_pair(question);
-	if (!question->comparator && inquiry->detailed.nr == inquiry->key.nr) {
+	if (!question->comparator && !inquiry->finds_causes &&
+	    inquiry->detailed.nr == inquiry->key.nr) {
 		comparison->sides = work->detailed.sides;
 		work->detailed.sides = (side_list){ 0 };
 		return build(comparison, inquiry, err);
@@ -202,6 +205,9 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
 	if (build(comparison, inquiry, err) < 0)
 		return -1;
+	if (inquiry->finds_causes)
+		return culprit_find(answer, inquiry, &work->engine->sources, &work->detailed.sides,
+				    err);
 	if (!question->comparator)
 		return 0;
 	if (build(&work->detailed, inquiry, err) < 0)
@@ -267,7 +273,7 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	if (question->comparator)
 		array_for_each(warning, &question->comparator->warnings)
 			strlist_add_once(warnings, span_of(*warning));
-	reading_add_warnings(reading, &work.inquiry.request, warnings);
+	reading_add_warnings(reading, &work.inquiry, warnings);
 	sources_add_warnings(sources, warnings);
 	sources_add_notices(sources, &answer->comparison.notices);
 
@@ -275,6 +281,8 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	if (check_sides(&work, err) < 0)
 		goto done;
 	sides_describe(&work.detailed.sides, question);
+	answer->has_other_code =
+		question->causes == CAUSES_IF_WORSE && sides_differ_in_code(&work.detailed.sides);
 	ret = build_answer(&work, answer, err);
 	answer->constant_fields = constant_fields(&work.inquiry.request, &answer->comparison.keys);
 done:
@@ -282,9 +290,27 @@ done:
 	hist_list_release(&work.projected);
 	inquiry_release(&work.inquiry);
 	if (!sources->options.read_again)
-		readings_release(&engine->readings);
+		readings_forget(&engine->readings);
 	answer->effort.seconds = clock_seconds() - start;
 	return ret;
+}
+
+/* The second answer takes the place of the first, so the two readings need not agree. */
+static int answer_with_causes(struct engine *engine, const struct question *question,
+			      struct watcher watcher, struct answer *answer, struct error *err)
+{
+	struct question deeper = *question;
+
+	if (answer_from_records(engine, question, watcher, answer, err) < 0)
+		return -1;
+	if (!answer->has_other_code ||
+	    !culprit_is_worth_seeking(answer, question, &engine->sources))
+		return 0;
+	deeper.causes = CAUSES_WANTED;
+	engine->readings.has_read &= engine->sources.options.read_again;
+	answer_release(answer);
+	*answer = (struct answer){ 0 };
+	return answer_from_records(engine, &deeper, watcher, answer, err);
 }
 
 static bool chooses_records(const struct question *question)
@@ -308,6 +334,8 @@ static int answer_without_records(const struct source_options *options,
 	if (question->comparator)
 		return error_set(err,
 				 "a comparison tree needs traces, and the runs were only timed");
+	if (question->causes == CAUSES_WANTED)
+		return error_set(err, "--why needs profiles, and the runs were only timed");
 	if (chooses_records(question))
 		strlist_addf(
 			&comparison->warnings,
@@ -325,7 +353,7 @@ int engine_answer(struct engine *engine, const struct question *question, struct
 	const struct source_options *options = &engine->sources.options;
 	int ret = options->folder && !options->folder->has_recordings
 			  ? answer_without_records(options, question, answer, err)
-			  : answer_from_records(engine, question, watcher, answer, err);
+			  : answer_with_causes(engine, question, watcher, answer, err);
 
 	if (ret == 0 && options->folder)
 		folder_complete_tables(&answer->comparison, options->folder);

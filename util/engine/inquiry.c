@@ -39,11 +39,25 @@ static int check_formats(const struct question *question, const struct sources *
 		if ((question->records.cpus || question->records.times) && !reader->samples_in_time)
 			return error_set(err, "--cpu and --time do not apply to '%s', which is %s",
 					 input->path, reader->name);
+		if (question->causes == CAUSES_WANTED &&
+		    !(reader->fields & FIELD_BIT(FIELD_SYMBOL)))
+			return error_set(err,
+					 "--why needs profiles, and '%s' is %s; record them with "
+					 "dft-record -g",
+					 input->path, reader->name);
 		if (question->comparator && !reader->is_trace)
 			return error_set(err, "a comparison tree needs traces, and '%s' is %s",
 					 input->path, reader->name);
 	}
 	return 0;
+}
+
+static bool has_summary(const struct sources *sources)
+{
+	array_for_each(input, &sources->inputs)
+		if (input->is_summary)
+			return true;
+	return false;
 }
 
 static int choose_key(struct inquiry *inquiry, const struct sources *sources, struct error *err)
@@ -59,8 +73,8 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 	if (question->comparator &&
 	    comparator_plan_extend_key(&question->comparator->plan, &inquiry->detailed, err) < 0)
 		return -1;
-	if ((question->needs & NEEDS_ADDRESSES) &&
-	    (offered_fields(sources) & FIELD_BIT(FIELD_SYMBOL))) {
+	if (((question->needs & NEEDS_ADDRESSES) || inquiry->finds_causes) &&
+	    !has_summary(sources) && (offered_fields(sources) & FIELD_BIT(FIELD_SYMBOL))) {
 		key_layout_add_id(&inquiry->detailed, FIELD_DSO);
 		key_layout_add_id(&inquiry->detailed, FIELD_SYMBOL);
 		key_layout_add_id(&inquiry->detailed, FIELD_ADDRESS);
@@ -162,9 +176,11 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 	bool stacks = question->by_stacks || (question->needs & NEEDS_STACKS) ||
 		      ((question->needs & NEEDS_KEPT_STACKS) && !sources_without_stacks(sources));
 
+	inquiry->shows_stacks = stacks;
+	inquiry->finds_causes = question->causes == CAUSES_WANTED;
 	inquiry->request = (struct request){
 		.query = inquiry->query,
-		.stacks = stacks,
+		.stacks = stacks || (inquiry->finds_causes && !sources_without_stacks(sources)),
 		.nesting = stacks || (question->needs & NEEDS_NESTING) ||
 			   strlist_has(&question->metrics, span_of(METRIC_SELF)) ||
 			   strlist_has(&question->metrics, span_of("all")),

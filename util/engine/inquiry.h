@@ -15,7 +15,9 @@ struct inquiry {
 	/* These need the inputs. */
 	struct key_layout key;	    /* of the rows */
 	struct key_layout detailed; /* that, and what a comparison tree or NEEDS_ADDRESSES needs */
-	struct request request;	    /* by that key, and then by the field to split by */
+	bool shows_stacks;	    /* the tables have them, and not only the search for causes */
+	bool finds_causes;
+	struct request request; /* by that key, and then by the field to split by */
 };
 
 /* Does what needs no input. The inquiry needs releasing even after an error. */

@@ -21,6 +21,12 @@ struct record_choice {
 	struct clustering clustering;
 };
 
+enum cause_search {
+	CAUSES_UNASKED,
+	CAUSES_IF_WORSE, /* which reads the runs again, if they can be and their binaries differ */
+	CAUSES_WANTED,
+};
+
 struct question {
 	struct record_choice records;
 
@@ -37,6 +43,7 @@ struct question {
 	bool by_stacks; /* the usual table is one that has call stacks */
 	bool relative;	/* totals leave out the records that were not chosen */
 	struct verdict_rules rules;
+	enum cause_search causes;
 
 	/* The sides. */
 	const char *split; /* a field whose values divide the only side into several */

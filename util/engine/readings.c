@@ -140,10 +140,12 @@ const struct reading *readings_get(struct readings *readings, struct sources *so
 	return &array_last(&readings->list);
 }
 
-void reading_add_warnings(const struct reading *reading, const struct request *request,
+void reading_add_warnings(const struct reading *reading, const struct inquiry *inquiry,
 			  strlist *out)
 {
-	bool shows_callers = request->stacks || key_layout_find(&request->key, FIELD_PARENT) >= 0 ||
+	const struct request *request = &inquiry->request;
+	bool shows_callers = inquiry->shows_stacks ||
+			     key_layout_find(&request->key, FIELD_PARENT) >= 0 ||
 			     (request->queried & FIELD_BIT(FIELD_PARENT));
 
 	array_for_each(profile, &reading->profiles)

@@ -36,8 +36,8 @@ const struct reading *readings_get(struct readings *readings, struct sources *so
 				   const struct inquiry *inquiry, struct watcher watcher,
 				   struct error *err);
 
-/* Adds the warnings that a reading made for this request would have. */
-void reading_add_warnings(const struct reading *reading, const struct request *request,
+/* Adds the warnings that a reading made for this inquiry would have. */
+void reading_add_warnings(const struct reading *reading, const struct inquiry *inquiry,
 			  strlist *out);
 
 /* Frees what was read, but not the binaries that its objects point to. */

@@ -1,6 +1,7 @@
 #include "ui/report/answer/sentence.h"
 
 #include "ui/column/verdicts.h"
+#include "ui/report/answer/causes.h"
 #include "ui/view/render.h"
 #include "ui/view/shorten.h"
 #include "util/base/text.h"
@@ -211,11 +212,38 @@ static void add_row(const struct speaker *speaker)
 		strbuf_addf(out, " (%s)", word);
 }
 
+static void add_cause(const struct speaker *speaker, const struct cause *cause)
+{
+	struct shortener shortener = { GRAMMAR_FUNCTION,
+				       speaker->economy < OWN_NAME ? BREVITY_COMPACT : BREVITY_OWN,
+				       speaker->style };
+	struct strbuf name = { 0 }, *out = speaker->out;
+
+	text_escape(&name, span_of(cause->function));
+	strbuf_addstr(out, speaker->economy < SHORT_WORDS ? "caused by " : "cause: ");
+	shortener_apply(&shortener, strbuf_span(&name), speaker->name_width, out);
+	if (cause->file && speaker->name_width > SHORTEST_NAME) {
+		strbuf_addstr(out, " (");
+		cause_place(cause, true, out);
+		strbuf_addch(out, ')');
+	}
+	shortener_release(&shortener);
+	strbuf_release(&name);
+}
+
 static void add_rows(const struct speaker *speaker, const char *separator)
 {
 	const struct gist *gist = speaker->gist;
 	struct strbuf *out = speaker->out;
 
+	const struct cause *cause =
+		causes_sure(&gist->table->comparison->causes, gist->table, gist->pair);
+
+	if (cause && gist->direction > 0) {
+		strbuf_addstr(out, separator);
+		add_cause(speaker, cause);
+		return;
+	}
 	/* A lone row would only repeat the total. */
 	if (gist->nr_rows <= 1 && !(gist->row && gist->of_wall_time))
 		return;

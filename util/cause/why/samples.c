@@ -27,15 +27,22 @@ struct gatherer {
 
 static struct span field_of(const struct gatherer *gatherer, struct span key, int field)
 {
-	return hist_key_field(key, (size_t)key_layout_find(gatherer->layout, field));
+	int place = key_layout_find(gatherer->layout, field);
+
+	return place < 0 ? span_of("") : hist_key_field(key, (size_t)place);
 }
 
-static struct site locate(struct gatherer *gatherer, int side, const struct hist *run, struct span key)
+static struct site locate(struct gatherer *gatherer, int side, const struct hist *run,
+			  struct span key)
 {
-	struct site site = { field_of(gatherer, key, FIELD_DSO), field_of(gatherer, key, FIELD_SYMBOL), .side = side };
+	struct site site = { field_of(gatherer, key, FIELD_DSO),
+			     field_of(gatherer, key, FIELD_SYMBOL), .side = side };
 	struct span address = field_of(gatherer, key, FIELD_ADDRESS);
 	const struct object *object = address.len ? hist_find_object(run, site.object) : NULL;
-	struct build_pair *builds = object && object->binary ? builds_find(&gatherer->search->program->builds, side, object->binary) : NULL;
+	struct build_pair *builds =
+		object && object->binary
+			? builds_find(&gatherer->search->program->builds, side, object->binary)
+			: NULL;
 
 	if (!builds || build_pair_binary(builds, 0) == build_pair_binary(builds, 1))
 		return site;
@@ -47,7 +54,8 @@ static struct site locate(struct gatherer *gatherer, int side, const struct hist
 	return site;
 }
 
-static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run, struct span key)
+static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run,
+			     struct span key)
 {
 	uint32_t id = dict_intern(&gatherer->site_ids[side], key);
 
@@ -92,7 +100,8 @@ static void expand(struct gatherer *gatherer, struct site *site)
 {
 	struct program *program = gatherer->search->program;
 	uint32_t symbol = symbol_function(gatherer, site);
-	bool is_changed = site->routine && site->routine->change != CODE_SAME && site->routine->change != CODE_UNKNOWN;
+	bool is_changed = site->routine && site->routine->change != CODE_SAME &&
+			  site->routine->change != CODE_UNKNOWN;
 	struct definition *own = &program->functions.at[symbol].sides[site->side];
 
 	if (site->routine) {
@@ -104,13 +113,16 @@ static void expand(struct gatherer *gatherer, struct site *site)
 		for (size_t i = gatherer->places.nr; i--;) {
 			const struct source_place *place = &gatherer->places.at[i];
 			uint32_t id = program_function_at(program, site->side, site->binary, place);
-			bool at_edit = definition_changed_at(&program->functions.at[id].sides[site->side], place->line);
+			bool at_edit = definition_changed_at(
+				&program->functions.at[id].sides[site->side], place->line);
 
-			add_frame(gatherer, (struct source_frame){ id, at_edit ? place->line : 0, symbol });
+			add_frame(gatherer,
+				  (struct source_frame){ id, at_edit ? place->line : 0, symbol });
 		}
 	} else {
 		add_frame(gatherer, (struct source_frame){ symbol, 0, symbol, !site->routine });
-		gatherer->samples->lacks_lines |= is_changed && !program->functions.at[symbol].sides[site->side].path;
+		gatherer->samples->lacks_lines |=
+			is_changed && !program->functions.at[symbol].sides[site->side].path;
 	}
 	site->end = gatherer->chains.nr;
 }
@@ -124,15 +136,19 @@ static uint32_t push_site(struct gatherer *gatherer, uint32_t node, const struct
 
 		node = stacks_push(&samples->stacks, caller, gatherer->chains.at[i]);
 		if (node == nr_known && caller != NO_ID)
-			program_add_call(gatherer->search->program, samples_frame(samples, caller).function, samples_frame(samples, node).function);
+			program_add_call(gatherer->search->program,
+					 samples_frame(samples, caller).function,
+					 samples_frame(samples, node).function);
 	}
 	return node;
 }
 
-static void add_run(struct gatherer *gatherer, int side, const struct hist *run, const struct series *series)
+static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
+		    const struct series *series)
 {
 	struct samples *samples = gatherer->samples;
-	struct sampled sampled = { .side = (uint32_t)side, .run = (uint32_t)samples->nr_runs[side]++ };
+	struct sampled sampled = { .side = (uint32_t)side,
+				   .run = (uint32_t)samples->nr_runs[side]++ };
 	const struct site **sites = must_calloc(dict_size(&run->keys), sizeof(const struct site *));
 	uint32_t *nodes = must_calloc(stacks_size(&run->stacks), sizeof(*nodes));
 
@@ -142,7 +158,9 @@ static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
 		struct stack_node node = stacks_node(&run->stacks, id);
 
 		samples->has_callers |= node.parent != NO_ID;
-		sampled.node = nodes[id] = push_site(gatherer, node.parent == NO_ID ? NO_ID : nodes[node.parent], sites[node.key]);
+		sampled.node = nodes[id] =
+			push_site(gatherer, node.parent == NO_ID ? NO_ID : nodes[node.parent],
+				  sites[node.key]);
 		sampled.cost = series->by_stack.at[id];
 		if (sampled.cost.count)
 			array_push(&samples->list, sampled);
@@ -150,14 +168,17 @@ static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
 	/* A summary may have left out its stacks. */
 	for (uint32_t key = 0; !series->by_stack.nr && key < series->by_key.nr; key++) {
 		sampled.node = push_site(gatherer, NO_ID, sites[key]);
-		sampled.cost = (struct cost){ accum_sum(&series->by_key.at[key]), series->by_key.at[key].count };
+		sampled.cost = (struct cost){ accum_sum(&series->by_key.at[key]),
+					      series->by_key.at[key].count };
 		array_push(&samples->list, sampled);
 	}
 	free(sites);
 	free(nodes);
 }
 
-void samples_gather(struct samples *samples, struct edit_search *search, const struct side *const sides[2], const struct key_layout *layout, const struct metric *metric)
+void samples_gather(struct samples *samples, struct edit_search *search,
+		    const struct side *const sides[2], const struct key_layout *layout,
+		    const struct metric *metric)
 {
 	struct gatherer gatherer = { samples, search, layout };
 

@@ -1,0 +1,30 @@
+/* Words about the causes of a regression, for both browsers and the exports. */
+#ifndef UI_REPORT_ANSWER_CAUSES_H
+#define UI_REPORT_ANSWER_CAUSES_H
+
+#include "ui/report/headline-list.h"
+#include "util/compare/causes.h"
+
+/* Adds "src/http.c:212", or with `brief` "http.c:212"; nothing without debug information. */
+void cause_place(const struct cause *cause, bool brief, struct strbuf *out);
+
+/* Adds its name, its place, what it added and its verdict, within `width` unless that is 0. */
+void cause_title(const struct causes *causes, const struct cause *cause, const struct style *style,
+		 int width, struct strbuf *out);
+
+/* Adds the lines of one cause, of which the first has its rank and title. */
+void cause_lines(const struct causes *causes, const struct cause *cause, const struct style *style,
+		 int width, headline_list *out);
+
+/* Adds what goes before the list: that there is no cause, or that unchanged code got slower. */
+void causes_preface(const struct causes *causes, const struct style *style, int width,
+		    headline_list *out);
+
+/* Adds what goes after it. */
+void causes_advice(const struct causes *causes, headline_list *out);
+
+/* Adds all of those. */
+void causes_lines(const struct causes *causes, const struct style *style, int width,
+		  headline_list *out);
+
+#endif
