@@ -74,6 +74,7 @@ int answer_tables(const struct answer *answer, const struct question *question, 
 void answer_release(struct answer *answer)
 {
 	comparison_release(&answer->comparison);
+	key_set_release(&answer->lines);
 	comparator_free(answer->comparator);
 	answer->comparator = NULL;
 }

@@ -36,6 +36,8 @@ struct question {
 	bool exact_names;
 	bool explains_pairs;		 /* the answer's keys have a ledger */
 	const struct config *comparator; /* if set, its tree is one more table */
+	const char
+		*annotate; /* if set, the rows are the lines of this function, whatever the keys */
 
 	/* The figures. */
 	strlist metrics; /* "all", or the names of tables; with none, the usual ones */

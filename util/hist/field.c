@@ -29,6 +29,11 @@ static const struct {
 	[FIELD_NODES] = { "(nodes)", "Nodes" },
 	[FIELD_WINDOW] = { "(window)", "Window" },
 	[FIELD_MEASURE] = { "measure", "Whole run" },
+	[FIELD_LINE] = { "line", "Line" },
+	[FIELD_OLD] = { "old", "Old" },
+	[FIELD_NEW] = { "new", "New" },
+	[FIELD_EDIT] = { "edit", "+-" },
+	[FIELD_TEXT] = { "text", "Text" },
 	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL },
 };
 
@@ -110,8 +115,8 @@ int key_layout_amend(struct key_layout *layout, const char *list, field_set offe
 
 int field_named(struct span name)
 {
-	for (int id = 0; id < FIELD_ARGS; id++)
-		if (id != FIELD_MEASURE && span_is(name, known_fields[id].name))
+	for (int id = 0; id < FIELD_MEASURE; id++)
+		if (span_is(name, known_fields[id].name))
 			return id;
 	return span_starts_with(name, ARGS_PREFIX) ? FIELD_ARGS : -1;
 }

@@ -35,7 +35,12 @@ enum field_id {
 	FIELD_NODES, /* these two are for building a comparison tree, and no reader offers them */
 	FIELD_WINDOW,
 	FIELD_MEASURE, /* names the one row of a METRIC_OF_RUN; no reader offers it either */
-	FIELD_ARGS,    /* args.X: the first takes this id, the next one more, and so on */
+	FIELD_LINE,    /* nor these, which name the rows of an annotation */
+	FIELD_OLD,
+	FIELD_NEW,
+	FIELD_EDIT,
+	FIELD_TEXT,
+	FIELD_ARGS, /* args.X: the first takes this id, the next one more, and so on */
 	NR_FIELD_IDS = FIELD_ARGS + MOST_KEY_FIELDS,
 };
 

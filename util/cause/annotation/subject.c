@@ -1,0 +1,305 @@
+#include "util/cause/annotation/subject.h"
+
+#include "util/pair/names.h"
+
+#define MOST_LISTED 8
+
+enum fit {
+	FIT_NONE,
+	FIT_PART, /* only good for a suggestion */
+	FIT_UNSCOPED,
+	FIT_WHOLE,
+};
+
+typedef ARRAY(struct definition) definition_list;
+
+/* What was sampled on one side. */
+struct survey {
+	const struct side *side;
+	struct dict spots;
+	struct dict seen;
+	definition_list functions;
+};
+
+/* Without debug information, a spot has one place, which only names its routine. */
+static const place_list *places_of(struct subject *subject, int side, struct spot spot)
+{
+	subject->places.nr = 0;
+	if (places_at(spot.binary, spot.address, &subject->places))
+		return &subject->places;
+
+	struct build_pair *pair = builds_find(&subject->builds, side, spot.binary);
+	const struct routine_pair *routines = pair ? build_pair_at(pair, side, spot.address) : NULL;
+
+	if (routines && routines->sides[side])
+		array_push(&subject->places, (struct source_place){ routines->sides[side]->name });
+	return &subject->places;
+}
+
+static struct definition definition_at(const struct source_place *place, struct binary *binary)
+{
+	return (struct definition){ place->function, place->home, place->first_line, binary };
+}
+
+static bool are_namesakes(const struct definition *a, const struct definition *b)
+{
+	return span_equal(symbol_bare_name(span_of(a->name)), symbol_bare_name(span_of(b->name)));
+}
+
+/* An inlined copy of a C++ function lacks the parameters that its symbol has. */
+static bool is_same(const struct definition *a, const struct definition *b)
+{
+	if (!a->home || !b->home)
+		return a->binary == b->binary && !strcmp(a->name, b->name);
+	return a->first_line == b->first_line && !strcmp(basename(a->home), basename(b->home)) &&
+	       are_namesakes(a, b);
+}
+
+const struct source_place *subject_place(struct subject *subject, int side, struct spot spot)
+{
+	if (!spot.binary || !subject->sides[side].name)
+		return NULL;
+	const place_list *places = places_of(subject, side, spot);
+
+	array_for_each(place, places) {
+		struct definition own = definition_at(place, spot.binary);
+
+		if (is_same(&own, &subject->sides[side]))
+			return place;
+	}
+	return NULL;
+}
+
+static void note_functions(struct survey *survey, struct subject *subject, int side,
+			   struct spot spot)
+{
+	const place_list *places = places_of(subject, side, spot);
+
+	array_for_each(place, places) {
+		uintptr_t key[] = { (uintptr_t)place->function, (uintptr_t)place->home,
+				    (uintptr_t)place->first_line };
+
+		if (dict_add(&survey->seen, BYTES_OF(key)))
+			array_push(&survey->functions, definition_at(place, spot.binary));
+	}
+}
+
+/* Adds what tells it from its namesakes: "parse.c:12", or else the name of its object. */
+static void add_origin(struct strbuf *out, const struct definition *function,
+		       const struct side *side)
+{
+	const char *path = "";
+
+	array_for_each(run, &side->runs)
+		array_for_each(object, &run->objects)
+			if (object->binary == function->binary)
+				path = object->path;
+	if (function->home)
+		strbuf_addf(out, "%s:%d", basename(function->home), function->first_line);
+	else
+		strbuf_add(out, object_name(span_of(path)));
+}
+
+static enum fit fit_of_name(struct span name, const char *wanted)
+{
+	struct span bare = symbol_bare_name(name);
+
+	if (span_is(name, wanted) || span_is(bare, wanted))
+		return FIT_WHOLE;
+	if (span_ends_with(bare, wanted) &&
+	    span_ends_with((struct span){ bare.at, bare.len - strlen(wanted) }, "::"))
+		return FIT_UNSCOPED;
+	return strcasestr(name.at, wanted) ? FIT_PART : FIT_NONE;
+}
+
+static enum fit fit_of(const struct definition *function, const struct side *side,
+		       const char *wanted)
+{
+	enum fit fit = fit_of_name(span_of(function->name), wanted);
+	const char *at = strrchr(wanted, '@');
+	struct strbuf name = { 0 }, origin = { 0 };
+
+	if (fit || !at)
+		return fit;
+	strbuf_add(&name, span_between(wanted, at));
+	fit = fit_of_name(span_of(function->name), strbuf_str(&name));
+	if (fit)
+		add_origin(&origin, function, side);
+	if (!span_is(strbuf_span(&origin), basename(at + 1)) &&
+	    !(function->home && paths_agreement(function->home, at + 1)))
+		fit = MIN(fit, FIT_PART);
+	strbuf_release(&name);
+	strbuf_release(&origin);
+	return fit;
+}
+
+/* Fills `best` with the distinct functions that fit best. */
+static enum fit find_best(definition_list *best, const struct survey *survey, const char *wanted)
+{
+	enum fit most = FIT_PART;
+
+	array_for_each(function, &survey->functions) {
+		enum fit fit = fit_of(function, survey->side, wanted);
+		bool is_known = false;
+
+		if (fit > most) {
+			most = fit;
+			best->nr = 0;
+		}
+		array_for_each(known, best)
+			is_known |= fit == most && is_same(known, function);
+		if (fit == most && !is_known && best->nr <= MOST_LISTED)
+			array_push(best, *function);
+	}
+	return best->nr ? most : FIT_NONE;
+}
+
+static int refuse(const char *wanted, enum fit fit, const definition_list *best,
+		  const struct side *side, struct error *err)
+{
+	struct strbuf names = { 0 };
+
+	for (size_t i = 0; i < MIN(best->nr, MOST_LISTED); i++) {
+		strbuf_add_item(&names, best->at[i].name);
+		if (fit > FIT_PART || strchr(wanted, '@')) {
+			strbuf_addch(&names, '@');
+			add_origin(&names, &best->at[i], side);
+		}
+	}
+	if (best->nr > MOST_LISTED)
+		strbuf_add_item(&names, "and more");
+	if (fit > FIT_PART)
+		error_format(err, "'%s' names several functions; choose from: %s", wanted,
+			     names.at);
+	else if (fit)
+		error_format(err, "no sampled function is called '%s'; similar names: %s", wanted,
+			     names.at);
+	else
+		error_format(err,
+			     "no sampled function with a binary is called '%s'; -s function lists "
+			     "the names",
+			     wanted);
+	strbuf_release(&names);
+	return -1;
+}
+
+/* Returns the side on which the name was found, which is the new one if possible; or -1. */
+static int choose(struct subject *subject, const struct survey surveys[2], const char *wanted,
+		  struct error *err)
+{
+	definition_list best[2] = { 0 };
+	enum fit fits[2] = { find_best(&best[0], &surveys[0], wanted),
+			     find_best(&best[1], &surveys[1], wanted) };
+	int side = fits[1] >= fits[0];
+
+	if (fits[side] > FIT_PART && best[side].nr == 1)
+		subject->sides[side] = best[side].at[0];
+	else
+		side = refuse(wanted, fits[side], &best[side], surveys[side].side, err);
+	array_release(&best[0]);
+	array_release(&best[1]);
+	return side;
+}
+
+static void add_hosts(struct subject *subject, int side, const struct dict *spots)
+{
+	for (uint32_t id = 0; id < dict_size(spots); id++) {
+		struct spot spot = spots_at(spots, id);
+		struct host host = { builds_find(&subject->builds, side, spot.binary) };
+
+		if (!host.pair || !subject_place(subject, side, spot))
+			continue;
+		host.routines = build_pair_at(host.pair, side, spot.address);
+		array_for_each(known, &subject->hosts)
+			if (known->routines == host.routines)
+				host.routines = NULL;
+		if (host.routines)
+			array_push(&subject->hosts, host);
+	}
+}
+
+const struct listing *host_listing(const struct host *host, int side)
+{
+	const struct routine *routine = host->routines->sides[side];
+
+	return routine ? build_pair_listing(host->pair, routine) : NULL;
+}
+
+/* The function may have had no samples on this side. */
+static void survey_hosts(struct survey *survey, struct subject *subject, int side)
+{
+	array_for_each(host, &subject->hosts) {
+		const struct listing *listing = host_listing(host, side);
+
+		for (size_t i = 0; listing && i < listing->instructions.nr; i++)
+			note_functions(survey, subject, side,
+				       (struct spot){ build_pair_binary(host->pair, side),
+						      listing->instructions.at[i].address });
+	}
+}
+
+/* Among namesakes, the file counts most, then the parameters, and then how near the lines are. */
+static double kinship(const struct definition *a, const struct definition *b)
+{
+	return (a->home && b->home ? 4.0 * (double)paths_agreement(a->home, b->home) : 0) +
+	       2 * !strcmp(a->name, b->name) + 1.0 / (1 + abs(a->first_line - b->first_line));
+}
+
+static void find_counterpart(struct subject *subject, int side, const struct survey *survey)
+{
+	const struct definition *known = &subject->sides[!side];
+	struct build_pair *pair = builds_find(&subject->builds, !side, known->binary);
+	struct definition *best = &subject->sides[side];
+
+	array_for_each(function, &survey->functions) {
+		bool is_near = (pair && function->binary == build_pair_binary(pair, side)) ||
+			       (function->home && known->home &&
+				paths_agreement(function->home, known->home));
+
+		if (is_near && are_namesakes(function, known) &&
+		    (!best->name || kinship(function, known) > kinship(best, known)))
+			*best = *function;
+	}
+}
+
+int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
+		 const struct key_layout *layout, struct error *err)
+{
+	struct survey surveys[2] = { { sides[0] }, { sides[1] } };
+	int found;
+
+	builds_pair(&subject->builds, sides[0], sides[1]);
+	for (int side = 0; side < 2; side++) {
+		struct survey *survey = &surveys[side];
+
+		spots_gather(&survey->spots, sides[side], layout);
+		for (uint32_t id = 0; id < dict_size(&survey->spots); id++)
+			note_functions(survey, subject, side, spots_at(&survey->spots, id));
+	}
+	if (!dict_size(&surveys[0].spots) || !dict_size(&surveys[1].spots))
+		found = error_set(err,
+				  "'%s' has no addresses of code; it takes recordings of perf or "
+				  "dft-record, with their binaries",
+				  sides[dict_size(&surveys[0].spots) > 0]->label);
+	else
+		found = choose(subject, surveys, name, err);
+	if (found >= 0) {
+		add_hosts(subject, found, &surveys[found].spots);
+		survey_hosts(&surveys[!found], subject, !found);
+		find_counterpart(subject, !found, &surveys[!found]);
+		add_hosts(subject, !found, &surveys[!found].spots);
+	}
+	for (int side = 0; side < 2; side++) {
+		dict_release(&surveys[side].spots);
+		dict_release(&surveys[side].seen);
+		array_release(&surveys[side].functions);
+	}
+	return found < 0 ? -1 : 0;
+}
+
+void subject_release(struct subject *subject)
+{
+	array_release(&subject->hosts);
+	array_release(&subject->places);
+	builds_release(&subject->builds);
+}

@@ -1,0 +1,45 @@
+/* Finds the function that a user names, in both builds. It may have been inlined into others. */
+#ifndef UTIL_CAUSE_ANNOTATION_SUBJECT_H
+#define UTIL_CAUSE_ANNOTATION_SUBJECT_H
+
+#include "util/cause/spot.h"
+#include "util/code/places.h"
+
+/* One function of one build. */
+struct definition {
+	const char *name; /* NULL if the build has no such function */
+	const char *home; /* NULL without debug information */
+	int first_line;
+	struct binary *binary;
+};
+
+/* A routine that holds some of the function's code. */
+struct host {
+	struct build_pair *pair;
+	const struct routine_pair *routines;
+};
+
+/* Zeroed, it is empty. Side 0 is the old build, and side 1 the new. */
+struct subject {
+	struct definition sides[2];
+	ARRAY(struct host) hosts; /* those in which either side has samples of it */
+	struct builds builds;
+	place_list places; /* scratch */
+};
+
+/*
+ * `name` is a row's name, or that without parameters, or without scopes too. "@FILE", "@FILE:LINE"
+ * or "@OBJECT" after it chooses among namesakes. The two sides may be one and the same.
+ */
+int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
+		 const struct key_layout *layout, struct error *err);
+
+/* Where in the function a spot lies, until the next call; NULL if it is in other code. */
+const struct source_place *subject_place(struct subject *subject, int side, struct spot spot);
+
+/* NULL if that side lacks the routine, or if it cannot be read. */
+const struct listing *host_listing(const struct host *host, int side);
+
+void subject_release(struct subject *subject);
+
+#endif

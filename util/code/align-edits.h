@@ -1,0 +1,23 @@
+/* Tells which lines or instructions of two builds are the same, and which were edited. */
+#ifndef UTIL_CODE_ALIGN_EDITS_H
+#define UTIL_CODE_ALIGN_EDITS_H
+
+#include "util/code/align.h"
+#include "util/code/instruction.h"
+
+/* Zeroed, it is empty. */
+struct edits {
+	struct alignment same;
+	struct alignment related; /* those pairs, and those of which one is the other, changed */
+};
+
+/* A line was changed if it is much like the one in its place, or if no other could be. */
+void edits_of_sources(struct edits *out, const struct source_file *old,
+		      const struct source_file *new);
+
+/* An instruction was changed if only its operands were. How far a jump goes does not count. */
+void edits_of_listings(struct edits *out, const struct listing *old, const struct listing *new);
+
+void edits_release(struct edits *edits);
+
+#endif
