@@ -90,11 +90,11 @@ def test_one_long_name_pads_no_other_line(tmp_path, flags):
 
 
 def test_input_never_steers_the_terminal(tmp_path):
-    path = write(tmp_path / "\x1b[2J", b"m;\x1b[0mx\x07\xff\xc2\x9b\xe2\x80\xaez 1\nbad;\n")
+    path = write(tmp_path / "\x1b[2J", b"m;\x1b[2Jx\x07\xff\xc2\x9b\xe2\x80\xaez 1\nbad;\n")
     result = run(path, path, "--label", "\x1b[1m,b", "--unit", "\x1b")
-    assert r"\x1b[0mx\x07\xff\u009b\u202ez" in result.stdout
+    assert r"\x1b[2Jx\x07\xff\u009b\u202ez" in result.stdout
     assert not re.search("[\x1b\x07\x9b\u202e]", result.stdout + result.stderr)
-    assert list(rows(report(path, path))) == ["\x1b[0mx\x07\\xff\x9b\u202ez"]
+    assert list(rows(report(path, path))) == ["\x1b[2Jx\x07\\xff\x9b\u202ez"]
 
 
 def test_ascii_on_request_or_in_another_locale():

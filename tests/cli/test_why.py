@@ -1,0 +1,208 @@
+"""--why, on real builds with constructed samples, so that the truth is exact."""
+
+import re
+
+import pytest
+from perf_file import (BUILD_IDS, CALLCHAIN, IN_USER, build_ids, chain, event, mmap, perf_data,
+                       sample)
+from product import IOWORK, error, report, run, sides, write
+from recording import build_id, compile_program, tool
+
+MS = 10**6
+BASE, LIBC = 0x400000, 0x7000000
+
+SOURCE = r"""#include <assert.h>
+#include <string.h>
+#define BUCKETS 64
+#define APART __attribute__((noipa))
+volatile long sink;
+static inline long weigh(long x)
+{
+	return x * x; /* weigh */
+}
+APART void probe(long n)
+{
+	while (n--)
+		sink += n; /* probe */
+}
+APART long bucket_of(long x)
+{
+	return x % BUCKETS; /* bucket */
+}
+APART void look_up(long x)
+{
+	probe(bucket_of(x)); /* calls probe */
+	sink++;
+}
+APART void parse(const char *text)
+{
+	assert(text);
+	sink += *text; /* parse */
+	sink += weigh(sink); /* calls weigh */
+}
+APART void report(long x)
+{
+	sink = x; /* report */
+}
+APART void serve(const char *text)
+{
+	parse(text); /* calls parse */
+	look_up(*text); /* calls look_up */
+	sink = 1;
+}
+int main(int argc, char **argv)
+{
+	serve(argv[0]); /* calls serve */
+	report(argc); /* calls report */
+	return 0;
+}
+"""
+HARMLESS = [("#include <assert.h>", "/* Two\n   lines. */\n#include <assert.h>"),
+            ("sink = x;", "sink = x + 77;"), ("\treturn 0;", "\treturn argc > 9999;")]
+USUAL = {"calls serve;calls parse;parse": 20, "calls serve;calls parse;weigh": 20,
+         "calls serve;calls look_up;calls probe;probe": 30, "calls report;report": 20,
+         "calls serve;calls look_up;calls probe;bucket": 10}
+
+
+def build(folder, edits, *flags):
+    source = SOURCE
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    return compile_program(folder / "app", source, "-no-pie", *flags)
+
+
+def addresses(binary):
+    """For each comment, an instruction of its line: the last call, or else the last of all."""
+    lines = binary.with_suffix(".c").read_text().splitlines()
+    found, calls, mark = {}, {}, None
+    for line in tool("objdump", "-dl", binary).decode().splitlines():
+        if place := re.match(r"/.*app\.c:(\d+)", line):
+            mark = re.search(r"/\* (.*) \*/", lines[int(place[1]) - 1])
+        elif (code := re.match(r" +([0-9a-f]+):\t.*\t(\w+)", line)) and mark:
+            (calls if code[2] in ("call", "bl") else found)[mark[1]] = int(code[1], 16)
+    return {**found, **calls}
+
+
+def record(binary, stacks, has_callers=True):
+    """Five runs. A stack is comments from the outside in, and `libc` is a foreign frame."""
+    places = {**addresses(binary), "libc": LIBC}
+    paths = []
+    for index in range(5):
+        samples = []
+        for stack, milliseconds in stacks.items():
+            leaf, *callers = [places[mark] for mark in reversed(stack.split(";"))]
+            frames = [leaf, *(address + 1 for address in callers if has_callers)]
+            samples.append(sample(leaf, milliseconds * MS + (index + len(stack)) % 5 * MS // 10,
+                                  tail=chain(IN_USER, *frames)))
+        paths.append(write(binary.with_name(f"{index}.data"), perf_data(
+            mmap(binary, BASE, 0x10000), mmap("/nowhere/libc.so.6", LIBC), *samples,
+            events=[event(fields=CALLCHAIN)],
+            features={BUILD_IDS: build_ids({binary: build_id(binary)})})))
+    return paths
+
+
+def compared(tmp_path, edits, stacks, **options):
+    old, new = build(tmp_path / "old", []), build(tmp_path / "new", HARMLESS + edits)
+    return [*record(old, USUAL, **options), "--vs", *record(new, {**USUAL, **stacks}, **options)]
+
+
+def causes(*arguments):
+    return report("--why", *arguments)["causes"]
+
+
+@pytest.fixture
+def strlen(tmp_path):
+    return compared(tmp_path, [("sink += *text;", "sink += strlen(text);")],
+                    {"calls serve;calls parse;parse;libc": 60})
+
+
+def test_a_cost_in_libc_is_charged_to_the_line_that_calls_it(strlen, tmp_path):
+    [cause] = causes(*strlen)
+    assert cause.pop("diff") == pytest.approx(60 * MS, rel=0.01)
+    assert [item["function"] for item in cause.pop("spent")] == ["libc.so"]
+    assert cause == {
+        "symbol": "parse", "function": "parse", "file": str(tmp_path / "new" / "app.c"),
+        "line": 29, "verdict": "worse", "guess": False, "lines": [
+            {"line": 27, "change": "removed", "text": "\tsink += *text; /* parse */"},
+            {"line": 29, "change": "added", "text": "\tsink += strlen(text); /* parse */"}]}
+    assert run("--why", "-q", "--width", "80", *strlen).stdout.splitlines() == [
+        "1. parse  new/app.c:29  +60.2 ms (+60% of the total)  worse",
+        "   spent in libc.so +60.2 ms",
+        "   27 - sink += *text; /* parse */",
+        "   29 + sink += strlen(text); /* parse */"]
+
+
+def test_other_reports_name_a_sure_cause(strlen):
+    assert report(*strlen)["answer"].endswith("worse; caused by parse (app.c:29).")
+    gate = run("-q", "--fail-on", "total", *strlen, status=1)
+    assert "cause: parse  new/app.c:29" in gate.stderr and "app.c" not in gate.stdout
+    for kind in "markdown", "html":
+        assert "29 + sink += strlen(text);" in run("--format", kind, *strlen).stdout
+
+
+def test_without_sources_the_instructions_show_the_line(strlen, tmp_path):
+    for side in "old", "new":
+        (tmp_path / side / "app.c").unlink()
+    [cause] = causes(*strlen)
+    assert (cause["function"], cause["line"], cause["lines"]) == ("parse", 29, [])
+    assert "keep its sources" in run("--why", *strlen).stdout
+
+
+@pytest.mark.parametrize("has_callers", [True, False])
+def test_a_stack_that_lost_the_caller_of_libc(tmp_path, has_callers):
+    arguments = compared(tmp_path, [("sink += *text;", "sink += strlen(text);")],
+                         {"calls serve;calls parse;libc": 60}, has_callers=has_callers)
+    assert causes(*arguments)[0]["function"] == "parse"
+    assert ("record with dft-record -g" in run("--why", *arguments).stdout) != has_callers
+
+
+def test_an_inlined_function_is_named_itself(tmp_path):
+    [cause] = causes(*compared(tmp_path, [("x * x;", "x * x / (x | 3);")],
+                               {"calls serve;calls parse;weigh": 70}))
+    assert (cause["function"], cause["symbol"], cause["line"]) == ("weigh", "parse", 10)
+
+
+def test_a_changed_line_answers_for_a_harmless_edit_below_it(tmp_path):
+    edits = [("parse(text); /*", "parse(text), parse(text); /*"), ("+= *text;", "+= *text + 55;")]
+    found = causes(*compared(tmp_path, edits, {"calls serve;calls parse;parse": 40,
+                                               "calls serve;calls parse;weigh": 40}))
+    assert [cause["function"] for cause in found] == ["serve"]
+
+
+def test_an_edit_that_acts_through_data_is_a_guess(tmp_path):
+    arguments = compared(tmp_path, [("BUCKETS 64", "BUCKETS 4000")],
+                         {"calls serve;calls look_up;calls probe;probe": 90})
+    document = report("--why", *arguments)
+    assert (document["causes"][0]["function"], document["causes"][0]["guess"]) == ("bucket_of", True)
+    assert [item["function"] for item in document["unchanged"]] == ["probe"]
+    assert "probe explains" in document["answer"]
+    assert "Time went to code that did not change" in run("--why", *arguments).stdout
+
+
+@pytest.mark.parametrize("stacks", [
+    {}, {"calls report;report": 5},
+    {"calls report;report": 40, "calls serve;calls look_up;calls probe;probe": 10}])
+def test_no_cause_unless_the_program_got_slower(tmp_path, stacks):
+    arguments = compared(tmp_path, [], stacks)
+    assert causes(*arguments) == []
+    assert run("--why", "-q", *arguments).stdout.startswith("No cause")
+
+
+def test_without_debug_information(strlen, tmp_path):
+    for side in "old", "new":
+        tool("strip", "--strip-debug", tmp_path / side / "app")
+    [cause] = causes(*strlen)
+    assert (cause["function"], cause["file"], cause["line"]) == ("parse", None, None)
+    assert "build with -g" in run("--why", *strlen).stdout
+
+
+def test_without_binaries_it_says_what_to_record(tmp_path):
+    text = run("--why", *sides(tmp_path, a=([10, 11, 12], [50, 51, 52]))).stdout
+    assert "a +40" in text and "dft-record -g" in text
+
+
+def test_what_it_cannot_do(strlen):
+    assert "--why compares two sides" in error("--why", "--report", strlen[0])
+    assert "only as text" in error("--why", "--format", "csv", *strlen)
+    assert "--why needs profiles" in error("--why", *IOWORK)
