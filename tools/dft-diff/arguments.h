@@ -92,6 +92,7 @@ struct arguments {
 	int tree;
 	size_t depth;
 	const char *unfold;
+	const char *annotate;
 	const char *grep;
 	strlist zooms;
 	const char *sides;

@@ -102,6 +102,7 @@ static int make_question(struct task *task, struct error *err)
 		.exact_names = args->exact_names,
 		.explains_pairs = args->pairs,
 		.comparator = comparator_wants_tree(args) ? &task->comparator : NULL,
+		.annotate = args->annotate,
 		.metrics = args->metrics,
 		.needs = options_needs(&task->view) | outputs_needs(args) |
 			 (task->browses ? NEEDS_PERCENTILES | NEEDS_KEPT_STACKS : 0),
@@ -176,6 +177,11 @@ int task_prepare(struct task *task, const struct arguments *args, struct registr
 		return error_set(err, "--tui cannot go with --format or --output");
 	if (args->pairs && args->tui)
 		return error_set(err, "--pairs prints a list, so it cannot go with --tui");
+	if (args->annotate && !*args->annotate)
+		return error_set(err, "--annotate needs the name of a function");
+	if (args->annotate && (args->why || args->pairs || args->sort || args->tree != TREE_NONE))
+		return error_set(err, "--annotate has a row for each line, so it cannot go with "
+				      "--sort, --tree, --pairs or --why");
 	if (gate_parse(&task->gate, &args->fail_on, err) < 0 ||
 	    outputs_check_formats(args, err) < 0 ||
 	    view_flags_parse(&task->view, args, registry, err) < 0 ||

@@ -7,6 +7,7 @@
 
 enum {
 	COMFORTABLE_NAME = 32, /* has room for a scope and for the marks of what was left out */
+	COMFORTABLE_TEXT = 80,
 	SHORTEST_NAME = 8,
 };
 
@@ -46,7 +47,7 @@ static int comfortable_width(const struct layout *layout, const struct slot *slo
 	int name = MAX(COMFORTABLE_NAME, layout->width / 3);
 
 	if (slot->kind == SLOT_NAME)
-		return with_title(slot, slot->margin + name);
+		return with_title(slot, slot->margin + (slot->is_text ? COMFORTABLE_TEXT : name));
 	return with_title(slot, slot->kind == SLOT_KEY ? MIN(slot->compact, name / 2) : INT_MAX);
 }
 
@@ -191,13 +192,23 @@ static void make_concessions(struct layout *layout)
 	move_last_figures(layout);
 }
 
-/* A later concession may have left room for what an earlier one gave up. */
+static bool cuts_text(const struct layout *layout)
+{
+	for_each_slot(slot, layout)
+		if (slot->is_text)
+			return layout->own_name;
+	return false;
+}
+
+/* A later concession may have left room for what an earlier one gave up. Cut text needs it more. */
 static void take_back(struct layout *layout)
 {
 	for (size_t i = layout->made.nr; i--;) {
 		apply(layout, layout->made.at[i], false);
 		if (!fits(layout))
 			apply(layout, layout->made.at[i], true);
+		if (layout->made.at[i].kind == OWN_NAME && cuts_text(layout))
+			break;
 	}
 }
 

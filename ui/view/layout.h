@@ -36,6 +36,7 @@ struct slot {
 	enum slot_kind kind;
 	bool pinned;
 	bool is_locator;  /* a key that only says where a name is, such as its object */
+	bool is_text;	  /* a name that is a line of source, which has no part to spare */
 	bool is_constant; /* it has one value in every row */
 	int priority;
 	const void *group; /* slots of one group are dropped together */

@@ -41,12 +41,35 @@ static struct shortener *shortener_of(const struct view *view, const struct slot
 	return &view->shorteners.at[slot - view->slots.at];
 }
 
+static bool shows_field(const struct view *view, const struct column *column, int id)
+{
+	return column->type == &column_key && view_key(view)->fields[column->field].id == id;
+}
+
+/* The signs of a diff leave more room than its words. */
+static const char *sign_of_edit(const char *edit)
+{
+	static const char *const signs[][2] = {
+		{ "added", "+" },
+		{ "removed", "-" },
+		{ "replaced", "-" },
+		{ "changed", "!" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		if (!strcmp(edit, signs[i][0]))
+			return signs[i][1];
+	return "";
+}
+
 /* Leaves the whole text of a cell, without its mark, in `whole_text`. */
 static struct cell format_cell(struct view *view, const struct line *line, const struct slot *slot)
 {
 	struct cell cell = column_cell(slot->column, line->row, &view->scratch), bare = cell;
 
 	bare.mark = 0;
+	if (cell.kind == CELL_TEXT && shows_field(view, slot->column, FIELD_EDIT))
+		bare.text = sign_of_edit(cell.text);
 	strbuf_reset(&view->whole_text);
 	cell_format(&bare, &view->options->style, &view->whole_text);
 	return cell;
@@ -96,7 +119,8 @@ static void learn_names(struct view *view, const struct slot *slot, enum fitting
 		shortener->grammar = grammar_of(view->table, slot->column->field);
 	if (options->names == NAMES_SHORT)
 		shortener->least = BREVITY_COMPACT;
-	if (!shortens(view, slot))
+	/* Lines of source may look alike, since their places tell them apart. */
+	if (!shortens(view, slot) || slot->is_text)
 		return;
 	array_for_each(line, view_lines(view)) {
 		struct cell cell = format_cell(view, line, slot);
@@ -216,10 +240,21 @@ static bool is_locator(const struct view *view, const struct column *column)
 	       !view->options->replace_default && key_layout_locates(view_key(view), column->field);
 }
 
+/* Lines of source make way only for what each side spent on them, and for the verdict. */
+static int priority_of(const struct view *view, const struct column_type *type)
+{
+	bool is_level = view->table->metric.kind == METRIC_LEVEL;
+
+	if (shows_field(view, view->tree_column, FIELD_TEXT))
+		return type->names_side ? PRIORITY_ABOVE_ALL
+		       : type->judges	? PRIORITY_HIGHEST
+					: (int)type->priority - PRIORITY_HIGHEST + PRIORITY_MEDIUM;
+	return (int)MAX(type->priority, is_level ? type->level_priority : 0);
+}
+
 static struct slot slot_for(const struct view *view, const struct column *column)
 {
 	const struct column_type *type = column->type;
-	bool is_level = view->table->metric.kind == METRIC_LEVEL;
 
 	if (column->formula)
 		return (struct slot){ column, SLOT_FORMULA, column->pinned,
@@ -231,7 +266,8 @@ static struct slot slot_for(const struct view *view, const struct column *column
 						    : SLOT_FIGURE,
 		.pinned = column->pinned,
 		.is_locator = is_locator(view, column),
-		.priority = (int)MAX(type->priority, is_level ? type->level_priority : 0),
+		.is_text = shows_field(view, column, FIELD_TEXT),
+		.priority = priority_of(view, type),
 		.group = type,
 	};
 }

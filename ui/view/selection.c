@@ -268,7 +268,8 @@ void select_order(const struct selection *selection, column_list *out)
 			  out);
 	else if (options->order.type && options->order.type != &column_key)
 		add_order(selection, options->order, position, out);
-	if (selection->table->in_order && !options->computed.nr)
+	/* -c ranks the branches of a tree, but would make nonsense of a flat sequence. */
+	if (selection->table->in_order && !(options->computed.nr && selection->table->nested))
 		return;
 	if (!options->order_by_baseline)
 		add_order(selection, result, position, out);

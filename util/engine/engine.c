@@ -1,6 +1,8 @@
 #include "util/engine/engine.h"
 
 #include "util/base/clock.h"
+#include "util/cause/annotation.h"
+#include "util/cause/lines.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
@@ -154,7 +156,7 @@ static int check_sides(const struct work *work, struct error *err)
 	return sides_check(question, nr_sides, err);
 }
 
-static int build(struct comparison *comparison, const struct inquiry *inquiry, struct error *err)
+static struct comparison_options options_for(const struct inquiry *inquiry)
 {
 	const struct question *question = inquiry->question;
 	struct comparison_options options = {
@@ -167,6 +169,27 @@ static int build(struct comparison *comparison, const struct inquiry *inquiry, s
 	/* Whoever names a symbol wants it tested, however small it is. */
 	if (question->records.symbols)
 		options.rules.min_share = 0;
+	return options;
+}
+
+static int annotate(struct work *work, struct answer *answer, struct error *err)
+{
+	const struct inquiry *inquiry = &work->inquiry;
+	const struct annotation_request request = { inquiry->question->annotate, &inquiry->detailed,
+						    answer->pair };
+
+	answer->comparison.sides = work->detailed.sides;
+	work->detailed.sides = (side_list){ 0 };
+	if (annotation_build(&answer->comparison, &answer->lines, &request, options_for(inquiry),
+			     err) < 0)
+		return error_prefix(err, "--annotate");
+	return 0;
+}
+
+static int build(struct comparison *comparison, const struct inquiry *inquiry, struct error *err)
+{
+	struct comparison_options options = options_for(inquiry);
+
 	return comparison_build(comparison, &options, err);
 }
 
@@ -195,6 +218,10 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	flat.stacks = inquiry->shows_stacks;
 	comparison->keys.layout = inquiry->key;
 	answer->pair = sides_pair(question);
+	if (question->annotate)
+		return annotate(work, answer, err);
+	if (inquiry->follows_lines)
+		lines_follow_baseline(&work->detailed.sides, &inquiry->detailed, &work->projected);
 	if (!question->comparator && !inquiry->finds_causes &&
 	    inquiry->detailed.nr == inquiry->key.nr) {
 		comparison->sides = work->detailed.sides;
@@ -281,8 +308,8 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	if (check_sides(&work, err) < 0)
 		goto done;
 	sides_describe(&work.detailed.sides, question);
-	answer->has_other_code =
-		question->causes == CAUSES_IF_WORSE && sides_differ_in_code(&work.detailed.sides);
+	answer->has_other_code = question->causes == CAUSES_IF_WORSE && !question->annotate &&
+				 sides_differ_in_code(&work.detailed.sides);
 	ret = build_answer(&work, answer, err);
 	answer->constant_fields = constant_fields(&work.inquiry.request, &answer->comparison.keys);
 done:
@@ -336,6 +363,8 @@ static int answer_without_records(const struct source_options *options,
 				 "a comparison tree needs traces, and the runs were only timed");
 	if (question->causes == CAUSES_WANTED)
 		return error_set(err, "--why needs profiles, and the runs were only timed");
+	if (question->annotate)
+		return error_set(err, "--annotate needs profiles, and the runs were only timed");
 	if (chooses_records(question))
 		strlist_addf(
 			&comparison->warnings,

@@ -60,6 +60,15 @@ static bool has_summary(const struct sources *sources)
 	return false;
 }
 
+/* Of the formats with source lines, only a recording of perf has addresses. */
+static bool can_follow_lines(const struct inquiry *inquiry, const struct sources *sources)
+{
+	array_for_each(input, &sources->inputs)
+		if (input->is_summary || !input->reader->samples_in_time)
+			return false;
+	return inquiry->request.pairs_loosely && key_layout_find(&inquiry->key, FIELD_SRCLINE) >= 0;
+}
+
 static int choose_key(struct inquiry *inquiry, const struct sources *sources, struct error *err)
 {
 	const struct reader *reader = sources->inputs.at[0].reader;
@@ -73,7 +82,9 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 	if (question->comparator &&
 	    comparator_plan_extend_key(&question->comparator->plan, &inquiry->detailed, err) < 0)
 		return -1;
-	if (((question->needs & NEEDS_ADDRESSES) || inquiry->finds_causes) &&
+	inquiry->follows_lines = can_follow_lines(inquiry, sources);
+	if (((question->needs & NEEDS_ADDRESSES) || inquiry->finds_causes || question->annotate ||
+	     inquiry->follows_lines) &&
 	    !has_summary(sources) && (offered_fields(sources) & FIELD_BIT(FIELD_SYMBOL))) {
 		key_layout_add_id(&inquiry->detailed, FIELD_DSO);
 		key_layout_add_id(&inquiry->detailed, FIELD_SYMBOL);
@@ -174,7 +185,8 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 	const struct question *question = inquiry->question;
 	const struct record_choice *records = &question->records;
 	bool stacks = question->by_stacks || (question->needs & NEEDS_STACKS) ||
-		      ((question->needs & NEEDS_KEPT_STACKS) && !sources_without_stacks(sources));
+		      (((question->needs & NEEDS_KEPT_STACKS) || question->annotate) &&
+		       !sources_without_stacks(sources));
 
 	inquiry->shows_stacks = stacks;
 	inquiry->finds_causes = question->causes == CAUSES_WANTED;

@@ -80,7 +80,7 @@ static struct source_file function_in(const struct source_file *file, int first_
 	       (!span_trim(lines[last]).len || lines[last].at[0] == '#' ||
 		indentation(lines[last]) > indentation(lines[first])))
 		last++;
-	return (struct source_file){ { file->lines.at + first, last + 1 - first } };
+	return (struct source_file){ .lines = { file->lines.at + first, last + 1 - first } };
 }
 
 /* False if a side has the function, but not its source. */
@@ -114,13 +114,13 @@ static void add_without_tabs(struct strbuf *out, struct span line)
 
 static void take_source_lines(struct draft *draft, int side, const struct source_file *function)
 {
-	size_t number = (size_t)draft->subject->sides[side].first_line;
+	size_t next = (size_t)draft->subject->sides[side].first_line;
 
 	draft->items[side].nr = 0;
 	array_for_each(line, &function->lines) {
 		struct item *item = array_add(&draft->items[side]);
 
-		strbuf_addf(&draft->text, "%zu", number++);
+		strbuf_addf(&draft->text, "%zu", next++);
 		item->position = keep_text(draft);
 		add_without_tabs(&draft->text, *line);
 		item->text = keep_text(draft);

@@ -46,7 +46,7 @@ static bool are_namesakes(const struct definition *a, const struct definition *b
 	return span_equal(symbol_bare_name(span_of(a->name)), symbol_bare_name(span_of(b->name)));
 }
 
-/* An inlined copy of a C++ function lacks the parameters that its symbol has. */
+/* The debug information may spell the parameters of an inlined copy in its own way. */
 static bool is_same(const struct definition *a, const struct definition *b)
 {
 	if (!a->home || !b->home)

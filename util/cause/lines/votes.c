@@ -12,9 +12,9 @@ struct line_anchor {
 	int shift;
 };
 
-static uint64_t pack(uint32_t file, int number)
+static uint64_t pack(uint32_t file, int line)
 {
-	return (uint64_t)file << 32 | (uint32_t)number;
+	return (uint64_t)file << 32 | (uint32_t)line;
 }
 
 static bool share_file(uint64_t a, uint64_t b)
