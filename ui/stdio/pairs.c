@@ -122,11 +122,31 @@ static void print_match(struct lister *lister, const struct name_match *match)
 	dict_release(&aliases);
 }
 
-static void print_counts(const struct lister *lister, const struct ledger *ledger)
+static void print_family(struct lister *lister, const struct comparison *comparison,
+			 const struct family *family)
 {
+	const struct key_set *keys = &comparison->keys;
+	int symbol = key_layout_find(&keys->layout, FIELD_SYMBOL);
+	const struct table *table = comparison->tables.at[0];
+
+	strbuf_reset(&lister->text);
+	strbuf_addf(&lister->text, "one net row, %s: %s", family->label, family->evidence);
+	print_wrapped(lister, "", "", strbuf_str(&lister->text));
+	array_for_each(key, &family->keys) {
+		const struct row *part = table_find_entry(table, *key);
+		bool is_old = row_measure(part, 0, SCOPE_SELF) || row_measure(part, 0, SCOPE_INCLUSIVE);
+		bool is_new = row_measure(part, 1, SCOPE_SELF) || row_measure(part, 1, SCOPE_INCLUSIVE);
+
+		print_item(lister, is_old && is_new ? "both" : side_title(lister, is_new), part->key[symbol]);
+	}
+}
+
+static void print_counts(const struct lister *lister, const struct comparison *comparison)
+{
+	const struct ledger *ledger = &comparison->keys.ledger;
 	struct strbuf text = { 0 };
 
-	if (!ledger->matches.nr)
+	if (!ledger->matches.nr && !comparison->families.nr)
 		print_comment(lister, "", "No name needed a rule.");
 	if (lister->sides->nr == 1)
 		return;
@@ -164,8 +184,13 @@ void stdio_pairs(FILE *out, const struct comparison *comparison,
 		rules = match->rules;
 		print_match(&lister, match);
 	}
+	array_for_each(family, &comparison->families) {
+		if (rules || family > comparison->families.at || !options->quiet)
+			putc('\n', out);
+		print_family(&lister, comparison, family);
+	}
 	if (!options->quiet)
 		putc('\n', out);
-	print_counts(&lister, ledger);
+	print_counts(&lister, comparison);
 	strbuf_release(&lister.text);
 }

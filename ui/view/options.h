@@ -22,6 +22,13 @@ enum naming {
 	NAMES_FULL,
 };
 
+/* What becomes of the entries that are parts of a net row. */
+enum netting {
+	PARTS_APART,
+	PARTS_FOLDED,
+	PARTS_UNFOLDED,
+};
+
 struct line_range {
 	size_t first, last;
 };
@@ -53,6 +60,7 @@ struct view_options {
 	bool paired_only;
 	size_t top; /* 0 for all rows */
 
+	enum netting netting;
 	enum relation relation;			 /* what lies below an entry */
 	size_t depth;				 /* how many levels of that start unfolded */
 	ARRAY(struct line_range) unfolded_lines; /* further ones that do, counted from 0 */

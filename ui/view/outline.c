@@ -2,6 +2,7 @@
 
 #include "ui/column/evaluate.h"
 #include "util/base/alloc.h"
+#include "util/compare/nets.h"
 
 #include <math.h>
 
@@ -59,6 +60,10 @@ bool outline_key_matches(const struct view_options *options, const struct row *r
 {
 	const struct key_layout *layout = &row->table->keys->layout;
 
+	if (row_is_net(row))
+		array_for_each(part, &row->links->below[RELATION_MEMBERS])
+			if (outline_key_matches(options, *part, pattern))
+				return true;
 	for (size_t field = 0; row->key && field < layout->nr; field++)
 		if (options_show_field(options, layout, field) &&
 		    regex_search(pattern, span_of(row->key[field]), NULL))
@@ -73,7 +78,7 @@ bool outline_is_in_zoom(const struct view_options *options, const struct row *ro
 	for (size_t field = 0; field < layout->nr; field++) {
 		const char *wanted = options->zoom[layout->fields[field].id];
 
-		if (wanted && strcmp(wanted, row->key[field]) != 0)
+		if (wanted && strcmp(wanted, row_key(row)[field]) != 0)
 			return false;
 	}
 	return true;
@@ -92,6 +97,27 @@ static bool is_named(const struct view_options *options, const struct row *row, 
 	while (row && !names(options, row))
 		row = row->links ? row->links->holder : NULL;
 	return row;
+}
+
+static bool is_wanted_whole(const struct view_options *options, struct row *net)
+{
+	array_for_each(part, row_children(net, RELATION_MEMBERS))
+		if (!outline_is_in_zoom(options, *part) || !matches_pattern(options, *part))
+			return false;
+	return options->netting != PARTS_APART;
+}
+
+row_list outline_outer_rows(const struct view_options *options, const struct table *table)
+{
+	row_list nets = { 0 };
+
+	array_for_each(net, &table->nets)
+		if (is_wanted_whole(options, *net))
+			array_push(&nets, *net);
+	row_list rows = table_outer_rows(table, &nets);
+
+	array_release(&nets);
+	return rows;
 }
 
 static bool passes_filters(const struct selection *selection, const struct row *row)
@@ -117,23 +143,25 @@ static bool is_present(const struct selection *selection, const struct row *row)
 
 /*
  * Filters choose entries, and a group is shown for the sake of those in it. One that holds none is
- * chosen as an entry is. The parts of a row are shown whole, so that they add up.
+ * chosen as an entry is, and so is a net row. The parts of a row are shown whole, so that they add
+ * up. `above` is NULL for an outermost row.
  */
-static bool is_shown(const struct selection *selection, struct row *row)
+static bool is_shown(const struct selection *selection, const struct row *above, struct row *row)
 {
+	bool is_part = row->role == ROW_PART || (above && row_is_net(above));
 	bool holds_entries = false;
 
-	if (row->role == ROW_GROUP) {
+	if (row->role == ROW_GROUP && !row_is_net(row)) {
 		array_for_each(member, row_children(row, RELATION_MEMBERS)) {
 			if ((*member)->role == ROW_PART)
 				continue;
-			if (is_shown(selection, *member))
+			if (is_shown(selection, row, *member))
 				return true;
 			holds_entries = true;
 		}
 	}
 	return !holds_entries && is_present(selection, row) &&
-	       (row->role == ROW_PART || passes_filters(selection, row));
+	       (is_part || passes_filters(selection, row));
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
@@ -178,18 +206,18 @@ static size_t keep_first(const struct outline *outline, ranked_list *ranked, siz
 }
 
 /* Of the table's entries, only the top ones need to be put in order. */
-static row_list sorted_rows(const struct outline *outline, const row_list *rows, bool are_entries,
+static row_list sorted_rows(const struct outline *outline, const struct row *above, const row_list *rows,
 			    size_t *nr_left_out)
 {
 	size_t top = outline->selection->options->top;
-	size_t most = are_entries && top ? top : SIZE_MAX;
+	size_t most = !above && top ? top : SIZE_MAX;
 	size_t nr_ranks = MAX(outline->order.nr, 1), nr_dropped = 0;
 	union rank *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks)), *own = ranks;
 	ranked_list ranked = { 0 };
 	row_list sorted = { 0 };
 
 	array_for_each(row, rows) {
-		if (!is_shown(outline->selection, *row))
+		if (!is_shown(outline->selection, above, *row))
 			continue;
 		for (size_t i = 0; i < outline->order.nr; i++)
 			own[i] = rank_in(&outline->order.at[i], *row);
@@ -208,17 +236,22 @@ static row_list sorted_rows(const struct outline *outline, const row_list *rows,
 	return sorted;
 }
 
+static const row_list *rows_below(struct row *row, enum relation relation)
+{
+	return row_children(row, row_is_net(row) ? RELATION_MEMBERS : relation);
+}
+
 row_list outline_children(const struct outline *outline, struct row *row, enum relation relation)
 {
-	return sorted_rows(outline, row_children(row, relation), false, NULL);
+	return sorted_rows(outline, row, rows_below(row, relation), NULL);
 }
 
 bool outline_can_unfold(const struct outline *outline, struct row *row, enum relation relation)
 {
-	const row_list *children = row_children(row, relation);
+	const row_list *children = rows_below(row, relation);
 
 	array_for_each(child, children)
-		if (is_shown(outline->selection, *child))
+		if (is_shown(outline->selection, row, *child))
 			return true;
 	return false;
 }
@@ -240,7 +273,7 @@ static bool is_unfolded(const struct outline *outline, const struct line *line)
 	array_for_each(range, &options->unfolded_lines)
 		if (range->first <= outline->lines.nr && outline->lines.nr <= range->last)
 			return true;
-	return line->depth < options->depth;
+	return line->depth < options->depth || (row_is_net(line->row) && options->netting == PARTS_UNFOLDED);
 }
 
 /* Stacks the lines for `rows` so that the first comes off first. Uses up `rows`. */
@@ -275,12 +308,15 @@ static void lay_out(struct outline *outline, row_list entries)
 void outline_init(struct outline *outline, const struct selection *selection,
 		  const fold_list *folds)
 {
+	row_list rows = outline_outer_rows(selection->options, selection->table);
+
 	*outline = (struct outline){ .selection = selection, .folds = folds };
 	select_order(selection, &outline->order);
 	array_for_each(column, &outline->order)
 		column_prepare(column, selection->table);
 	lay_out(outline,
-		sorted_rows(outline, &selection->table->entries, true, &outline->nr_left_out));
+		sorted_rows(outline, NULL, &rows, &outline->nr_left_out));
+	array_release(&rows);
 }
 
 void outline_refold(struct outline *outline)

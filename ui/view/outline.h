@@ -42,6 +42,12 @@ void outline_init(struct outline *outline, const struct selection *selection,
 /* Follows a change of the folds, without ordering the entries again. */
 void outline_refold(struct outline *outline);
 
+/*
+ * The table's outermost rows. A net row takes the place of its parts if the options ask for that,
+ * and their zoom and pattern keep all of those. The caller releases the list.
+ */
+row_list outline_outer_rows(const struct view_options *options, const struct table *table);
+
 /* The rows that unfolding this one shows, in order. The caller releases the list. */
 row_list outline_children(const struct outline *outline, struct row *row, enum relation relation);
 bool outline_can_unfold(const struct outline *outline, struct row *row, enum relation relation);

@@ -76,16 +76,22 @@ bool view_has_stacks(const struct view *view)
 	return view->table->calls;
 }
 
+static bool has_nets(const struct view *view)
+{
+	return view->options->netting != PARTS_APART && view->table->nets.nr;
+}
+
 bool view_has_branches(const struct view *view)
 {
-	return view_has_stacks(view) || view->table->nested;
+	return view_has_stacks(view) || view->table->nested || has_nets(view);
 }
 
 enum relation view_relation(const struct view *view)
 {
 	enum relation chosen = view->options->relation;
+	bool has_only_members = view->table->nested || (has_nets(view) && !view_has_stacks(view));
 
-	return chosen != RELATION_MEMBERS || view->table->nested ? chosen : RELATION_CALLERS;
+	return chosen != RELATION_MEMBERS || has_only_members ? chosen : RELATION_CALLERS;
 }
 
 bool view_can_unfold(const struct view *view, struct row *row)

@@ -182,7 +182,7 @@ static void merge_stacks(struct comparison *comparison, struct id_maps *maps)
 	call_tree_link(&comparison->calls, comparison->keys.keys.nr);
 }
 
-int comparison_build(struct comparison *comparison, const struct comparison_options *options,
+int comparison_tabulate(struct comparison *comparison, const struct comparison_options *options,
 		     struct error *err)
 {
 	side_list *sides = &comparison->sides;
@@ -218,12 +218,25 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 	}
 	if (options->per_total)
 		warn_of_unscaled(comparison);
-	array_for_each(side, sides)
-		array_release(&side->runs);
 	hist_release(&metrics);
 	id_map_list_release(&maps.keys);
 	id_map_list_release(&maps.nodes);
 	return 0;
+}
+
+void comparison_return_runs(struct comparison *comparison)
+{
+	array_for_each(side, &comparison->sides)
+		array_release(&side->runs);
+}
+
+int comparison_build(struct comparison *comparison, const struct comparison_options *options,
+		     struct error *err)
+{
+	int ret = comparison_tabulate(comparison, options, err);
+
+	comparison_return_runs(comparison);
+	return ret;
 }
 
 static uint32_t add_run_key(struct key_set *keys, const char *name)

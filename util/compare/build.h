@@ -20,6 +20,11 @@ struct comparison_options {
 int comparison_build(struct comparison *comparison, const struct comparison_options *options,
 		     struct error *err);
 
+/* Its two halves, for a caller that needs the runs beside the tables. */
+int comparison_tabulate(struct comparison *comparison, const struct comparison_options *options,
+			struct error *err);
+void comparison_return_runs(struct comparison *comparison);
+
 /*
  * Adds the table of a METRIC_OF_RUN, whose name must be a constant. `values` has nr_runs[i] for
  * each side i in turn. If `per_work`, a side's units of work divide them.

@@ -224,6 +224,30 @@ void call_tree_add_inclusive(struct table *table, bool relative)
 		add_inclusive_total(table);
 }
 
+static bool is_below_a_part(const struct row *net, uint32_t id)
+{
+	const struct stacks *stacks = &net->table->calls->tree->stacks;
+
+	while ((id = stacks_node(stacks, id).parent) != NO_ID) {
+		const struct row *caller = table_find_entry(net->table, stacks_node(stacks, id).key);
+
+		if (caller && row_net(caller) == net)
+			return true;
+	}
+	return false;
+}
+
+void call_tree_add_net(struct row *net)
+{
+	const struct call_tree *tree = net->table->calls->tree;
+
+	array_for_each(part, &net->links->below[RELATION_MEMBERS])
+		for (uint32_t id = tree->first_with_key[(*part)->key_id]; id != NO_ID;
+		     id = tree->links[id].next_with_key)
+			if (!is_below_a_part(net, id))
+				add_to_row(net, SCOPE_INCLUSIVE, id, INCLUSIVE);
+}
+
 static void add_anchor(anchor_list *anchors, const struct call_costs *costs, uint32_t node,
 		       uint32_t origin)
 {
@@ -266,7 +290,7 @@ static anchor_list find_neighbours(const struct row *row, enum relation relation
 				add_neighbours(&found, costs,
 					       (struct anchor){ .node = id, .origin = id },
 					       relation);
-	} else if (relation == RELATION_CALLEES) {
+	} else if (row->role == ROW_TOTAL && relation == RELATION_CALLEES) {
 		add_siblings(&found, costs, tree->first_outermost);
 	}
 	return found;

@@ -27,6 +27,9 @@ void call_costs_free(struct call_costs *costs);
  */
 void call_tree_add_inclusive(struct table *table, bool relative);
 
+/* Gives a net row the inclusive cost of its parts, in which each sample counts once. */
+void call_tree_add_net(struct row *net);
+
 /* Is any stack of the table more than one frame deep? A profile without call chains has none. */
 bool call_tree_has_callers(const struct table *table);
 

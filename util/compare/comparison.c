@@ -31,6 +31,10 @@ const struct row *row_in_metric(const struct row *row, const char *metric)
 		return other->total;
 	if (other && row->role == ROW_ENTRY && other->keys == row->table->keys)
 		return table_find_entry(other, row->key_id);
+	if (other && row_is_net(row))
+		array_for_each(net, &other->nets)
+			if ((*net)->key_id == row->key_id)
+				return *net;
 	return NULL;
 }
 
@@ -57,15 +61,26 @@ bool row_is_recursive(const struct row *row)
 	return false;
 }
 
-void comparison_release(struct comparison *comparison)
+void comparison_clear(struct comparison *comparison)
 {
+	struct key_layout layout = comparison->keys.layout;
+
 	array_for_each(table, &comparison->tables) {
 		call_costs_free((*table)->calls);
 		table_free(*table);
 	}
 	array_release(&comparison->tables);
 	call_tree_release(&comparison->calls);
+	array_for_each(family, &comparison->families)
+		array_release(&family->keys);
+	array_release(&comparison->families);
 	key_set_release(&comparison->keys);
+	comparison->keys = (struct key_set){ .layout = layout };
+}
+
+void comparison_release(struct comparison *comparison)
+{
+	comparison_clear(comparison);
 	key_set_release(&comparison->run_keys);
 	side_list_release(&comparison->sides);
 	strlist_release(&comparison->warnings);

@@ -20,6 +20,13 @@ struct verdict_rules {
 
 typedef ARRAY(struct table *) table_list;
 
+/* Functions among which code moved, so that only their sum can be compared. */
+struct family {
+	ARRAY(uint32_t) keys; /* the first gives it its name */
+	const char *label;    /* what follows that name; a constant, like the next */
+	const char *evidence;
+};
+
 /* A zeroed comparison is empty. Its tables point back at it, so it must not move once built. */
 struct comparison {
 	side_list sides;
@@ -27,6 +34,7 @@ struct comparison {
 	struct key_set run_keys; /* of the tables of whole runs */
 	struct call_tree calls;
 	table_list tables;
+	ARRAY(struct family) families;
 	struct verdict_rules rules;
 	strlist warnings; /* reasons to doubt the figures */
 	strlist notices;  /* other things that the user should know */
@@ -55,6 +63,9 @@ static inline number row_covered(const struct row *row, size_t side, enum scope 
 {
 	return row_value(row, side, scope) - row_recursive_time(row, side);
 }
+
+/* Takes away the tables and all that pairing made, and leaves the sides and the key's layout. */
+void comparison_clear(struct comparison *comparison);
 
 void comparison_release(struct comparison *comparison);
 

@@ -189,6 +189,7 @@ void table_free(struct table *table)
 	findings_release(&table->remarks);
 	findings_release(&table->footer);
 	array_release(&table->entries);
+	array_release(&table->nets);
 	array_release(&table->by_key);
 	array_release(&table->all_rows);
 	arena_release(&table->storage);

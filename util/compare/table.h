@@ -43,6 +43,7 @@ enum row_role {
 /* A row's neighbours. Most rows never need any, so this is made on first use. */
 struct links {
 	const struct row *holder; /* the row that it is a member of, or NULL */
+	struct row *net; /* that an entry is a part of, or NULL */
 	row_list below[NR_RELATIONS];
 	row_list twins; /* the same thing in other metrics, where no other table has it */
 
@@ -100,6 +101,7 @@ struct table {
 
 	struct row *total; /* that of another table, if its rows do not add up */
 	row_list entries;  /* the outermost rows */
+	row_list nets;     /* groups that a view may show in place of some entries; see nets.h */
 	row_list by_key;   /* the entry for each key id, or NULL */
 	row_list all_rows; /* by id */
 
@@ -145,6 +147,23 @@ void row_describe_key(const struct row *row, struct strbuf *out);
 static inline bool row_has_runs(const struct row *row)
 {
 	return !row->stated;
+}
+
+static inline bool row_is_net(const struct row *row)
+{
+	return row->role == ROW_GROUP && row->table->nets.nr;
+}
+
+/* The values that the runs have for it. They are `key`, without the label that a net row adds. */
+static inline const char *const *row_key(const struct row *row)
+{
+	return row_is_net(row) ? row->table->keys->keys.at[row->key_id].values : row->key;
+}
+
+/* The net row that an entry is a part of, or NULL. */
+static inline struct row *row_net(const struct row *row)
+{
+	return row->links ? row->links->net : NULL;
 }
 
 /* The entry for a key, or NULL. */

@@ -228,8 +228,8 @@ static void account_for_object(struct pairer *pairer, struct shared_name shared,
 	ledger_note_spelling(ledger, shared, spelling);
 }
 
-/* Enters in the ledger how a run's key became the key `id`. */
-static void account_for_key(struct pairer *pairer, size_t side, struct span key, uint32_t id)
+/* Enters in the ledger how a run's key became the key `id`. `rename` may be NULL. */
+static void account_for_key(struct pairer *pairer, size_t side, struct span key, uint32_t id, const struct rename *rename)
 {
 	struct key_set *keys = pairer->keys;
 	const char *const *values = keys->keys.at[id].values;
@@ -257,6 +257,7 @@ static void account_for_key(struct pairer *pairer, size_t side, struct span key,
 		}
 		if (field->id == FIELD_SYMBOL) {
 			shared.object = object;
+			spelling.rules |= rename ? RULE_BIT(rename->rule) : 0;
 			if (relinking.rules & RULE_BIT(RULE_UNRESOLVED))
 				spelling = (struct spelling){ spelling.name, NULL,
 							      RULE_BIT(RULE_UNRESOLVED),
@@ -278,6 +279,20 @@ static uint32_t number_key(struct pairer *pairer, const char **values)
 	return id;
 }
 
+/* Gives the symbol its name on the baseline, if that is another. Returns why, or NULL. */
+static const struct rename *undo_rename(struct pairer *pairer, size_t side, const char **values)
+{
+	array_for_each(rename, &pairer->options->renames) {
+		if (rename->side != side || strcmp(rename->name, values[pairer->symbol_field]) != 0 ||
+		    (rename->object && strcmp(rename->object, values[pairer->object_field]) != 0))
+			continue;
+		values[pairer->symbol_field] =
+			dict_string(&pairer->keys->strings, span_of(rename->baseline_name));
+		return rename;
+	}
+	return NULL;
+}
+
 static uint32_t *map_run(struct pairer *pairer, size_t side, const struct hist *run)
 {
 	uint32_t *map = must_calloc(dict_size(&run->keys), sizeof(*map));
@@ -292,10 +307,12 @@ static uint32_t *map_run(struct pairer *pairer, size_t side, const struct hist *
 			if (location->symbol)
 				values[pairer->symbol_field] = location->symbol;
 		}
+		const struct rename *rename = undo_rename(pairer, side, values);
+
 		map[key] = number_key(pairer, values);
 		note_former_names(pairer, map[key], dict_key(&run->keys, key));
 		if (pairer->options->keeps_ledger)
-			account_for_key(pairer, side, dict_key(&run->keys, key), map[key]);
+			account_for_key(pairer, side, dict_key(&run->keys, key), map[key], rename);
 		if (key < run->origins.nr)
 			pairer->keys->keys.at[map[key]].origin = run->origins.at[key];
 	}
@@ -385,9 +402,21 @@ void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
 	for (size_t side = 0; side < sides->nr; side++)
 		array_for_each(run, &sides->at[side].runs)
 			array_push(maps, map_run(&pairer, side, run));
+	array_for_each(rename, &options->renames)
+		strlist_addf(&keys->notes, "%s with %s", rename->baseline_name, rename->name);
 	if (options->keeps_ledger)
 		ledger_close(&keys->ledger);
 	pairer_release(&pairer);
+}
+
+void rename_list_release(rename_list *renames)
+{
+	array_for_each(rename, renames) {
+		free(rename->object);
+		free(rename->name);
+		free(rename->baseline_name);
+	}
+	array_release(renames);
 }
 
 void id_map_list_release(id_map_list *maps)

@@ -9,10 +9,23 @@
 #include "util/pair/alias.h"
 #include "util/pair/key-set.h"
 
+/* A function that a variant has under another name. All names are as pairing otherwise gives them. */
+struct rename {
+	size_t side;
+	char *object; /* NULL if the key has none */
+	char *name, *baseline_name;
+	enum pair_rule rule;
+};
+
+typedef ARRAY(struct rename) rename_list;
+
+void rename_list_release(rename_list *renames);
+
 struct pairing_options {
 	const alias_list *aliases; /* may be NULL */
 	bool exact_names;	   /* apply nothing but those aliases */
 	bool keeps_ledger;
+	rename_list renames; /* borrowed */
 };
 
 /* For each run, a map from its own ids to the shared ones. */

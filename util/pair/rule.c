@@ -3,6 +3,8 @@
 /* clang-format off */
 const struct rule_words pair_rules[NR_PAIR_RULES] = {
 	[RULE_ALIAS] = { "alias", "alias", "the names match a pattern of --alias" },
+	[RULE_SAME_CODE] = { "same_code", "renamed function", "one is gone, one is new, and their machine code is the same or nearly so" },
+	[RULE_SAME_CALLS] = { "same_calls", "renamed function", "one is gone, one is new, and they have the same callers and callees" },
 	[RULE_OBJECT_STEM] = { "object_stem", "renamed object", "the stem is the same, without a version or hash" },
 	[RULE_EXECUTABLE] = { "executable", "the executable", "each is the main program of its side" },
 	[RULE_JIT_PID] = { "jit_pid", "JIT pid", "generated code pairs without the number of its process" },

@@ -7,6 +7,8 @@
 /* Where several apply to one name, the first counts as the main one. */
 enum pair_rule {
 	RULE_ALIAS,
+	RULE_SAME_CODE,
+	RULE_SAME_CALLS,
 	RULE_OBJECT_STEM,
 	RULE_EXECUTABLE,
 	RULE_JIT_PID,

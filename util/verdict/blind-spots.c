@@ -34,7 +34,7 @@ void discount_blind_spots(struct trial *trial)
 			       ? call_tree_lost_callers(table, trial->pair)
 			       : NULL;
 
-	array_for_each(row, &table->entries) {
+	array_for_each(row, &trial->rows) {
 		struct judgement *judgement = trial_judgement(trial, *row);
 
 		if (!verdict_is_significant(judgement->verdict))

@@ -48,7 +48,7 @@ static double expected_ratio(const struct trial *trial)
 	double ratio =
 		sample_value(trial, trial->pair.base) / sample_value(trial, trial->pair.variant);
 
-	array_for_each(row, &trial->table->entries) {
+	array_for_each(row, &trial->rows) {
 		/* Of inclusive costs, every caller of a regression would vote that it is normal. */
 		uint64_t before = row_pooled(*row, trial->pair.base, SCOPE_SELF)->count;
 		uint64_t after = row_pooled(*row, trial->pair.variant, SCOPE_SELF)->count;
@@ -86,7 +86,7 @@ void judge_by_samples(struct trial *trial)
 	ARRAY(double) p = { 0 };
 	row_list rows = { 0 };
 
-	array_for_each(row, &trial->table->entries) {
+	array_for_each(row, &trial->rows) {
 		double before = (double)pooled(trial, *row, pair.base)->count;
 		double after = (double)pooled(trial, *row, pair.variant)->count;
 		double z = (after - ratio * before) / sqrt(ratio * (before + after));
@@ -191,7 +191,7 @@ static bool is_glaring(const struct trial *trial, const struct row *row)
 
 void judge_by_calls(struct trial *trial)
 {
-	array_for_each(row, &trial->table->entries) {
+	array_for_each(row, &trial->rows) {
 		if (!trial_is_large(trial, *row))
 			continue;
 		*trial_judgement(trial, *row) = judge_calls(trial, *row);

@@ -1,5 +1,6 @@
 #include "util/verdict/verdict.h"
 
+#include "util/compare/nets.h"
 #include "util/stats/inference.h"
 #include "util/verdict/blind-spots.h"
 #include "util/verdict/by-records.h"
@@ -37,10 +38,11 @@ static void judge(struct trial *trial)
 			     table->sides[trial->pair.variant].nr_runs);
 	row_list rows = { 0 };
 
+	trial->rows = table_outer_rows(table, trial->of_nets ? &table->nets : &(row_list){ 0 });
 	for (size_t id = 0; id < trial->nr_rows; id++)
 		trial->by_row[id] = untested;
 	if (nr_runs >= RUNS_FOR_A_VERDICT) {
-		array_for_each(row, &table->entries)
+		array_for_each(row, &trial->rows)
 			if (has_runs(*row, trial->pair, RUNS_FOR_A_VERDICT) &&
 			    trial_is_large(trial, *row))
 				array_push(&rows, *row);
@@ -54,19 +56,20 @@ static void judge(struct trial *trial)
 	if (nr_runs)
 		discount_blind_spots(trial);
 	array_release(&rows);
+	array_release(&trial->rows);
 }
 
-static const struct trial *trial_for(struct table *table, struct side_pair pair)
+static const struct trial *trial_for(struct table *table, struct side_pair pair, bool of_nets)
 {
 	struct trial *trial = table->trials;
 
 	while (trial && (trial->pair.base != pair.base || trial->pair.variant != pair.variant ||
-			 trial->pair.scope != pair.scope))
+			 trial->pair.scope != pair.scope || trial->of_nets != of_nets))
 		trial = trial->next;
 	if (trial)
 		return trial;
 	trial = arena_alloc(&table->storage, sizeof(*trial));
-	*trial = (struct trial){ table->trials, table, pair, table->comparison->rules };
+	*trial = (struct trial){ table->trials, table, pair, table->comparison->rules, of_nets };
 	trial->nr_rows = table->all_rows.nr;
 	trial->by_row = arena_alloc(&table->storage, trial->nr_rows * sizeof(*trial->by_row));
 	judge(trial);
@@ -77,7 +80,7 @@ struct judgement row_judgement(const struct row *row, struct side_pair pair)
 {
 	if (!row_has_runs(row))
 		return untested;
-	const struct trial *trial = trial_for(row->table, pair);
+	const struct trial *trial = trial_for(row->table, pair, row_is_net(row));
 
 	return row->id < trial->nr_rows ? trial->by_row[row->id] : untested;
 }

@@ -123,13 +123,13 @@ static int standing(const struct gist *gist, const struct row *row, number added
 	return gist->verdict == VERDICT_UNTESTED;
 }
 
-static const struct row *leading_row(const struct gist *gist, const struct view_options *options)
+static const struct row *leading_row(const struct gist *gist, const row_list *rows, const struct view_options *options)
 {
 	const struct row *leader = NULL;
 	number largest = 0;
 	int highest = 0;
 
-	array_for_each(row, &gist->table->entries) {
+	array_for_each(row, rows) {
 		number added = contribution(gist, *row);
 		int own = outline_is_in_zoom(options, *row) ? standing(gist, *row, added) : 0;
 
@@ -156,13 +156,13 @@ static number breadth(const struct gist *gist, const struct row *row, enum scope
  * of durations knows no stacks, but there a recursive row stands above its callers, and so
  * competes.
  */
-static const struct row *narrowest_cause(const struct gist *gist,
+static const struct row *narrowest_cause(const struct gist *gist, const row_list *rows,
 					 const struct view_options *options)
 {
 	const struct row *cause = gist->row;
 	number most = contribution(gist, cause);
 
-	array_for_each(row, &gist->table->entries) {
+	array_for_each(row, rows) {
 		number excess = breadth(gist, *row, gist->pair.scope) -
 				breadth(gist, cause, gist->pair.scope);
 
@@ -178,11 +178,11 @@ static const struct row *narrowest_cause(const struct gist *gist,
 	return cause;
 }
 
-static void count_rows(struct gist *gist)
+static void count_rows(struct gist *gist, const row_list *rows)
 {
 	const struct row *unclear = NULL;
 
-	array_for_each(row, &gist->table->entries) {
+	array_for_each(row, rows) {
 		gist->nr_rows += row_measure(*row, gist->pair.base, gist->pair.scope) ||
 				 row_measure(*row, gist->pair.variant, gist->pair.scope);
 		if (!gist->verdict)
@@ -206,6 +206,20 @@ static void count_rows(struct gist *gist)
 		gist->unsettled = unclear;
 }
 
+static void add_rows(struct gist *gist, const struct view_options *options)
+{
+	struct view_options unfiltered = *options;
+
+	unfiltered.pattern = NULL;
+	row_list rows = outline_outer_rows(&unfiltered, gist->table);
+
+	gist->row = leading_row(gist, &rows, options);
+	if (gist->row && gist->pair.base != gist->pair.variant)
+		gist->row = narrowest_cause(gist, &rows, options);
+	count_rows(gist, &rows);
+	array_release(&rows);
+}
+
 struct gist gist_of(const struct table *table, const struct view_options *options)
 {
 	struct side_pair pair = { 0, table->nr_sides > 1 };
@@ -226,10 +240,7 @@ struct gist gist_of(const struct table *table, const struct view_options *option
 			gist = other;
 	}
 	gist.among_variants = !options->pair.chosen && table->nr_sides > 2;
-	gist.row = leading_row(&gist, options);
-	if (gist.row && gist.pair.base != gist.pair.variant)
-		gist.row = narrowest_cause(&gist, options);
-	count_rows(&gist);
+	add_rows(&gist, options);
 	return gist;
 }
 

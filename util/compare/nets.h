@@ -1,0 +1,17 @@
+/*
+ * A net row is the sum of a family's entries, which are its members. It stands outside the table's
+ * entries, so whoever does not ask for it sees the parts alone. It has the key id of the first
+ * part, and that part's key with the family's label after the symbol.
+ */
+#ifndef UTIL_COMPARE_NETS_H
+#define UTIL_COMPARE_NETS_H
+
+#include "util/compare/comparison.h"
+
+/* Gives each additive table a net row for each of the comparison's families. */
+void comparison_add_nets(struct comparison *comparison);
+
+/* The entries, with these net rows in place of their parts. The caller releases the list. */
+row_list table_outer_rows(const struct table *table, const row_list *nets);
+
+#endif
