@@ -1,0 +1,57 @@
+/* The functions that cost something on two sides of a table, and what their binaries say of them. */
+#ifndef UTIL_CAUSE_FAMILIES_ROSTER_H
+#define UTIL_CAUSE_FAMILIES_ROSTER_H
+
+#include "util/code/routine.h"
+#include "util/compare/comparison.h"
+
+/* Here and in the files that use this, side 0 is the baseline and side 1 the variant. */
+struct function {
+	const char *object; /* NULL if the key has none */
+	const char *name;
+	row_list rows; /* several if the key has further fields */
+	double self[2], inclusive[2];
+	uint64_t nr_records[2];
+
+	/* Set by function_code(). */
+	bool is_looked_up;
+	struct build_pair *build;
+	const struct routine_pair *code;
+};
+
+typedef ARRAY(struct function *) function_list;
+
+/* It must not move, and the comparison's sides must hold their runs for as long as it lasts. */
+struct roster {
+	struct table *table; /* NULL if none is by function, and then the rest is empty */
+	size_t sides[2];
+	bool has_a_row_each; /* the key has nothing but the symbol and its object */
+	struct dict ids;
+	ARRAY(struct function) functions;
+	function_list lone[2]; /* the dearest of those that only this side sampled, in order */
+	struct builds builds;
+};
+
+void roster_init(struct roster *roster, const struct comparison *comparison, size_t variant);
+void roster_release(struct roster *roster);
+
+/* The function of an entry, a caller or a callee. NULL if it costs too little to be listed. */
+struct function *roster_find(const struct roster *roster, const struct row *row);
+
+/* Does it cost enough on this side for its code to be worth reading? */
+bool function_is_notable(const struct roster *roster, const struct function *function, int side);
+
+/* Has it so many samples on this side that having none on the other is no chance? */
+bool function_is_well_sampled(const struct roster *roster, const struct function *function,
+			      int side);
+
+/* NULL if the binaries cannot tell. A routine of one and the same binary has no `sides`. */
+const struct routine_pair *function_code(struct roster *roster, struct function *function);
+
+/* NULL if that side's binary lacks it, or cannot be read. */
+const struct listing *function_listing(struct roster *roster, struct function *function, int side);
+
+/* Do the binaries say that only this side has it? */
+bool function_is_built_only_on(struct roster *roster, struct function *function, int side);
+
+#endif

@@ -1,0 +1,11 @@
+/* Finds the functions that were renamed. A false pair is worse than none, so doubt pairs nothing. */
+#ifndef UTIL_CAUSE_RENAMES_H
+#define UTIL_CAUSE_RENAMES_H
+
+#include "util/compare/build.h"
+
+/* As comparison_tabulate(), and a function that was renamed has one row. */
+int tabulate_with_renames(struct comparison *comparison, const struct comparison_options *options,
+			  struct error *err);
+
+#endif
