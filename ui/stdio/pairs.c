@@ -134,10 +134,13 @@ static void print_family(struct lister *lister, const struct comparison *compari
 	print_wrapped(lister, "", "", strbuf_str(&lister->text));
 	array_for_each(key, &family->keys) {
 		const struct row *part = table_find_entry(table, *key);
-		bool is_old = row_measure(part, 0, SCOPE_SELF) || row_measure(part, 0, SCOPE_INCLUSIVE);
-		bool is_new = row_measure(part, 1, SCOPE_SELF) || row_measure(part, 1, SCOPE_INCLUSIVE);
+		bool is_old =
+			row_measure(part, 0, SCOPE_SELF) || row_measure(part, 0, SCOPE_INCLUSIVE);
+		bool is_new =
+			row_measure(part, 1, SCOPE_SELF) || row_measure(part, 1, SCOPE_INCLUSIVE);
 
-		print_item(lister, is_old && is_new ? "both" : side_title(lister, is_new), part->key[symbol]);
+		print_item(lister, is_old && is_new ? "both" : side_title(lister, is_new),
+			   part->key[symbol]);
 	}
 }
 

@@ -206,8 +206,8 @@ static size_t keep_first(const struct outline *outline, ranked_list *ranked, siz
 }
 
 /* Of the table's entries, only the top ones need to be put in order. */
-static row_list sorted_rows(const struct outline *outline, const struct row *above, const row_list *rows,
-			    size_t *nr_left_out)
+static row_list sorted_rows(const struct outline *outline, const struct row *above,
+			    const row_list *rows, size_t *nr_left_out)
 {
 	size_t top = outline->selection->options->top;
 	size_t most = !above && top ? top : SIZE_MAX;
@@ -273,7 +273,8 @@ static bool is_unfolded(const struct outline *outline, const struct line *line)
 	array_for_each(range, &options->unfolded_lines)
 		if (range->first <= outline->lines.nr && outline->lines.nr <= range->last)
 			return true;
-	return line->depth < options->depth || (row_is_net(line->row) && options->netting == PARTS_UNFOLDED);
+	return line->depth < options->depth ||
+	       (row_is_net(line->row) && options->netting == PARTS_UNFOLDED);
 }
 
 /* Stacks the lines for `rows` so that the first comes off first. Uses up `rows`. */
@@ -314,8 +315,7 @@ void outline_init(struct outline *outline, const struct selection *selection,
 	select_order(selection, &outline->order);
 	array_for_each(column, &outline->order)
 		column_prepare(column, selection->table);
-	lay_out(outline,
-		sorted_rows(outline, NULL, &rows, &outline->nr_left_out));
+	lay_out(outline, sorted_rows(outline, NULL, &rows, &outline->nr_left_out));
 	array_release(&rows);
 }
 

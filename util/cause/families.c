@@ -8,7 +8,8 @@ static uint32_t key_of(const struct function *function)
 	return function->rows.at[0]->key_id;
 }
 
-static struct family *family_of(const struct comparison *comparison, const struct function *function)
+static struct family *family_of(const struct comparison *comparison,
+				const struct function *function)
 {
 	array_for_each(family, &comparison->families)
 		array_for_each(key, &family->keys)

@@ -60,7 +60,8 @@ static bool has_equal_code(const struct suspect *old, const struct suspect *new)
 		const struct instruction *a = &old->listing->instructions.at[i];
 		const struct instruction *b = &new->listing->instructions.at[i];
 
-		if (strcmp(a->text, b->text) != 0 && !(is_recursion(old, a) && is_recursion(new, b)))
+		if (strcmp(a->text, b->text) != 0 &&
+		    !(is_recursion(old, a) && is_recursion(new, b)))
 			return false;
 	}
 	return true;
@@ -120,7 +121,7 @@ static bool has_rival(struct roster *roster, suspect_list *suspects, struct susp
 		if (other != old && likeness(roster, other, new) > own - LEAST_LEAD)
 			return true;
 	array_for_each(other, &suspects[1])
-		if (other != new && likeness(roster, old, other) > own - LEAST_LEAD)
+		if (other != new &&likeness(roster, old, other) > own - LEAST_LEAD)
 			return true;
 	return false;
 }

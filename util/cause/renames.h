@@ -1,4 +1,5 @@
-/* Finds the functions that were renamed. A false pair is worse than none, so doubt pairs nothing. */
+/* Finds the functions that were renamed. A false pair is worse than none, so doubt pairs nothing.
+ */
 #ifndef UTIL_CAUSE_RENAMES_H
 #define UTIL_CAUSE_RENAMES_H
 

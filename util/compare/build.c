@@ -183,7 +183,7 @@ static void merge_stacks(struct comparison *comparison, struct id_maps *maps)
 }
 
 int comparison_tabulate(struct comparison *comparison, const struct comparison_options *options,
-		     struct error *err)
+			struct error *err)
 {
 	side_list *sides = &comparison->sides;
 	struct id_maps maps = { 0 };

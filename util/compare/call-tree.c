@@ -229,7 +229,8 @@ static bool is_below_a_part(const struct row *net, uint32_t id)
 	const struct stacks *stacks = &net->table->calls->tree->stacks;
 
 	while ((id = stacks_node(stacks, id).parent) != NO_ID) {
-		const struct row *caller = table_find_entry(net->table, stacks_node(stacks, id).key);
+		const struct row *caller =
+			table_find_entry(net->table, stacks_node(stacks, id).key);
 
 		if (caller && row_net(caller) == net)
 			return true;

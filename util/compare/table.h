@@ -43,7 +43,7 @@ enum row_role {
 /* A row's neighbours. Most rows never need any, so this is made on first use. */
 struct links {
 	const struct row *holder; /* the row that it is a member of, or NULL */
-	struct row *net; /* that an entry is a part of, or NULL */
+	struct row *net;	  /* that an entry is a part of, or NULL */
 	row_list below[NR_RELATIONS];
 	row_list twins; /* the same thing in other metrics, where no other table has it */
 
@@ -101,7 +101,7 @@ struct table {
 
 	struct row *total; /* that of another table, if its rows do not add up */
 	row_list entries;  /* the outermost rows */
-	row_list nets;     /* groups that a view may show in place of some entries; see nets.h */
+	row_list nets;	   /* groups that a view may show in place of some entries; see nets.h */
 	row_list by_key;   /* the entry for each key id, or NULL */
 	row_list all_rows; /* by id */
 

@@ -1,6 +1,8 @@
 #include "util/engine/engine.h"
 
 #include "util/base/clock.h"
+#include "util/cause/families.h"
+#include "util/cause/renames.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
@@ -166,7 +168,14 @@ static int build(struct comparison *comparison, const struct inquiry *inquiry, s
 	/* Whoever names a symbol wants it tested, however small it is. */
 	if (question->records.symbols)
 		options.rules.min_share = 0;
-	return comparison_build(comparison, &options, err);
+	/* The sides of a split ran one build. */
+	if (question->exact_names || question->split)
+		return comparison_build(comparison, &options, err);
+	if (tabulate_with_renames(comparison, &options, err) < 0)
+		return -1;
+	find_families(comparison);
+	comparison_return_runs(comparison);
+	return 0;
 }
 
 /* Among the many sides of a split, a tree is about the same two that a table would show. */

@@ -229,7 +229,8 @@ static void account_for_object(struct pairer *pairer, struct shared_name shared,
 }
 
 /* Enters in the ledger how a run's key became the key `id`. `rename` may be NULL. */
-static void account_for_key(struct pairer *pairer, size_t side, struct span key, uint32_t id, const struct rename *rename)
+static void account_for_key(struct pairer *pairer, size_t side, struct span key, uint32_t id,
+			    const struct rename *rename)
 {
 	struct key_set *keys = pairer->keys;
 	const char *const *values = keys->keys.at[id].values;
@@ -283,7 +284,8 @@ static uint32_t number_key(struct pairer *pairer, const char **values)
 static const struct rename *undo_rename(struct pairer *pairer, size_t side, const char **values)
 {
 	array_for_each(rename, &pairer->options->renames) {
-		if (rename->side != side || strcmp(rename->name, values[pairer->symbol_field]) != 0 ||
+		if (rename->side != side ||
+		    strcmp(rename->name, values[pairer->symbol_field]) != 0 ||
 		    (rename->object && strcmp(rename->object, values[pairer->object_field]) != 0))
 			continue;
 		values[pairer->symbol_field] =

@@ -9,7 +9,8 @@
 #include "util/pair/alias.h"
 #include "util/pair/key-set.h"
 
-/* A function that a variant has under another name. All names are as pairing otherwise gives them. */
+/* A function that a variant has under another name. All names are as pairing otherwise gives them.
+ */
 struct rename {
 	size_t side;
 	char *object; /* NULL if the key has none */

@@ -11,7 +11,7 @@ struct trial {
 	const struct table *table;
 	struct side_pair pair;
 	struct verdict_rules rules;
-	bool of_nets; /* which are judged apart, so that they change no entry's verdict */
+	bool of_nets;  /* which are judged apart, so that they change no entry's verdict */
 	row_list rows; /* that share a correction; only while they are being judged */
 	struct judgement *by_row; /* by id, for the rows that the table had then */
 	size_t nr_rows;

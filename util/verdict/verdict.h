@@ -8,7 +8,8 @@
 #include "util/compare/comparison.h"
 #include "util/verdict/judgement.h"
 
-/* For an entry, a net row or a total; others are untested. The first call judges the whole table. */
+/* For an entry, a net row or a total; others are untested. The first call judges the whole table.
+ */
 struct judgement row_judgement(const struct row *row, struct side_pair pair);
 
 /* Did a test neither pass it nor rule out a change that matters? */

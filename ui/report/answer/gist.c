@@ -123,7 +123,8 @@ static int standing(const struct gist *gist, const struct row *row, number added
 	return gist->verdict == VERDICT_UNTESTED;
 }
 
-static const struct row *leading_row(const struct gist *gist, const row_list *rows, const struct view_options *options)
+static const struct row *leading_row(const struct gist *gist, const row_list *rows,
+				     const struct view_options *options)
 {
 	const struct row *leader = NULL;
 	number largest = 0;

@@ -32,7 +32,8 @@ static bool calls(const struct listing *listing, const char *name)
 	return false;
 }
 
-/* Does `caller` lead to `part` on its side, by calls that `other`, the host's other build, lacks? */
+/* Does `caller` lead to `part` on its side, by calls that `other`, the host's other build, lacks?
+ */
 static bool reaches(const struct function *part, int side, const struct listing *caller,
 		    const struct listing *other, int levels)
 {
@@ -42,10 +43,12 @@ static bool reaches(const struct function *part, int side, const struct listing 
 		if (levels == 1 || instruction->kind != INSTRUCTION_CALL || !instruction->target ||
 		    calls(other, instruction->target))
 			continue;
-		const struct routine_pair *code = build_pair_named(part->build, instruction->target);
-		const struct listing *callee = code && code->sides[side] && !code->sides[!side]
-						       ? build_pair_listing(part->build, code->sides[side])
-						       : NULL;
+		const struct routine_pair *code =
+			build_pair_named(part->build, instruction->target);
+		const struct listing *callee =
+			code && code->sides[side] && !code->sides[!side]
+				? build_pair_listing(part->build, code->sides[side])
+				: NULL;
 
 		if (callee && callee != caller && reaches(part, side, callee, other, levels - 1))
 			return true;

@@ -133,7 +133,8 @@ bool function_is_well_sampled(const struct roster *roster, const struct function
 static struct build_pair *find_build(const struct roster *roster, const char *name)
 {
 	for (int side = 0; side < 2; side++) {
-		array_for_each(run, &roster->table->comparison->sides.at[roster->sides[side]].runs) {
+		array_for_each(run,
+			       &roster->table->comparison->sides.at[roster->sides[side]].runs) {
 			const struct object *object = hist_find_object(run, span_of(name));
 
 			if (object && object->binary)
@@ -161,7 +162,8 @@ const struct routine_pair *function_code(struct roster *roster, struct function 
 {
 	if (function->is_looked_up)
 		return function->code;
-	const struct build_pair *own = function->object ? find_build(roster, function->object) : NULL;
+	const struct build_pair *own =
+		function->object ? find_build(roster, function->object) : NULL;
 
 	array_for_each(build, &roster->builds.pairs)
 		if (!function->code && (!function->object || *build == own))

@@ -1,4 +1,5 @@
-/* The functions that cost something on two sides of a table, and what their binaries say of them. */
+/* The functions that cost something on two sides of a table, and what their binaries say of them.
+ */
 #ifndef UTIL_CAUSE_FAMILIES_ROSTER_H
 #define UTIL_CAUSE_FAMILIES_ROSTER_H
 

@@ -36,11 +36,13 @@ static bool is_operation(const struct instruction *instruction)
 		instruction->target);
 }
 
-static void describe(struct strbuf *out, const struct instruction *instruction, const char *own_name)
+static void describe(struct strbuf *out, const struct instruction *instruction,
+		     const char *own_name)
 {
 	const char *target = instruction->target ? instruction->target : "";
 
-	strbuf_addf(out, "%s %s", instruction->mnemonic, strcmp(target, own_name) ? target : "itself");
+	strbuf_addf(out, "%s %s", instruction->mnemonic,
+		    strcmp(target, own_name) ? target : "itself");
 	if (instruction->has_constant)
 		strbuf_addf(out, " %" PRId64, instruction->constant);
 }
@@ -78,7 +80,8 @@ void traits_add_calls(struct traits *traits, const struct roster *roster,
 		array_for_each(other, row_children(*row, relation))
 			if (roster_find(roster, *other) != function)
 				add(traits, span_of((*other)->key[symbol]),
-				    (double)row_value(*other, roster->sides[side], SCOPE_INCLUSIVE));
+				    (double)row_value(*other, roster->sides[side],
+						      SCOPE_INCLUSIVE));
 }
 
 static bool is_in_identifier(char c)
@@ -121,8 +124,8 @@ void traits_add_words(struct traits *traits, const char *name)
 void traits_subtract(struct traits *traits, const struct traits *other)
 {
 	for (uint32_t id = 0; id < traits->amounts.nr; id++) {
-		double taken =
-			fmin(traits->amounts.at[id], amount_of(other, dict_key(&traits->names, id)));
+		double taken = fmin(traits->amounts.at[id],
+				    amount_of(other, dict_key(&traits->names, id)));
 
 		traits->amounts.at[id] -= taken;
 		traits->total -= taken;
