@@ -46,34 +46,34 @@ static void unite(struct comparison *comparison, const function_list *functions,
 			array_push(&family->keys, key_of(*function));
 }
 
-static void place(struct comparison *comparison, struct roster *roster, struct function *function,
+static void place(struct comparison *comparison, struct lineup *lineup, struct function *function,
 		  int side)
 {
 	static const char *const with_hosts[] = { "with inlined", "with outlined" };
 	static const char *const with_pieces[] = { "split", "merged" };
 	function_list members = { 0 };
-	const char *evidence = find_hosts(roster, function, side, &members);
+	const char *evidence = find_hosts(lineup, function, side, &members);
 
 	array_push(&members, function);
 	if (evidence)
 		unite(comparison, &members, with_hosts[side], evidence, true);
-	else if ((evidence = find_pieces(roster, function, side, &members)))
+	else if ((evidence = find_pieces(lineup, function, side, &members)))
 		unite(comparison, &members, with_pieces[side], evidence, false);
 	array_release(&members);
 }
 
 void find_families(struct comparison *comparison)
 {
-	struct roster roster;
+	struct lineup lineup;
 
 	if (comparison->sides.nr != 2)
 		return;
-	roster_init(&roster, comparison, 1);
-	for (int side = 0; side < 2 && roster.has_a_row_each; side++)
-		array_for_each(function, &roster.lone[side])
-			if (function_is_notable(&roster, *function, side) &&
+	lineup_init(&lineup, comparison, 1);
+	for (int side = 0; side < 2 && lineup.has_a_row_each; side++)
+		array_for_each(function, &lineup.lone[side])
+			if (function_is_notable(&lineup, *function, side) &&
 			    !family_of(comparison, *function))
-				place(comparison, &roster, *function, side);
-	roster_release(&roster);
+				place(comparison, &lineup, *function, side);
+	lineup_release(&lineup);
 	comparison_add_nets(comparison);
 }

@@ -28,19 +28,19 @@ struct suspect {
 
 typedef ARRAY(struct suspect) suspect_list;
 
-static void get_to_know(struct roster *roster, struct suspect *suspect, int side)
+static void get_to_know(struct lineup *lineup, struct suspect *suspect, int side)
 {
 	struct function *function = suspect->function;
 
 	if (suspect->is_known)
 		return;
 	suspect->is_known = true;
-	if (function_is_built_only_on(roster, function, side)) {
-		suspect->listing = function_listing(roster, function, side);
+	if (function_is_built_only_on(lineup, function, side)) {
+		suspect->listing = function_listing(lineup, function, side);
 		traits_add_code(&suspect->code, suspect->listing, function->name, true);
-	} else if (!function->code && function_is_well_sampled(roster, function, side)) {
-		traits_add_calls(&suspect->callers, roster, function, side, RELATION_CALLERS);
-		traits_add_calls(&suspect->callees, roster, function, side, RELATION_CALLEES);
+	} else if (!function->code && function_is_well_sampled(lineup, function, side)) {
+		traits_add_calls(&suspect->callers, lineup, function, side, RELATION_CALLERS);
+		traits_add_calls(&suspect->callees, lineup, function, side, RELATION_CALLEES);
 		traits_add_words(&suspect->words, function->name);
 	}
 }
@@ -102,26 +102,26 @@ static double likeness_of_calls(const struct suspect *old, const struct suspect 
 }
 
 /* 0 if they cannot be one function. */
-static double likeness(struct roster *roster, struct suspect *old, struct suspect *new)
+static double likeness(struct lineup *lineup, struct suspect *old, struct suspect *new)
 {
 	if (old->function->object != new->function->object ||
-	    (!function_is_notable(roster, old->function, 0) &&
-	     !function_is_notable(roster, new->function, 1)))
+	    (!function_is_notable(lineup, old->function, 0) &&
+	     !function_is_notable(lineup, new->function, 1)))
 		return 0;
-	get_to_know(roster, old, 0);
-	get_to_know(roster, new, 1);
+	get_to_know(lineup, old, 0);
+	get_to_know(lineup, new, 1);
 	return old->listing && new->listing ? likeness_of_code(old, new)
 					    : likeness_of_calls(old, new);
 }
 
-static bool has_rival(struct roster *roster, suspect_list *suspects, struct suspect *old,
+static bool has_rival(struct lineup *lineup, suspect_list *suspects, struct suspect *old,
 		      struct suspect *new, double own)
 {
 	array_for_each(other, &suspects[0])
-		if (other != old && likeness(roster, other, new) > own - LEAST_LEAD)
+		if (other != old && likeness(lineup, other, new) > own - LEAST_LEAD)
 			return true;
 	array_for_each(other, &suspects[1])
-		if (other != new &&likeness(roster, old, other) > own - LEAST_LEAD)
+		if (other != new &&likeness(lineup, old, other) > own - LEAST_LEAD)
 			return true;
 	return false;
 }
@@ -154,23 +154,23 @@ static void suspect_list_release(suspect_list *suspects)
 static void find_renames(const struct comparison *comparison, size_t variant, rename_list *renames)
 {
 	suspect_list suspects[2] = { 0 };
-	struct roster roster;
+	struct lineup lineup;
 
-	roster_init(&roster, comparison, variant);
+	lineup_init(&lineup, comparison, variant);
 	for (int side = 0; side < 2; side++)
-		array_for_each(function, &roster.lone[side])
+		array_for_each(function, &lineup.lone[side])
 			array_push(&suspects[side], (struct suspect){ *function });
 	array_for_each(old, &suspects[0]) {
 		array_for_each(new, &suspects[1]) {
-			double own = likeness(&roster, old, new);
+			double own = likeness(&lineup, old, new);
 
-			if (own > 0 && !has_rival(&roster, suspects, old, new, own))
+			if (own > 0 && !has_rival(&lineup, suspects, old, new, own))
 				add_rename(renames, variant, old, new);
 		}
 	}
 	suspect_list_release(&suspects[0]);
 	suspect_list_release(&suspects[1]);
-	roster_release(&roster);
+	lineup_release(&lineup);
 }
 
 int tabulate_with_renames(struct comparison *comparison, const struct comparison_options *options,

@@ -6,13 +6,13 @@
 #ifndef UTIL_CAUSE_FAMILIES_EVIDENCE_H
 #define UTIL_CAUSE_FAMILIES_EVIDENCE_H
 
-#include "util/cause/families/roster.h"
+#include "util/cause/families/lineup.h"
 
 /* The functions that call `part` on its side, and hold its code on the other. */
-const char *find_hosts(struct roster *roster, struct function *part, int side, function_list *out);
+const char *find_hosts(struct lineup *lineup, struct function *part, int side, function_list *out);
 
 /* The two or more functions, which only the other side has, that `whole` is divided into. */
-const char *find_pieces(struct roster *roster, struct function *whole, int side,
+const char *find_pieces(struct lineup *lineup, struct function *whole, int side,
 			function_list *out);
 
 #endif

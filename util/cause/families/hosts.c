@@ -56,14 +56,14 @@ static bool reaches(const struct function *part, int side, const struct listing 
 	return false;
 }
 
-static bool gained_its_code(struct roster *roster, struct function *host, struct function *part,
+static bool gained_its_code(struct lineup *lineup, struct function *host, struct function *part,
 			    int side)
 {
 	struct traits gained = { 0 }, before = { 0 }, own = { 0 };
 
-	traits_add_code(&gained, function_listing(roster, host, !side), host->name, false);
-	traits_add_code(&before, function_listing(roster, host, side), host->name, false);
-	traits_add_code(&own, function_listing(roster, part, side), part->name, false);
+	traits_add_code(&gained, function_listing(lineup, host, !side), host->name, false);
+	traits_add_code(&before, function_listing(lineup, host, side), host->name, false);
+	traits_add_code(&own, function_listing(lineup, part, side), part->name, false);
 	traits_subtract(&gained, &before);
 	bool has_gained = traits_within(&own, &gained) >= LEAST_CODE_HELD;
 
@@ -89,32 +89,32 @@ static bool has_inlined(struct binary *binary, const struct listing *listing, co
 	return found;
 }
 
-static bool is_host_by_code(struct roster *roster, struct function *host, struct function *part,
+static bool is_host_by_code(struct lineup *lineup, struct function *host, struct function *part,
 			    int side)
 {
 	const struct routine_pair *code =
-		host->object == part->object ? function_code(roster, host) : NULL;
+		host->object == part->object ? function_code(lineup, host) : NULL;
 
 	if (!code || code->change != CODE_CHANGED || host->build != part->build)
 		return false;
-	const struct listing *calling = function_listing(roster, host, side);
-	const struct listing *holding = function_listing(roster, host, !side);
+	const struct listing *calling = function_listing(lineup, host, side);
+	const struct listing *holding = function_listing(lineup, host, !side);
 
 	/* Debug information is slow to load, so it comes last. */
 	return calling && holding && !calls(holding, part->name) &&
 	       reaches(part, side, calling, holding, MOST_LEVELS) &&
-	       (gained_its_code(roster, host, part, side) ||
+	       (gained_its_code(lineup, host, part, side) ||
 		has_inlined(build_pair_binary(host->build, !side), holding, part->name));
 }
 
 /* A caller's own cost grew by about what the part cost below it. */
-static bool is_host_by_stacks(const struct roster *roster, const struct function *host,
+static bool is_host_by_stacks(const struct lineup *lineup, const struct function *host,
 			      const struct function *part, int side)
 {
 	array_for_each(caller, row_children(part->rows.at[0], RELATION_CALLERS)) {
-		number cost = row_value(*caller, roster->sides[side], SCOPE_SELF);
+		number cost = row_value(*caller, lineup->sides[side], SCOPE_SELF);
 
-		if (roster_find(roster, *caller) == host)
+		if (lineup_find(lineup, *caller) == host)
 			return host->object == part->object &&
 			       gain_of(host, side) <= cost * COST_FACTOR &&
 			       cost <= gain_of(host, side) * COST_FACTOR;
@@ -122,18 +122,18 @@ static bool is_host_by_stacks(const struct roster *roster, const struct function
 	return false;
 }
 
-const char *find_hosts(struct roster *roster, struct function *part, int side, function_list *out)
+const char *find_hosts(struct lineup *lineup, struct function *part, int side, function_list *out)
 {
-	bool has_code = function_code(roster, part);
+	bool has_code = function_code(lineup, part);
 	size_t nr_before = out->nr;
 
-	if (!(part->self[side] > 0) || !(has_code ? function_listing(roster, part, side) != NULL
-						  : function_is_well_sampled(roster, part, side)))
+	if (!(part->self[side] > 0) || !(has_code ? function_listing(lineup, part, side) != NULL
+						  : function_is_well_sampled(lineup, part, side)))
 		return NULL;
-	array_for_each(host, &roster->functions)
+	array_for_each(host, &lineup->functions)
 		if (gain_of(host, side) >= LEAST_TAKEN * part->self[side] &&
-		    (has_code ? is_host_by_code(roster, host, part, side)
-			      : is_host_by_stacks(roster, host, part, side)))
+		    (has_code ? is_host_by_code(lineup, host, part, side)
+			      : is_host_by_stacks(lineup, host, part, side)))
 			array_push(out, host);
 	if (out->nr - nr_before > MOST_HOSTS)
 		out->nr = nr_before;

@@ -19,18 +19,18 @@
 /* One kind of evidence. */
 struct clue {
 	const char *reason;
-	void (*gather)(struct traits *traits, struct roster *roster, struct function *function,
+	void (*gather)(struct traits *traits, struct lineup *lineup, struct function *function,
 		       int side);
 	bool (*fits)(const struct traits *piece, const struct traits *whole);
 	double least_covered; /* of the whole's traits, by all the pieces */
 	double cost_factor;   /* within which the pieces add up to the whole */
 };
 
-static void gather_code(struct traits *traits, struct roster *roster, struct function *function,
+static void gather_code(struct traits *traits, struct lineup *lineup, struct function *function,
 			int side)
 {
-	if (function_is_built_only_on(roster, function, side))
-		traits_add_code(traits, function_listing(roster, function, side), function->name,
+	if (function_is_built_only_on(lineup, function, side))
+		traits_add_code(traits, function_listing(lineup, function, side), function->name,
 				true);
 }
 
@@ -40,18 +40,18 @@ static bool code_fits(const struct traits *piece, const struct traits *whole)
 	       traits_within(piece, whole) >= LEAST_CODE_FROM_WHOLE;
 }
 
-/* As far as can be known. */
-static bool is_only_on(struct roster *roster, struct function *function, int side)
+static bool may_be_only_on(struct lineup *lineup, struct function *function, int side)
 {
-	return function_code(roster, function) ? function_is_built_only_on(roster, function, side)
-					       : function_is_well_sampled(roster, function, side);
+	return !function_code(lineup, function) ||
+	       function_is_built_only_on(lineup, function, side);
 }
 
-static void gather_callers(struct traits *traits, struct roster *roster, struct function *function,
+static void gather_callers(struct traits *traits, struct lineup *lineup, struct function *function,
 			   int side)
 {
-	if (is_only_on(roster, function, side))
-		traits_add_calls(traits, roster, function, side, RELATION_CALLERS);
+	if (may_be_only_on(lineup, function, side) &&
+	    function_is_well_sampled(lineup, function, side))
+		traits_add_calls(traits, lineup, function, side, RELATION_CALLERS);
 }
 
 static bool callers_fit(const struct traits *piece, const struct traits *whole)
@@ -59,10 +59,10 @@ static bool callers_fit(const struct traits *piece, const struct traits *whole)
 	return traits_within(piece, whole) >= LEAST_CALLS_FROM_WHOLE;
 }
 
-static void gather_words(struct traits *traits, struct roster *roster, struct function *function,
+static void gather_words(struct traits *traits, struct lineup *lineup, struct function *function,
 			 int side)
 {
-	if (is_only_on(roster, function, side))
+	if (may_be_only_on(lineup, function, side))
 		traits_add_words(traits, function->name);
 }
 
@@ -82,21 +82,21 @@ static const struct clue clues[] = {
 	  callers_fit, 0.75, 1.33 },
 };
 
-static bool follow(const struct clue *clue, struct roster *roster, struct function *whole, int side,
+static bool follow(const struct clue *clue, struct lineup *lineup, struct function *whole, int side,
 		   function_list *out)
 {
 	struct traits own = { 0 }, uncovered = { 0 };
 	size_t nr_before = out->nr;
 	double cost = 0;
 
-	clue->gather(&own, roster, whole, side);
-	clue->gather(&uncovered, roster, whole, side);
-	array_for_each(piece, &roster->lone[!side]) {
+	clue->gather(&own, lineup, whole, side);
+	clue->gather(&uncovered, lineup, whole, side);
+	array_for_each(piece, &lineup->lone[!side]) {
 		struct traits traits = { 0 };
 
 		if (!own.total || (*piece)->inclusive[!side] < LEAST_PIECE * whole->inclusive[side])
 			break;
-		clue->gather(&traits, roster, *piece, !side);
+		clue->gather(&traits, lineup, *piece, !side);
 		if (clue->fits(&traits, &own)) {
 			array_push(out, *piece);
 			traits_subtract(&uncovered, &traits);
@@ -116,10 +116,10 @@ static bool follow(const struct clue *clue, struct roster *roster, struct functi
 	return is_sure;
 }
 
-const char *find_pieces(struct roster *roster, struct function *whole, int side, function_list *out)
+const char *find_pieces(struct lineup *lineup, struct function *whole, int side, function_list *out)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(clues); i++)
-		if (follow(&clues[i], roster, whole, side, out))
+		if (follow(&clues[i], lineup, whole, side, out))
 			return clues[i].reason;
 	return NULL;
 }

@@ -71,16 +71,16 @@ void traits_add_code(struct traits *traits, const struct listing *listing, const
 	strbuf_release(&text);
 }
 
-void traits_add_calls(struct traits *traits, const struct roster *roster,
+void traits_add_calls(struct traits *traits, const struct lineup *lineup,
 		      const struct function *function, int side, enum relation relation)
 {
-	int symbol = key_layout_find(&roster->table->keys->layout, FIELD_SYMBOL);
+	int symbol = key_layout_find(&lineup->table->keys->layout, FIELD_SYMBOL);
 
 	array_for_each(row, &function->rows)
 		array_for_each(other, row_children(*row, relation))
-			if (roster_find(roster, *other) != function)
+			if (lineup_find(lineup, *other) != function)
 				add(traits, span_of((*other)->key[symbol]),
-				    (double)row_value(*other, roster->sides[side],
+				    (double)row_value(*other, lineup->sides[side],
 						      SCOPE_INCLUSIVE));
 }
 

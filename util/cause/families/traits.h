@@ -5,7 +5,7 @@
 #ifndef UTIL_CAUSE_FAMILIES_TRAITS_H
 #define UTIL_CAUSE_FAMILIES_TRAITS_H
 
-#include "util/cause/families/roster.h"
+#include "util/cause/families/lineup.h"
 
 /* Zeroed, it is empty. */
 struct traits {
@@ -22,7 +22,7 @@ void traits_add_code(struct traits *traits, const struct listing *listing /* or 
 		     const char *own_name, bool in_order);
 
 /* Adds the names of its callers or callees, each with its cost. Recursion does not count. */
-void traits_add_calls(struct traits *traits, const struct roster *roster,
+void traits_add_calls(struct traits *traits, const struct lineup *lineup,
 		      const struct function *function, int side, enum relation relation);
 
 /* Adds the words of a name such as ns::read_fileHeader(int), with their scope; none for others. */

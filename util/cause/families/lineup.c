@@ -1,4 +1,4 @@
-#include "util/cause/families/roster.h"
+#include "util/cause/families/lineup.h"
 
 #include "util/pair/names.h"
 
@@ -24,39 +24,39 @@ static struct identity identity_of(const struct row *row)
 				  row->key[key_layout_find(layout, FIELD_SYMBOL)] };
 }
 
-struct function *roster_find(const struct roster *roster, const struct row *row)
+struct function *lineup_find(const struct lineup *lineup, const struct row *row)
 {
 	struct identity identity = identity_of(row);
-	uint32_t id = dict_find(&roster->ids, BYTES_OF(identity));
+	uint32_t id = dict_find(&lineup->ids, BYTES_OF(identity));
 
-	return id == NO_ID ? NULL : &roster->functions.at[id];
+	return id == NO_ID ? NULL : &lineup->functions.at[id];
 }
 
-static bool is_listed(const struct roster *roster, const struct row *row)
+static bool is_listed(const struct lineup *lineup, const struct row *row)
 {
 	for (int side = 0; side < 2; side++) {
-		size_t own = roster->sides[side];
+		size_t own = lineup->sides[side];
 		number least =
-			LISTED_SHARE * accum_sum(row_pooled(roster->table->total, own, SCOPE_SELF));
+			LISTED_SHARE * accum_sum(row_pooled(lineup->table->total, own, SCOPE_SELF));
 
 		if (accum_sum(row_pooled(row, own, SCOPE_INCLUSIVE)) > least)
 			return true;
 	}
-	return !roster->has_a_row_each;
+	return !lineup->has_a_row_each;
 }
 
-static void add_row(struct roster *roster, struct row *row)
+static void add_row(struct lineup *lineup, struct row *row)
 {
 	struct identity identity = identity_of(row);
-	uint32_t id = dict_intern(&roster->ids, BYTES_OF(identity));
+	uint32_t id = dict_intern(&lineup->ids, BYTES_OF(identity));
 
-	if (id == roster->functions.nr)
-		array_push(&roster->functions, (struct function){ identity.object, identity.name });
-	struct function *function = &roster->functions.at[id];
+	if (id == lineup->functions.nr)
+		array_push(&lineup->functions, (struct function){ identity.object, identity.name });
+	struct function *function = &lineup->functions.at[id];
 
 	array_push(&function->rows, row);
 	for (int side = 0; side < 2; side++) {
-		size_t own = roster->sides[side];
+		size_t own = lineup->sides[side];
 
 		function->self[side] += (double)row_value(row, own, SCOPE_SELF);
 		function->inclusive[side] += (double)row_value(row, own, SCOPE_INCLUSIVE);
@@ -74,11 +74,11 @@ static int dearest_first(const void *left, const void *right, void *side)
 	return order ? order : strcmp(a->name, b->name);
 }
 
-static void list_lone(struct roster *roster, int side)
+static void list_lone(struct lineup *lineup, int side)
 {
-	function_list *lone = &roster->lone[side];
+	function_list *lone = &lineup->lone[side];
 
-	array_for_each(function, &roster->functions)
+	array_for_each(function, &lineup->functions)
 		if (function->inclusive[side] > 0 && !function->nr_records[!side] &&
 		    *function->name && strcmp(function->name, UNRESOLVED) != 0)
 			array_push(lone, function);
@@ -86,59 +86,59 @@ static void list_lone(struct roster *roster, int side)
 	lone->nr = MIN(lone->nr, MOST_LONE);
 }
 
-void roster_init(struct roster *roster, const struct comparison *comparison, size_t variant)
+void lineup_init(struct lineup *lineup, const struct comparison *comparison, size_t variant)
 {
 	field_set fields = key_layout_fields(&comparison->keys.layout);
 	struct table *table = comparison->tables.nr ? comparison->tables.at[0] : NULL;
 
-	*roster = (struct roster){ .sides = { 0, variant } };
+	*lineup = (struct lineup){ .sides = { 0, variant } };
 	if (!table || table->metric.kind != METRIC_ADDITIVE || !table->sides[variant].nr_runs ||
 	    !(fields & FIELD_BIT(FIELD_SYMBOL)))
 		return;
-	roster->table = table;
-	roster->has_a_row_each = !(fields & ~(FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_DSO)));
+	lineup->table = table;
+	lineup->has_a_row_each = !(fields & ~(FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_DSO)));
 	array_for_each(row, &table->entries)
-		if (is_listed(roster, *row))
-			add_row(roster, *row);
-	list_lone(roster, 0);
-	list_lone(roster, 1);
-	builds_pair(&roster->builds, &comparison->sides.at[0], &comparison->sides.at[variant]);
+		if (is_listed(lineup, *row))
+			add_row(lineup, *row);
+	list_lone(lineup, 0);
+	list_lone(lineup, 1);
+	builds_pair(&lineup->builds, &comparison->sides.at[0], &comparison->sides.at[variant]);
 }
 
-void roster_release(struct roster *roster)
+void lineup_release(struct lineup *lineup)
 {
-	array_for_each(function, &roster->functions)
+	array_for_each(function, &lineup->functions)
 		array_release(&function->rows);
-	array_release(&roster->functions);
-	array_release(&roster->lone[0]);
-	array_release(&roster->lone[1]);
-	dict_release(&roster->ids);
-	builds_release(&roster->builds);
+	array_release(&lineup->functions);
+	array_release(&lineup->lone[0]);
+	array_release(&lineup->lone[1]);
+	dict_release(&lineup->ids);
+	builds_release(&lineup->builds);
 }
 
-bool function_is_notable(const struct roster *roster, const struct function *function, int side)
+bool function_is_notable(const struct lineup *lineup, const struct function *function, int side)
 {
 	return function->inclusive[side] >=
-	       NOTABLE_SHARE * row_value(roster->table->total, roster->sides[side], SCOPE_SELF);
+	       NOTABLE_SHARE * row_value(lineup->table->total, lineup->sides[side], SCOPE_SELF);
 }
 
-bool function_is_well_sampled(const struct roster *roster, const struct function *function,
+bool function_is_well_sampled(const struct lineup *lineup, const struct function *function,
 			      int side)
 {
-	return roster->table->metric.records != RECORD_SAMPLE ||
+	return lineup->table->metric.records != RECORD_SAMPLE ||
 	       function->nr_records[side] >= ENOUGH_SAMPLES;
 }
 
 /* Rows have the baseline's name for an object, unless only the variant has it. */
-static struct build_pair *find_build(const struct roster *roster, const char *name)
+static struct build_pair *find_build(const struct lineup *lineup, const char *name)
 {
 	for (int side = 0; side < 2; side++) {
 		array_for_each(run,
-			       &roster->table->comparison->sides.at[roster->sides[side]].runs) {
+			       &lineup->table->comparison->sides.at[lineup->sides[side]].runs) {
 			const struct object *object = hist_find_object(run, span_of(name));
 
 			if (object && object->binary)
-				return builds_find(&roster->builds, side, object->binary);
+				return builds_find(&lineup->builds, side, object->binary);
 		}
 	}
 	return NULL;
@@ -158,31 +158,31 @@ static void look_up(struct function *function, struct build_pair *build)
 	}
 }
 
-const struct routine_pair *function_code(struct roster *roster, struct function *function)
+const struct routine_pair *function_code(struct lineup *lineup, struct function *function)
 {
 	if (function->is_looked_up)
 		return function->code;
 	const struct build_pair *own =
-		function->object ? find_build(roster, function->object) : NULL;
+		function->object ? find_build(lineup, function->object) : NULL;
 
-	array_for_each(build, &roster->builds.pairs)
+	array_for_each(build, &lineup->builds.pairs)
 		if (!function->code && (!function->object || *build == own))
 			look_up(function, *build);
 	function->is_looked_up = true;
 	return function->code;
 }
 
-const struct listing *function_listing(struct roster *roster, struct function *function, int side)
+const struct listing *function_listing(struct lineup *lineup, struct function *function, int side)
 {
-	const struct routine_pair *code = function_code(roster, function);
+	const struct routine_pair *code = function_code(lineup, function);
 
 	return code && code->sides[side] ? build_pair_listing(function->build, code->sides[side])
 					 : NULL;
 }
 
-bool function_is_built_only_on(struct roster *roster, struct function *function, int side)
+bool function_is_built_only_on(struct lineup *lineup, struct function *function, int side)
 {
-	const struct routine_pair *code = function_code(roster, function);
+	const struct routine_pair *code = function_code(lineup, function);
 
 	return code && code->change == (side ? CODE_NEW : CODE_GONE);
 }

@@ -1,7 +1,7 @@
 /* The functions that cost something on two sides of a table, and what their binaries say of them.
  */
-#ifndef UTIL_CAUSE_FAMILIES_ROSTER_H
-#define UTIL_CAUSE_FAMILIES_ROSTER_H
+#ifndef UTIL_CAUSE_FAMILIES_LINEUP_H
+#define UTIL_CAUSE_FAMILIES_LINEUP_H
 
 #include "util/code/routine.h"
 #include "util/compare/comparison.h"
@@ -23,7 +23,7 @@ struct function {
 typedef ARRAY(struct function *) function_list;
 
 /* It must not move, and the comparison's sides must hold their runs for as long as it lasts. */
-struct roster {
+struct lineup {
 	struct table *table; /* NULL if none is by function, and then the rest is empty */
 	size_t sides[2];
 	bool has_a_row_each; /* the key has nothing but the symbol and its object */
@@ -33,26 +33,26 @@ struct roster {
 	struct builds builds;
 };
 
-void roster_init(struct roster *roster, const struct comparison *comparison, size_t variant);
-void roster_release(struct roster *roster);
+void lineup_init(struct lineup *lineup, const struct comparison *comparison, size_t variant);
+void lineup_release(struct lineup *lineup);
 
 /* The function of an entry, a caller or a callee. NULL if it costs too little to be listed. */
-struct function *roster_find(const struct roster *roster, const struct row *row);
+struct function *lineup_find(const struct lineup *lineup, const struct row *row);
 
 /* Does it cost enough on this side for its code to be worth reading? */
-bool function_is_notable(const struct roster *roster, const struct function *function, int side);
+bool function_is_notable(const struct lineup *lineup, const struct function *function, int side);
 
 /* Has it so many samples on this side that having none on the other is no chance? */
-bool function_is_well_sampled(const struct roster *roster, const struct function *function,
+bool function_is_well_sampled(const struct lineup *lineup, const struct function *function,
 			      int side);
 
 /* NULL if the binaries cannot tell. A routine of one and the same binary has no `sides`. */
-const struct routine_pair *function_code(struct roster *roster, struct function *function);
+const struct routine_pair *function_code(struct lineup *lineup, struct function *function);
 
 /* NULL if that side's binary lacks it, or cannot be read. */
-const struct listing *function_listing(struct roster *roster, struct function *function, int side);
+const struct listing *function_listing(struct lineup *lineup, struct function *function, int side);
 
 /* Do the binaries say that only this side has it? */
-bool function_is_built_only_on(struct roster *roster, struct function *function, int side);
+bool function_is_built_only_on(struct lineup *lineup, struct function *function, int side);
 
 #endif
