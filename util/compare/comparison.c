@@ -83,6 +83,7 @@ void comparison_release(struct comparison *comparison)
 	comparison_clear(comparison);
 	key_set_release(&comparison->run_keys);
 	side_list_release(&comparison->sides);
+	causes_release(&comparison->causes);
 	strlist_release(&comparison->warnings);
 	strlist_release(&comparison->notices);
 }

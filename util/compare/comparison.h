@@ -4,6 +4,7 @@
 
 #include "util/compare/call-tree.h"
 #include "util/hist/side.h"
+#include "util/compare/causes.h"
 
 /* With fewer runs a side, no change is called worse or better. */
 #define RUNS_FOR_A_VERDICT 3
@@ -36,6 +37,7 @@ struct comparison {
 	table_list tables;
 	ARRAY(struct family) families;
 	struct verdict_rules rules;
+	struct causes causes;
 	strlist warnings; /* reasons to doubt the figures */
 	strlist notices;  /* other things that the user should know */
 };
