@@ -93,7 +93,6 @@ def test_a_split_is_one_row_for_people(tmp_path):
     assert figures(*runs)["digest [split]"] == ["601", "902", "worse"]
     assert names(*runs) == ["digest [split]", "steady"]
     assert names("-v", *runs) == ["digest [split]", "├ digest", "├ stir", "└ fold", "steady"]
-    assert "digest [split] explains 100%" in run(*runs).stdout.splitlines()[0]
     assert "digest [split]" in run("--format", "markdown", *runs).stdout
     page = run("--format", "html", *runs).stdout
     assert "digest [split]" in page and page.count('<tr data-depth="1">') == 3
@@ -175,12 +174,19 @@ def test_a_split_by_names_and_sums(tmp_path):
         "sqlite3BtreeMovetoUnpacked [split]"]
 
 
+def test_the_answer_speaks_of_the_net_change(tmp_path):
+    runs = folded(tmp_path, {"parse": 500, "emit": 100},
+                  {"parse_head": 260, "parse_body": 240, "emit": 200})
+    assert "emit explains 100%" in run(*runs).stdout.splitlines()[0]
+    assert "parse_head" in run("--exact-names", *runs).stdout.splitlines()[0]
+
+
 def test_the_browser_unfolds_a_net_row(tmp_path):
     runs = split(tmp_path, 500, 400)
     terminal = Terminal(tmp_path)
     try:
         terminal.browse(*runs)
-        terminal.wait(r"digest \[split\]", without="stir")
+        terminal.wait(r"digest \[split\]", without="├")
         terminal.press("Enter", "├ stir", "└ fold")
     finally:
         terminal.close()

@@ -5,6 +5,7 @@
 /* Of a side's total. */
 #define LISTED_SHARE 0.001
 #define NOTABLE_SHARE 0.01
+#define NOTABLE_SHARE_WITH_CODE 0.0025
 
 /* Each of one side's is compared with each of the other's. */
 #define MOST_LONE 64
@@ -116,10 +117,13 @@ void lineup_release(struct lineup *lineup)
 	builds_release(&lineup->builds);
 }
 
-bool function_is_notable(const struct lineup *lineup, const struct function *function, int side)
+bool function_is_notable(struct lineup *lineup, struct function *function, int side)
 {
-	return function->inclusive[side] >=
-	       NOTABLE_SHARE * row_value(lineup->table->total, lineup->sides[side], SCOPE_SELF);
+	number total = row_value(lineup->table->total, lineup->sides[side], SCOPE_SELF);
+
+	return function->inclusive[side] >= NOTABLE_SHARE * total ||
+	       (function->inclusive[side] >= NOTABLE_SHARE_WITH_CODE * total &&
+		function_code(lineup, function));
 }
 
 bool function_is_well_sampled(const struct lineup *lineup, const struct function *function,
@@ -184,5 +188,5 @@ bool function_is_built_only_on(struct lineup *lineup, struct function *function,
 {
 	const struct routine_pair *code = function_code(lineup, function);
 
-	return code && code->change == (side ? CODE_NEW : CODE_GONE);
+	return code && code->sides[side] && !code->sides[!side];
 }

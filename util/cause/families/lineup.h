@@ -39,8 +39,8 @@ void lineup_release(struct lineup *lineup);
 /* The function of an entry, a caller or a callee. NULL if it costs too little to be listed. */
 struct function *lineup_find(const struct lineup *lineup, const struct row *row);
 
-/* Does it cost enough on this side for its code to be worth reading? */
-bool function_is_notable(const struct lineup *lineup, const struct function *function, int side);
+/* Does it cost enough on this side to be worth explaining? Without binaries that takes more. */
+bool function_is_notable(struct lineup *lineup, struct function *function, int side);
 
 /* Has it so many samples on this side that having none on the other is no chance? */
 bool function_is_well_sampled(const struct lineup *lineup, const struct function *function,
