@@ -2,7 +2,9 @@
 
 #include "util/base/clock.h"
 #include "util/cause/annotation.h"
+#include "util/cause/families.h"
 #include "util/cause/lines.h"
+#include "util/cause/renames.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
@@ -190,7 +192,14 @@ static int build(struct comparison *comparison, const struct inquiry *inquiry, s
 {
 	struct comparison_options options = options_for(inquiry);
 
-	return comparison_build(comparison, &options, err);
+	/* The sides of a split ran one build. */
+	if (inquiry->question->exact_names || inquiry->question->split)
+		return comparison_build(comparison, &options, err);
+	if (tabulate_with_renames(comparison, &options, err) < 0)
+		return -1;
+	find_families(comparison);
+	comparison_return_runs(comparison);
+	return 0;
 }
 
 /* Among the many sides of a split, a tree is about the same two that a table would show. */
