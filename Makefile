@@ -24,7 +24,9 @@ ANALYZER_NODES ?= 225000
 ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo yes)
 
 PACKAGES = ncursesw zlib libpcre2-8 libxxhash libzstd liblzma libelf libdw libcjson yaml-0.1 \
-	   capstone $(if $(ISAL),libisal)
+	   $(if $(ISAL),libisal)
+# These are not linked, but loaded when they are needed.
+LOADED = capstone
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	   -Wold-style-definition -Wpointer-arith -Wundef -Wvla -Wwrite-strings \
 	   -Wno-missing-field-initializers $(if $(WERROR),-Werror)
@@ -32,7 +34,7 @@ SANITIZERS = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 
 ALL_CPPFLAGS := -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(if $(ISAL),-DHAVE_ISAL) \
 		$(if $(filter -fsanitize% -static,$(SANITIZERS) $(CFLAGS) $(LDFLAGS)),-DFIXED_ALLOCATOR) \
-		$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS)
+		$(shell $(PKG_CONFIG) --cflags $(PACKAGES) $(LOADED)) $(CPPFLAGS)
 # Without contraction, a formula gives the same digits on every CPU.
 ALL_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 ALL_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -ldl -lm $(LDLIBS)

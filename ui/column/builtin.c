@@ -65,6 +65,23 @@ static void mark_recursion(struct cell *cell, const struct column *column, const
 	cell->text = row_is_recursive(row) ? "recursive" : "";
 }
 
+static void name_code_change(struct cell *cell, const struct column *column, const struct row *row)
+{
+	static const char *const names[] = { [CODE_SAME] = "same",
+					     [CODE_CHANGED] = "changed",
+					     [CODE_NEW] = "new",
+					     [CODE_GONE] = "gone" };
+	enum code_change change =
+		key_set_change(row->table->keys, row->key_id, column->base, column->side);
+
+	if (change == CODE_UNKNOWN)
+		return;
+	*cell = cell_text(names[change]);
+	cell->tone = change == CODE_SAME ? TONE_DIM : TONE_PLAIN;
+	cell->value =
+		change == CODE_SAME ? 0 : CODE_GONE + 1 - change; /* changed ones sort first */
+}
+
 struct bar_scale {
 	number low, high;
 };
@@ -372,6 +389,16 @@ const struct column_type builtin_columns[] = {
 		.prepare = rank_rows,
 		.finish = displace,
 		.sign = true,
+	},
+	{
+		.name = "code",
+		.header = "Code",
+		.help = "whether the function's machine code is the same, changed, new or gone",
+		.json = "code",
+		.priority = PRIORITY_HIGH,
+		.finish = name_code_change,
+		.left_aligned = true,
+		.needs = NEEDS_CODE,
 	},
 	{
 		.name = FORMULA_COLUMN,

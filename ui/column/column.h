@@ -66,9 +66,10 @@ struct column_type {
 	bool perf_result; /* it is one of those that perf diff's -c chooses among */
 	bool judges;	  /* it says whether a change is real */
 
+	enum needs needs; /* the registry adds those of `expr` */
+
 	/* The registry sets these. */
 	struct expr *compiled;
-	enum needs needs;
 	bool defined; /* by the user */
 };
 

@@ -2,6 +2,11 @@
 
 #include "util/code/machine/body.h"
 
+int listing_check(struct error *err)
+{
+	return disassembler_check(err);
+}
+
 bool listing_add(struct listing *listing, struct binary *binary, const struct symbol *symbol)
 {
 	struct image image;

@@ -4,6 +4,7 @@
 
 #include "util/base/arena.h"
 #include "util/base/array.h"
+#include "util/base/error.h"
 #include "util/symbol/binary.h"
 
 enum instruction_kind {
@@ -34,6 +35,9 @@ struct listing {
 	ARRAY(struct instruction) instructions; /* without padding */
 	struct arena strings;
 };
+
+/* Fails if no instructions can be read at all, since Capstone is not installed. */
+int listing_check(struct error *err);
 
 /* Adds the instructions of one symbol. False if they cannot be read, as for another CPU. */
 bool listing_add(struct listing *listing, struct binary *binary, const struct symbol *symbol);

@@ -90,16 +90,15 @@ static void open_builds(struct build_pair *pair)
 	pair->is_open = true;
 }
 
-static enum code_change compare_code(struct build_pair *pair, const struct routine *routines)
+enum code_change routines_compare(struct build_pair *old_pair, const struct routine *old,
+				  struct build_pair *new_pair, const struct routine *new)
 {
 	struct body bodies[2] = { 0 };
 	enum code_change change = CODE_UNKNOWN;
 
-	if (body_read(&bodies[0], &pair->builds[0].image, routines[0].parts.at,
-		      routines[0].parts.nr) &&
-	    body_read(&bodies[1], &pair->builds[1].image, routines[1].parts.at,
-		      routines[1].parts.nr))
-		change = bodies_agree(&bodies[0], &bodies[1]) ? CODE_SAME : CODE_CHANGED;
+	if (body_read(&bodies[0], &old_pair->builds[0].image, old->parts.at, old->parts.nr) &&
+	    body_read(&bodies[1], &new_pair->builds[1].image, new->parts.at, new->parts.nr))
+		change = bodies_compare(&bodies[0], &bodies[1]);
 	body_release(&bodies[0]);
 	body_release(&bodies[1]);
 	return change;
@@ -109,16 +108,18 @@ static enum code_change find_change(struct build_pair *pair, const struct entry 
 {
 	const struct build *old = &pair->builds[0], *new = &pair->builds[1];
 
-	/* Beside a stripped build, the other has names where it has none. */
 	if (!old->is_readable || !new->is_readable)
 		return CODE_UNKNOWN;
 	if (pair->is_identical)
 		return CODE_SAME;
+	/* Beside a stripped build, the other has names where it has none. */
 	if (old->is_stripped != new->is_stripped)
 		return CODE_UNKNOWN;
 	if (!entry->pair.sides[0])
 		return CODE_NEW;
-	return entry->pair.sides[1] ? compare_code(pair, entry->routines) : CODE_GONE;
+	return entry->pair.sides[1]
+		       ? routines_compare(pair, &entry->routines[0], pair, &entry->routines[1])
+		       : CODE_GONE;
 }
 
 static const struct routine_pair *compare(struct build_pair *pair, struct entry *entry)

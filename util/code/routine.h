@@ -4,6 +4,7 @@
 
 #include "util/code/instruction.h"
 #include "util/hist/side.h"
+#include "util/pair/key-set.h"
 
 struct routine {
 	struct binary *binary;
@@ -11,15 +12,8 @@ struct routine {
 	ARRAY(const struct symbol *) parts;
 };
 
-enum code_change {
-	CODE_UNKNOWN, /* a binary is missing, or cannot be read */
-	CODE_SAME,
-	CODE_CHANGED,
-	CODE_NEW,
-	CODE_GONE,
-};
-
-/* Two builds of one object. It finds routines and compares them on demand, each only once. */
+/* Two builds of one object. It finds routines and compares them on demand, each only once. It is
+ * for one thread. */
 struct build_pair;
 
 struct build_pair *build_pair_new(struct binary *old, struct binary *new);
@@ -39,6 +33,10 @@ const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint
  * sample's symbol or of an instruction's target, since no other names are demangled to find it.
  */
 const struct routine_pair *build_pair_named(struct build_pair *pair, const char *name);
+
+/* Compares routines of other names, or of other objects. Each is of that side of its pair. */
+enum code_change routines_compare(struct build_pair *old_pair, const struct routine *old,
+				  struct build_pair *new_pair, const struct routine *new);
 
 /* The instructions of all its parts, the main one first. The pair owns them. NULL if unreadable. */
 const struct listing *build_pair_listing(struct build_pair *pair, const struct routine *routine);

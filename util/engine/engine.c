@@ -1,6 +1,7 @@
 #include "util/engine/engine.h"
 
 #include "util/base/clock.h"
+#include "util/cause/changes.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
@@ -166,6 +167,8 @@ static int build(struct comparison *comparison, const struct inquiry *inquiry, s
 	/* Whoever names a symbol wants it tested, however small it is. */
 	if (question->records.symbols)
 		options.rules.min_share = 0;
+	if (question->needs & NEEDS_CODE)
+		return comparison_build_with_changes(comparison, &options, err);
 	return comparison_build(comparison, &options, err);
 }
 

@@ -7,6 +7,7 @@ enum needs {
 	NEEDS_STACKS = 2,
 	NEEDS_NESTING = 4,     /* of a trace's spans, which stacks need too */
 	NEEDS_KEPT_STACKS = 8, /* stacks, unless a summary has left them out */
+	NEEDS_CODE = 128,      /* whether the machine code of each symbol changed */
 	NEEDS_ADDRESSES =
 		16, /* the object, symbol and address of each frame, where the runs have them */
 };

@@ -23,11 +23,26 @@ struct migration {
 	const char *from, *to;
 };
 
+enum code_change {
+	CODE_UNKNOWN, /* a binary is missing, or cannot be read */
+	CODE_SAME,
+	CODE_CHANGED,
+	CODE_NEW,
+	CODE_GONE,
+};
+
+/* How the machine code of each key's function differs between two sides. */
+struct code_changes {
+	size_t base, variant;
+	unsigned char *by_key; /* each is an enum code_change */
+};
+
 struct key_set {
 	struct key_layout layout;
 	ARRAY(struct key) keys;
 	ARRAY(struct former_name) former_names;
 	ARRAY(struct migration) migrations;
+	ARRAY(struct code_changes) changes; /* empty unless they were asked for */
 	strlist notes;		/* pairings that a reader of the report should know of */
 	struct ledger ledger;	/* empty unless it was asked for */
 	struct dict half_blind; /* the objects whose symbols some sides have and others lack */
@@ -37,6 +52,13 @@ struct key_set {
 
 /* The fields that are empty in every key. None if there are no keys. */
 field_set key_set_empty_fields(const struct key_set *keys);
+
+/* Returns `by_key` for the caller to fill. */
+unsigned char *key_set_add_changes(struct key_set *keys, size_t base, size_t variant);
+
+/* The sides may be given either way round. */
+enum code_change key_set_change(const struct key_set *keys, uint32_t key, size_t base,
+				size_t variant);
 
 void key_set_release(struct key_set *keys);
 

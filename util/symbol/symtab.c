@@ -44,6 +44,16 @@ static bool is_better_alias(const struct symbol *a, const struct symbol *b)
 	return order ? order > 0 : strlen(a->name) > strlen(b->name);
 }
 
+static void choose_alias(struct symtab *table, struct symbol *kept, struct symbol other)
+{
+	bool wins = table->latest_wins || is_better_alias(&other, kept);
+
+	if (!table->latest_wins && strcmp(kept->name, other.name) != 0)
+		array_push(&table->aliases, wins ? *kept : other);
+	if (wins)
+		*kept = other;
+}
+
 /* Searches outwards from the symbol at `index`, which starts no later than `address`. */
 static uint32_t find_covering(const struct symbol *symbols, uint32_t index, uint64_t address)
 {
@@ -67,8 +77,8 @@ void symtab_finish(struct symtab *table)
 						   : roundup(symbol.start, PAGE) + PAGE;
 		if (!kept || symbols[kept - 1].start != symbol.start)
 			symbols[kept++] = symbol;
-		else if (table->latest_wins || is_better_alias(&symbol, &symbols[kept - 1]))
-			symbols[kept - 1] = symbol;
+		else
+			choose_alias(table, &symbols[kept - 1], symbol);
 	}
 	table->symbols.nr = kept;
 	for (uint32_t i = 0; i < kept; i++)
@@ -84,8 +94,20 @@ const struct symbol *symtab_find(const struct symtab *table, uint64_t address)
 	return found == NO_ID ? NULL : &symbols[found];
 }
 
+const char *symtab_name(const struct symtab *table, const struct symbol *symbol, size_t index)
+{
+	size_t after = array_upper_bound(&table->aliases, start, symbol->start);
+
+	if (!index)
+		return symbol->name;
+	return index <= after && table->aliases.at[after - index].start == symbol->start
+		       ? table->aliases.at[after - index].name
+		       : NULL;
+}
+
 void symtab_release(struct symtab *table)
 {
 	array_release(&table->symbols);
+	array_release(&table->aliases);
 	arena_release(&table->names);
 }

@@ -22,6 +22,7 @@ struct symbol {
 
 struct symtab {
 	ARRAY(struct symbol) symbols;
+	ARRAY(struct symbol) aliases; /* those that finishing dropped, also in order of address */
 	struct arena names;
 	bool latest_wins; /* a symbol replaces those at its address, as JIT code does */
 };
@@ -37,6 +38,9 @@ void symtab_finish(struct symtab *table);
 
 /* The innermost symbol that covers the address, or NULL. */
 const struct symbol *symtab_find(const struct symtab *table, uint64_t address);
+
+/* Counts through the names at a symbol's start, from its own. NULL after the last. */
+const char *symtab_name(const struct symtab *table, const struct symbol *symbol, size_t index);
 
 void symtab_release(struct symtab *table);
 

@@ -7,6 +7,13 @@
 
 #define LARGEST_SYMBOL (4 << 20) /* bytes; decoding takes some fifty times as many */
 
+static bool decode(struct decoding *decoding, int machine)
+{
+	if (machine == EM_X86_64)
+		return decode_x86_64(decoding);
+	return machine == EM_AARCH64 && decode_arm64(decoding);
+}
+
 static bool decode_part(struct body *body, struct image *image, const struct symbol *symbol)
 {
 	const struct section *section = image_section(image, symbol->start);
@@ -70,6 +77,22 @@ static bool is_jump_table(const struct body *body, const struct image *image, ui
 	return part_at(body, label - 1) || part_at(body, label);
 }
 
+/* The part that has the label which a reference is to. NULL if it is to something else. */
+static const struct body_part *find_label(const struct body *body, const struct body_part *part,
+					  enum branch branch, uint64_t address)
+{
+	const struct body_part *home = part_at(body, address);
+
+	/* A jump to where nothing can happen goes to the very end. */
+	if (address == part->symbol->end &&
+	    (branch == BRANCH_SOMETIMES ||
+	     (branch == BRANCH_ALWAYS && !binary_symbol(part->references.image->binary, address))))
+		return part;
+	if (!home || address != home->symbol->start || is_cold(home))
+		return home;
+	return home == part && branch != BRANCH_NONE ? home : NULL;
+}
+
 static bool explain_label(struct body *body, const struct body_part *part,
 			  const struct decoded *instruction, struct reference *reference)
 {
@@ -77,21 +100,11 @@ static bool explain_label(struct body *body, const struct body_part *part,
 	uint64_t address = reference->value;
 	struct strbuf text = { 0 };
 
-	if (reference->kind == REFERENCE_THREAD || reference->size ||
-	    (reference->kind == REFERENCE_NUMBER && !image->is_fixed))
+	if (reference->kind == REFERENCE_THREAD || reference->kind == REFERENCE_CONSTANT ||
+	    reference->size || (reference->kind == REFERENCE_NUMBER && !image->is_fixed))
 		return false;
-	const struct body_part *home = part_at(body, address);
+	const struct body_part *home = find_label(body, part, instruction->branch, address);
 
-	if (home && address == home->symbol->start && !is_cold(home) &&
-	    (home != part || reference->kind != REFERENCE_BRANCH ||
-	     !strcmp(instruction->mnemonic, "call") || !strcmp(instruction->mnemonic, "bl")))
-		return false;
-	/* A jump to where nothing can happen goes to the very end. */
-	if (!home && address == part->symbol->end && reference->kind == REFERENCE_BRANCH &&
-	    strcmp(instruction->mnemonic, "call") != 0 &&
-	    strcmp(instruction->mnemonic, "bl") != 0 && strcmp(instruction->mnemonic, "jmp") != 0 &&
-	    strcmp(instruction->mnemonic, "b") != 0 && !binary_symbol(image->binary, address))
-		home = part;
 	if (home == part)
 		strbuf_addf(&text, "%+td",
 			    index_at(home, address) -
@@ -222,7 +235,7 @@ bool body_read(struct body *body, struct image *image, const struct symbol *cons
 	return true;
 }
 
-bool bodies_agree(const struct body *old, const struct body *new)
+static bool bodies_agree(const struct body *old, const struct body *new)
 {
 	bool *is_matched = must_calloc(new->parts.nr + 1, sizeof(*is_matched));
 	bool agree = true;
@@ -243,6 +256,21 @@ bool bodies_agree(const struct body *old, const struct body *new)
 		agree &= is_matched[j];
 	free(is_matched);
 	return agree;
+}
+
+static bool is_garbled(const struct body *body)
+{
+	array_for_each(part, &body->parts)
+		if (part->decoding.is_garbled)
+			return true;
+	return false;
+}
+
+enum code_change bodies_compare(const struct body *old, const struct body *new)
+{
+	if (bodies_agree(old, new))
+		return CODE_SAME;
+	return is_garbled(old) && is_garbled(new) ? CODE_UNKNOWN : CODE_CHANGED;
 }
 
 static void list_instruction(struct listing *out, const struct decoded *decoded,

@@ -3,6 +3,7 @@
 #define UTIL_CODE_MACHINE_BODY_H
 
 #include "util/code/machine/decoder.h"
+#include "util/pair/key-set.h"
 
 /* That of one of its symbols. */
 struct body_part {
@@ -22,8 +23,8 @@ struct body {
 bool body_read(struct body *body, struct image *image, const struct symbol *const *symbols,
 	       size_t nr_symbols);
 
-/* Does each part of either have its like in the other, in any order? */
-bool bodies_agree(const struct body *old, const struct body *new);
+/* They are the same if each part of either has its like in the other, in any order. */
+enum code_change bodies_compare(const struct body *old, const struct body *new);
 
 /* Adds the main part first, and the others in an order that does not depend on the linker's. */
 void body_list(const struct body *body, struct listing *out);

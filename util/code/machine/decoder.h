@@ -3,9 +3,8 @@
 #define UTIL_CODE_MACHINE_DECODER_H
 
 #include "util/code/instruction.h"
+#include "util/code/machine/disassembler.h"
 #include "util/code/machine/reference.h"
-
-#include <capstone.h>
 
 /* A reference, and the part of the operands that spells it. */
 struct blank {
@@ -15,9 +14,17 @@ struct blank {
 	bool is_immediate;
 };
 
+/* Of a jump to a fixed place. */
+enum branch {
+	BRANCH_NONE,
+	BRANCH_ALWAYS,
+	BRANCH_SOMETIMES,
+};
+
 struct decoded {
 	uint64_t address;
 	enum instruction_kind kind; /* a call may still turn out to be a jump */
+	enum branch branch;
 	const char *mnemonic, *operands;
 	struct blank blanks[2]; /* from left to right */
 	size_t nr_blanks;
@@ -31,18 +38,12 @@ struct decoding {
 
 	ARRAY(struct decoded) instructions; /* without padding */
 	bool uses_thread_data;
+	bool is_garbled; /* an unknown instruction hides where the next one starts */
 };
 
-/* False if there is no decoder for this CPU. */
-bool decode(struct decoding *decoding, int machine);
-
-/* The rest is for the decoders. */
+/* False if Capstone cannot be loaded, or was built without that CPU. */
 bool decode_x86_64(struct decoding *decoding);
 bool decode_arm64(struct decoding *decoding);
-
-/* Calls `take` for each instruction. Bytes that are none come without details, and with id 0. */
-bool disassemble(const struct decoding *decoding, cs_arch arch, cs_mode mode,
-		 void (*take)(const cs_insn *, void *), void *context);
 
 /* Adds an instruction without blanks. The pointer holds until the next call. */
 struct decoded *decoding_add(struct decoding *decoding, const cs_insn *instruction);

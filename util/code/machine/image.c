@@ -131,6 +131,7 @@ static void read_relocations(struct image *image)
 					.address = block[i].r_offset,
 					.addend = (uint64_t)block[i].r_addend,
 					.symbol = ELF64_R_SYM(block[i].r_info),
+					.type = ELF64_R_TYPE(block[i].r_info),
 				};
 			at += nr * sizeof(*block);
 		}
@@ -160,6 +161,13 @@ static const char *import_name(const struct image *image, uint32_t index)
 	return elf_strptr(image->code.file.elf, header.sh_link, symbol.st_name);
 }
 
+static bool is_about_threads(const struct image *image, uint32_t type)
+{
+	if (image->machine == EM_AARCH64)
+		return type >= R_AARCH64_TLS_DTPMOD && type <= R_AARCH64_TLSDESC;
+	return (type >= R_X86_64_DTPMOD64 && type <= R_X86_64_TPOFF64) || type == R_X86_64_TLSDESC;
+}
+
 bool image_pointer(struct image *image, uint64_t address, struct pointer *out)
 {
 	const struct section *section = image_section(image, address);
@@ -171,8 +179,8 @@ bool image_pointer(struct image *image, uint64_t address, struct pointer *out)
 		section->is_relocated ? find_relocation(image, address) : NULL;
 
 	if (relocation) {
-		*out = (struct pointer){ import_name(image, relocation->symbol),
-					 relocation->addend };
+		*out = (struct pointer){ import_name(image, relocation->symbol), relocation->addend,
+					 is_about_threads(image, relocation->type) };
 		return true;
 	}
 	return image_read(image, address, &out->value, sizeof(out->value)) == sizeof(out->value) &&

@@ -15,7 +15,7 @@ struct section {
 /* A pointer that the loader fills in: `addend` beyond a symbol, or else beyond address 0. */
 struct relocation {
 	uint64_t address, addend;
-	uint32_t symbol;
+	uint32_t symbol, type;
 };
 
 struct image {
@@ -43,6 +43,7 @@ size_t image_read(const struct image *image, uint64_t address, void *out, size_t
 struct pointer {
 	const char *import; /* the linkage name that it is relative to, or NULL */
 	uint64_t value;
+	bool is_thread_offset; /* in the block of thread-local variables */
 };
 
 /* False if the eight bytes at this address are no pointer. */

@@ -12,6 +12,7 @@ enum {
 	WIDEST_LOAD = 64,     /* bytes */
 	MOST_NEIGHBOURS = 32, /* symbols on each side of an address that it may be meant from */
 	FARTHEST_NEIGHBOUR = 4096,
+	MOST_ALIASES = 32,
 };
 
 /* Compilers number the static variables of functions, as in count.3. */
@@ -30,6 +31,7 @@ static void add_name(struct strbuf *out, const char *linkage_name)
 struct explanation {
 	struct image *image;
 	struct strbuf text;
+	uint64_t address;  /* of what a symbol of the binary names */
 	size_t target_len; /* the target is this much of the text */
 };
 
@@ -139,8 +141,10 @@ static enum meaning explain_address(struct explanation *out, uint64_t address)
 	const struct symbol *symbol = section ? symbol_at(out->image, section, address) : NULL;
 	enum meaning meaning = MEANS_SECTION;
 
-	if (symbol)
+	if (symbol) {
+		out->address = address;
 		return explain_symbol(out, symbol->name, address - symbol->start);
+	}
 	if (section && section->is_constant && !section->is_code && !section->is_relocated)
 		meaning = explain_string(out, address);
 	if (meaning == MEANS_SECTION)
@@ -190,10 +194,11 @@ static enum meaning explain_slot(struct explanation *out, uint64_t address)
 {
 	struct pointer pointer;
 
-	if (image_pointer(out->image, address, &pointer)) {
-		if (pointer.import || image_section(out->image, pointer.value))
-			return explain_pointer(out, &pointer);
-	}
+	if (image_pointer(out->image, address, &pointer) &&
+	    (pointer.import || !pointer.is_thread_offset))
+		return explain_pointer(out, &pointer);
+	if (pointer.is_thread_offset && explain_thread_offset(out, pointer.value) == MEANS_SYMBOL)
+		return MEANS_SYMBOL;
 	strbuf_addstr(&out->text, ".got");
 	return MEANS_SECTION;
 }
@@ -224,7 +229,8 @@ static enum meaning explain(struct explanation *out, const struct reference *ref
 	if (reference->kind == REFERENCE_THREAD)
 		return explain_thread_offset(out,
 					     reference->value - (uint64_t)out->image->thread_block);
-	if (reference->kind == REFERENCE_NUMBER && !may_be_address(out->image, reference->value))
+	if (reference->kind == REFERENCE_CONSTANT ||
+	    (reference->kind == REFERENCE_NUMBER && !may_be_address(out->image, reference->value)))
 		return MEANS_ITSELF;
 	return explain_data(out, reference->value, reference->size);
 }
@@ -236,6 +242,8 @@ void reference_explain(struct reference *reference, struct image *image, struct 
 	reference->meaning = explain(&out, reference);
 	if (reference->meaning != MEANS_ITSELF)
 		reference->text = arena_copy(strings, strbuf_span(&out.text));
+	if (reference->meaning == MEANS_SYMBOL)
+		reference->address = out.address;
 	if (out.target_len)
 		reference->target =
 			out.target_len == out.text.len
@@ -249,17 +257,30 @@ static bool is_string(const struct reference *reference)
 	return reference->meaning == MEANS_STRING || reference->meaning == MEANS_SOURCE_FILE;
 }
 
-static bool are_namesakes(const struct symbol *a, const struct symbol *b)
+static bool are_namesakes(const char *a, const char *b)
 {
 	struct strbuf ours = { 0 }, theirs = { 0 };
 
-	add_name(&ours, a->name);
-	add_name(&theirs, b->name);
+	add_name(&ours, a);
+	add_name(&theirs, b);
 	bool same = span_equal(strbuf_span(&ours), strbuf_span(&theirs));
 
 	strbuf_release(&ours);
 	strbuf_release(&theirs);
 	return same;
+}
+
+/* Which of its names a symbol goes by can depend on the order of linking. */
+static bool share_name(const struct symtab *old, const struct symbol *ours,
+		       const struct symtab *new, const struct symbol *theirs)
+{
+	const char *a, *b;
+
+	for (size_t i = 0; i < MOST_ALIASES && (a = symtab_name(old, ours, i)); i++)
+		for (size_t j = 0; j < MOST_ALIASES && (b = symtab_name(new, theirs, j)); j++)
+			if (are_namesakes(a, b))
+				return true;
+	return false;
 }
 
 static bool refers_to(const struct references *references, const struct symbol *symbol)
@@ -276,6 +297,17 @@ struct dispute {
 	const struct references *old, *new;
 	const struct reference *was, *is;
 };
+
+static bool are_in_same_symbol(const struct dispute *dispute)
+{
+	const struct symtab *old = binary_symbols(dispute->old->image->binary);
+	const struct symtab *new = binary_symbols(dispute->new->image->binary);
+	uint64_t was = dispute->was->address, is = dispute->is->address;
+	const struct symbol *ours = symtab_find(old, was), *theirs = symtab_find(new, is);
+
+	return was && is && ours && theirs && was - ours->start == is - theirs->start &&
+	       share_name(old, ours, new, theirs);
+}
 
 /* As for the end of an array, or for table[c - 'a']. */
 static bool are_beside_same_symbol(const struct dispute *dispute)
@@ -297,7 +329,8 @@ static bool are_beside_same_symbol(const struct dispute *dispute)
 		    was > ours->end + FARTHEST_NEIGHBOUR)
 			continue;
 		/* A string that was edited in place has not moved from its neighbours either. */
-		if ((!are_strings || refers_to(dispute->old, ours)) && are_namesakes(ours, theirs))
+		if ((!are_strings || refers_to(dispute->old, ours)) &&
+		    share_name(old, ours, new, theirs))
 			return true;
 	}
 	return false;
@@ -316,7 +349,7 @@ static bool are_same_thread_variable(const struct dispute *dispute, bool from_th
 	const struct symbol *theirs = image_thread_symbol(new, is);
 
 	return ours && theirs && was - ours->start == is - theirs->start &&
-	       are_namesakes(ours, theirs);
+	       are_namesakes(ours->name, theirs->name);
 }
 
 static bool explain_first_offset(struct explanation *out, uint64_t table)
@@ -357,7 +390,9 @@ static bool agree(const struct dispute *dispute)
 	if (was->text && is->text ? !strcmp(was->text, is->text)
 				  : !was->text && !is->text && was->value == is->value)
 		return true;
-	if (was->kind != is->kind || was->kind == REFERENCE_BRANCH || was->kind == REFERENCE_THREAD)
+	if (are_in_same_symbol(dispute))
+		return true;
+	if (was->kind != is->kind || (!is_number && was->kind != REFERENCE_ADDRESS))
 		return false;
 	if (is_number && dispute->old->uses_thread_data &&
 	    (are_same_thread_variable(dispute, true) || are_same_thread_variable(dispute, false)))

@@ -9,6 +9,7 @@ enum reference_kind {
 	REFERENCE_ADDRESS, /* any other address */
 	REFERENCE_THREAD,  /* an offset from the thread pointer */
 	REFERENCE_NUMBER,  /* a constant, unless it turns out to be one of the last two */
+	REFERENCE_CONSTANT,
 };
 
 enum meaning {
@@ -27,7 +28,8 @@ struct reference {
 	unsigned size; /* of what is loaded from exactly there; 0 if only the address is used */
 
 	enum meaning meaning;
-	const char *text;   /* NULL if it means itself */
+	const char *text; /* NULL if it means itself */
+	uint64_t address; /* of a symbol in the binary that it means, maybe through the GOT; or 0 */
 	const char *target; /* as in struct instruction */
 };
 

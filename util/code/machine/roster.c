@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <xxhash.h>
 
-#define RUST_HASH_LEN (sizeof("17h0123456789abcdefE") - 1)
+#define RUST_HASH_DIGITS 16
 
 /*
  * Leaves out what demangling does not show: the suffixes, Rust's hash, the L of a static function
@@ -13,11 +13,10 @@
  */
 static void add_mangled_family(struct strbuf *out, const char *name)
 {
-	size_t len = strlen(name);
-	const char *hash = len > RUST_HASH_LEN ? strstr(name, "17h") : NULL;
+	size_t len = strcspn(name, ".@");
+	const char *hash = strstr(name, "17h");
 
-	len = strcspn(name, ".@");
-	while (hash && strspn(hash + strlen("17h"), "0123456789abcdef") != 16)
+	while (hash && strspn(hash + strlen("17h"), "0123456789abcdef") != RUST_HASH_DIGITS)
 		hash = strstr(hash + 1, "17h");
 	strbuf_add(out, (struct span){ name, hash ? (size_t)(hash - name) : len });
 	len = 0;
@@ -54,10 +53,13 @@ static void fill(struct roster *roster, const struct image *image, struct strbuf
 	for (uint32_t i = 0; i < table->symbols.nr; i++) {
 		const struct symbol *symbol = &table->symbols.at[i];
 		const struct section *section = image_section(image, symbol->start);
+		const char *name;
 
-		if (section && section->is_code)
-			*array_add(&roster->entries) =
-				(struct roster_entry){ family_of(symbol->name, scratch), i };
+		if (!section || !section->is_code)
+			continue;
+		for (size_t j = 0; (name = symtab_name(table, symbol, j)); j++)
+			array_push(&roster->entries,
+				   (struct roster_entry){ family_of(name, scratch), i, name });
 	}
 	array_sort(&roster->entries, compare_entries, NULL);
 	roster->is_filled = true;
@@ -77,8 +79,10 @@ void roster_find(struct roster *roster, const struct image *image, const char *l
 	while (i-- && roster->entries.at[i].family == family) {
 		const struct symbol *symbol = &table->symbols.at[roster->entries.at[i].symbol];
 
+		if (routine->parts.nr && array_last(&routine->parts) == symbol)
+			continue;
 		strbuf_reset(&name);
-		symbol_stable_name(&name, span_of(symbol->name));
+		symbol_stable_name(&name, span_of(roster->entries.at[i].name));
 		if (!strcmp(strbuf_str(&name), routine->name))
 			array_push(&routine->parts, symbol);
 	}

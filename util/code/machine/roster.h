@@ -8,6 +8,7 @@
 struct roster_entry {
 	uint32_t family; /* a hash of what symbols with one stable name have in common */
 	uint32_t symbol;
+	const char *name; /* its own, or an alias */
 };
 
 /* Zeroed, it is empty. It is filled on first use. */

@@ -46,6 +46,14 @@ static int argument_in(x86_reg reg)
 	return 0;
 }
 
+/* Capstone 4 says that these two load a whole vector. */
+static unsigned size_loaded(const cs_insn *instruction, const cs_x86_op *operand)
+{
+	if (strstr(instruction->mnemonic, "comisd"))
+		return sizeof(double);
+	return strstr(instruction->mnemonic, "comiss") ? sizeof(float) : operand->size;
+}
+
 /* The displacement is the last term between the brackets, and is left out if it is 0. */
 static void add_displacement(struct decoded *out, const cs_insn *instruction,
 			     const cs_x86_op *operand)
@@ -71,7 +79,7 @@ static void add_displacement(struct decoded *out, const cs_insn *instruction,
 		.lead = is_alone ? NULL : " + ",
 	};
 	if (is_alone && instruction->id != X86_INS_LEA)
-		blank->reference.size = operand->size;
+		blank->reference.size = size_loaded(instruction, operand);
 	if (is_relative) {
 		blank->reference.kind = REFERENCE_ADDRESS;
 		blank->reference.value += instruction->address + instruction->size;
@@ -121,11 +129,14 @@ static void take_instruction(const cs_insn *instruction, void *context)
 		return;
 	struct decoded *out = decoding_add(decoding, instruction);
 
+	decoding->is_garbled |= !instruction->id;
 	if (!instruction->id)
 		return;
 	const cs_x86 *x86 = &instruction->detail->x86;
 
 	out->kind = kind_of(instruction);
+	if (out->kind == INSTRUCTION_CALL && instruction->id != X86_INS_CALL)
+		out->branch = instruction->id == X86_INS_JMP ? BRANCH_ALWAYS : BRANCH_SOMETIMES;
 	if (x86->op_count && x86->operands[0].type == X86_OP_REG)
 		out->argument = argument_in(x86->operands[0].reg);
 	for (size_t i = 0; i < x86->op_count; i++) {
@@ -143,5 +154,6 @@ static void take_instruction(const cs_insn *instruction, void *context)
 
 bool decode_x86_64(struct decoding *decoding)
 {
-	return disassemble(decoding, CS_ARCH_X86, CS_MODE_64, take_instruction, decoding);
+	return disassemble(CS_ARCH_X86, CS_MODE_64, decoding->bytes, decoding->address,
+			   take_instruction, decoding);
 }

@@ -1,0 +1,17 @@
+/* Capstone. It is loaded on first use, since linking it adds 2 ms to the start of every run. */
+#ifndef UTIL_CODE_MACHINE_DISASSEMBLER_H
+#define UTIL_CODE_MACHINE_DISASSEMBLER_H
+
+#include "util/base/error.h"
+#include "util/base/span.h"
+
+#include <capstone.h>
+
+/* Fails if the library is not installed. */
+int disassembler_check(struct error *err);
+
+/* Calls `take` for each instruction. Bytes that are none come without details, and with id 0. */
+bool disassemble(cs_arch arch, cs_mode mode, struct span code, uint64_t address,
+		 void (*take)(const cs_insn *, void *), void *context);
+
+#endif
