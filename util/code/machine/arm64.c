@@ -10,7 +10,8 @@ enum {
 	LINK_REGISTER = 30,
 	FRAME_POINTER = 29,
 	NR_ARGUMENTS = 8,
-	CALL_CLOBBERS = 0x7ffff | 1 << LINK_REGISTER,
+	CALL_RESULTS =
+		1 | 2 | 1 << LINK_REGISTER, /* gcc keeps pages in others that a callee spares */
 	PAGE_BITS = 12,
 	MOST_THREAD_PAGES = 16, /* a larger number is taken for a constant */
 };
@@ -20,7 +21,6 @@ enum {
 /* The first half of a reference. */
 struct half {
 	bool is_known;
-	bool is_vague; /* it may be one, so the number that is added to it says nothing */
 	enum reference_kind kind;
 	uint64_t value;
 };
@@ -34,6 +34,7 @@ struct step {
 	uint32_t word;
 	uint32_t written; /* a bit for each register */
 	bool ends_block;  /* the next instruction does not follow it */
+	bool is_target;
 	bool is_visited;
 };
 
@@ -41,11 +42,7 @@ struct reader {
 	struct decoding *decoding;
 	ARRAY(struct step) steps; /* one for each instruction */
 	bool follows_nop;
-
-	/* For code that no jump is seen to reach: the cases of a switch, and exception handlers. */
-	struct registers at_switch;
-	bool has_switch;
-	uint32_t held_in_calls; /* a bit for each register that had a half */
+	struct registers at_switch; /* for code that no jump is seen to reach */
 };
 
 static uint32_t bits(uint32_t word, int lowest, int count)
@@ -139,7 +136,7 @@ static uint32_t find_written(const cs_insn *instruction)
 	uint32_t written = 0;
 
 	if (instruction->id == ARM64_INS_BL || instruction->id == ARM64_INS_BLR)
-		return CALL_CLOBBERS;
+		return CALL_RESULTS;
 	if (starts_with_any(instruction->mnemonic, "ldp ldnp ldxp ldaxp"))
 		nr_results = 2;
 	else if (starts_with_any(instruction->mnemonic,
@@ -232,12 +229,28 @@ static void take_operands(struct decoded *out, const cs_insn *instruction, uint3
 	}
 }
 
+/* If the register is not known to hold the first half, it still may, as after a spill. */
+static void end_reference(struct decoded *out, struct half half, uint32_t offset, unsigned size)
+{
+	struct blank *blank = half.is_known ? set_blank(out, half.kind, half.value + offset, false)
+					    : set_blank(out, REFERENCE_IN_PAGE, offset, false);
+
+	if (half.is_known)
+		out->kind = INSTRUCTION_OTHER;
+	blank->reference.size = size;
+	blank->is_immediate = !size;
+	/* An offset of 0 is not written, and nor is its comma. */
+	blank->start -= blank->start < blank->end ? strlen(", ") : 0;
+	blank->lead = ", ";
+}
+
 /* Where the target is near enough, the linker turns adrp and add into nop and adr. This undoes it.
  */
 static void restore_pair(struct reader *reader, uint32_t word)
 {
 	struct decoding *decoding = reader->decoding;
 	struct decoded second = array_last(&decoding->instructions);
+	uint64_t target = second.blanks[0].reference.value;
 	struct span name = { second.operands, strcspn(second.operands, ",") };
 	struct strbuf operands = { 0 };
 
@@ -250,7 +263,7 @@ static void restore_pair(struct reader *reader, uint32_t word)
 	strbuf_addf(&operands, "%.*s, %.*s, #0", SPAN_ARGS(name), SPAN_ARGS(name));
 	second.mnemonic = "add";
 	second.operands = arena_copy(decoding->strings, strbuf_span(&operands));
-	set_blank(&second, REFERENCE_ADDRESS, second.blanks[0].reference.value, true);
+	end_reference(&second, (struct half){ true, REFERENCE_ADDRESS, target }, 0, 0);
 	array_push(&decoding->instructions, second);
 	array_push(&reader->steps, (struct step){ .word = NOP });
 	strbuf_release(&operands);
@@ -294,26 +307,9 @@ static struct half start_reference(struct reader *reader, struct decoded *out,
 		out->operands =
 			arena_copy(reader->decoding->strings, span_between(out->operands, mark));
 	out->nr_blanks = 0;
+	if (kind == REFERENCE_ADDRESS)
+		array_push(&reader->decoding->pages, value);
 	return (struct half){ .is_known = true, .kind = kind, .value = value };
-}
-
-/* An offset of 0 is not written, and so is added for all to have the same form. */
-static void end_reference(struct reader *reader, struct decoded *out, struct half half,
-			  uint32_t offset, unsigned size)
-{
-	if (size && !strchr(out->operands, '#')) {
-		struct strbuf operands = { 0 };
-
-		strbuf_addf(&operands, "%.*s, #0]", (int)strcspn(out->operands, "]"),
-			    out->operands);
-		out->operands = arena_copy(reader->decoding->strings, strbuf_span(&operands));
-		strbuf_release(&operands);
-	}
-	out->kind = INSTRUCTION_OTHER;
-	if (half.is_vague)
-		set_blank(out, REFERENCE_CONSTANT, 0, false);
-	else
-		set_blank(out, half.kind, half.value + offset, false)->reference.size = size;
 }
 
 static void execute(struct reader *reader, size_t index, struct registers *registers)
@@ -323,6 +319,7 @@ static void execute(struct reader *reader, size_t index, struct registers *regis
 	uint32_t word = step->word, offset = bits(word, 10, 12);
 	struct half base = registers->of[bits(word, 5, 5)], result = { 0 };
 	struct half *target = &registers->of[bits(word, 0, 5)];
+	bool may_have_half = base.is_known || bits(word, 5, 5) < FRAME_POINTER;
 	bool has_threads = reader->decoding->uses_thread_data;
 
 	if (is_adrp(word) && out->nr_blanks)
@@ -334,11 +331,11 @@ static void execute(struct reader *reader, size_t index, struct registers *regis
 	else if (is_upper_movz(word) && has_threads && !bits(word, 5, 16))
 		result = start_reference(reader, out, REFERENCE_THREAD, 0);
 	else if (is_lower_movk(word) && target->is_known)
-		end_reference(reader, out, *target, bits(word, 5, 16), 0);
-	else if (is_add_immediate(word) && base.is_known)
-		end_reference(reader, out, base, offset, 0);
-	else if (is_access_at_offset(word) && base.is_known)
-		end_reference(reader, out, base, offset * access_size(word), access_size(word));
+		end_reference(out, *target, bits(word, 5, 16), 0);
+	else if (is_add_immediate(word) && !bits(word, 22, 1) && may_have_half)
+		end_reference(out, base, offset, 0);
+	else if (is_access_at_offset(word) && may_have_half)
+		end_reference(out, base, offset * access_size(word), access_size(word));
 	else if (is_register_move(word))
 		result = registers->of[bits(word, 16, 5)];
 
@@ -354,68 +351,52 @@ struct path {
 	struct registers registers;
 };
 
-static void note_switch(struct reader *reader, const struct registers *registers)
+/* The index of the instruction that it jumps to, or one past the last. */
+static size_t target_of(const struct decoding *decoding, const struct decoded *instruction)
 {
-	for (int i = 0; i < NR_REGISTERS; i++) {
-		struct half *half = &reader->at_switch.of[i], other = registers->of[i];
+	uint64_t to = instruction->blanks[0].reference.value;
 
-		if (!reader->has_switch)
-			*half = other;
-		else if (half->is_known != other.is_known ||
-			 (half->is_known && half->value != other.value))
-			*half = (struct half){ .is_known = true, .is_vague = true };
-	}
-	reader->has_switch = true;
+	if (instruction->branch == BRANCH_NONE || to - decoding->address >= decoding->bytes.len)
+		return decoding->instructions.nr;
+	return array_upper_bound(&decoding->instructions, address, to - 1);
 }
 
-static void note_call(struct reader *reader, const struct registers *registers)
+/* A call may never return. If a jump leads to what follows it, that is the safer way there. */
+static bool may_not_return(const struct reader *reader, size_t index)
 {
-	for (int i = 0; i < NR_REGISTERS; i++)
-		reader->held_in_calls |= (uint32_t)registers->of[i].is_known << i;
-}
-
-static struct registers guess_registers(const struct reader *reader)
-{
-	struct registers registers = reader->at_switch;
-
-	for (int i = 0; i < NR_REGISTERS; i++)
-		if (!registers.of[i].is_known && (reader->held_in_calls >> i & 1))
-			registers.of[i] = (struct half){ .is_known = true, .is_vague = true };
-	return registers;
+	return reader->steps.at[index].written == CALL_RESULTS && index + 1 < reader->steps.nr &&
+	       reader->steps.at[index + 1].is_target;
 }
 
 /* Code that uses a page must find it there whichever way it came, so one visit is enough. */
 static void follow(struct reader *reader, size_t start)
 {
 	const struct decoding *decoding = reader->decoding;
-	ARRAY(struct path) paths = { 0 };
+	ARRAY(struct path) paths = { 0 }, doubtful = { 0 };
 
-	array_push(&paths, (struct path){ start, guess_registers(reader) });
-	while (paths.nr) {
-		struct path path = paths.at[--paths.nr];
+	array_push(&paths, (struct path){ start, reader->at_switch });
+	while (paths.nr || doubtful.nr) {
+		struct path path = paths.nr ? paths.at[--paths.nr] : doubtful.at[--doubtful.nr];
 
 		for (size_t i = path.index; i < reader->steps.nr && !reader->steps.at[i].is_visited;
 		     i++) {
 			const struct decoded *instruction = &decoding->instructions.at[i];
-			uint64_t to = instruction->blanks[0].reference.value;
 
 			reader->steps.at[i].is_visited = true;
 			execute(reader, i, &path.registers);
-			if (instruction->branch != BRANCH_NONE &&
-			    to - decoding->address < decoding->bytes.len) {
-				path.index =
-					array_upper_bound(&decoding->instructions, address, to - 1);
+			path.index = target_of(decoding, instruction);
+			if (path.index < reader->steps.nr)
 				array_push(&paths, path);
-			}
 			if (instruction->kind == INSTRUCTION_JUMP)
-				note_switch(reader, &path.registers);
-			if (reader->steps.at[i].written == CALL_CLOBBERS)
-				note_call(reader, &path.registers);
-			if (reader->steps.at[i].ends_block)
+				reader->at_switch = path.registers;
+			if (may_not_return(reader, i))
+				array_push(&doubtful, (struct path){ i + 1, path.registers });
+			if (reader->steps.at[i].ends_block || may_not_return(reader, i))
 				break;
 		}
 	}
 	array_release(&paths);
+	array_release(&doubtful);
 }
 
 bool decode_arm64(struct decoding *decoding)
@@ -424,6 +405,9 @@ bool decode_arm64(struct decoding *decoding)
 	bool is_decoded = disassemble(CS_ARCH_ARM64, CS_MODE_ARM, decoding->bytes,
 				      decoding->address, take_instruction, &reader);
 
+	array_for_each(instruction, &decoding->instructions)
+		if (target_of(decoding, instruction) < reader.steps.nr)
+			reader.steps.at[target_of(decoding, instruction)].is_target = true;
 	for (size_t i = 0; i < reader.steps.nr; i++)
 		if (!reader.steps.at[i].is_visited)
 			follow(&reader, i);

@@ -100,8 +100,7 @@ static bool explain_label(struct body *body, const struct body_part *part,
 	uint64_t address = reference->value;
 	struct strbuf text = { 0 };
 
-	if (reference->kind == REFERENCE_THREAD || reference->kind == REFERENCE_CONSTANT ||
-	    reference->size || (reference->kind == REFERENCE_NUMBER && !image->is_fixed))
+	if (reference->size || !reference_may_be_address(reference, image))
 		return false;
 	const struct body_part *home = find_label(body, part, instruction->branch, address);
 
@@ -124,6 +123,7 @@ static bool explain_label(struct body *body, const struct body_part *part,
 
 static void explain_part(struct body *body, struct body_part *part)
 {
+	part->references.pages = part->decoding.pages;
 	part->references.uses_thread_data = part->decoding.uses_thread_data;
 	array_for_each(instruction, &part->decoding.instructions) {
 		for (size_t i = 0; i < instruction->nr_blanks; i++) {
@@ -310,6 +310,7 @@ void body_release(struct body *body)
 {
 	array_for_each(part, &body->parts) {
 		array_release(&part->decoding.instructions);
+		array_release(&part->decoding.pages);
 		array_release(&part->references.list);
 	}
 	array_release(&body->parts);

@@ -37,6 +37,7 @@ struct decoding {
 	struct arena *strings;
 
 	ARRAY(struct decoded) instructions; /* without padding */
+	page_list pages;
 	bool uses_thread_data;
 	bool is_garbled; /* an unknown instruction hides where the next one starts */
 };

@@ -184,7 +184,46 @@ bool image_pointer(struct image *image, uint64_t address, struct pointer *out)
 		return true;
 	}
 	return image_read(image, address, &out->value, sizeof(out->value)) == sizeof(out->value) &&
-	       image_section(image, out->value);
+	       (image_section(image, out->value) || image_section(image, out->value - 1));
+}
+
+/* It has `jmp [rip + distance]`, perhaps after a marker or a prefix. */
+static uint64_t x86_64_slot(const char *stub, size_t len, uint64_t address)
+{
+	const char *jump = memmem(stub, len, "\xff\x25", 2);
+	int32_t distance;
+
+	if (!jump || (size_t)(jump - stub) + 2 + sizeof(distance) > len)
+		return 0;
+	memcpy(&distance, jump + 2, sizeof(distance));
+	return address + (uint64_t)(jump - stub + 2 + distance) + sizeof(distance);
+}
+
+/* It has `adrp x16, page` and `ldr x17, [x16, offset]`, perhaps after a marker. */
+static uint64_t arm64_slot(const uint32_t *words, uint64_t address)
+{
+	for (uint64_t i = 0; i < 2; i++) {
+		uint32_t adrp = words[i], load = words[i + 1];
+		int64_t pages = (int32_t)(adrp << 8 & 0xffffe000) / 2048 + (int)(adrp >> 29 & 3);
+
+		if ((adrp & 0x9f00001f) == 0x90000010)
+			return ((address + 4 * i) & ~0xfffULL) + (uint64_t)(pages * 4096) +
+			       8ULL * (load >> 10 & 0xfff);
+	}
+	return 0;
+}
+
+uint64_t image_stub_slot(const struct image *image, uint64_t address)
+{
+	const struct section *section = image_section(image, address);
+	uint32_t stub[4] = { 0 };
+
+	if (!section || !section->is_code || !strstr(section->name, "plt"))
+		return 0;
+	size_t len = image_read(image, address, stub, sizeof(stub));
+
+	return image->machine == EM_X86_64 ? x86_64_slot((const char *)stub, len, address)
+					   : arm64_slot(stub, address);
 }
 
 const struct symbol *image_thread_symbol(struct image *image, uint64_t offset)

@@ -49,6 +49,9 @@ struct pointer {
 /* False if the eight bytes at this address are no pointer. */
 bool image_pointer(struct image *image, uint64_t address, struct pointer *out);
 
+/* The slot of the GOT that the stub of the PLT at this address jumps through; or else 0. */
+uint64_t image_stub_slot(const struct image *image, uint64_t address);
+
 /* The thread-local variable at this offset in its block, or NULL. */
 const struct symbol *image_thread_symbol(struct image *image, uint64_t offset);
 

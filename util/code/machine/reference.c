@@ -44,42 +44,37 @@ static enum meaning explain_symbol(struct explanation *out, const char *name, ui
 	return MEANS_SYMBOL;
 }
 
-static bool starts_with_source_extension(const char *text)
+/* The length of the extension of a source file that the text starts with, or 0. */
+static size_t source_extension(const char *text)
 {
-	static const char *const extensions[] = { "c",	 "cc",	"cpp", "cxx", "c++", "C",
-						  "h",	 "hh",	"hpp", "hxx", "inc", "inl",
-						  "ipp", "tcc", "def", "cu",  "rs",  "f",
-						  "f90", "F90", "y",   "l" };
+	struct span rest = span_of(".c .cc .cpp .cxx .c++ .C .h .hh .hpp .hxx .inc .inl .ipp .tcc "
+				   ".def .cu .rs .f .f90 .F90 .y .l"),
+		    extension;
 
-	for (size_t i = 0; i < ARRAY_SIZE(extensions); i++) {
-		size_t len = strlen(extensions[i]);
-
-		if (!strncmp(text, extensions[i], len) && !isalnum((unsigned char)text[len]))
-			return true;
-	}
-	return false;
+	while (span_next(&rest, ' ', &extension))
+		if (!strncmp(text, extension.at, extension.len) &&
+		    !isalnum((unsigned char)text[extension.len]) && text[extension.len] != '_')
+			return extension.len;
+	return 0;
 }
 
-/* __FILE__ holds the folder of the build. Drops that, and says whether there was such a file. */
-static bool drop_source_folder(char *text)
+/*
+ * __FILE__ holds the folder of the build, and macros put __LINE__ and more after it. So of a text
+ * that has the path of a source file, only the name of that file counts. Empty if there is none.
+ */
+static struct span find_source_file(const char *text)
 {
-	for (char *dot = text; (dot = strchr(dot, '.')); dot++) {
-		if (dot == text || !starts_with_source_extension(dot + 1))
-			continue;
-		char *name = memrchr(text, '/', (size_t)(dot - text));
+	for (const char *dot = text; (dot = strchr(dot, '.')); dot++) {
+		const char *name = dot;
+		size_t len = source_extension(dot);
 
-		if (!name)
-			return true;
-		if (memchr(name, ' ', (size_t)(dot - name)))
-			continue;
-		char *path = strchr(text, '/');
-
-		while (path > text && !strchr(" \t\n\"'(=:", path[-1]))
-			path--;
-		memmove(path, name + 1, strlen(name));
-		return true;
+		while (len && name > text &&
+		       (isalnum((unsigned char)name[-1]) || strchr("_-+.", name[-1])))
+			name--;
+		if (name < dot && (name == text || name[-1] == '/' || name[-1] == '"'))
+			return span_between(name, dot + len);
 	}
-	return false;
+	return (struct span){ 0 };
 }
 
 /* Bytes that UTF-8 never has are how a negative offset ends. */
@@ -119,26 +114,29 @@ static enum meaning explain_string(struct explanation *out, uint64_t address)
 	text[image_read(out->image, address, text, MOST_READ)] = '\0';
 	if (!is_text(text, strlen(text)))
 		return MEANS_SECTION;
-	bool is_file = drop_source_folder(text);
+	struct span file = find_source_file(text);
 
-	add_quoted(&out->text, span_of(text));
+	add_quoted(&out->text, file.len ? file : span_of(text));
 	out->target_len = out->text.len;
-	return is_file ? MEANS_SOURCE_FILE : MEANS_STRING;
+	return file.len ? MEANS_SOURCE_FILE : MEANS_STRING;
 }
 
-/* A label without a size is grown up to the next symbol, which may be in another section. */
+/*
+ * A label without a size is grown up to the next symbol, which may be in another section. One that
+ * marks the end of a section may be in none.
+ */
 static const struct symbol *symbol_at(const struct image *image, const struct section *section,
 				      uint64_t address)
 {
 	const struct symbol *symbol = binary_symbol(image->binary, address);
 
-	return symbol && symbol->start >= section->start ? symbol : NULL;
+	return symbol && symbol->start >= (section ? section->start : address) ? symbol : NULL;
 }
 
 static enum meaning explain_address(struct explanation *out, uint64_t address)
 {
 	const struct section *section = image_section(out->image, address);
-	const struct symbol *symbol = section ? symbol_at(out->image, section, address) : NULL;
+	const struct symbol *symbol = symbol_at(out->image, section, address);
 	enum meaning meaning = MEANS_SECTION;
 
 	if (symbol) {
@@ -206,7 +204,10 @@ static enum meaning explain_slot(struct explanation *out, uint64_t address)
 static enum meaning explain_data(struct explanation *out, uint64_t address, size_t size)
 {
 	const struct section *section = image_section(out->image, address);
+	uint64_t slot = image_stub_slot(out->image, address);
 
+	if (slot)
+		return explain_slot(out, slot);
 	if (section && span_starts_with(span_of(section->name), ".got"))
 		return explain_slot(out, address);
 	if (size && section && section->is_constant && !symbol_at(out->image, section, address))
@@ -214,14 +215,20 @@ static enum meaning explain_data(struct explanation *out, uint64_t address, size
 	return explain_address(out, address);
 }
 
-/* No constant is taken for an address in the middle of a function. */
-static bool may_be_address(const struct image *image, uint64_t value)
+bool reference_may_be_address(const struct reference *reference, const struct image *image)
 {
-	const struct section *section = image->is_fixed ? image_section(image, value) : NULL;
-	const struct symbol *symbol =
-		section && section->is_code ? symbol_at(image, section, value) : NULL;
+	if (reference->kind == REFERENCE_NUMBER)
+		return image->is_fixed && image_section(image, reference->value);
+	return reference->kind == REFERENCE_BRANCH || reference->kind == REFERENCE_ADDRESS;
+}
 
-	return section && (!symbol || symbol->start == value);
+/* No constant is taken for an address in the middle of a function. */
+static bool is_within_function(const struct image *image, uint64_t value)
+{
+	const struct section *section = image_section(image, value);
+	const struct symbol *symbol = section->is_code ? symbol_at(image, section, value) : NULL;
+
+	return symbol && symbol->start != value;
 }
 
 static enum meaning explain(struct explanation *out, const struct reference *reference)
@@ -229,8 +236,9 @@ static enum meaning explain(struct explanation *out, const struct reference *ref
 	if (reference->kind == REFERENCE_THREAD)
 		return explain_thread_offset(out,
 					     reference->value - (uint64_t)out->image->thread_block);
-	if (reference->kind == REFERENCE_CONSTANT ||
-	    (reference->kind == REFERENCE_NUMBER && !may_be_address(out->image, reference->value)))
+	if (!reference_may_be_address(reference, out->image) ||
+	    (reference->kind == REFERENCE_NUMBER &&
+	     is_within_function(out->image, reference->value)))
 		return MEANS_ITSELF;
 	return explain_data(out, reference->value, reference->size);
 }
@@ -382,6 +390,27 @@ static bool are_same_table(const struct dispute *dispute,
 	return same;
 }
 
+/* With the same code around them, both have the same pages in the same order. */
+static bool are_in_same_page(const struct dispute *dispute)
+{
+	const page_list *old = &dispute->old->pages, *new = &dispute->new->pages;
+	struct arena strings = { 0 };
+	bool same = false;
+
+	for (size_t i = 0; !same && i < MIN(old->nr, new->nr); i++) {
+		struct reference ours = { REFERENCE_ADDRESS, .size = dispute->was->size };
+		struct reference theirs = ours;
+
+		ours.value = old->at[i] + dispute->was->value;
+		theirs.value = new->at[i] + dispute->is->value;
+		reference_explain(&ours, dispute->old->image, &strings);
+		reference_explain(&theirs, dispute->new->image, &strings);
+		same = ours.meaning != MEANS_SECTION && !strcmp(ours.text, theirs.text);
+	}
+	arena_release(&strings);
+	return same;
+}
+
 static bool agree(const struct dispute *dispute)
 {
 	const struct reference *was = dispute->was, *is = dispute->is;
@@ -392,6 +421,8 @@ static bool agree(const struct dispute *dispute)
 		return true;
 	if (are_in_same_symbol(dispute))
 		return true;
+	if (was->kind == REFERENCE_IN_PAGE && is->kind == REFERENCE_IN_PAGE)
+		return are_in_same_page(dispute);
 	if (was->kind != is->kind || (!is_number && was->kind != REFERENCE_ADDRESS))
 		return false;
 	if (is_number && dispute->old->uses_thread_data &&

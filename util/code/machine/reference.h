@@ -9,6 +9,7 @@ enum reference_kind {
 	REFERENCE_ADDRESS, /* any other address */
 	REFERENCE_THREAD,  /* an offset from the thread pointer */
 	REFERENCE_NUMBER,  /* a constant, unless it turns out to be one of the last two */
+	REFERENCE_IN_PAGE, /* a constant, unless it is added to one of the pages of its code */
 	REFERENCE_CONSTANT,
 };
 
@@ -33,13 +34,20 @@ struct reference {
 	const char *target; /* as in struct instruction */
 };
 
+/* Is it to be read as an address, at least at first? */
+bool reference_may_be_address(const struct reference *reference, const struct image *image);
+
 /* Finds its meaning, unless that is a label. The strings are put in `strings`. */
 void reference_explain(struct reference *reference, struct image *image, struct arena *strings);
+
+/* Those whose addresses arm64 code puts in registers. */
+typedef ARRAY(uint64_t) page_list;
 
 /* The references of one symbol's code. */
 struct references {
 	struct image *image;
 	ARRAY(struct reference) list;
+	page_list pages; /* borrowed */
 	bool uses_thread_data;
 };
 
