@@ -2,6 +2,7 @@
 
 #include "util/base/clock.h"
 #include "util/cause/annotation.h"
+#include "util/cause/changes.h"
 #include "util/cause/families.h"
 #include "util/cause/lines.h"
 #include "util/cause/renames.h"
@@ -190,14 +191,18 @@ static int annotate(struct work *work, struct answer *answer, struct error *err)
 
 static int build(struct comparison *comparison, const struct inquiry *inquiry, struct error *err)
 {
+	const struct question *question = inquiry->question;
 	struct comparison_options options = options_for(inquiry);
-
 	/* The sides of a split ran one build. */
-	if (inquiry->question->exact_names || inquiry->question->split)
-		return comparison_build(comparison, &options, err);
-	if (tabulate_with_renames(comparison, &options, err) < 0)
+	bool follows_code = !question->exact_names && !question->split;
+
+	if ((follows_code ? tabulate_with_renames : comparison_tabulate)(comparison, &options,
+									 err) < 0)
 		return -1;
-	find_families(comparison);
+	if (follows_code)
+		find_families(comparison);
+	if (question->needs & NEEDS_CODE)
+		find_changes(comparison);
 	comparison_return_runs(comparison);
 	return 0;
 }
