@@ -99,12 +99,12 @@ def test_a_full_disk_leaves_the_old_output_alone(tmp_path, program, flags):
 
 
 @injects
-def test_missing_debug_files_are_not_fetched(tmp_path):
+def test_missing_debug_files_are_not_fetched_unasked(tmp_path):
     run("--strip-all", PERF / "app", tmp_path / "app", program="objcopy")
     asks_for_a_socket = ["-c", "import socket; socket.socket()"]
     run(*asks_for_a_socket, program=shutil.which("python3"), env=faults(), status=98)
     text = run("--report", "--children", "-s", "srcline", "--symfs", f"{tmp_path},flat",
-               PERF / "dwarf.data", env=faults(DEBUGINFOD_URLS="http://127.0.0.1:9")).stdout
+               PERF / "dwarf.data", env=faults()).stdout
     assert "[unresolved]" in text
 
 

@@ -184,6 +184,8 @@ static const struct flag flags[] = {
 	  "show the tables of these metrics, or 'all'" },
 	{ 0, "children", NULL, flag_set, AT(children),
 	  "count what a function calls as part of its cost" },
+	{ 0, "inline", NULL, flag_set, AT(symbols.inlines),
+	  "give inlined functions their own rows and frames", RELEASE(0, 3) },
 
 	{ .help = "Rows" },
 	{ 0, "order-by", "COLUMN", flag_string, AT(order_by),

@@ -228,6 +228,7 @@ static int open_record_folder(struct task *task, struct error *err)
 	if (!files->cache && !files->symfs) {
 		files->cache = folder->binaries;
 		files->copies = folder->copies;
+		files->sources = folder->sources;
 	}
 	question->rules.paired = folder->duet;
 	/* The shares of all looks, a half, a quarter and so on, add up to no more than alpha. */

@@ -106,20 +106,66 @@ void folder_remove(const char *path)
 	walk(path, remove_entry);
 }
 
-int folder_copy_file(int from, const char *path)
+/* A failure shows when the file is created. */
+static void make_parents(char *path)
 {
-	char *copy = must_asprintf("%s.copy", path);
-	int to = open(copy, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	ssize_t len = -1;
+	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		mkdir(path, 0777);
+		*slash = '/';
+	}
+}
 
-	while (to >= 0 && (len = sendfile(to, from, NULL, INT_MAX)) > 0)
-		;
-	int ret = len < 0 ? -1 : rename(copy, path), cause = errno;
+/* Has `fill` write a draft, which takes the place of `path` unless that returns -1. */
+static int create_whole(const char *path, int (*fill)(int to, const void *from), const void *from)
+{
+	char *draft = must_asprintf("%s.copy", path);
+
+	make_parents(draft);
+	int to = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	int ret = to < 0 || fill(to, from) < 0 ? -1 : rename(draft, path), cause = errno;
 
 	close(to);
-	free(copy);
+	free(draft);
 	errno = cause;
 	return ret;
+}
+
+/* A binary's age tells which sources it can have been built from, so a copy keeps it. */
+static int fill_from_file(int to, const void *file)
+{
+	int from = *(const int *)file;
+	struct stat status;
+	ssize_t len;
+
+	while ((len = sendfile(to, from, NULL, INT_MAX)) > 0)
+		;
+	if (len < 0 || fstat(from, &status) < 0)
+		return -1;
+	futimens(to, (struct timespec[]){ status.st_atim, status.st_mtim });
+	return 0;
+}
+
+static int fill_from_text(int to, const void *text)
+{
+	for (struct span rest = *(const struct span *)text; rest.len;) {
+		ssize_t len = write(to, rest.at, rest.len);
+
+		if (len < 0)
+			return -1;
+		rest = span_skip(rest, (size_t)len);
+	}
+	return 0;
+}
+
+int folder_copy_file(int from, const char *path)
+{
+	return create_whole(path, fill_from_file, &from);
+}
+
+int folder_write_file(const char *path, struct span text)
+{
+	return create_whole(path, fill_from_text, &text);
 }
 
 static int copy_if_linked(const FTSENT *entry)

@@ -3,6 +3,7 @@
 #define TOOLS_DFT_RECORD_FOLDER_H
 
 #include "util/base/error.h"
+#include "util/base/span.h"
 
 #include <stdbool.h>
 
@@ -11,6 +12,9 @@
 
 /* Beside it, copies of the files that have no build-id. */
 #define COPIES_FOLDER "files"
+
+/* And the source files of each build. */
+#define SOURCES_FOLDER "sources"
 
 /*
  * Makes `wanted`, which may exist only if empty, or else the first free dft-record.N, with a folder
@@ -27,8 +31,9 @@ void folder_remove(const char *path);
  */
 int folder_own_binaries(const char *folder, struct error *err);
 
-/* Copies an open file to `path`, where it appears whole. Returns -1, with errno set, on failure. */
+/* These make the folders of `path`, where the file appears whole; or return -1 with errno set. */
 int folder_copy_file(int from, const char *path);
+int folder_write_file(const char *path, struct span text);
 
 /* If the folder's disk is full, puts that before the error and returns true. */
 bool folder_blame_full_disk(const char *folder, struct error *err);

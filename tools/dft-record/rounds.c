@@ -3,6 +3,7 @@
 #include "tools/dft-record/look.h"
 #include "tools/dft-record/pace.h"
 #include "tools/dft-record/perf/probe.h"
+#include "tools/dft-record/perf/sources.h"
 #include "tools/dft-record/runs.h"
 #include "util/base/clock.h"
 
@@ -87,6 +88,9 @@ int rounds_record(const struct plan *plan, struct manifest *manifest, struct err
 	struct runs runs = { plan, manifest };
 	int ret = record_all(&runs, err);
 
+	/* Only now, since a run's peak memory would count what this process holds. */
+	if (runs.perf.works)
+		keep_sources(manifest, plan->folder);
 	runs_release(&runs);
 	return ret;
 }

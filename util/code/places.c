@@ -19,7 +19,5 @@ bool places_at(struct binary *binary, uint64_t address, place_list *out)
 
 const struct source_file *source_of(struct binary *binary, const char *path)
 {
-	struct sources *sources = binary_sources(binary);
-
-	return sources ? sources_find(sources, path) : NULL;
+	return binary_source_file(binary, path);
 }

@@ -4,7 +4,7 @@
 
 #include "util/symbol/binary.h"
 #include "util/symbol/debug/place.h"
-#include "util/symbol/debug/sources.h"
+#include "util/symbol/debug/source-tree.h"
 
 /*
  * Fills `out` with the place of the instruction itself, and then that of each call by which it was

@@ -39,6 +39,11 @@ static int check_formats(const struct question *question, const struct sources *
 		if ((question->records.cpus || question->records.times) && !reader->samples_in_time)
 			return error_set(err, "--cpu and --time do not apply to '%s', which is %s",
 					 input->path, reader->name);
+		if (question->records.symbol_files.inlines &&
+		    (input->is_summary || !(reader->fields & FIELD_BIT(FIELD_FUNCTION))))
+			return error_set(err, "--inline needs perf.data or pprof, and '%s' is %s",
+					 input->path,
+					 input->is_summary ? "a summary" : reader->name);
 		if (question->comparator && !reader->is_trace)
 			return error_set(err, "a comparison tree needs traces, and '%s' is %s",
 					 input->path, reader->name);
@@ -174,6 +179,7 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		.unit = records->unit,
 		.cpus = records->cpus,
 		.times = records->times,
+		.inlines = records->symbol_files.inlines,
 		.nr_inputs = sources->inputs.nr,
 		.clustering = records->clustering,
 	};

@@ -13,13 +13,14 @@ static char *describe_records(const struct inquiry *inquiry)
 {
 	const struct record_choice *records = &inquiry->question->records;
 	const struct symbol_options *files = &records->symbol_files;
-	const char *texts[] = { records->query, records->cpus, records->times,	records->unit,
-				files->symfs,	files->cache,  files->kallsyms, files->copies };
+	const char *texts[] = { records->query,	 records->cpus, records->times,
+				records->unit,	 files->symfs,	files->cache,
+				files->kallsyms, files->copies, files->sources };
 	struct strbuf out = { 0 };
 
-	strbuf_addf(&out, "%d %d %d %a %zu ", files->force, inquiry->request.pairs_loosely,
-		    records->clustering.naive, records->clustering.epsilon,
-		    records->clustering.min_points);
+	strbuf_addf(&out, "%d %d %d %d %a %zu ", files->force, files->inlines,
+		    inquiry->request.pairs_loosely, records->clustering.naive,
+		    records->clustering.epsilon, records->clustering.min_points);
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		describe_text(&out, texts[i]);
 	array_for_each(filter, &inquiry->request.filters) {

@@ -256,6 +256,7 @@ int record_folder_open(struct record_folder *folder, const char *path, struct er
 	folder->manifest = find_within(path, MANIFEST);
 	folder->binaries = find_within(path, "binaries");
 	folder->copies = find_within(path, "files");
+	folder->sources = find_within(path, "sources");
 	for (int i = 0; i < NR_RECORDED_SIDES; i++) {
 		folder->sides[i].name = side_names[i];
 		folder->sides[i].path = path_within(path, span_of(side_names[i]));
@@ -283,9 +284,9 @@ static bool lies_within(const char *real_path, const char *place)
 bool record_folder_owns(const struct record_folder *folder, const char *path)
 {
 	char *real = realpath(path, NULL);
-	bool owns =
-		real && (lies_within(real, folder->manifest) ||
-			 lies_within(real, folder->binaries) || lies_within(real, folder->copies));
+	bool owns = real &&
+		    (lies_within(real, folder->manifest) || lies_within(real, folder->binaries) ||
+		     lies_within(real, folder->copies) || lies_within(real, folder->sources));
 
 	free(real);
 	return owns;
@@ -303,5 +304,6 @@ void record_folder_release(struct record_folder *folder)
 	free(folder->manifest);
 	free(folder->binaries);
 	free(folder->copies);
+	free(folder->sources);
 	*folder = (struct record_folder){ 0 };
 }

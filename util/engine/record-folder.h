@@ -26,6 +26,7 @@ struct record_folder {
 	char *manifest; /* NULL in a folder of version 0.2.0, which has only recordings */
 	char *binaries; /* a build-id cache, or NULL */
 	char *copies;	/* of files that have no build-id, under their absolute paths; or NULL */
+	char *sources;	/* the source files of each build, or NULL */
 
 	struct recorded_side {
 		const char *name;

@@ -34,6 +34,7 @@ struct request {
 	/* For sampled profiles. The strings are perf diff's --cpu and --time, or NULL. */
 	const char *cpus;
 	const char *times;
+	bool inlines; /* an inlined function is a frame, and its name is the symbol */
 	size_t nr_inputs;
 	struct symbol_store *symbols;
 

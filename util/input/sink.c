@@ -33,6 +33,7 @@ void sink_init(struct sink *sink, const struct request *request, const char *pat
 		.path = path,
 		.input = input,
 		.wanted = request_fields(request),
+		.is_by_function = key_layout_find(&request->key, FIELD_FUNCTION) >= 0,
 		.shortcuts = shortcuts_for(request),
 		.querying = { look_up, sink },
 	};
@@ -160,6 +161,11 @@ int check_stack_depth(size_t nr_frames, struct error *err)
 	return 0;
 }
 
+static struct span function_of(const struct frame *frame)
+{
+	return frame->function.len ? frame->function : frame->symbol;
+}
+
 static void select_frame(struct sink *sink, const struct frame *frames, size_t nr_frames, size_t i)
 {
 	sink->dso_path = frames[i].dso;
@@ -167,9 +173,13 @@ static void select_frame(struct sink *sink, const struct frame *frames, size_t n
 	sink->fields[FIELD_SYMBOL] = frames[i].symbol;
 	sink->fields[FIELD_SRCLINE] = frames[i].srcline;
 	sink->fields[FIELD_SRCFILE] = frames[i].srcfile;
-	sink->fields[FIELD_FUNCTION] = frames[i].function;
+	sink->fields[FIELD_FUNCTION] = function_of(&frames[i]);
 	sink->fields[FIELD_ADDRESS] = frames[i].address;
-	sink->fields[FIELD_PARENT] = i + 1 < nr_frames ? frames[i + 1].symbol : span_of(NO_CALLER);
+	if (i + 1 == nr_frames)
+		sink->fields[FIELD_PARENT] = span_of(NO_CALLER);
+	else
+		sink->fields[FIELD_PARENT] =
+			sink->is_by_function ? function_of(&frames[i + 1]) : frames[i + 1].symbol;
 }
 
 void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames, size_t nr_frames,

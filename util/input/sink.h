@@ -29,6 +29,7 @@ struct sink {
 	void *record;
 
 	field_set wanted;
+	bool is_by_function; /* the key has it, so each inlined function is a frame */
 	struct shortcuts shortcuts;
 	struct span dso_path;
 	struct strbuf key, window;
@@ -39,9 +40,10 @@ struct sink {
 
 /* One level of a call stack. */
 struct frame {
-	struct span symbol; /* UNRESOLVED if the address has none */
-	struct span dso;    /* the path; the key takes its base name */
-	struct span srcline, srcfile, function, address;
+	struct span symbol;   /* UNRESOLVED if the address has none */
+	struct span dso;      /* the path; the key takes its base name */
+	struct span function; /* perhaps one that is inlined; if empty, the symbol */
+	struct span srcline, srcfile, address;
 	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
 };
 

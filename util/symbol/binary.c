@@ -1,7 +1,6 @@
 #include "util/symbol/binary.h"
 
 #include "util/base/alloc.h"
-#include "util/symbol/debug/sources.h"
 #include "util/symbol/elf-plt.h"
 #include "util/symbol/elf-symbols.h"
 #include "util/symbol/host.h"
@@ -21,7 +20,7 @@ struct binary {
 	char *code_path, *symbols_path, *build_id;
 	bool has_separate_frames, has_unreadable_frames;
 	int vdso_fd;
-	struct sources *sources;
+	struct source_tree *sources;
 
 	pthread_mutex_t lock; /* for what is opened on first use: */
 	struct line_table *lines;
@@ -48,7 +47,7 @@ static void read_elf(struct binary *binary, const struct binary_source *source,
 			array_push(&binary->segments, segment);
 	binary->code_path = must_strdup(code->path);
 	binary->build_id = must_strdup(strbuf_str(&code->file.build_id));
-	binary->sources = sources_new(search, source->path, code);
+	binary->sources = source_tree_new(search, source->path, code);
 
 	locate_symbols(&symbols, search, source->path, code);
 	if (symbols.path) {
@@ -145,7 +144,7 @@ void binary_free(struct binary *binary)
 {
 	if (!binary)
 		return;
-	sources_free(binary->sources);
+	source_tree_free(binary->sources);
 	line_table_free(binary->lines);
 	located_release(&binary->code);
 	if (binary->vdso_fd >= 0)
@@ -207,7 +206,7 @@ static struct line_table *lines_of(struct binary *binary)
 	if (!binary->lines) {
 		struct located debug = { 0 };
 
-		locate_at(&debug, must_strdup(binary->symbols_path), binary->build_id);
+		locate_dwarf(&debug, binary->symbols_path, binary->build_id);
 		binary->lines = line_table_new(&debug.file);
 		located_release(&debug);
 	}
@@ -234,7 +233,25 @@ void binary_places(struct binary *binary, const struct place_query *query, place
 	pthread_mutex_unlock(&binary->lock);
 }
 
-struct sources *binary_sources(const struct binary *binary)
+static bool fits_lines(void *context, const char *path, const struct source_file *file)
+{
+	struct binary *binary = context;
+
+	pthread_mutex_lock(&binary->lock);
+	bool fits = line_table_fits(lines_of(binary), path, file);
+
+	pthread_mutex_unlock(&binary->lock);
+	return fits;
+}
+
+const struct source_file *binary_source_file(struct binary *binary, const char *path)
+{
+	if (!binary->symbols_path)
+		return NULL;
+	return source_tree_find(binary->sources, path, (struct source_test){ fits_lines, binary });
+}
+
+struct source_tree *binary_sources(const struct binary *binary)
 {
 	return binary->sources;
 }

@@ -47,7 +47,8 @@ bool binary_line(struct binary *binary, uint64_t address, struct source_line *ou
 
 /* What util/code/places.h is made of. A binary that is no ELF file has NULL for its sources. */
 void binary_places(struct binary *binary, const struct place_query *query, place_list *out);
-struct sources *binary_sources(const struct binary *binary);
+const struct source_file *binary_source_file(struct binary *binary, const char *path);
+struct source_tree *binary_sources(const struct binary *binary);
 
 /* The file whose compressed DWARF is of no use to binary_line(), or to an unwinder; or NULL. */
 const char *binary_unreadable_lines(struct binary *binary);

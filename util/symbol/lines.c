@@ -2,9 +2,12 @@
 
 #include "util/base/alloc.h"
 #include "util/base/array.h"
+#include "util/symbol/debug/fetch.h"
+#include "util/symbol/debug/fit.h"
 #include "util/symbol/debug/inlines.h"
+#include "util/symbol/locate.h"
 
-#include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
 
 struct unit_range {
 	Dwarf_Addr start, end;
@@ -16,6 +19,8 @@ struct line_table {
 	struct arena unpacked;
 	bool is_unreadable;
 	Dwarf *dwarf;
+	struct line_table
+		*shared; /* the file that dwz made of what several have in common, or NULL */
 	ARRAY(struct unit_range) ranges;
 	struct inline_index *inlines;
 };
@@ -64,7 +69,23 @@ static bool strings_are_ended(const struct elf_file *file)
 	return true;
 }
 
-struct line_table *line_table_new(struct elf_file *file)
+/* libdw loads each section that it sees, and these can be a third of the file. */
+static void hide_unused_sections(const struct elf_file *file)
+{
+	static const char *const unused[] = { ".debug_loc",	".debug_loclists", ".debug_macro",
+					      ".debug_macinfo", ".debug_pubnames", ".debug_frame" };
+	GElf_Shdr header;
+
+	for (size_t i = 0; i < ARRAY_SIZE(unused); i++) {
+		Elf_Scn *section = elf_file_section(file, unused[i], &header);
+
+		header.sh_type = SHT_NOBITS;
+		if (section)
+			gelf_update_shdr(section, &header);
+	}
+}
+
+static struct line_table *open_table(struct elf_file *file)
 {
 	struct line_table *table = must_calloc(1, sizeof(*table));
 
@@ -73,12 +94,43 @@ struct line_table *line_table_new(struct elf_file *file)
 	*file = (struct elf_file){ 0 };
 	table->is_unreadable =
 		table->file.elf && !elf_file_unpack_lines(&table->file, &table->unpacked);
-	if (table->file.elf && !table->is_unreadable)
+	if (table->file.elf && !table->is_unreadable) {
+		hide_unused_sections(&table->file);
 		table->dwarf = dwarf_begin_elf(table->file.elf, DWARF_C_READ, NULL);
+	}
 	if (!table->dwarf)
 		elf_file_close(&table->file);
-	else if (strings_are_ended(&table->file))
+	return table;
+}
+
+/* libdw looks for it only on this machine. */
+static void fetch_shared_entries(struct line_table *table)
+{
+	struct strbuf build_id = { 0 };
+	struct located found = { 0 };
+	const char *name;
+	const void *bytes;
+	ssize_t len = dwelf_dwarf_gnu_debugaltlink(table->dwarf, &name, &bytes);
+
+	if (len <= 0 || dwarf_getalt(table->dwarf))
+		return;
+	build_id_format(&build_id, (struct span){ bytes, (size_t)len });
+	locate_at(&found, fetch_debug_file(build_id.at), build_id.at);
+	table->shared = open_table(&found.file);
+	if (table->shared->dwarf && strings_are_ended(&table->shared->file))
+		dwarf_setalt(table->dwarf, table->shared->dwarf);
+	located_release(&found);
+	strbuf_release(&build_id);
+}
+
+struct line_table *line_table_new(struct elf_file *file)
+{
+	struct line_table *table = open_table(file);
+
+	if (table->dwarf && strings_are_ended(&table->file)) {
+		fetch_shared_entries(table);
 		index_units(table);
+	}
 	return table;
 }
 
@@ -116,12 +168,18 @@ void line_table_places(struct line_table *table, const struct place_query *query
 		inline_index_find(table->inlines, unit, query, out);
 }
 
+bool line_table_fits(struct line_table *table, const char *path, const struct source_file *file)
+{
+	return !table->ranges.nr || source_fits(table->dwarf, path, file);
+}
+
 void line_table_free(struct line_table *table)
 {
 	if (!table)
 		return;
 	inline_index_free(table->inlines);
 	dwarf_end(table->dwarf);
+	line_table_free(table->shared);
 	elf_file_close(&table->file);
 	arena_release(&table->unpacked);
 	array_release(&table->ranges);

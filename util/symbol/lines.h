@@ -3,6 +3,7 @@
 #define UTIL_SYMBOL_LINES_H
 
 #include "util/symbol/debug/place.h"
+#include "util/symbol/debug/source-tree.h"
 #include "util/symbol/elf-file.h"
 
 struct source_line {
@@ -22,6 +23,9 @@ bool line_table_find(struct line_table *table, uint64_t address, struct source_l
 
 /* Adds the place of the address, and then that of each call by which it was inlined. */
 void line_table_places(struct line_table *table, const struct place_query *query, place_list *out);
+
+/* False if the DWARF shows that this is not the text that was compiled as `path`. */
+bool line_table_fits(struct line_table *table, const char *path, const struct source_file *file);
 
 void line_table_free(struct line_table *table);
 

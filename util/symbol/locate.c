@@ -1,6 +1,7 @@
 #include "util/symbol/locate.h"
 
 #include "util/base/alloc.h"
+#include "util/symbol/debug/fetch.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
@@ -35,7 +36,8 @@ char *search_path_file(const struct search_path *search, const char *path)
 {
 	if (search->flat)
 		return must_asprintf("%s/%s", search->root, basename(path));
-	return must_asprintf("%s%s", search->root, path);
+	return must_asprintf("%s%s%s", search->root, *search->root && *path != '/' ? "/" : "",
+			     path);
 }
 
 char *search_path_copy(const struct search_path *search, const char *path)
@@ -104,6 +106,10 @@ void locate_code(struct located *found, const struct search_path *search, const 
 	/* Without a build-id, nothing shows that the original is still what was recorded. */
 	if (!copy || *build_id)
 		locate_at(found, must_strdup(own), build_id);
+	if (!found->path) {
+		locate_at(found, fetch_binary(build_id), build_id);
+		found->was_fetched = found->path;
+	}
 	if (!found->path)
 		explain_refusal(copy ? copy : own, build_id, problem);
 	free(copy);
@@ -170,6 +176,23 @@ void locate_symbols(struct located *found, const struct search_path *search, con
 			&identity);
 		try_symbols(found, must_strdup(own), &identity);
 	}
+	if (!found->path && !elf_file_has(&code->file, ".symtab"))
+		try_symbols(found, fetch_debug_file(id), &identity);
 	locate_at(found, must_strdup(code->path), id);
 	free(own);
+}
+
+void locate_dwarf(struct located *found, const char *path, const char *build_id)
+{
+	struct located fetched = { 0 };
+
+	locate_at(found, must_strdup(path), build_id);
+	if (found->path && (elf_file_has(&found->file, ".debug_info") ||
+			    elf_file_has(&found->file, ".zdebug_info")))
+		return;
+	locate_at(&fetched, fetch_debug_file(build_id), build_id);
+	if (fetched.path) {
+		located_release(found);
+		*found = fetched;
+	}
 }

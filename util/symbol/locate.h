@@ -4,12 +4,16 @@
 
 #include "util/symbol/elf-file.h"
 
+#include <time.h>
+
 struct search_path {
 	char *root;  /* before every path; empty for none */
 	char *cache; /* perf's build-id cache, or NULL */
-	const char *
-		copies; /* borrowed; a tree of files that are known to be those recorded, or NULL */
-	bool flat;	/* binaries lie in `root` itself, without their directories */
+	bool flat;   /* binaries lie in `root` itself, without their directories */
+
+	/* As in struct symbol_options, from which they are borrowed. */
+	const char *copies, *sources;
+	bool gathers_sources;
 };
 
 /* `symfs` is NULL, "DIR", "DIR,hierarchy" or "DIR,flat". */
@@ -29,6 +33,7 @@ char *search_path_cached(const struct search_path *search, const char *build_id,
 struct located {
 	struct elf_file file;
 	char *path;
+	bool was_fetched; /* from a debuginfod server */
 };
 
 /* Unless something was found already, tries `path`, which it frees. An empty id accepts any. */
@@ -42,6 +47,14 @@ void locate_code(struct located *found, const struct search_path *search, const 
 void locate_symbols(struct located *found, const struct search_path *search, const char *path,
 		    const struct located *code);
 
+/* A file with the DWARF of a build whose symbols are at `path`; or else that file. */
+void locate_dwarf(struct located *found, const char *path, const char *build_id);
+
 void located_release(struct located *found);
+
+static inline bool is_later(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
 
 #endif

@@ -32,6 +32,8 @@ struct symbol_store *symbol_store_new(const struct symbol_options *options)
 	store->options = *options;
 	search_path_init(&store->search, options->symfs, options->cache);
 	store->search.copies = options->copies;
+	store->search.sources = options->sources;
+	store->search.gathers_sources = options->gathers_sources;
 	pthread_mutex_init(&store->lock, NULL);
 	return store;
 }
@@ -90,11 +92,6 @@ static struct shelf *shelf_for(struct symbol_store *store, const struct binary_s
 	pthread_mutex_unlock(&store->lock);
 	free(key);
 	return shelf;
-}
-
-static bool is_later(struct timespec a, struct timespec b)
-{
-	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
 /*

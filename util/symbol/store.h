@@ -12,6 +12,10 @@ struct symbol_options {
 	const char *kallsyms; /* may be NULL */
 	const char *cache;    /* the build-id cache, if it is not the usual one; may be NULL */
 	const char *copies;   /* trusted copies of files, under their absolute paths; may be NULL */
+	const char *sources;  /* the source files that were kept for each build; may be NULL */
+	bool gathers_sources; /* `sources` is yet to be filled, and only with this machine's files
+			       */
+	bool inlines;	      /* an inlined function counts as a symbol of its own */
 	bool force; /* trust a binary with no recorded build-id that is newer than the recording */
 };
 

@@ -71,16 +71,6 @@ static uint64_t hash_contents(int fd)
 	return hash;
 }
 
-/* A failure shows when the file is created. */
-static void make_parents(char *path)
-{
-	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(path, 0777);
-		*slash = '/';
-	}
-}
-
 static struct original *find_original(const original_list *originals, const char *path)
 {
 	array_for_each(original, originals)
@@ -116,7 +106,6 @@ static int keep(original_list *originals, const char *folder, const char *path, 
 
 	if (!known) {
 		array_push(originals, (struct original){ must_strdup(path), hash });
-		make_parents(copy);
 		if (folder_copy_file(from, copy) < 0)
 			ret = error_set(err, "cannot copy '%s' to '%s': %s", path, copy,
 					strerror(errno));

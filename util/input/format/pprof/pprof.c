@@ -357,7 +357,8 @@ const struct reader reader_pprof = {
 	.stack_advice = "have the profiler record the callers of each sample",
 	.default_key = "symbol",
 	.fields = FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_PARENT) | FIELD_BIT(FIELD_DSO) |
-		  FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE) | FIELD_BIT(FIELD_ARGS),
+		  FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE) | FIELD_BIT(FIELD_FUNCTION) |
+		  FIELD_BIT(FIELD_ARGS),
 	.droppable = ~FIELD_BIT(FIELD_DSO), /* without it, an unresolved symbol names its object */
 	.extensions = "pb,pprof,prof",
 	.probe = pprof_probe,

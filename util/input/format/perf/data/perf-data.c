@@ -149,8 +149,9 @@ const struct reader reader_perf_data = {
 	.name = "perf",
 	.stack_advice = SAMPLED_STACK_ADVICE,
 	.default_key = SAMPLED_KEY,
-	.fields = SAMPLED_FIELDS | FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE),
-	.droppable = ALL_FIELDS,
+	.fields = SAMPLED_FIELDS | FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE) |
+		  FIELD_BIT(FIELD_FUNCTION),
+	.droppable = ~FIELD_BIT(FIELD_FUNCTION), /* with it, stacks have more frames */
 	.extensions = "data",
 	.samples_in_time = true,
 	.list_companions = list_parts,

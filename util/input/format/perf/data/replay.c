@@ -46,7 +46,7 @@ static void weigh_counters(struct replay *replay, const struct sample *sample, b
 static frame_list without_kernel(const struct resolver *resolver, const frame_list *frames)
 {
 	for (size_t i = 0; i < frames->nr; i++)
-		if (resolver->frames.at[frames->at[i]].origin != 'k')
+		if (!resolver_is_in_kernel(resolver, frames->at[i]))
 			return (frame_list){ frames->at + i, frames->nr - i };
 	return *frames;
 }

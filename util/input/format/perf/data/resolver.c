@@ -137,6 +137,21 @@ static bool wants_lines(const struct sink *sink)
 	return sink_wants(sink, FIELD_SRCLINE) || sink_wants(sink, FIELD_SRCFILE);
 }
 
+static bool wants_inline_frames(const struct sink *sink)
+{
+	return sink->is_by_function || sink->request->inlines;
+}
+
+static bool wants_functions(const struct sink *sink)
+{
+	return sink_wants(sink, FIELD_FUNCTION) || sink->request->inlines;
+}
+
+static bool wants_dwarf(const struct sink *sink)
+{
+	return wants_lines(sink) || wants_functions(sink);
+}
+
 /* Takes what was written to `text`. */
 static struct span keep_text(struct resolver *resolver)
 {
@@ -159,6 +174,13 @@ static void warn_of_dwarf(struct resolver *resolver, uint32_t dso, const char *u
 		  unreadable, loss);
 }
 
+static void set_line(struct resolver *resolver, struct frame *frame, struct source_line line)
+{
+	frame->srcfile = span_of(line.file);
+	strbuf_addf(&resolver->text, "%s:%d", line.file, line.line);
+	frame->srcline = keep_text(resolver);
+}
+
 static void add_lines(struct resolver *resolver, const struct place *place, struct frame *frame)
 {
 	struct source_line line;
@@ -166,17 +188,38 @@ static void add_lines(struct resolver *resolver, const struct place *place, stru
 	frame->srcline = frame->symbol;
 	frame->srcfile = span_of(UNRESOLVED);
 	if (place->binary && binary_line(place->binary, place->address, &line)) {
-		frame->srcfile = span_of(line.file);
-		strbuf_addf(&resolver->text, "%s:%d", line.file, line.line);
-		frame->srcline = keep_text(resolver);
+		set_line(resolver, frame, line);
 	} else if (place->symbol) {
 		strbuf_addf(&resolver->text, "%.*s+0x%" PRIx64, SPAN_ARGS(frame->symbol),
 			    place->address - place->symbol->start);
 		frame->srcline = keep_text(resolver);
 	}
-	if (place->binary)
-		warn_of_dwarf(resolver, place->dso, binary_unreadable_lines(place->binary),
-			      "source lines are missing");
+}
+
+/* Adds `holder`, the symbol's frame, under the name of each function there, innermost first. */
+static void add_functions(struct resolver *resolver, const struct place *place, struct frame holder)
+{
+	const struct sink *sink = resolver->sink;
+	place_list *inlined = &resolver->inlined;
+
+	if (!place->binary || !places_at(place->binary, place->address, inlined)) {
+		symbol_stable_name(&resolver->text, holder.symbol);
+		holder.function = keep_text(resolver);
+		array_push(&resolver->frames, holder);
+		return;
+	}
+	for (size_t i = 0; i < (wants_inline_frames(sink) ? inlined->nr : 1); i++) {
+		const struct source_place *source = &inlined->at[i];
+		struct frame frame = holder;
+
+		frame.function = span_of(source->function);
+		if (sink->request->inlines && i + 1 < inlined->nr)
+			frame.symbol = frame.function;
+		if (wants_lines(sink))
+			set_line(resolver, &frame,
+				 (struct source_line){ basename(source->path), source->line });
+		array_push(&resolver->frames, frame);
+	}
 }
 
 static uint32_t frame_at(struct resolver *resolver, const struct place *place)
@@ -184,12 +227,12 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	bool wants_address =
 		sink_wants(resolver->sink, FIELD_ADDRESS) && place->symbol && place->origin == '.';
 	bool by_address =
-		wants_address || (wants_lines(resolver->sink) && (place->binary || place->symbol));
+		wants_address || (wants_dwarf(resolver->sink) && (place->binary || place->symbol));
 	uint64_t key[] = { place->dso, (uint64_t)place->origin, (uintptr_t)place->symbol,
 			   by_address ? place->address : 0 };
 	uint32_t id = dict_intern(&resolver->places, BYTES_OF(key));
 
-	if (id < resolver->frames.nr)
+	if (id < resolver->ends.nr)
 		return id;
 	const struct dso *dso = &resolver->machine->dsos.at[place->dso];
 	struct frame frame = {
@@ -208,9 +251,27 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	}
 	if (wants_lines(resolver->sink))
 		add_lines(resolver, place, &frame);
+	if (wants_functions(resolver->sink))
+		add_functions(resolver, place, frame);
+	else
+		array_push(&resolver->frames, frame);
+	if (place->binary && wants_dwarf(resolver->sink))
+		warn_of_dwarf(resolver, place->dso, binary_unreadable_lines(place->binary),
+			      "source lines are missing");
 	use_of(resolver, place->dso)->has_frames = true;
-	array_push(&resolver->frames, frame);
+	array_push(&resolver->ends, resolver->frames.nr);
 	return id;
+}
+
+void resolver_add_frames(const struct resolver *resolver, uint32_t id, call_stack *out)
+{
+	for (size_t i = id ? resolver->ends.at[id - 1] : 0; i < resolver->ends.at[id]; i++)
+		array_push(out, resolver->frames.at[i]);
+}
+
+bool resolver_is_in_kernel(const struct resolver *resolver, uint32_t id)
+{
+	return resolver->frames.at[resolver->ends.at[id] - 1].origin == 'k';
 }
 
 static char origin_of(int mode)
@@ -227,7 +288,8 @@ static uint32_t resolve(struct resolver *resolver, const struct map *map, int mo
 		return NO_ID;
 	struct place place = { .dso = map->dso, .origin = origin_of(mode), .address = address };
 
-	if (sink_wants(sink, FIELD_SYMBOL) || sink_wants(sink, FIELD_PARENT) || wants_lines(sink))
+	if (sink_wants(sink, FIELD_SYMBOL) || sink_wants(sink, FIELD_PARENT) ||
+	    sink_wants(sink, FIELD_ADDRESS) || wants_dwarf(sink))
 		find_symbol(resolver, map, &place);
 	return frame_at(resolver, &place);
 }
@@ -331,6 +393,8 @@ void resolver_describe_objects(const struct resolver *resolver)
 void resolver_release(struct resolver *resolver)
 {
 	array_release(&resolver->frames);
+	array_release(&resolver->ends);
+	array_release(&resolver->inlined);
 	array_release(&resolver->uses);
 	dict_release(&resolver->places);
 	dict_release(&resolver->strings);

@@ -2,15 +2,17 @@
 #ifndef UTIL_INPUT_FORMAT_PERF_DATA_RESOLVER_H
 #define UTIL_INPUT_FORMAT_PERF_DATA_RESOLVER_H
 
+#include "util/code/places.h"
 #include "util/input/format/perf/data/machine.h"
 #include "util/input/format/perf/data/setup.h"
 #include "util/input/sink.h"
-#include "util/symbol/binary.h"
 
 struct dso_use {
 	bool searched, has_frames, warned_of_dwarf;
 	struct binary *binary;
 };
+
+typedef ARRAY(struct frame) call_stack;
 
 /* Set the first three, and zero the rest. */
 struct resolver {
@@ -18,7 +20,10 @@ struct resolver {
 	const struct setup *setup;
 	const struct machine *machine;
 
-	ARRAY(struct frame) frames; /* by id in `places` */
+	call_stack frames;
+	ARRAY(size_t)
+	ends; /* by id in `places`: where its frames end, and those of the next start */
+	place_list inlined;
 	struct dict places, strings;
 	ARRAY(struct dso_use) uses; /* by dso */
 	struct cached_address *cache;
@@ -30,6 +35,11 @@ uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, ui
 
 /* The frame of a sample that fell outside all code. */
 uint32_t resolver_unknown_frame(struct resolver *resolver, int mode);
+
+/* Adds the frame of this number; or several, if the inlined functions there are wanted. */
+void resolver_add_frames(const struct resolver *resolver, uint32_t id, call_stack *out);
+
+bool resolver_is_in_kernel(const struct resolver *resolver, uint32_t id);
 
 /* The ELF file at a thread's address, with the link-time address of that place; or NULL. */
 struct binary *resolver_binary(struct resolver *resolver, uint32_t thread, uint64_t address,

@@ -80,7 +80,7 @@ static void hand_over(struct tally *tally, struct cursor key, struct cost cost)
 	}
 	task_fields_set(&tally->fields, resolver->sink, &task);
 	for (tally->frames.nr = 0; key.rest.len;)
-		array_push(&tally->frames, resolver->frames.at[take_u32(&key)]);
+		resolver_add_frames(resolver, take_u32(&key), &tally->frames);
 	sink_add_stack(resolver->sink, metric, tally->frames.at, tally->frames.nr, cost);
 }
 

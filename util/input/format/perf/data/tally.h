@@ -25,7 +25,7 @@ struct tally {
 	ARRAY(struct latest_charge) latest; /* by frame */
 	ARRAY(size_t) metrics;		    /* by event */
 	ARRAY(char) key;
-	ARRAY(struct frame) frames;
+	call_stack frames;
 	struct task_fields fields;
 };
 
