@@ -149,8 +149,13 @@ static int write_one(const char *path, const struct task *task, const struct ans
 	/* A program that reads the rows of -q or -t gets only the tables that it knows of. */
 	if (ret == 0 && !args->metrics.nr && !args->quiet && !args->separator)
 		answer_add_run_tables(answer, &tables);
-	if (output_formats[format].is_data)
+	if (output_formats[format].is_data) {
 		options.pair = answer->pair;
+		options.netting = PARTS_APART;
+	}
+	/* A page can fold only what it holds, and Markdown puts its rows in another order. */
+	if (options.netting != PARTS_APART && format != FORMAT_TABLE)
+		options.netting = format == FORMAT_HTML ? PARTS_UNFOLDED : PARTS_FOLDED;
 	/* Only text for a terminal depends on the locale. */
 	options.style.ascii = args->ascii || (format == FORMAT_TABLE && options.style.ascii);
 	if (ret == 0) {

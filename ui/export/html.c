@@ -175,7 +175,8 @@ static void put_row(struct page *page, const struct view *view, const struct lin
 			markup_tone_class(cell.tone));
 		if (!isnan(rank))
 			fprintf(page->out, " data-rank=\"%.10g\"", fmax(fmin(rank, 1e300), -1e300));
-		if (column == view->tree_column && (line->depth || view->options->depth))
+		if (column == view->tree_column &&
+		    (line->depth || line->unfolded || view->options->depth))
 			fprintf(page->out, " style=\"padding-left:%.1fem\"",
 				INDENT_EM * (line->depth + 1.5));
 		putc('>', page->out);

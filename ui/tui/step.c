@@ -161,8 +161,11 @@ const slot_list *step_layout(struct step *step, int width)
 
 bool step_select_key(struct step *step, uint32_t key_id)
 {
+	const struct row *entry = table_find_entry(step->view.table, key_id);
+	const struct row *net = entry ? row_net(entry) : NULL;
+
 	array_for_each(line, view_lines(&step->view)) {
-		if (!line->depth && line->row->key_id == key_id) {
+		if (!line->depth && (line->row->key_id == key_id || line->row == net)) {
 			step->cursor = (size_t)(line - view_lines(&step->view)->at);
 			return true;
 		}

@@ -169,5 +169,5 @@ void adjust_zoom(struct view_options *options, const struct row *row, field_set 
 
 	for (size_t i = 0; i < key->nr; i++)
 		if (fields & FIELD_BIT(key->fields[i].id))
-			options->zoom[key->fields[i].id] = row->key[i];
+			options->zoom[key->fields[i].id] = row_key(row)[i];
 }

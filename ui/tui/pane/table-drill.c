@@ -60,7 +60,7 @@ static void break_down(struct browser *browser, const struct key_layout *key)
 	struct view_options options = next_options(step);
 
 	/* A caller's figures are part of its entry's, not its own. */
-	while (line->depth)
+	while (line->depth && !row_net(line->row))
 		line = view_parent(&step->view, line);
 	adjust_zoom(&options, line->row, ALL_FIELDS);
 	load_step(browser, key, options);
@@ -149,6 +149,8 @@ const char *drill_hint(const struct browser *browser)
 		return "zoom in";
 	if (step_line(step)->unfolded)
 		return "fold";
+	if (row_is_net(step_line(step)->row))
+		return "parts";
 	if (unfolds(step))
 		return relation_name(view_relation(&step->view));
 	return has_unused_keys(browser) ? "break down" : NULL;
