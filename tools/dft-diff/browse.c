@@ -26,25 +26,33 @@ static void forward_progress(void *context, const struct load_progress *progress
 	strbuf_release(&text);
 }
 
-/* The command line's question, by another key. */
-static int ask_again(void *context, const struct key_layout *key, enum needs needs,
+/* The command line's question, with some changes. */
+static int ask_again(void *context, const struct host_request *request,
 		     const struct progress_display *progress, struct answer *out, struct error *err)
 {
 	const struct browsing *browsing = context;
 	struct question question = browsing->task->question;
-	struct strbuf keys = { 0 };
+	struct strbuf keys = { 0 }, pair = { 0 };
 
-	key_layout_format(key, &keys);
-	question.keys = keys.at;
-	question.needs = needs;
+	if (request->key) {
+		key_layout_format(request->key, &keys);
+		question.keys = keys.at;
+	}
+	if (request->pair.chosen) {
+		strbuf_addf(&pair, "%zu,%zu", request->pair.base, request->pair.variant);
+		question.pair = pair.at;
+	}
+	question.needs = request->needs;
+	question.annotate = request->annotate;
+	question.causes = request->why ? CAUSES_WANTED : CAUSES_UNASKED;
 	question.by_stacks = false;
 	question.comparator = NULL;
-	question.causes = CAUSES_UNASKED;
 
 	int ret = engine_answer(browsing->engine, &question,
 				(struct watcher){ forward_progress, (void *)progress }, out, err);
 
 	strbuf_release(&keys);
+	strbuf_release(&pair);
 	return ret;
 }
 

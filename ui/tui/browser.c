@@ -80,6 +80,12 @@ void browser_close(struct browser *browser, const struct pane_type *type)
 	pane->opened = 0;
 }
 
+void browser_show_steps(struct browser *browser)
+{
+	while (!browser_front(browser)->type->starts_open)
+		browser_close(browser, browser_front(browser)->type);
+}
+
 static void refresh_panes(struct browser *browser)
 {
 	array_for_each(pane, &browser->panes)
@@ -97,6 +103,20 @@ void browser_show_table(struct browser *browser, struct table *table)
 {
 	step_show_table(browser_step(browser), table);
 	refresh_panes(browser);
+}
+
+bool browser_annotate(struct browser *browser, const char *function)
+{
+	struct error err;
+	struct step *step = step_annotate(browser_step(browser), function, browser->host,
+					  &browser->progress, &err);
+
+	strbuf_reset(&browser->failure);
+	if (step)
+		array_push(&browser->steps, step);
+	else
+		browser_fail(browser, &err);
+	return step;
 }
 
 void browser_explain_no_stacks(struct browser *browser)

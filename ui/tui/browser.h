@@ -70,10 +70,16 @@ static inline struct pane_cursor browser_cursor(const struct browser *browser)
 void browser_open(struct browser *browser, const struct pane_type *type);
 void browser_close(struct browser *browser, const struct pane_type *type);
 
+/* Closes the panes that hide the one that the browser started with. */
+void browser_show_steps(struct browser *browser);
+
 /* Follows a change of the current step's options. */
 void browser_rebuild(struct browser *browser);
 
 void browser_show_table(struct browser *browser, struct table *table);
+
+/* Adds a step with the lines of a function. False, after showing why, if there are none. */
+bool browser_annotate(struct browser *browser, const char *function);
 
 /* Says that no metric has call stacks, and how to get them. */
 void browser_explain_no_stacks(struct browser *browser);

@@ -11,6 +11,15 @@ struct progress_display {
 	void *context;
 };
 
+/* How a question differs from the one that the browser was opened with. */
+struct host_request {
+	const struct key_layout *key; /* NULL keeps it */
+	enum needs needs;
+	const char *annotate; /* a function whose lines are to be the rows; or NULL */
+	bool why;
+	struct pair_choice pair; /* for those two */
+};
+
 struct tui_host {
 	void *context;
 	field_set fields;	  /* that a key can have */
@@ -18,7 +27,7 @@ struct tui_host {
 	const char *stack_advice; /* a clause that follows "There are no call stacks;" */
 
 	/* Reads the runs again. `out` starts zeroed, and needs releasing even after an error. */
-	int (*load)(void *context, const struct key_layout *key, enum needs needs,
+	int (*load)(void *context, const struct host_request *request,
 		    const struct progress_display *progress, struct answer *out, struct error *err);
 
 	/* Saves the view as a report, and adds the name of the file to `path`. */

@@ -1,5 +1,6 @@
 #include "ui/tui/step.h"
 
+#include "ui/report/answer/gist.h"
 #include "ui/report/header.h"
 #include "ui/view/adjust.h"
 #include "ui/view/render.h"
@@ -50,6 +51,21 @@ static struct table *successor(const struct comparison *loaded, const struct tab
 	return NULL;
 }
 
+/* Takes over the answer and the options. NULL without a table. */
+static struct step *step_of(struct answer *loaded, struct table *table, struct view_options options)
+{
+	if (!table) {
+		answer_release(loaded);
+		free(loaded);
+		options_release(&options);
+		return NULL;
+	}
+	struct step *step = step_new(table, options);
+
+	step->loaded = loaded;
+	return step;
+}
+
 struct step *step_load(const struct step *from, const struct key_layout *key,
 		       struct view_options options, const struct tui_host *host,
 		       const struct progress_display *progress, field_set *empty_fields,
@@ -61,17 +77,58 @@ struct step *step_load(const struct step *from, const struct key_layout *key,
 			   (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_KEPT_STACKS);
 	struct table *table = NULL;
 
-	if (host->load(host->context, key, needs, progress, loaded, err) >= 0)
+	if (host->load(host->context, &(struct host_request){ key, needs }, progress, loaded,
+		       err) >= 0)
 		table = successor(&loaded->comparison, from->view.table, key, empty_fields, err);
-	if (!table) {
-		answer_release(loaded);
-		free(loaded);
-		options_release(&options);
-		return NULL;
-	}
-	struct step *step = step_new(table, options);
+	return step_of(loaded, table, options);
+}
 
-	step->loaded = loaded;
+struct pair_choice step_pair(const struct step *step)
+{
+	const side_choice *sides = &step->view.sides;
+
+	if (sides->nr < 2)
+		return (struct pair_choice){ 0 };
+	return (struct pair_choice){ true, sides->at[0],
+				     gist_of(step->view.table, &step->options).pair.variant };
+}
+
+static void select_largest_growth(struct step *step, struct pair_choice pair)
+{
+	const line_list *lines = view_lines(&step->view);
+	number most = 0;
+
+	array_for_each(line, lines) {
+		number growth = row_value(line->row, pair.variant, SCOPE_SELF) -
+				(pair.chosen ? row_value(line->row, pair.base, SCOPE_SELF) : 0);
+
+		if (growth > most) {
+			most = growth;
+			step->cursor = (size_t)(line - lines->at);
+		}
+	}
+}
+
+struct step *step_annotate(const struct step *from, const char *function,
+			   const struct tui_host *host, const struct progress_display *progress,
+			   struct error *err)
+{
+	struct host_request request = { .annotate = function, .pair = step_pair(from) };
+	struct view_options options = options_copy(&from->options);
+	struct answer *loaded = must_calloc(1, sizeof(*loaded));
+	struct table *table = NULL;
+
+	adjust_to_lines(&options, request.pair);
+	request.needs = options_needs(&options);
+	if (host->load(host->context, &request, progress, loaded, err) >= 0) {
+		table = comparison_find_table(&loaded->comparison, from->view.table->metric.name);
+		table = table && !table_is_of_runs(table) ? table : loaded->comparison.tables.at[0];
+	}
+
+	struct step *step = step_of(loaded, table, options);
+
+	if (step)
+		select_largest_growth(step, request.pair);
 	return step;
 }
 

@@ -31,6 +31,14 @@ struct step *step_load(const struct step *from, const struct key_layout *key,
 		       const struct progress_display *progress, field_set *empty_fields,
 		       struct error *err);
 
+/* A step whose rows are the lines of a function, at the one that grew most. NULL after an error. */
+struct step *step_annotate(const struct step *from, const char *function,
+			   const struct tui_host *host, const struct progress_display *progress,
+			   struct error *err);
+
+/* The two sides that its answer is about. None if it has only one. */
+struct pair_choice step_pair(const struct step *step);
+
 /* Follows a change of the options. The cursor stays on its row, if that is shown. */
 void step_rebuild(struct step *step);
 

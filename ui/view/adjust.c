@@ -171,3 +171,15 @@ void adjust_zoom(struct view_options *options, const struct row *row, field_set 
 		if (fields & FIELD_BIT(key->fields[i].id))
 			options->zoom[key->fields[i].id] = row_key(row)[i];
 }
+
+void adjust_to_lines(struct view_options *options, struct pair_choice pair)
+{
+	adjust_to_other_rows(options);
+	memset(options->zoom, 0, sizeof(options->zoom));
+	options->order = (struct column_choice){ 0 };
+	options->pair = pair;
+	options->scope = SCOPE_SELF;
+	options->only = ONLY_ALL;
+	options->top = 0;
+	options->reverse = options->paired_only = false;
+}

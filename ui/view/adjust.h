@@ -43,6 +43,9 @@ void adjust_to_table(struct view_options *options, const struct view *view,
 /* Drops what applies only to the present rows: their filter, folding and order by name. */
 void adjust_to_other_rows(struct view_options *options);
 
+/* The same for the lines of a function, which are shown all and in their own order. */
+void adjust_to_lines(struct view_options *options, struct pair_choice pair);
+
 /* Keeps only the entries that agree with `row`, which must outlive the options, in these fields. */
 void adjust_zoom(struct view_options *options, const struct row *row, field_set fields);
 

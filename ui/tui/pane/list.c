@@ -3,6 +3,7 @@
 #define PANES(_)       \
 	_(detail_pane) \
 	_(flame_pane)  \
+	_(why_pane)    \
 	_(table_pane)
 
 #define DECLARE(pane) extern const struct pane_type pane;

@@ -12,6 +12,7 @@ static const struct {
 	{ FIELD_FILE, "the file that the calls were on" },
 	{ FIELD_NAME, "the operation" },
 	{ FIELD_SYMBOL, "the function" },
+	{ FIELD_FUNCTION, "the innermost inlined function" },
 	{ FIELD_SRCLINE, "the source line, or the offset where there are no lines" },
 	{ FIELD_PARENT, "the direct caller" },
 	{ FIELD_HOST, "the machine" },
@@ -237,6 +238,24 @@ static void zoom_into_object(struct browser *browser)
 	}
 }
 
+static int function_field(const struct browser *browser)
+{
+	const struct key_layout *key = key_of(browser_step(browser));
+	int inlined = key_layout_find(key, FIELD_FUNCTION);
+
+	return inlined >= 0 ? inlined : key_layout_find(key, FIELD_SYMBOL);
+}
+
+static void annotate(struct browser *browser)
+{
+	const struct line *line = step_line(browser_step(browser));
+
+	if (line && function_field(browser) >= 0)
+		browser_annotate(browser, line->row->key[function_field(browser)]);
+	else
+		browser_say(browser, "These rows are not functions, so they have no source lines");
+}
+
 static void go_back(struct browser *browser)
 {
 	struct step *step = browser_step(browser);
@@ -256,6 +275,7 @@ static void go_back(struct browser *browser)
 const struct binding drill_keys[] = {
 	{ { K_ENTER }, "Enter", IN_FRONT, drill_in, "show the row's callers, or else what it is made of" },
 	{ { 'm' }, "m", IN_FRONT, choose_key, "break the row down by another key", "by key" },
+	{ { 'A' }, "A", IN_FRONT, annotate, "annotate: the function's source lines on both sides" },
 	{ { K_ESCAPE, K_BACKSPACE }, "Esc", IN_FRONT, go_back, "end a search or filter, or step back" },
 	{ { '+' }, "+", IN_FRONT, fold_toggle, "unfold or fold one level" },
 	{ { 'e' }, "e", IN_FRONT, fold_open_below, "unfold all below the row" },
