@@ -156,9 +156,10 @@ def test_wide_text_is_named(tmp_path, encoding):
     lambda line: STAMP + line,
     lambda line: b"bench\tRun it\t" + STAMP + line,
     lambda line: b"[2026-01-05T10:00:00.123Z] " + line,
+    lambda line: b"2026-01-05T10:00:00.123456Z 01O " + line,
     lambda line: b"\033[0m" + line,
     lambda line: STAMP + b"\033[1;32m" + line.replace(b" ", b"\033(B\033[m \033[K", 1),
-], ids=["github", "gh", "jenkins", "reset", "both"])
+], ids=["github", "gh", "jenkins", "gitlab", "reset", "both"])
 @pytest.mark.parametrize("name", TEXTS)
 def test_every_text_may_come_from_a_log(tmp_path, name, markup):
     expected = figures(write(tmp_path / "run", TEXTS[name]))

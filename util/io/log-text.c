@@ -41,6 +41,15 @@ static bool take_colour(struct span *text)
 	return true;
 }
 
+/* GitLab numbers the stream, says if it is stdout or stderr, and marks a line that goes on. */
+static void take_stream(struct span *line)
+{
+	struct span rest = *line;
+
+	if ((take(&rest, "99O") || take(&rest, "99E")) && (take(&rest, " ") || take(&rest, "+")))
+		*line = rest;
+}
+
 /* "2026-01-05T10:00:00.1234567Z ", which Jenkins puts in brackets. Each step may have a BOM. */
 static bool take_time(struct span *line)
 {
@@ -57,6 +66,7 @@ static bool take_time(struct span *line)
 	if (!take(&rest, has_brackets ? "Z]" : "Z") ||
 	    !(take(&rest, " ") || !rest.len || span_is(rest, "\r")))
 		return false;
+	take_stream(&rest);
 	*line = rest;
 	return true;
 }
