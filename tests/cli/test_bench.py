@@ -462,3 +462,9 @@ def test_a_query_sees_the_whole_name(save):
     path = save("BenchmarkA/n=1 9 10 ns/op\nBenchmarkA/n=2 9 30 ns/op\n")
     assert values(report("--report", "-s", "+args.n", "--query", "name ~ 'n=2'", path)) == {
         "BenchmarkA/2": 30}
+
+
+def test_perf_stat_on_arm_pairs_with_the_plain_event(save):
+    document = report(save("1000,,armv8_pmuv3_0/cycles/,9,100.00,,\n"),
+                      save("3000,,cycles,9,100.00,,\n", "other"))
+    assert [values(document, side=side) for side in (0, 1)] == [{"cycles": 1000}, {"cycles": 3000}]

@@ -45,6 +45,8 @@ FORMATS = {
     "exegesis": ("", POINT, "\n", "\n"),
     "google-benchmark": ('{"context": {"num_cpus": 2}, "benchmarks": [\n', bare(BENCHMARK), ",\n",
                          "\n]}\n"),
+    "google-benchmark-console": ("Benchmark    Time    CPU   Iterations\n",
+                                 "BM_NAME    @ ns    @ ns    9", "\n", "\n"),
     "hyperfine": ('{"results": [\n', bare({"command": "NAME", "mean": "@", "times": ["@"]}), ",\n",
                   "\n]}\n"),
 }
@@ -71,6 +73,6 @@ def test_every_record_is_read_or_counted(tmp_path, name, seed):
     document = report("--report", "--input-format", name, write(tmp_path / "run", text))
     read = {int(re.search(r"R(\d+)x", key)[1]) for key in rows(document)}
     skipped = re.search(r"(\d+) unusable line", " ".join(document["warnings"]))
-    assert read >= {index for index, figure in enumerate(figures) if figure.isdigit()}
+    assert read == {index for index, figure in enumerate(figures) if figure.isdigit()}
     uncounted = len(figures) - len(read) - (int(skipped[1]) if skipped else 0)
     assert uncounted == 0, [figure for index, figure in enumerate(figures) if index not in read]

@@ -44,6 +44,7 @@ struct script {
 	bool in_sample;
 	struct strbuf line;
 	struct script_header header;
+	uint64_t place; /* the number of its line */
 	ARRAY(struct step) steps;
 	ARRAY(struct frame) frames;
 };
@@ -191,6 +192,11 @@ static void end_sample(struct script *script)
 		script->counts.rejected++;
 		return;
 	}
+	if (!script_events_fit(&script->events, header)) {
+		sink_skip_line(script->sink, script->place,
+			       "only some samples of its event have a period");
+		return;
+	}
 	script->counts.kept++;
 	script->counts.with_chain += script->steps.nr > 0;
 	if (!script->steps.nr)
@@ -207,13 +213,14 @@ static void end_sample(struct script *script)
 		       (struct cost){ weight, 1 });
 }
 
-static int start_sample(struct script *script, struct span line, struct error *err)
+static int start_sample(struct script *script, struct span line, uint64_t place, struct error *err)
 {
 	const struct script_header *header = &script->header;
 	const struct sink *sink = script->sink;
 	const char *lacking = NULL;
 
 	end_sample(script);
+	script->place = place;
 	strbuf_reset(&script->line);
 	strbuf_add(&script->line, line);
 	script_parse_header(strbuf_span(&script->line), &script->header);
@@ -291,7 +298,7 @@ static int read_line(struct script *script, const struct source *source, struct 
 		script->in_sample &= script->steps.nr || script->header.rest.len;
 		sink_skip_line(script->sink, source->line, "the line is cut short");
 	} else if (line.at[0] != '\t' && script_parse_header(text, &header)) {
-		return start_sample(script, text, err);
+		return start_sample(script, text, source->line, err);
 	} else if (script->in_sample && script_parse_frame(text, &frame)) {
 		add_step(script, &frame);
 		return check_stack_depth(script->steps.nr, err);

@@ -4,7 +4,7 @@
 
 struct script_event {
 	size_t metric;
-	bool is_clock, prints_frequency;
+	bool is_clock, has_periods, prints_frequency;
 
 	uint64_t first_period, last_time;
 	uint64_t nr_samples;
@@ -44,11 +44,19 @@ static void add_event(struct script_events *events, struct sink *sink,
 	event_meaning(&meaning, sample->event, NULL);
 	event->is_clock = event_is_clock(strbuf_str(&meaning));
 	event->prints_frequency = dict_find(&events->without_periods, sample->event) != NO_ID;
+	event->has_periods = sample->has_period;
 	event->first_period = sample->period;
 	event->metric = sampled_add_metric(sink, sample->event, NULL,
 					   sample->has_period &&
 						   (event->is_clock || !event->prints_frequency));
 	strbuf_release(&meaning);
+}
+
+bool script_events_fit(const struct script_events *events, const struct script_header *sample)
+{
+	uint32_t id = dict_find(&events->names, sample->event);
+
+	return id == NO_ID || events->list.at[id].has_periods == sample->has_period;
 }
 
 /* The samples of other threads can only shorten the gap. */

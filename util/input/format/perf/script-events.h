@@ -20,6 +20,9 @@ struct script_events {
 /* Takes what follows "# event :" in the text's header. */
 void script_events_describe(struct script_events *events, struct span description);
 
+/* Does it have a period if, and only if, its event's earlier samples had? Else units would mix. */
+bool script_events_fit(const struct script_events *events, const struct script_header *sample);
+
 /* Sets the metric of a sample, which is added if it is new, and returns the sample's weight. */
 uint64_t script_events_weigh(struct script_events *events, struct sink *sink,
 			     const struct script_header *sample, size_t *metric);
