@@ -219,3 +219,24 @@ def test_spans_around_the_recording_are_no_rows():
     data = text(span("add", 1100, 100), span("mine", 1, 2, cat="Trace"),
                 span("__cupti_profiler__ (-1)", 1000, 900, cat="Trace", pid="Spans"))
     assert microseconds(data) == {"add": 100, "mine": 2}
+
+
+def test_another_gpu_or_world_size_is_a_warning(tmp_path):
+    def rank(gpu, size):
+        return write(tmp_path / f"{gpu}-{size}.json", text(
+            span("k", 0, 10), deviceProperties=[{"id": 0, "name": gpu}] * 9000,
+            distributedInfo={"rank": 0, "world_size": size}))
+
+    assert report(rank("A100", 8), rank("A100", 8))["warnings"] == []
+    document = report(rank("A100", 8), rank("V100", 2))
+    gpus, sizes = document["warnings"]
+    assert "has A100" in gpus and "has V100" in gpus
+    assert "has world size 8" in sizes and "has world size 2" in sizes
+    assert [side["meta"]["world_size"] for side in document["sides"]] == ["8", "2"]
+
+
+@pytest.mark.parametrize("devices", ["[]", "null", '[{"name": , "id" 0}]', "[7]", '[{"id": 0}]'])
+def test_a_flawed_list_of_devices_costs_no_events(devices):
+    data = text(span("k", 0, 10), deviceProperties="@").replace('"@"', devices)
+    document = read(data, "--strict", "--input-format", "chrome")
+    assert values(document) == {"k": 10000} and "gpu" not in document["sides"][0]["meta"]

@@ -192,7 +192,7 @@ def test_cut_damaged_and_newer_files(tmp_path):
         flipped = whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1:]
         error("--report", write(tmp_path / "s", flipped))
     error("--report", write(tmp_path / "s", whole + whole))
-    assert "version 2" in error("--report", write(tmp_path / "s", whole[:8] + b"\2" + whole[9:]))
+    assert "version 3" in error("--report", write(tmp_path / "s", whole[:8] + b"\3" + whole[9:]))
 
 
 def test_a_wrong_body_with_a_right_checksum(tmp_path):
@@ -219,6 +219,27 @@ def test_version_1_is_read_for_ever():
         assert values(document, field=field)["POSIX/read"] == pytest.approx(expected, rel=1e-5)
     assert values(document, field="p50")["POSIX/read"] == pytest.approx(20000, rel=0.01)
     assert values(report("--report", "--children", VERSION_1), "self")["app/step"] == 100000
+
+
+def test_events_that_0_2_0_named_otherwise_pair_with_a_fresh_reading():
+    """Release 0.2.0 made the summary from the text, and took the waits for a count."""
+    stored, text = DATA / "summary" / "events-0.2.0.dfts", DATA / "summary" / "events.txt"
+    document = report("--metric", "all", stored, text)
+    assert [(table["unit"], table["totals"]) for table in document["tables"]] == [
+        *(("count", [period, period]) for period in (100, 200, 300, 400, 500)), ("ns", [600, 600])]
+    assert not [text for text in document["warnings"] if "not recorded" in text]
+
+
+def test_a_summary_has_the_oldest_version_that_holds_it(tmp_path):
+    def version(path):
+        return summarize(tmp_path / "s.dfts", path).read_bytes()[8]
+
+    nested = [call("f", 9, cat="app"), call("f", 5, cat="app", ts=1)]
+    assert version(trace(tmp_path / "recursive.pfw", *nested)) == 1
+    assert version(DATA / "summary" / "events.txt") == 2
+    assert version(write(tmp_path / "gpu.json", json.dumps(
+        {"deviceProperties": [{"name": "A100"}], "traceEvents": nested}))) == 2
+    assert report("--report", tmp_path / "s.dfts")["sides"][0]["meta"]["gpu"] == "A100"
 
 
 def test_only_a_summary_is_replaced(tmp_path):

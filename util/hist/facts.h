@@ -18,6 +18,8 @@ enum fact_id {
 	FACT_THREAD, /* these three are gathered only for a comparison tree */
 	FACT_FILE,
 	FACT_PROCESS_FILE,
+	FACT_GPU_MODEL, /* summaries of version 1 know only the facts before this */
+	FACT_WORLD_SIZE,
 	NR_FACTS,
 };
 

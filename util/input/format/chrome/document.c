@@ -142,6 +142,7 @@ static int set_field(struct document *document, int field, struct json_value val
 
 enum member {
 	MEMBER_EVENTS,
+	MEMBER_DEVICES,
 	MEMBER_DISTRIBUTED,
 	MEMBER_HOST,
 	MEMBER_EPOCH_NS,
@@ -154,7 +155,7 @@ static enum member member_named(struct span name)
 	static const char *const names[] = {
 		[MEMBER_EVENTS] = EVENTS_MEMBER,       [MEMBER_DISTRIBUTED] = "distributedInfo",
 		[MEMBER_HOST] = "host_name",	       [MEMBER_EPOCH_NS] = "baseTimeNanoseconds",
-		[MEMBER_EPOCH_US] = "beginningOfTime",
+		[MEMBER_EPOCH_US] = "beginningOfTime", [MEMBER_DEVICES] = "deviceProperties",
 	};
 	enum member member = 0;
 
@@ -163,18 +164,48 @@ static enum member member_named(struct span name)
 	return member;
 }
 
+static void note_fact(struct document *document, enum fact_id fact, struct json_value value)
+{
+	struct strbuf scratch = { 0 };
+
+	if (json_is_given(value))
+		facts_add(&document->sink->hist->facts, fact, json_text(value, &scratch));
+	strbuf_release(&scratch);
+}
+
 static int note_member(struct document *document, enum member member, struct json_value value,
 		       struct error *err)
 {
 	number epoch;
 
-	if (member == MEMBER_DISTRIBUTED)
+	if (member == MEMBER_DISTRIBUTED) {
+		note_fact(document, FACT_WORLD_SIZE, json_find(value, span_of("world_size")));
 		return set_field(document, FIELD_RANK, json_find(value, span_of("rank")), err);
+	}
 	if (member == MEMBER_HOST)
 		return set_field(document, FIELD_HOST, value, err);
 	if (json_number(value, &epoch))
 		document->epoch = member == MEMBER_EPOCH_US ? epoch * 1000 : epoch;
 	return 0;
+}
+
+/* Only the first is looked at. The list may be long, and a flaw in it must not cost the events. */
+static int read_devices(struct document *document, struct error *err)
+{
+	struct source *source = document->source;
+	int ret = skip_any(source, WHITE_SPACE, err);
+
+	while (ret > 0 && source->window.at[0] == '[') {
+		struct json json = json_scan(span_skip(source->window, 1));
+		struct json_value first = json_read_value(&json);
+
+		if (json.state != JSON_INCOMPLETE) {
+			note_fact(document, FACT_GPU_MODEL, json_find(first, span_of("name")));
+			break;
+		}
+		ret = source_more(source, err);
+	}
+	return ret > 0 ? skip_value(source, err) : ret;
 }
 
 static int enter_events(struct document *document, struct error *err)
@@ -201,7 +232,7 @@ static int read_member(struct document *document, struct error *err)
 	bool found = json_next_member(&json, &name);
 	enum member member = member_named(name);
 
-	if (member != MEMBER_EVENTS && member != MEMBER_OTHER)
+	if (member != MEMBER_EVENTS && member != MEMBER_DEVICES && member != MEMBER_OTHER)
 		value = json_read_value(&json);
 	if (json.state == JSON_INCOMPLETE)
 		return source_more(source, err);
@@ -217,6 +248,8 @@ static int read_member(struct document *document, struct error *err)
 	}
 	if (member == MEMBER_EVENTS)
 		return enter_events(document, err);
+	if (member == MEMBER_DEVICES)
+		return read_devices(document, err);
 	if (member == MEMBER_OTHER)
 		return skip_value(source, err);
 	return note_member(document, member, value, err) < 0 ? -1 : 1;

@@ -185,6 +185,18 @@ static struct span without_modifiers(const char *meaning)
 	return (struct span){ meaning, strcspn(meaning, ":#") };
 }
 
+void event_renew_meaning(struct strbuf *out, const char *stored)
+{
+	struct span event = without_modifiers(stored), terms = event, pmu;
+	const char *modifiers = span_end(event);
+
+	span_next(&terms, '/', &pmu);
+	if (terms.len && !goes_without_saying(pmu, terms))
+		strbuf_addf(out, "%.*s/", SPAN_ARGS(pmu));
+	strbuf_add(out, usual_name(terms.len ? terms : event));
+	strbuf_add(out, (struct span){ modifiers, strcspn(modifiers, "#") });
+}
+
 bool event_is_clock(const char *meaning)
 {
 	return is_one_of(without_modifiers(meaning), "cpu-clock,task-clock");

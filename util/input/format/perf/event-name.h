@@ -16,6 +16,9 @@ void event_name_from_attr(struct strbuf *out, const struct perf_event_attr *attr
  */
 void event_meaning(struct strbuf *out, struct span name, const struct perf_event_attr *attr);
 
+/* Adds today's form of a meaning that an earlier release stored, without any "#2". */
+void event_renew_meaning(struct strbuf *out, const char *stored);
+
 /* The unit of the periods of an event with this meaning. */
 const char *event_unit(const char *meaning);
 

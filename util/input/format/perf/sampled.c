@@ -5,6 +5,7 @@
 #include <ctype.h>
 
 #define MANY_BROKEN_PERCENT 10
+#define WITHOUT_PERIODS "samples"
 
 static void set_number(struct task_fields *fields, struct sink *sink, int field, uint32_t value)
 {
@@ -43,34 +44,55 @@ static bool is_copy_of(const char *known, const struct strbuf *text)
 	       (!known[text->len] || known[text->len] == '#');
 }
 
+/* The meaning decides what the metric counts, and gets a number if an earlier event has it. */
+static size_t add_event(struct hist *hist, const char *name, struct strbuf *meaning,
+			bool has_periods)
+{
+	struct metric metric = {
+		.name = name,
+		.unit = has_periods ? event_unit(strbuf_str(meaning)) : WITHOUT_PERIODS,
+		.kind = METRIC_ADDITIVE,
+		.records = event_is_bpf_wait(strbuf_str(meaning)) ? RECORD_WAIT : RECORD_SAMPLE,
+	};
+	size_t nr_meant = 0;
+
+	array_for_each(series, &hist->series)
+		nr_meant += is_copy_of(metric_meaning(&series->metric), meaning);
+	if (nr_meant)
+		strbuf_addf(meaning, "#%zu", nr_meant + 1);
+	metric.meaning = strbuf_str(meaning);
+	return hist_add_metric(hist, &metric);
+}
+
 size_t sampled_add_metric(struct sink *sink, struct span name, const struct perf_event_attr *attr,
 			  bool has_periods)
 {
-	struct metric metric = { .kind = METRIC_ADDITIVE, .records = RECORD_SAMPLE };
 	struct strbuf shown = { 0 }, meaning = { 0 };
-	size_t nr_named = 0, nr_meant = 0;
+	size_t nr_named = 0;
 
 	strbuf_add(&shown, name);
 	if (!name.len && attr)
 		event_name_from_attr(&shown, attr);
 	event_meaning(&meaning, strbuf_span(&shown), attr);
-	if (event_is_bpf_wait(strbuf_str(&meaning)))
-		metric.records = RECORD_WAIT;
-	metric.unit = has_periods ? event_unit(strbuf_str(&meaning)) : "samples";
-
-	array_for_each(series, &sink->hist->series) {
+	array_for_each(series, &sink->hist->series)
 		nr_named += is_copy_of(series->metric.name, &shown);
-		nr_meant += is_copy_of(metric_meaning(&series->metric), &meaning);
-	}
 	if (nr_named)
 		strbuf_addf(&shown, "#%zu", nr_named + 1);
-	if (nr_meant)
-		strbuf_addf(&meaning, "#%zu", nr_meant + 1);
-	metric.name = strbuf_str(&shown);
-	metric.meaning = strbuf_str(&meaning);
-	size_t index = hist_add_metric(sink->hist, &metric);
+	size_t index = add_event(sink->hist, strbuf_str(&shown), &meaning, has_periods);
 
 	strbuf_release(&shown);
+	strbuf_release(&meaning);
+	return index;
+}
+
+size_t sampled_restore_metric(struct sink *sink, const struct metric *stored)
+{
+	struct strbuf meaning = { 0 };
+
+	event_renew_meaning(&meaning, metric_meaning(stored));
+	size_t index = add_event(sink->hist, stored->name, &meaning,
+				 strcmp(stored->unit, WITHOUT_PERIODS) != 0);
+
 	strbuf_release(&meaning);
 	return index;
 }

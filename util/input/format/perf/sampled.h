@@ -36,6 +36,9 @@ void task_fields_release(struct task_fields *fields);
 size_t sampled_add_metric(struct sink *sink, struct span name, const struct perf_event_attr *attr,
 			  bool has_periods);
 
+/* The same for an event in a summary, which an earlier release may have understood less well. */
+size_t sampled_restore_metric(struct sink *sink, const struct metric *stored);
+
 static inline bool sampled_wants_callers(const struct sink *sink)
 {
 	return sink->request->stacks || sink_wants(sink, FIELD_PARENT);

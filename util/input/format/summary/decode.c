@@ -144,7 +144,7 @@ static void take_fact(struct cursor *in, struct hist *hist)
 
 	while (id < NR_FACTS && !span_is(name, fact_types[id].name))
 		id++;
-	if (wire_expect(in, id < NR_FACTS))
+	if (id < NR_FACTS) /* a later release may know more */
 		facts_add(&hist->facts, (enum fact_id)id, value);
 }
 

@@ -4,7 +4,8 @@
 
 _Static_assert(METRIC_OVERLAPPING == 1 && METRIC_LEVEL == 2 && HIGHER_IS_BETTER == 1 &&
 		       NO_DIRECTION == 2 && RECORD_SAMPLE == 1 && RECORD_CALL == 2 &&
-		       RECORD_RUN == 3 && METRIC_SECONDARY == 1 && METRIC_AUXILIARY == 2,
+		       RECORD_RUN == 3 && RECORD_WAIT == 4 && METRIC_SECONDARY == 1 &&
+		       METRIC_AUXILIARY == 2,
 	       "summaries store these values");
 
 static void put_accum(struct strbuf *out, const struct accum *accum)
@@ -103,10 +104,29 @@ static void put_remarks(struct strbuf *out, const struct profile *profile)
 	wire_put_string(out, profile->damage.first);
 }
 
-void body_encode(struct strbuf *out, const struct profile *profile)
+static const struct hist *only_hist(const struct profile *profile)
 {
 	static const struct hist empty;
-	const struct hist *hist = profile->parts.nr ? &profile->parts.at[0]->hist : &empty;
+
+	return profile->parts.nr ? &profile->parts.at[0]->hist : &empty;
+}
+
+uint64_t body_version(const struct profile *profile)
+{
+	const struct hist *hist = only_hist(profile);
+
+	array_for_each(series, &hist->series)
+		if (series->metric.records == RECORD_WAIT)
+			return 2;
+	for (enum fact_id id = FACT_GPU_MODEL; id < NR_FACTS; id++)
+		if (facts_known(&hist->facts, id))
+			return 2;
+	return 1;
+}
+
+void body_encode(struct strbuf *out, const struct profile *profile)
+{
+	const struct hist *hist = only_hist(profile);
 
 	put_keys(out, hist);
 	put_stacks(out, &hist->stacks);

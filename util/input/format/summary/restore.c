@@ -1,6 +1,7 @@
 #include "util/input/format/summary/restore.h"
 
 #include "util/base/alloc.h"
+#include "util/input/format/perf/sampled.h"
 
 struct restorer {
 	struct sink *sink;
@@ -113,7 +114,9 @@ static void restore_stacks(struct restorer *restorer)
 static void restore_series(const struct restorer *restorer, const struct series *series)
 {
 	struct hist *hist = restorer->sink->hist;
-	size_t metric = hist_add_metric(hist, &series->metric);
+	size_t metric = series->metric.records == RECORD_SAMPLE
+				? sampled_restore_metric(restorer->sink, &series->metric)
+				: hist_add_metric(hist, &series->metric);
 
 	for (uint32_t key = 0; key < series->by_key.nr; key++) {
 		const struct accum *accum = &series->by_key.at[key];

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
-#define FORMAT_VERSION 1
+#define NEWEST_VERSION 2
 #define DEFLATE_BEST_RATIO 1032
 #define DAMAGED "the summary is cut short or damaged; copy it or make it again"
 
@@ -44,18 +44,23 @@ void summary_list_keys(const struct summary_header *header, struct strbuf *out)
 		strbuf_addf(out, "%s%s", i ? "," : "", header->key.fields[i].name);
 }
 
-void summary_put_header(struct strbuf *out, const struct summary_header *header)
+static void put_header(struct strbuf *out, const struct summary_header *header, uint64_t version)
 {
 	struct strbuf keys = { 0 };
 
 	summary_list_keys(header, &keys);
 	strbuf_addstr(out, SUMMARY_MAGIC);
-	wire_put_word(out, FORMAT_VERSION);
+	wire_put_word(out, version);
 	wire_put_string(out, header->origin->name);
 	wire_put_text(out, strbuf_span(&keys));
 	wire_put_string(out, header->unit);
 	wire_put_word(out, header->stacks);
 	strbuf_release(&keys);
+}
+
+void summary_put_header(struct strbuf *out, const struct summary_header *header)
+{
+	put_header(out, header, NEWEST_VERSION);
 }
 
 int summary_take_header(struct summary_header *header, struct cursor *in, struct error *err)
@@ -64,11 +69,11 @@ int summary_take_header(struct summary_header *header, struct cursor *in, struct
 		return error_set(err, "it does not start as a summary does");
 	uint64_t version = wire_word(in);
 
-	if (version > FORMAT_VERSION)
+	if (version > NEWEST_VERSION)
 		return error_set(err,
 				 "the summary has format version %ju, and this program reads up "
 				 "to %d; use a newer dft-diff",
-				 (uintmax_t)version, FORMAT_VERSION);
+				 (uintmax_t)version, NEWEST_VERSION);
 	*header = (struct summary_header){ .origin = find_origin(wire_text(in).at) };
 	struct span keys = wire_text(in), unit = wire_text(in);
 
@@ -105,7 +110,7 @@ void summary_encode(struct strbuf *out, const struct summary_header *header,
 	struct strbuf body = { 0 };
 
 	body_encode(&body, profile);
-	summary_put_header(out, header);
+	put_header(out, header, body_version(profile));
 	summary_put_body(out, strbuf_span(&body));
 	strbuf_release(&body);
 }
