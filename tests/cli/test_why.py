@@ -7,6 +7,7 @@ from perf_file import (BUILD_IDS, CALLCHAIN, IN_USER, build_ids, chain, event, m
                        sample)
 from product import IOWORK, error, report, run, sides, write
 from recording import build_id, compile_program, tool
+from terminal import Terminal
 
 MS = 10**6
 BASE, LIBC = 0x400000, 0x7000000
@@ -164,7 +165,7 @@ def test_an_inlined_function_is_named_itself(tmp_path):
 
 
 def test_a_changed_line_answers_for_a_harmless_edit_below_it(tmp_path):
-    edits = [("parse(text); /*", "parse(text), parse(text); /*"), ("+= *text;", "+= *text + 55;")]
+    edits = [("parse(text); /*", "parse(text), parse(text); /*"), ("assert(text)", "assert(*text)")]
     found = causes(*compared(tmp_path, edits, {"calls serve;calls parse;parse": 40,
                                                "calls serve;calls parse;weigh": 40}))
     assert [cause["function"] for cause in found] == ["serve"]
@@ -206,3 +207,18 @@ def test_what_it_cannot_do(strlen):
     assert "--why compares two sides" in error("--why", "--report", strlen[0])
     assert "only as text" in error("--why", "--format", "csv", *strlen)
     assert "--why needs profiles" in error("--why", *IOWORK)
+
+
+def test_three_keys_lead_from_the_table_to_the_line(strlen, tmp_path):
+    terminal = Terminal(tmp_path)
+    try:
+        assert "y why" in terminal.browse(*strlen)
+        terminal.press("y", r"^1\. parse +new/app\.c:29", "cause 1 of 1")
+        terminal.press("Enter", r"strlen\(text\)", "row [1-9]", without="cause 1 of")
+        terminal.press("v", r"(?s)strlen.*─.*strlen")
+        terminal.press("v Escape", "libc.so.6", without="strlen\\(")
+        terminal.press("/ p r o b e Enter A", r"while \(n--\)")
+        terminal.quit_browser()
+        terminal.wait("status 0")
+    finally:
+        terminal.close()

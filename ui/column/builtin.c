@@ -499,6 +499,7 @@ const struct column_type builtin_columns[] = {
 	},
 	{
 		.name = "recursive",
+		.is_picture = true,
 		.header = "Note",
 		.help = "marks a duration that counts the same time more than once",
 		.arity = FOR_BASELINE,

@@ -191,6 +191,6 @@ int tabulate_with_renames(struct comparison *comparison, const struct comparison
 		free(warnings->at[--warnings->nr]);
 	comparison_clear(comparison);
 	ret = comparison_tabulate(comparison, &again, err);
-	rename_list_release(&again.pairing.renames);
+	comparison->renames = again.pairing.renames;
 	return ret;
 }

@@ -84,6 +84,7 @@ void comparison_release(struct comparison *comparison)
 	key_set_release(&comparison->run_keys);
 	side_list_release(&comparison->sides);
 	causes_release(&comparison->causes);
+	rename_list_release(&comparison->renames);
 	strlist_release(&comparison->warnings);
 	strlist_release(&comparison->notices);
 }

@@ -3,8 +3,9 @@
 #define UTIL_COMPARE_COMPARISON_H
 
 #include "util/compare/call-tree.h"
-#include "util/hist/side.h"
 #include "util/compare/causes.h"
+#include "util/hist/side.h"
+#include "util/pair/pairing.h"
 
 /* With fewer runs a side, no change is called worse or better. */
 #define RUNS_FOR_A_VERDICT 3
@@ -37,6 +38,7 @@ struct comparison {
 	table_list tables;
 	ARRAY(struct family) families;
 	struct verdict_rules rules;
+	rename_list renames; /* that the code or the stacks showed */
 	struct causes causes;
 	strlist warnings; /* reasons to doubt the figures */
 	strlist notices;  /* other things that the user should know */

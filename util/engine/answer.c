@@ -8,7 +8,8 @@ static int refuse_metric(const struct comparison *comparison, const char *name, 
 	struct strbuf names = { 0 };
 
 	array_for_each(table, &comparison->tables)
-		strbuf_add_item(&names, (*table)->metric.name);
+		if (strcmp((*table)->metric.name, METRIC_RECURSIVE) != 0)
+			strbuf_add_item(&names, (*table)->metric.name);
 	error_format(err, "--metric: the sides have no '%s' to compare; choose from: %s, all", name,
 		     strbuf_str(&names));
 	strbuf_release(&names);

@@ -1,4 +1,4 @@
-/* Counts made-up words, except for stop words. -DNEW brings in a regression. */
+/* Counts made-up words, except for stop words. One line is a regression. */
 #include <stdio.h>
 
 #define NR_STOP_WORDS 4
@@ -18,9 +18,7 @@ static unsigned hash(const char *word)
 static int is_stop_word(unsigned word_hash)
 {
 	for (int i = 0; i < NR_STOP_WORDS; i++) {
-#ifdef NEW
-		stop_hashes[i] = hash(stop_words[i]);
-#endif
+		stop_hashes[i] = hash(stop_words[i]); /* ADDED */
 		if (stop_hashes[i] == word_hash)
 			return 1;
 	}

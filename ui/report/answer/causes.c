@@ -159,22 +159,25 @@ static void add_sentence(const char *sentence, headline_list *out)
 	headline_add(out, NULL, &text, TONE_PLAIN);
 }
 
-void causes_preface(const struct causes *causes, const struct style *style, int width,
-		    headline_list *out)
+static bool leads_with_a_cause(const struct causes *causes)
+{
+	return causes->list.nr && !causes->list.at[0].is_guess;
+}
+
+static void add_unchanged(const struct causes *causes, const struct style *style, int width,
+			  headline_list *out)
 {
 	struct strbuf text = { 0 };
 	bool has_guess = false;
 
 	array_for_each(cause, &causes->list)
 		has_guess |= cause->is_guess;
-	if (!causes->got_slower)
-		add_sentence("No cause: nothing got slower by enough to stand out from the noise.",
-			     out);
 	if (causes->unchanged.nr) {
 		add_sentence(
-			causes->knows_code
-				? "Time went to code that did not change:"
-				: "Without the binaries, no edit can be named. The time went to:",
+			!causes->knows_code
+				? "Without the binaries, no edit can be named. The time went to:"
+			: leads_with_a_cause(causes) ? "Time also went to code that did not change:"
+						     : "Time went to code that did not change:",
 			out);
 		strbuf_addstr(&text, INDENT);
 		add_spending(&text, causes, &causes->unchanged, NULL, style, width);
@@ -184,20 +187,38 @@ void causes_preface(const struct causes *causes, const struct style *style, int 
 		add_sentence("An edit can slow other code through its data. A guess is an edit "
 			     "near that code.",
 			     out);
-	else if (causes->got_slower && causes->knows_code && !causes->list.nr)
-		add_sentence("No changed function is near it, so look at the input, the settings "
-			     "or the machine.",
-			     out);
 }
 
-void causes_advice(const struct causes *causes, headline_list *out)
+void causes_preface(const struct causes *causes, const struct style *style, int width,
+		    headline_list *out)
+{
+	if (!causes->got_slower)
+		add_sentence("No cause: nothing got slower by enough to stand out from the noise.",
+			     out);
+	else if (!leads_with_a_cause(causes))
+		add_unchanged(causes, style, width, out);
+	if (causes->got_slower && causes->knows_code && !causes->list.nr)
+		add_sentence(
+			"No edit is near it, so look at the input, the settings or the machine.",
+			out);
+}
+
+void causes_closing(const struct causes *causes, const struct style *style, int width,
+		    headline_list *out)
 {
 	struct strbuf text = { 0 };
+	size_t start = out->nr;
+
+	add_sentence("", out);
+	if (leads_with_a_cause(causes))
+		add_unchanged(causes, style, width, out);
 
 	array_for_each(clause, &causes->advice) {
 		strbuf_addf(&text, "%c%s.", toupper((unsigned char)**clause), *clause + 1);
 		headline_add(out, NULL, &text, TONE_DIM);
 	}
+	if (out->nr == start + 1)
+		free(out->at[--out->nr].text);
 }
 
 void causes_lines(const struct causes *causes, const struct style *style, int width,
@@ -211,7 +232,5 @@ void causes_lines(const struct causes *causes, const struct style *style, int wi
 			add_sentence("", out);
 		cause_lines(causes, cause, style, width, out);
 	}
-	if (causes->advice.nr)
-		add_sentence("", out);
-	causes_advice(causes, out);
+	causes_closing(causes, style, width, out);
 }

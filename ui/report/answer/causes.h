@@ -20,8 +20,9 @@ void cause_lines(const struct causes *causes, const struct cause *cause, const s
 void causes_preface(const struct causes *causes, const struct style *style, int width,
 		    headline_list *out);
 
-/* Adds what goes after it. */
-void causes_advice(const struct causes *causes, headline_list *out);
+/* Adds what goes after it, if anything, behind an empty line. */
+void causes_closing(const struct causes *causes, const struct style *style, int width,
+		    headline_list *out);
 
 /* Adds all of those. */
 void causes_lines(const struct causes *causes, const struct style *style, int width,

@@ -69,16 +69,15 @@ static void draw(struct browser *browser, struct canvas *canvas)
 	size_t start = 0, end = 1;
 
 	causes_preface(causes, style, canvas->width, &lines);
-	for (size_t i = 0; i <= causes->list.nr; i++) {
-		headline_wrap(&lines, canvas->width);
-		end = i == state->selected + 1 ? lines.nr : end;
+	headline_wrap(&lines, canvas->width);
+	for (size_t i = 0; i < causes->list.nr; i++) {
 		headline_add(&lines, NULL, &(struct strbuf){ 0 }, TONE_PLAIN);
-		if (i == causes->list.nr)
-			break;
 		start = i == state->selected ? lines.nr : start;
 		cause_lines(causes, &causes->list.at[i], style, canvas->width, &lines);
+		headline_wrap(&lines, canvas->width);
+		end = i == state->selected ? lines.nr : end;
 	}
-	causes_advice(causes, &lines);
+	causes_closing(causes, style, canvas->width, &lines);
 	headline_wrap(&lines, canvas->width);
 
 	state->first_line =

@@ -7,6 +7,7 @@
 #define CALLS_THE_LEAF 0.9 /* from a changed line, though the stack lacks its frame */
 #define ON_THE_STACK 0.8
 #define CALLS_OUT 0.65 /* likewise, but some other foreign function */
+#define LEAST_CLAIM 0.4
 #define KEPT_BY_A_CALL 0.75
 #define KEPT_BY_A_CALL_FROM_THE_LINE 0.99
 
@@ -23,20 +24,30 @@ static struct claim better(struct claim inner, struct claim outer)
 }
 
 /* A changed line answers for all that it calls. Any other line answers less with each call. */
-static struct claim inherit(const struct samples *samples, struct claim claim, struct source_frame callee)
+static struct claim inherit(const struct samples *samples, struct claim claim,
+			    struct source_frame callee)
 {
 	if (claim.node != NO_ID && !callee.is_foreign)
-		claim.strength *= samples_frame(samples, claim.node).changed_line ? KEPT_BY_A_CALL_FROM_THE_LINE : KEPT_BY_A_CALL;
+		claim.strength *= samples_frame(samples, claim.node).changed_line
+					  ? KEPT_BY_A_CALL_FROM_THE_LINE
+					  : KEPT_BY_A_CALL;
 	return claim;
 }
 
-static struct claim own_claim(const struct program *program, struct source_frame frame, uint32_t node)
+static struct claim own_claim(const struct program *program, struct source_frame frame,
+			      uint32_t node)
 {
 	enum edit edit = frame.is_foreign ? EDIT_NONE : program->functions.at[frame.function].edit;
 
 	if (!edit)
 		return no_claim;
-	return (struct claim){ frame.function, edit_weight(edit) * (frame.changed_line ? AT_CHANGED_LINE : ON_THE_STACK), node };
+
+	/* All of a new function is changed, but it may only hold what its caller did before. */
+	bool at_edit = frame.changed_line && program->functions.at[frame.function].sides[0].binary;
+
+	return (struct claim){ frame.function,
+			       edit_weight(edit) * (at_edit ? AT_CHANGED_LINE : ON_THE_STACK),
+			       node };
 }
 
 static bool calls(const struct program *program, uint32_t caller, uint32_t callee)
@@ -68,18 +79,25 @@ static call_list find_calls_out(const struct samples *samples, const struct prog
  * libc keeps no frame pointer, so a stack skips the function that called into it, or ends there.
  * `caller` is the frame that it has in that place, or NO_ID.
  */
-static struct claim claim_of_lost_frame(const struct program *program, const call_list *calls_out, uint32_t caller, uint32_t entered)
+static struct claim claim_of_lost_frame(const struct program *program, const call_list *calls_out,
+					uint32_t caller, uint32_t entered)
 {
 	struct claim best = no_claim;
 
 	array_for_each(call, calls_out) {
 		const struct function *function = &program->functions.at[call->caller];
-		uint32_t routine = function->symbol ? program_find(program, function->symbol) : NO_ID;
-		bool fits = caller != NO_ID && (calls(program, caller, call->caller) || calls(program, caller, routine));
-		double strength = call->callee == entered ? (fits || caller == NO_ID ? CALLS_THE_LEAF : CALLS_OUT)
-				  : function->ran && (fits || caller == NO_ID) ? CALLS_OUT : 0;
+		uint32_t routine =
+			function->symbol ? program_find(program, function->symbol) : NO_ID;
+		bool fits = caller != NO_ID && (calls(program, caller, call->caller) ||
+						calls(program, caller, routine));
+		double strength = call->callee == entered
+					  ? (fits || caller == NO_ID ? CALLS_THE_LEAF : CALLS_OUT)
+				  : function->ran && (fits || caller == NO_ID) ? CALLS_OUT
+									       : 0;
 
-		best = better(best, (struct claim){ call->caller, strength * edit_weight(function->edit), NO_ID });
+		best = better(best,
+			      (struct claim){ call->caller, strength * edit_weight(function->edit),
+					      NO_ID });
 	}
 	return best;
 }
@@ -106,18 +124,26 @@ struct blame *blame_stacks(const struct samples *samples, const struct program *
 		struct blame *blame = &blames[node];
 
 		*blame = parent == NO_ID ? (struct blame){ no_claim } : blames[parent];
-		blame->claim = better(own_claim(program, frame, node), inherit(samples, blame->claim, frame));
+		blame->claim = better(own_claim(program, frame, node),
+				      inherit(samples, blame->claim, frame));
 
 		bool follows_local = parent != NO_ID && !samples_frame(samples, parent).is_foreign;
-		bool is_adrift = parent == NO_ID || (!follows_local && blame->spot == samples_frame(samples, parent).function);
+		bool is_adrift =
+			parent == NO_ID ||
+			(!follows_local && blame->spot == samples_frame(samples, parent).function);
 
 		if (frame.is_foreign && (follows_local || parent == NO_ID))
-			blame->claim = better(blame->claim, claim_of_lost_frame(program, &calls_out, follows_local ? blame->spot : NO_ID, frame.function));
+			blame->claim =
+				better(blame->claim,
+				       claim_of_lost_frame(program, &calls_out,
+							   follows_local ? blame->spot : NO_ID,
+							   frame.function));
 		else if (!frame.is_foreign && blame->claim.node == NO_ID)
 			blame->claim = own_claim(program, frame, node);
 		if (!frame.is_foreign || is_adrift)
 			blame->spot = frame.function;
-		blame->holds = blame->claim.function != NO_ID && blame->claim.strength >= NEIGHBOURS_CLAIM * nearness[blame->spot];
+		blame->holds = blame->claim.strength >= LEAST_CLAIM &&
+			       blame->claim.strength >= NEIGHBOURS_CLAIM * nearness[blame->spot];
 	}
 	array_release(&calls_out);
 	free(nearness);

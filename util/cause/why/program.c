@@ -25,6 +25,11 @@ uint32_t program_function(struct program *program, const char *name)
 	return intern(program, name, NO_ID);
 }
 
+void program_rename(struct program *program, const char *old_name, const char *new_name)
+{
+	intern(program, old_name, program_function(program, new_name));
+}
+
 uint32_t program_find(const struct program *program, const char *name)
 {
 	uint32_t id = dict_find(&program->names, span_of(name));
@@ -45,7 +50,8 @@ static uint32_t intern_instance(struct program *program, int side, const struct 
 	return id;
 }
 
-uint32_t program_function_at(struct program *program, int side, struct binary *binary, const struct source_place *place)
+uint32_t program_function_at(struct program *program, int side, struct binary *binary,
+			     const struct source_place *place)
 {
 	uint32_t id = intern_instance(program, side, place);
 	struct definition *definition = &program->functions.at[id].sides[side];
@@ -93,10 +99,13 @@ void program_spread(const struct program *program, double *nearness)
 
 	for (int step = 0; step < MOST_STEPS; step++) {
 		for (size_t id = 0; id < program->functions.nr; id++)
-			offered[id] = nearness[id] * KEPT_IN_A_STEP / (nearness[id] < 1 ? crowding(&functions[id]) : 1);
+			offered[id] = nearness[id] * KEPT_IN_A_STEP /
+				      (nearness[id] < 1 ? crowding(&functions[id]) : 1);
 		array_for_each(call, &program->calls) {
-			nearness[call->caller] = fmax(nearness[call->caller], offered[call->callee]);
-			nearness[call->callee] = fmax(nearness[call->callee], offered[call->caller]);
+			nearness[call->caller] =
+				fmax(nearness[call->caller], offered[call->callee]);
+			nearness[call->callee] =
+				fmax(nearness[call->callee], offered[call->caller]);
 		}
 	}
 	free(offered);

@@ -29,7 +29,7 @@ struct function {
 	const char *symbol; /* of a routine that holds it */
 	struct definition sides[2];
 	enum edit edit;
-	
+
 	ARRAY(uint32_t) new_calls; /* the functions that its changed lines call */
 	size_t nr_neighbours;
 	bool ran; /* a sample shows it */
@@ -52,7 +52,11 @@ struct program {
 uint32_t program_function(struct program *program, const char *name);
 
 /* The same for a place of a side's binary. The instances of a template are one function. */
-uint32_t program_function_at(struct program *program, int side, struct binary *binary, const struct source_place *place);
+uint32_t program_function_at(struct program *program, int side, struct binary *binary,
+			     const struct source_place *place);
+
+/* Makes both names stand for one function, which has the new one. */
+void program_rename(struct program *program, const char *old_name, const char *new_name);
 
 /* NO_ID if there is none yet. */
 uint32_t program_find(const struct program *program, const char *name);

@@ -12,14 +12,14 @@
 #define MOST_CAUSES 8
 #define MOST_GUESSES 3
 #define MOST_SPOTS 8
-#define LEAST_GUESS 0.1	 /* of the best score */
-#define SAME_FILE 0.5	 /* the nearness of two functions in one file */
-#define NEVER_SEEN 0.7	 /* what is left of the score of a function that no sample shows */
+#define LEAST_GUESS 0.1 /* of the best score */
+#define SAME_FILE 0.5	/* the nearness of two functions in one file */
+#define NEVER_SEEN 0.7	/* what is left of the score of a function that no sample shows */
 #define MOSTLY_EXPLAINED 0.7
 
 struct suspect {
 	uint32_t function;
-	double score;
+	double score, as_neighbour;
 	const struct row *charge; /* may be NULL */
 	bool is_cause;
 };
@@ -32,7 +32,7 @@ struct inquest {
 	struct samples samples;
 	struct charges charges;
 	ARRAY(struct suspect) suspects; /* by function, until they are sorted */
-	double added, direct;		/* by the rows that grew; and the part with a direct claim */
+	double added, direct; /* by the rows that grew; and the part with a direct claim */
 };
 
 /*
@@ -46,10 +46,12 @@ static bool has_grown(const struct row *row)
 	enum verdict of_total = row_judgement(table->total, CHARGED_SIDES).verdict;
 	number diff = charge_diff(row);
 
-	if (!verdict_is_significant(own.verdict) || diff < LEAST_SHARE * row_value(table->total, 0, SCOPE_SELF))
+	if (!verdict_is_significant(own.verdict) ||
+	    diff < LEAST_SHARE * row_value(table->total, 0, SCOPE_SELF))
 		return false;
 	return of_total == VERDICT_WORSE ||
-	       (2 * charge_diff(table->total) >= diff && (own.caveat || own.p <= STRICTER_ALPHA * table->comparison->rules.alpha));
+	       (2 * charge_diff(table->total) >= diff &&
+		(own.caveat || own.p <= STRICTER_ALPHA * table->comparison->rules.alpha));
 }
 
 static void weigh_charges(struct inquest *inquest, struct side_pair pair)
@@ -67,7 +69,8 @@ static void weigh_charges(struct inquest *inquest, struct side_pair pair)
 
 		inquest->added += has_grown(*row) ? (double)charge_diff(*row) : 0;
 		if (charge_is_of_edit(*row))
-			*suspect = (struct suspect){ suspect->function, 0, *row, has_grown(*row) };
+			*suspect = (struct suspect){ suspect->function, .charge = *row,
+						     .is_cause = has_grown(*row) };
 	}
 	for (uint32_t node = 0; node < stacks_size(&inquest->samples.stacks); node++) {
 		const struct blame *blame = &charges->blames[node];
@@ -88,7 +91,8 @@ static const char *home_of(struct function *function)
 	struct definition *definition = &function->sides[1];
 	place_list places = { 0 };
 
-	if (!definition->path && definition->address && places_at(definition->binary, definition->address, &places))
+	if (!definition->path && definition->address &&
+	    places_at(definition->binary, definition->address, &places))
 		definition->path = array_last(&places).home;
 	array_release(&places);
 	return definition->path;
@@ -107,13 +111,15 @@ static void score_neighbours(struct inquest *inquest, uint32_t spot, double grow
 		const char *path = function->sides[1].path;
 		double by_file = home && path && !strcmp(home, path) ? SAME_FILE : 0;
 
-		inquest->suspects.at[id].score += growth * NEIGHBOURS_CLAIM * edit_weight(function->edit) *
+		inquest->suspects.at[id].as_neighbour +=
+			growth * NEIGHBOURS_CLAIM * edit_weight(function->edit) *
 			(1 - (1 - nearness[id]) * (1 - by_file)) * (function->ran ? 1 : NEVER_SEEN);
 	}
 	free(nearness);
 }
 
-/* An edit can act through data, as a weak hash does. Then it is near the slow code, not above it. */
+/* An edit can act through data, as a weak hash does. Then it is near the slow code, not above it.
+ */
 static void score_guesses(struct inquest *inquest)
 {
 	const struct charges *charges = &inquest->charges;
@@ -132,6 +138,9 @@ static void score_guesses(struct inquest *inquest)
 			score_neighbours(inquest, spot, growth[spot]);
 		growth[spot] = 0;
 	}
+	/* A caller is a neighbour too, and must not count twice. */
+	array_for_each(suspect, &inquest->suspects)
+		suspect->score = fmax(suspect->score, suspect->as_neighbour);
 	free(growth);
 }
 
@@ -140,7 +149,8 @@ static int by_score(const void *left, const void *right, void *context)
 	const struct suspect *a = left, *b = right;
 
 	(void)context;
-	return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->function, b->function);
+	return a->score != b->score ? COMPARE(b->score, a->score)
+				    : COMPARE(a->function, b->function);
 }
 
 static void list_causes(struct inquest *inquest, struct causes *causes, bool with_guesses)
@@ -153,13 +163,20 @@ static void list_causes(struct inquest *inquest, struct causes *causes, bool wit
 		const struct row *charge = suspect->charge;
 		struct cause cause = { .is_guess = !suspect->is_cause };
 
-		if (causes->list.nr == MOST_CAUSES || (cause.is_guess && (suspect->score <= 0 || suspect->score < LEAST_GUESS * inquest->suspects.at[0].score || nr_guesses++ >= MOST_GUESSES)))
+		if (causes->list.nr == MOST_CAUSES ||
+		    (cause.is_guess &&
+		     (suspect->score <= 0 ||
+		      suspect->score < LEAST_GUESS * inquest->suspects.at[0].score ||
+		      nr_guesses++ >= MOST_GUESSES)))
 			continue;
 		cause.diff = charge ? charge_diff(charge) : 0;
-		cause.verdict = verdict_name(charge ? row_judgement(charge, CHARGED_SIDES).verdict : VERDICT_UNTESTED);
+		cause.verdict = verdict_name(charge ? row_judgement(charge, CHARGED_SIDES).verdict
+						    : VERDICT_UNTESTED);
 		describe_cause(&cause, &evidence, suspect->function, &causes->strings);
 		if (!causes->list.nr)
-			causes->is_sure = !cause.is_guess && !with_guesses && 2 * cause.diff > inquest->added &&
+			causes->is_sure =
+				!cause.is_guess && !with_guesses &&
+				2 * cause.diff > inquest->added &&
 				row_judgement(charge, CHARGED_SIDES).verdict != VERDICT_SUSPECT;
 		array_push(&causes->list, cause);
 	}
@@ -171,7 +188,9 @@ static void list_unchanged(const struct inquest *inquest, struct causes *causes)
 		const char *name = inquest->program.functions.at[charge_function(*row)].name;
 
 		if (!charge_is_of_edit(*row) && has_grown(*row))
-			array_push(&causes->unchanged, (struct spending){ arena_copy(&causes->strings, span_of(name)), charge_diff(*row) });
+			array_push(&causes->unchanged,
+				   (struct spending){ arena_copy(&causes->strings, span_of(name)),
+						      charge_diff(*row) });
 	}
 	spending_trim(&causes->unchanged);
 }
@@ -179,25 +198,36 @@ static void list_unchanged(const struct inquest *inquest, struct causes *causes)
 static void advise(struct inquest *inquest, struct causes *causes)
 {
 	const struct cause *first = causes->list.at;
-	bool lacks_sources = first && first->file && !edits_diff(&inquest->search, &inquest->program.functions.at[program_find(&inquest->program, first->function)], 1);
-
+	bool lacks_sources =
+		first && first->file &&
+		!edits_diff(&inquest->search,
+			    &inquest->program.functions
+				     .at[program_find(&inquest->program, first->function)],
+			    1);
 
 	if (!causes->knows_code)
-		strlist_addf(&causes->advice, "to compare the code, give perf recordings with their binaries, as dft-record -g makes them");
+		strlist_addf(&causes->advice, "to compare the code, give perf recordings with "
+					      "their binaries, as dft-record -g makes them");
 	else if (!inquest->samples.has_callers)
-		strlist_addf(&causes->advice, "to charge callers for what they call, record with dft-record -g");
+		strlist_addf(&causes->advice,
+			     "to charge callers for what they call, record with dft-record -g");
 	if (inquest->samples.lacks_lines)
 		strlist_addf(&causes->advice, "for lines and inlined functions, build with -g");
 	if (lacks_sources)
-		strlist_addf(&causes->advice, "to see the edits, build each side in a folder of its own, and keep its sources");
+		strlist_addf(&causes->advice, "to see the edits, build each side in a folder of "
+					      "its own, and keep its sources");
 }
 
-void why_slower(const struct table *table, struct side_pair pair, const side_list *runs, const struct key_layout *layout)
+void why_slower(const struct table *table, struct side_pair pair, const side_list *runs,
+		const struct key_layout *layout)
 {
 	const struct side *const sides[] = { &runs->at[pair.base], &runs->at[pair.variant] };
 	struct causes *causes = &table->comparison->causes;
 	struct inquest inquest = { table, .search.program = &inquest.program };
 
+	array_for_each(rename, &table->comparison->renames)
+		if (rename->side == pair.variant && !pair.base)
+			program_rename(&inquest.program, rename->baseline_name, rename->name);
 	builds_pair(&inquest.program.builds, sides[0], sides[1]);
 	samples_gather(&inquest.samples, &inquest.search, sides, layout, &table->metric);
 	weigh_charges(&inquest, pair);
@@ -209,7 +239,8 @@ void why_slower(const struct table *table, struct side_pair pair, const side_lis
 		weigh_charges(&inquest, pair);
 		score_guesses(&inquest);
 	}
-	*causes = (struct causes){ table, pair, .got_slower = inquest.added > 0, .knows_code = inquest.program.builds.pairs.nr };
+	*causes = (struct causes){ table, pair, .got_slower = inquest.added > 0,
+				   .knows_code = inquest.program.builds.pairs.nr };
 	if (causes->got_slower) {
 		list_causes(&inquest, causes, needs_guesses);
 		list_unchanged(&inquest, causes);
