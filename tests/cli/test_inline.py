@@ -173,7 +173,7 @@ def test_other_formats_and_older_prefixes(tmp_path):
     folded = write(tmp_path / "a.folded", "main;work 1\n")
     assert "--inline needs perf.data or pprof" in error("--inline", folded, folded)
     assert by("symbol", folded, "--in", "folded") == {"work": 1}
-    profile = next((DATA / "formats" / "pprof").iterdir())
+    profile = DATA / "formats" / "pprof"
     assert by("f", profile) == by("symbol", profile, "--inline")
 
 

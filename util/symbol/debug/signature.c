@@ -177,11 +177,16 @@ static void add_constant(struct speller *speller, Dwarf_Die *argument)
 	Dwarf_Word value = 0;
 
 	dwarf_formudata(dwarf_attr(argument, DW_AT_const_value, &attribute), &value);
-	if (!strcmp(name, "bool"))
+	if (tag_of(&type) == DW_TAG_enumeration_type) {
+		strbuf_addch(speller->out, '(');
+		add_type(speller, type, ")");
+		strbuf_addf(speller->out, "%jd", (intmax_t)value);
+	} else if (!strcmp(name, "bool")) {
 		strbuf_addstr(speller->out, value ? "true" : "false");
-	else
+	} else {
 		strbuf_addf(speller->out, "%jd%s%s", (intmax_t)value,
 			    strstr(name, "unsigned") ? "u" : "", strstr(name, "long") ? "l" : "");
+	}
 }
 
 static void add_template_arguments(struct speller *speller, Dwarf_Die *parent, size_t start)
