@@ -9,6 +9,7 @@ static const char usage[] =
 	"\n"
 	"  dft-diff old/ new/                      totals, then the largest changes\n"
 	"  dft-diff                                perf.data against perf.data.old\n"
+	"  dft-diff --why FOLDER                   the edits that made it slower\n"
 	"  dft-diff --tui old/ new/                browse from a change to its cause\n"
 	"  dft-diff -c wdiff -F old/ new/          perf diff's columns, with formulas\n"
 	"  dft-diff -s name,file --top 10 a/ b/    by operation and file\n"
@@ -212,6 +213,8 @@ static const struct flag flags[] = {
 	  "levels of --tree to show (default 1)" },
 	{ 0, "unfold", "LIST", flag_string, AT(unfold),
 	  "also unfold these lines of the tree, such as 1,4-6" },
+	{ 0, "annotate", "SYMBOL", flag_string, AT(annotate),
+	  "show this function's lines, as a diff with their costs", RELEASE(0, 3) },
 
 	{ .help = "Output" },
 	{ 0, "format", "table|json|csv|markdown|html|svg|folded|arrow", flag_choice, AT(format),
@@ -230,6 +233,8 @@ static const struct flag flags[] = {
 	  "draw with ASCII only" },
 	{ 0, "no-pager", NULL, flag_set, AT(no_pager),
 	  "do not page on a terminal" },
+	{ 0, "why", NULL, flag_set, AT(why),
+	  "name the edits that made it slower, in place of the table", RELEASE(0, 3) },
 	{ 0, "pairs", NULL, flag_set, AT(pairs),
 	  "list what was paired with what, and by which rule, in place of the report" },
 	{ 0, "tui", NULL, flag_set, AT(tui),

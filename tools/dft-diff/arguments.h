@@ -92,6 +92,7 @@ struct arguments {
 	int tree;
 	size_t depth;
 	const char *unfold;
+	const char *annotate;
 	const char *grep;
 	strlist zooms;
 	const char *sides;
@@ -99,7 +100,7 @@ struct arguments {
 	struct verdict_rules rules;
 	strlist fail_on;
 
-	bool pairs;
+	bool pairs, why;
 	int format;
 	strlist outputs;
 	const char *separator;

@@ -113,6 +113,8 @@ static int write_to(const char *path, const struct arguments *args, const struct
 		output_formats[format].write(out, report);
 	else if (args->pairs)
 		stdio_pairs(out, &report->answer->comparison, &stdio);
+	else if (args->why)
+		stdio_causes(out, &report->answer->comparison.causes, report->options, &stdio);
 	else
 		stdio_report(out, report->tables, report->nr_tables, report->options, &stdio);
 	return to_file ? atomic_file_commit(&file, err) : output_close(&output, err);
@@ -147,13 +149,22 @@ static int write_one(const char *path, const struct task *task, const struct ans
 	/* A program that reads the rows of -q or -t gets only the tables that it knows of. */
 	if (ret == 0 && !args->metrics.nr && !args->quiet && !args->separator)
 		answer_add_run_tables(answer, &tables);
-	if (output_formats[format].is_data)
+	if (output_formats[format].is_data) {
 		options.pair = answer->pair;
+		options.netting = PARTS_APART;
+	}
+	/* A page can fold only what it holds, and Markdown puts its rows in another order. */
+	if (options.netting != PARTS_APART && format != FORMAT_TABLE)
+		options.netting = format == FORMAT_HTML ? PARTS_UNFOLDED : PARTS_FOLDED;
 	/* Only text for a terminal depends on the locale. */
 	options.style.ascii = args->ascii || (format == FORMAT_TABLE && options.style.ascii);
 	if (ret == 0) {
-		struct report report = { answer, tables.at, tables.nr, &options,
-					 .tables_were_named = args->metrics.nr };
+		struct report report = { answer,
+					 tables.at,
+					 tables.nr,
+					 &options,
+					 .tables_were_named = args->metrics.nr,
+					 .causes_were_asked = args->why };
 
 		warn_of_flame_limits(args, format, &report);
 		ret = write_to(path, args, &report, err);

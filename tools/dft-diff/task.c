@@ -74,6 +74,16 @@ static bool totals_are_relative(const struct task *task, int percentage)
 					      : percentage == PERCENTAGE_RELATIVE;
 }
 
+/* Rows for a program have no place for a cause. */
+static enum cause_search cause_search_for(const struct arguments *args)
+{
+	if (args->why)
+		return CAUSES_WANTED;
+	return args->fail_on.nr || !(args->quiet || args->separator || args->pairs)
+		       ? CAUSES_IF_WORSE
+		       : CAUSES_UNASKED;
+}
+
 static int make_question(struct task *task, struct error *err)
 {
 	const struct arguments *args = task->args;
@@ -92,11 +102,13 @@ static int make_question(struct task *task, struct error *err)
 		.exact_names = args->exact_names,
 		.explains_pairs = args->pairs,
 		.comparator = comparator_wants_tree(args) ? &task->comparator : NULL,
+		.annotate = args->annotate,
 		.metrics = args->metrics,
 		.needs = options_needs(&task->view) | outputs_needs(args) |
 			 (task->browses ? NEEDS_PERCENTILES | NEEDS_KEPT_STACKS : 0),
 		.by_stacks = args->tree != TREE_NONE || args->children,
 		.rules = args->rules,
+.causes = cause_search_for(args),
 		.split = args->split,
 		.labels = args->labels,
 		.per = args->per,
@@ -165,6 +177,11 @@ int task_prepare(struct task *task, const struct arguments *args, struct registr
 		return error_set(err, "--tui cannot go with --format or --output");
 	if (args->pairs && args->tui)
 		return error_set(err, "--pairs prints a list, so it cannot go with --tui");
+	if (args->annotate && !*args->annotate)
+		return error_set(err, "--annotate needs the name of a function");
+	if (args->annotate && (args->why || args->pairs || args->sort || args->tree != TREE_NONE))
+		return error_set(err, "--annotate has a row for each line, so it cannot go with "
+				      "--sort, --tree, --pairs or --why");
 	if (gate_parse(&task->gate, &args->fail_on, err) < 0 ||
 	    outputs_check_formats(args, err) < 0 ||
 	    view_flags_parse(&task->view, args, registry, err) < 0 ||

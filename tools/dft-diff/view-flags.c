@@ -95,6 +95,14 @@ static int parse_tree(struct view_options *options, const struct arguments *args
 	return 0;
 }
 
+/* A program may read the rows of -q, -t and -c, and a tree has other rows below them. */
+static enum netting netting_for(const struct arguments *args)
+{
+	if (args->quiet || args->separator || args->compute || args->tree != TREE_NONE)
+		return PARTS_APART;
+	return args->verbose ? PARTS_UNFOLDED : PARTS_FOLDED;
+}
+
 int view_flags_parse(struct view_options *options, const struct arguments *args,
 		     struct registry *registry, struct error *err)
 {
@@ -113,6 +121,7 @@ int view_flags_parse(struct view_options *options, const struct arguments *args,
 		.only = args->only + 1,
 		.paired_only = args->baseline_only,
 		.top = args->top,
+		.netting = netting_for(args),
 	};
 	if (args->grep && !(options->pattern = regex_compile(span_of(args->grep), err)))
 		return error_prefix(err, "--grep");

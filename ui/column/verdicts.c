@@ -46,7 +46,7 @@ void finish_verdict(struct cell *cell, const struct column *column, const struct
 {
 	struct judgement judgement = row_judgement(row, column_sides(column));
 
-	if (row->role != ROW_ENTRY || !row_has_runs(row))
+	if ((row->role != ROW_ENTRY && !row_is_net(row)) || !row_has_runs(row))
 		return;
 	*cell = cell_text(verdict_name(judgement.verdict));
 	cell->value = judgement.verdict;

@@ -4,6 +4,7 @@
 
 #include "util/code/instruction.h"
 #include "util/hist/side.h"
+#include "util/pair/key-set.h"
 
 struct routine {
 	struct binary *binary;
@@ -11,15 +12,8 @@ struct routine {
 	ARRAY(const struct symbol *) parts;
 };
 
-enum code_change {
-	CODE_UNKNOWN, /* a binary is missing, or cannot be read */
-	CODE_SAME,
-	CODE_CHANGED,
-	CODE_NEW,
-	CODE_GONE,
-};
-
-/* Two builds of one object. It finds routines and compares them on demand, each only once. */
+/* Two builds of one object. It finds routines and compares them on demand, each only once. It is
+ * for one thread. */
 struct build_pair;
 
 struct build_pair *build_pair_new(struct binary *old, struct binary *new);
@@ -34,8 +28,15 @@ struct routine_pair {
 /* By an address in the old build (side 0) or the new one (1). NULL if no symbol covers it. */
 const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint64_t address);
 
-/* By a stable name, such as an instruction's target. NULL if neither build has it. */
+/*
+ * By a stable name. NULL if neither build has it. A name that was demangled must be that of a
+ * sample's symbol or of an instruction's target, since no other names are demangled to find it.
+ */
 const struct routine_pair *build_pair_named(struct build_pair *pair, const char *name);
+
+/* Compares routines of other names, or of other objects. Each is of that side of its pair. */
+enum code_change routines_compare(struct build_pair *old_pair, const struct routine *old,
+				  struct build_pair *new_pair, const struct routine *new);
 
 /* The instructions of all its parts, the main one first. The pair owns them. NULL if unreadable. */
 const struct listing *build_pair_listing(struct build_pair *pair, const struct routine *routine);

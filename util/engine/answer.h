@@ -9,8 +9,11 @@
 struct answer {
 	struct comparison comparison;
 	struct comparator *comparator; /* NULL unless the question has one */
+	struct key_set lines;	       /* the keys of an annotation's rows */
 	struct pair_choice pair;       /* as the question has it */
 	field_set constant_fields;     /* of the key, which a filter has narrowed to one value */
+
+	bool has_other_code; /* on a variant; known only with CAUSES_IF_WORSE */
 
 	struct effort {
 		uint64_t nr_bytes, nr_records; /* of the files, whether read now or before */

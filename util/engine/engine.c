@@ -1,9 +1,15 @@
 #include "util/engine/engine.h"
 
 #include "util/base/clock.h"
+#include "util/cause/annotation.h"
+#include "util/cause/changes.h"
+#include "util/cause/families.h"
+#include "util/cause/lines.h"
+#include "util/cause/renames.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
+#include "util/engine/culprit.h"
 #include "util/engine/folder-tables.h"
 #include "util/engine/sides.h"
 #include "util/hist/project.h"
@@ -153,7 +159,7 @@ static int check_sides(const struct work *work, struct error *err)
 	return sides_check(question, nr_sides, err);
 }
 
-static int build(struct comparison *comparison, const struct inquiry *inquiry, struct error *err)
+static struct comparison_options options_for(const struct inquiry *inquiry)
 {
 	const struct question *question = inquiry->question;
 	struct comparison_options options = {
@@ -166,7 +172,39 @@ static int build(struct comparison *comparison, const struct inquiry *inquiry, s
 	/* Whoever names a symbol wants it tested, however small it is. */
 	if (question->records.symbols)
 		options.rules.min_share = 0;
-	return comparison_build(comparison, &options, err);
+	return options;
+}
+
+static int annotate(struct work *work, struct answer *answer, struct error *err)
+{
+	const struct inquiry *inquiry = &work->inquiry;
+	const struct annotation_request request = { inquiry->question->annotate, &inquiry->detailed,
+						    answer->pair };
+
+	answer->comparison.sides = work->detailed.sides;
+	work->detailed.sides = (side_list){ 0 };
+	if (annotation_build(&answer->comparison, &answer->lines, &request, options_for(inquiry),
+			     err) < 0)
+		return error_prefix(err, "--annotate");
+	return 0;
+}
+
+static int build(struct comparison *comparison, const struct inquiry *inquiry, struct error *err)
+{
+	const struct question *question = inquiry->question;
+	struct comparison_options options = options_for(inquiry);
+	/* The sides of a split ran one build. */
+	bool follows_code = !question->exact_names && !question->split;
+
+	if ((follows_code ? tabulate_with_renames : comparison_tabulate)(comparison, &options,
+									 err) < 0)
+		return -1;
+	if (follows_code)
+		find_families(comparison);
+	if (question->needs & NEEDS_CODE)
+		find_changes(comparison);
+	comparison_return_runs(comparison);
+	return 0;
 }
 
 /* Among the many sides of a split, a tree is about the same two that a table would show. */
@@ -191,9 +229,15 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	struct projection flat = projection_for(work, &inquiry->detailed, &inquiry->key);
 	struct comparison *comparison = &answer->comparison;
 
+	flat.stacks = inquiry->shows_stacks;
 	comparison->keys.layout = inquiry->key;
 	answer->pair = sides_pair(question);
-	if (!question->comparator && inquiry->detailed.nr == inquiry->key.nr) {
+	if (question->annotate)
+		return annotate(work, answer, err);
+	if (inquiry->follows_lines)
+		lines_follow_baseline(&work->detailed.sides, &inquiry->detailed, &work->projected);
+	if (!question->comparator && !inquiry->finds_causes &&
+	    inquiry->detailed.nr == inquiry->key.nr) {
 		comparison->sides = work->detailed.sides;
 		work->detailed.sides = (side_list){ 0 };
 		return build(comparison, inquiry, err);
@@ -202,6 +246,9 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
 	if (build(comparison, inquiry, err) < 0)
 		return -1;
+	if (inquiry->finds_causes)
+		return culprit_find(answer, inquiry, &work->engine->sources, &work->detailed.sides,
+				    err);
 	if (!question->comparator)
 		return 0;
 	if (build(&work->detailed, inquiry, err) < 0)
@@ -267,7 +314,7 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	if (question->comparator)
 		array_for_each(warning, &question->comparator->warnings)
 			strlist_add_once(warnings, span_of(*warning));
-	reading_add_warnings(reading, &work.inquiry.request, warnings);
+	reading_add_warnings(reading, &work.inquiry, warnings);
 	sources_add_warnings(sources, warnings);
 	sources_add_notices(sources, &answer->comparison.notices);
 
@@ -275,6 +322,8 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	if (check_sides(&work, err) < 0)
 		goto done;
 	sides_describe(&work.detailed.sides, question);
+	answer->has_other_code = question->causes == CAUSES_IF_WORSE && !question->annotate &&
+				 sides_differ_in_code(&work.detailed.sides);
 	ret = build_answer(&work, answer, err);
 	answer->constant_fields = constant_fields(&work.inquiry.request, &answer->comparison.keys);
 done:
@@ -282,9 +331,27 @@ done:
 	hist_list_release(&work.projected);
 	inquiry_release(&work.inquiry);
 	if (!sources->options.read_again)
-		readings_release(&engine->readings);
+		readings_forget(&engine->readings);
 	answer->effort.seconds = clock_seconds() - start;
 	return ret;
+}
+
+/* The second answer takes the place of the first, so the two readings need not agree. */
+static int answer_with_causes(struct engine *engine, const struct question *question,
+			      struct watcher watcher, struct answer *answer, struct error *err)
+{
+	struct question deeper = *question;
+
+	if (answer_from_records(engine, question, watcher, answer, err) < 0)
+		return -1;
+	if (!answer->has_other_code ||
+	    !culprit_is_worth_seeking(answer, question, &engine->sources))
+		return 0;
+	deeper.causes = CAUSES_WANTED;
+	engine->readings.has_read &= engine->sources.options.read_again;
+	answer_release(answer);
+	*answer = (struct answer){ 0 };
+	return answer_from_records(engine, &deeper, watcher, answer, err);
 }
 
 static bool chooses_records(const struct question *question)
@@ -308,6 +375,10 @@ static int answer_without_records(const struct source_options *options,
 	if (question->comparator)
 		return error_set(err,
 				 "a comparison tree needs traces, and the runs were only timed");
+	if (question->causes == CAUSES_WANTED)
+		return error_set(err, "--why needs profiles, and the runs were only timed");
+	if (question->annotate)
+		return error_set(err, "--annotate needs profiles, and the runs were only timed");
 	if (chooses_records(question))
 		strlist_addf(
 			&comparison->warnings,
@@ -325,7 +396,7 @@ int engine_answer(struct engine *engine, const struct question *question, struct
 	const struct source_options *options = &engine->sources.options;
 	int ret = options->folder && !options->folder->has_recordings
 			  ? answer_without_records(options, question, answer, err)
-			  : answer_from_records(engine, question, watcher, answer, err);
+			  : answer_with_causes(engine, question, watcher, answer, err);
 
 	if (ret == 0 && options->folder)
 		folder_complete_tables(&answer->comparison, options->folder);

@@ -21,6 +21,12 @@ struct record_choice {
 	struct clustering clustering;
 };
 
+enum cause_search {
+	CAUSES_UNASKED,
+	CAUSES_IF_WORSE, /* which reads the runs again, if they can be and their binaries differ */
+	CAUSES_WANTED,
+};
+
 struct question {
 	struct record_choice records;
 
@@ -30,6 +36,8 @@ struct question {
 	bool exact_names;
 	bool explains_pairs;		 /* the answer's keys have a ledger */
 	const struct config *comparator; /* if set, its tree is one more table */
+	const char
+		*annotate; /* if set, the rows are the lines of this function, whatever the keys */
 
 	/* The figures. */
 	strlist metrics; /* "all", or the names of tables; with none, the usual ones */
@@ -37,6 +45,7 @@ struct question {
 	bool by_stacks; /* the usual table is one that has call stacks */
 	bool relative;	/* totals leave out the records that were not chosen */
 	struct verdict_rules rules;
+	enum cause_search causes;
 
 	/* The sides. */
 	const char *split; /* a field whose values divide the only side into several */
