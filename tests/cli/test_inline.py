@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import threading
+import urllib.parse
 from collections import Counter
 
 import pytest
@@ -192,6 +193,9 @@ def test_each_build_keeps_its_own_sources(tmp_path):
     assert kept_sources(tmp_path, old, new) == {
         (build_id(app), name): text for app in (old, new)
         for name, text in [("app.c", PROGRAM), ("step.h", HEADER)]}
+    shutil.rmtree(old.parent)
+    shutil.rmtree(new.parent)
+    assert "walk(n);" in run("--annotate", "work", tmp_path / "runs").stdout
 
 
 @pytest.mark.parametrize("copied_first", [True, False])
@@ -213,7 +217,7 @@ def server(tmp_path):
     """Speaks debuginfod's protocol, which is GET /buildid/ID/KIND, from its `files`."""
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            body = served.files.get(self.path)
+            body = served.files.get(urllib.parse.unquote(self.path))
             self.send_response(200 if body else 404)
             self.send_header("Content-Length", len(body or b""))
             self.end_headers()
@@ -242,6 +246,15 @@ def test_what_is_missing_is_fetched_only_on_request(tmp_path, server, loss):
     assert by("symbol,function", recording, env=server.env) == expected
     unset = {**server.env, "DEBUGINFOD_URLS": ""}
     assert "work/step" not in by("symbol,function", recording, env=unset)
+
+
+def test_a_deleted_source_is_fetched(tmp_path, server):
+    app = program(tmp_path)
+    arguments = ["--annotate", "work", *[sampled(app, instructions(app, "work"))] * 2]
+    server.files = {f"/buildid/{build_id(app)}/source{app}.c": PROGRAM.encode()}
+    (tmp_path / "app.c").unlink()
+    assert "walk(n);" not in run(*arguments).stdout
+    assert "walk(n);" in run(*arguments, env=server.env).stdout
 
 
 def test_another_build_from_a_server_is_refused(tmp_path, server):
