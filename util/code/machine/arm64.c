@@ -195,7 +195,7 @@ static void take_constant(struct decoded *out, const cs_arm64_op *immediate)
 	struct blank *blank =
 		set_blank(out, REFERENCE_CONSTANT, (uint64_t)immediate->imm << shift, false);
 
-	/* Only the number is blanked, since a shift or a condition may follow it. */
+	/* Only an argument's number is blanked, since it may be __LINE__. */
 	blank->start = blank->end = strlen(out->operands);
 	blank->is_immediate = true;
 	if (out->argument && starts_with_any(out->mnemonic, "mov") && !shift)

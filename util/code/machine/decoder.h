@@ -3,8 +3,8 @@
 #define UTIL_CODE_MACHINE_DECODER_H
 
 #include "util/code/instruction.h"
+#include "util/code/machine/agreement.h"
 #include "util/code/machine/disassembler.h"
-#include "util/code/machine/reference.h"
 
 /* A reference, and the part of the operands that spells it. */
 struct blank {

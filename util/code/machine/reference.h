@@ -40,21 +40,7 @@ bool reference_may_be_address(const struct reference *reference, const struct im
 /* Finds its meaning, unless that is a label. The strings are put in `strings`. */
 void reference_explain(struct reference *reference, struct image *image, struct arena *strings);
 
-/* Those whose addresses arm64 code puts in registers. */
-typedef ARRAY(uint64_t) page_list;
-
-/* The references of one symbol's code. */
-struct references {
-	struct image *image;
-	ARRAY(struct reference) list;
-	page_list pages; /* borrowed */
-	bool uses_thread_data;
-};
-
-/*
- * Do the two agree, one by one? An address just outside an array reads as whatever lies there, and
- * a constant may read as an address. So two references agree if any of their readings does.
- */
-bool references_agree(const struct references *old, const struct references *new);
+/* Adds the name by which a reference knows a symbol. */
+void reference_add_name(struct strbuf *out, const char *linkage_name);
 
 #endif

@@ -1,0 +1,24 @@
+/* Whether the references in two builds of the same instructions mean the same. */
+#ifndef UTIL_CODE_MACHINE_AGREEMENT_H
+#define UTIL_CODE_MACHINE_AGREEMENT_H
+
+#include "util/code/machine/reference.h"
+
+/* Those whose addresses arm64 code puts in registers. */
+typedef ARRAY(uint64_t) page_list;
+
+/* The references of one symbol's code. */
+struct references {
+	struct image *image;
+	ARRAY(struct reference) list;
+	page_list pages; /* borrowed */
+	bool uses_thread_data;
+};
+
+/*
+ * Do the two agree, one by one? An address just outside an array reads as whatever lies there, and
+ * a constant may read as an address. So two references agree if any of their readings does.
+ */
+bool references_agree(const struct references *old, const struct references *new);
+
+#endif
