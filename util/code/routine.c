@@ -132,7 +132,7 @@ static const struct routine_pair *compare(struct build_pair *pair, struct entry 
 
 			if (build->is_readable)
 				roster_find(&build->roster, &build->image, entry->linkage_name,
-					    routine);
+					    routine->name, &routine->parts);
 			entry->pair.sides[side] = routine->parts.nr ? routine : NULL;
 		}
 		if (entry->pair.sides[0] || entry->pair.sides[1])

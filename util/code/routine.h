@@ -9,7 +9,7 @@
 struct routine {
 	struct binary *binary;
 	const char *name; /* as symbol_stable_name() gives it, and so as a row shows it */
-	ARRAY(const struct symbol *) parts;
+	symbol_list parts;
 };
 
 /* Two builds of one object. It finds routines and compares them on demand, each only once. It is

@@ -13,7 +13,7 @@
 /* The symbols that have been asked for. */
 struct sightings {
 	pthread_mutex_t lock;
-	ARRAY(const struct symbol *) symbols;
+	symbol_list symbols;
 	atomic_bool is_seen[]; /* by index in the symbol table */
 };
 

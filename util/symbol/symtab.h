@@ -20,6 +20,8 @@ struct symbol {
 	enum binding binding;
 };
 
+typedef ARRAY(const struct symbol *) symbol_list;
+
 struct symtab {
 	ARRAY(struct symbol) symbols;
 	ARRAY(struct symbol) aliases; /* those that finishing dropped, also in order of address */

@@ -66,7 +66,7 @@ static void fill(struct roster *roster, const struct image *image, struct strbuf
 }
 
 void roster_find(struct roster *roster, const struct image *image, const char *linkage_name,
-		 struct routine *routine)
+		 const char *stable_name, symbol_list *out)
 {
 	const struct symtab *table = binary_symbols(image->binary);
 	struct strbuf name = { 0 };
@@ -79,12 +79,12 @@ void roster_find(struct roster *roster, const struct image *image, const char *l
 	while (i-- && roster->entries.at[i].family == family) {
 		const struct symbol *symbol = &table->symbols.at[roster->entries.at[i].symbol];
 
-		if (routine->parts.nr && array_last(&routine->parts) == symbol)
+		if (out->nr && array_last(out) == symbol)
 			continue;
 		strbuf_reset(&name);
 		symbol_stable_name(&name, span_of(roster->entries.at[i].name));
-		if (!strcmp(strbuf_str(&name), routine->name))
-			array_push(&routine->parts, symbol);
+		if (!strcmp(strbuf_str(&name), stable_name))
+			array_push(out, symbol);
 	}
 	strbuf_release(&name);
 }

@@ -3,7 +3,6 @@
 #define UTIL_CODE_MACHINE_ROSTER_H
 
 #include "util/code/machine/image.h"
-#include "util/code/routine.h"
 
 struct roster_entry {
 	uint32_t family; /* a hash of what symbols with one stable name have in common */
@@ -17,9 +16,9 @@ struct roster {
 	bool is_filled;
 };
 
-/* Adds the parts of a routine that has its name, given the linkage name of one in any build. */
+/* Adds the code symbols with this stable name, given the linkage name of one in any build. */
 void roster_find(struct roster *roster, const struct image *image, const char *linkage_name,
-		 struct routine *routine);
+		 const char *stable_name, symbol_list *out);
 
 void roster_release(struct roster *roster);
 
