@@ -23,7 +23,7 @@ struct builder {
 static size_t name_field(const struct row *row)
 {
 	const struct key_layout *layout = &row->table->keys->layout;
-	int name = MAX(key_layout_find(layout, FIELD_SYMBOL), key_layout_find(layout, FIELD_NAME));
+	int name = MAX(key_layout_function(layout), key_layout_find(layout, FIELD_NAME));
 
 	return name < 0 ? layout->nr - 1 : (size_t)name;
 }

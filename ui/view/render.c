@@ -22,6 +22,7 @@ enum grammar grammar_of(const struct table *table, size_t field)
 	case FIELD_NAME:
 		return table->metric.records == RECORD_RUN ? GRAMMAR_BENCHMARK : GRAMMAR_FUNCTION;
 	case FIELD_SYMBOL:
+	case FIELD_FUNCTION:
 	case FIELD_PARENT:
 		return GRAMMAR_FUNCTION;
 	case FIELD_DSO:

@@ -168,11 +168,18 @@ field_set key_layout_fields(const struct key_layout *key)
 	return fields;
 }
 
-int key_layout_name(const struct key_layout *layout)
+int key_layout_function(const struct key_layout *layout)
 {
 	int symbol = key_layout_find(layout, FIELD_SYMBOL);
 
-	return symbol >= 0 ? symbol : key_layout_find(layout, FIELD_NAME);
+	return symbol >= 0 ? symbol : key_layout_find(layout, FIELD_FUNCTION);
+}
+
+int key_layout_name(const struct key_layout *layout)
+{
+	int function = key_layout_function(layout);
+
+	return function >= 0 ? function : key_layout_find(layout, FIELD_NAME);
 }
 
 bool key_layout_locates(const struct key_layout *layout, size_t field)

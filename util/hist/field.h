@@ -85,6 +85,9 @@ bool is_arg_name(struct span name);
 /* The place of a field in the key, or -1. */
 int key_layout_find(const struct key_layout *layout, int id);
 
+/* The place of the symbol, or else of the inlined function; or -1. */
+int key_layout_function(const struct key_layout *layout);
+
 /* The field that holds the name of a function or a call, or -1. */
 int key_layout_name(const struct key_layout *layout);
 

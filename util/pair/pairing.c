@@ -34,7 +34,7 @@ struct pairer {
 
 static bool is_function(int field)
 {
-	return field == FIELD_SYMBOL || field == FIELD_PARENT;
+	return field == FIELD_SYMBOL || field == FIELD_FUNCTION || field == FIELD_PARENT;
 }
 
 /* The name of a benchmark is its author's choice, so it pairs only as it is. */
@@ -256,7 +256,7 @@ static void account_for_key(struct pairer *pairer, size_t side, struct span key,
 			account_for_object(pairer, shared, spelling, symbol, relinking);
 			continue;
 		}
-		if (field->id == FIELD_SYMBOL) {
+		if ((int)i == pairer->symbol_field) {
 			shared.object = object;
 			spelling.rules |= rename ? RULE_BIT(rename->rule) : 0;
 			if (relinking.rules & RULE_BIT(RULE_UNRESOLVED))
@@ -381,7 +381,7 @@ void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
 		.keys = keys,
 		.options = options,
 		.object_field = key_layout_find(&keys->layout, FIELD_DSO),
-		.symbol_field = key_layout_find(&keys->layout, FIELD_SYMBOL),
+		.symbol_field = key_layout_function(&keys->layout),
 		.is_trace = has_calls(&sides->at[0]),
 	};
 

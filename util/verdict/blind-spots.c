@@ -9,7 +9,7 @@ static bool lacks_symbols(const struct trial *trial, const struct row *row)
 {
 	const struct key_set *keys = trial->table->keys;
 	int object = key_layout_find(&keys->layout, FIELD_DSO);
-	int symbol = key_layout_find(&keys->layout, FIELD_SYMBOL);
+	int symbol = key_layout_function(&keys->layout);
 	struct side_pair pair = trial->pair;
 
 	if (object < 0 || symbol < 0 ||
