@@ -40,6 +40,13 @@ static const struct needs classes_by_name_supply = {
 		  NEED_CLASSES,
 };
 
+/* A frame that has been keyed once has that key on any stack and in any thread. */
+static const struct needs keys_by_frame_supply = {
+	.fields = FIELD_BIT(FIELD_DSO) | FIELD_BIT(FIELD_SYMBOL) | FIELD_BIT(FIELD_SRCLINE) |
+		  FIELD_BIT(FIELD_SRCFILE) | FIELD_BIT(FIELD_FUNCTION) | FIELD_BIT(FIELD_ADDRESS),
+	.others = NEED_PERCENTILES | NEED_NESTING | NEED_SAMPLE_RANGES,
+};
+
 static unsigned query_needs(const struct query *query)
 {
 	unsigned needs = 0;
@@ -88,6 +95,7 @@ struct shortcuts shortcuts_for(const struct request *request)
 
 	return (struct shortcuts){
 		.repeats = covers(repeats_supply, needs),
+		.keys_by_frame = covers(keys_by_frame_supply, needs),
 		.pieces = covers(pieces_supply, needs),
 		.classes_by_name = covers(classes_by_name_supply, needs),
 	};

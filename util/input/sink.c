@@ -182,6 +182,20 @@ static void select_frame(struct sink *sink, const struct frame *frames, size_t n
 			sink->is_by_function ? function_of(&frames[i + 1]) : frames[i + 1].symbol;
 }
 
+static uint32_t key_of_frame(struct sink *sink, const struct frame *frames, size_t nr_frames,
+			     size_t i)
+{
+	uint32_t slot = sink->shortcuts.keys_by_frame ? frames[i].number : 0;
+
+	array_extend(&sink->frame_keys, (size_t)slot + 1);
+	if (!slot || !sink->frame_keys.at[slot]) {
+		select_frame(sink, frames, nr_frames, i);
+		sink->frame_keys.at[slot] = intern_key(sink) + 1;
+		hist_mark_origin(sink->hist, sink->frame_keys.at[slot] - 1, frames[i].origin);
+	}
+	return sink->frame_keys.at[slot] - 1;
+}
+
 void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames, size_t nr_frames,
 		    struct cost cost)
 {
@@ -197,9 +211,7 @@ void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames
 		}
 	}
 	for (size_t i = whole_stack ? nr_frames : 1; i--;) {
-		select_frame(sink, frames, nr_frames, i);
-		key = intern_key(sink);
-		hist_mark_origin(sink->hist, key, frames[i].origin);
+		key = key_of_frame(sink, frames, nr_frames, i);
 		if (whole_stack)
 			node = stacks_push(&sink->hist->stacks, node, key);
 	}
@@ -251,6 +263,7 @@ void sink_release(struct sink *sink)
 	strbuf_release(&sink->key);
 	strbuf_release(&sink->nodes);
 	dict_release(&sink->judged_names);
+	array_release(&sink->frame_keys);
 	strbuf_release(&sink->window);
 	query_record_release(&sink->querying);
 }

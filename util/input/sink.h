@@ -33,6 +33,7 @@ struct sink {
 	struct shortcuts shortcuts;
 	struct span dso_path;
 	struct strbuf key, window;
+	ARRAY(uint32_t) frame_keys; /* by a frame's number, its key plus one, or 0 */
 	struct dict judged_names;
 	struct strbuf nodes; /* the value of FIELD_NODES for each of them */
 	struct query_record querying;
@@ -44,7 +45,8 @@ struct frame {
 	struct span dso;      /* the path; the key takes its base name */
 	struct span function; /* perhaps one that is inlined; if empty, the symbol */
 	struct span srcline, srcfile, address;
-	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
+	char origin;	 /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
+	uint32_t number; /* from 1, if the reader numbers its distinct frames; otherwise 0 */
 };
 
 /* In a stack. A runaway recursion in 8 MiB of stack reaches about this. */

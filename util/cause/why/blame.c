@@ -24,10 +24,11 @@ static struct claim better(struct claim inner, struct claim outer)
 }
 
 /* A changed line answers for all that it calls. Any other line answers less with each call. */
-static struct claim inherit(const struct samples *samples, struct claim claim,
+static struct claim inherit(const struct samples *samples, struct claim claim, uint32_t caller,
 			    struct source_frame callee)
 {
-	if (claim.node != NO_ID && !callee.is_foreign)
+	if (claim.node != NO_ID && !callee.is_foreign &&
+	    samples_frame(samples, caller).function != callee.function)
 		claim.strength *= samples_frame(samples, claim.node).changed_line
 					  ? KEPT_BY_A_CALL_FROM_THE_LINE
 					  : KEPT_BY_A_CALL;
@@ -39,7 +40,7 @@ static struct claim own_claim(const struct program *program, struct source_frame
 {
 	enum edit edit = frame.is_foreign ? EDIT_NONE : program->functions.at[frame.function].edit;
 
-	if (!edit)
+	if (!edit || program->functions.at[frame.function].is_bystander)
 		return no_claim;
 
 	/* All of a new function is changed, but it may only hold what its caller did before. */
@@ -75,6 +76,23 @@ static call_list find_calls_out(const struct samples *samples, const struct prog
 	return found;
 }
 
+static double strength_of_call(const struct program *program, struct call call, uint32_t caller,
+			       uint32_t entered)
+{
+	const struct function *functions = program->functions.at, *edited = &functions[call.caller];
+	uint32_t routine = edited->symbol ? program_find(program, edited->symbol) : NO_ID;
+	bool fits = caller == NO_ID || calls(program, caller, call.caller) ||
+		    calls(program, caller, routine);
+
+	if (call.callee == entered)
+		return fits ? CALLS_THE_LEAF : CALLS_OUT;
+	/* A call that no sample shows, as of abort(), was probably never made. */
+	return fits && edited->ran &&
+			       (functions[call.callee].ran || functions[entered].is_unresolved)
+		       ? CALLS_OUT
+		       : 0;
+}
+
 /*
  * libc keeps no frame pointer, so a stack skips the function that called into it, or ends there.
  * `caller` is the frame that it has in that place, or NO_ID.
@@ -84,21 +102,13 @@ static struct claim claim_of_lost_frame(const struct program *program, const cal
 {
 	struct claim best = no_claim;
 
-	array_for_each(call, calls_out) {
-		const struct function *function = &program->functions.at[call->caller];
-		uint32_t routine =
-			function->symbol ? program_find(program, function->symbol) : NO_ID;
-		bool fits = caller != NO_ID && (calls(program, caller, call->caller) ||
-						calls(program, caller, routine));
-		double strength = call->callee == entered
-					  ? (fits || caller == NO_ID ? CALLS_THE_LEAF : CALLS_OUT)
-				  : function->ran && (fits || caller == NO_ID) ? CALLS_OUT
-									       : 0;
-
+	array_for_each(call, calls_out)
 		best = better(best,
-			      (struct claim){ call->caller, strength * edit_weight(function->edit),
-					      NO_ID });
-	}
+			      (struct claim){
+				      call->caller,
+				      strength_of_call(program, *call, caller, entered) *
+					      edit_weight(program->functions.at[call->caller].edit),
+				      NO_ID });
 	return best;
 }
 
@@ -107,7 +117,9 @@ static double *nearness_to_edits(const struct program *program)
 	double *nearness = must_calloc(program->functions.nr, sizeof(*nearness));
 
 	for (size_t id = 0; id < program->functions.nr; id++)
-		nearness[id] = edit_weight(program->functions.at[id].edit);
+		nearness[id] = program->functions.at[id].is_bystander
+				       ? 0
+				       : edit_weight(program->functions.at[id].edit);
 	program_spread(program, nearness);
 	return nearness;
 }
@@ -125,7 +137,7 @@ struct blame *blame_stacks(const struct samples *samples, const struct program *
 
 		*blame = parent == NO_ID ? (struct blame){ no_claim } : blames[parent];
 		blame->claim = better(own_claim(program, frame, node),
-				      inherit(samples, blame->claim, frame));
+				      inherit(samples, blame->claim, parent, frame));
 
 		bool follows_local = parent != NO_ID && !samples_frame(samples, parent).is_foreign;
 		bool is_adrift =

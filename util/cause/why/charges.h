@@ -12,13 +12,14 @@
 struct charges {
 	struct comparison comparison;
 	struct blame *blames;
-	double *growth; /* by node: the variant's mean cost less the baseline's */
+	double *before, *growth; /* by node: the baseline's mean cost, and what the variant adds */
 };
 
 #define CHARGED_SIDES ((struct side_pair){ 0, 1, SCOPE_SELF })
 
 /* The metric, the rules and the scaling are those that `model` has for `pair`. */
-void charges_make(struct charges *charges, const struct samples *samples, const struct program *program, const struct table *model, struct side_pair pair);
+void charges_make(struct charges *charges, const struct samples *samples,
+		  const struct program *program, const struct table *model, struct side_pair pair);
 
 const struct table *charges_table(const struct charges *charges);
 

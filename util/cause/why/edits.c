@@ -13,11 +13,7 @@
 struct met_routine {
 	struct build_pair *builds;
 	const struct routine_pair *routine;
-};
-
-struct position {
-	uint32_t function;
-	int line;
+	bool is_followed;
 };
 
 /* An instruction, with its positions from the innermost inlined function outward. */
@@ -29,7 +25,7 @@ struct step {
 /* One side of a routine. */
 struct body {
 	ARRAY(struct step) steps;
-	ARRAY(struct position) positions;
+	position_list positions;
 	struct dict functions; /* the ids of those that it is made of */
 	struct dict facts;     /* its targets and constants */
 };
@@ -58,20 +54,22 @@ static struct span fact_of(const struct body *body, const struct step *step)
 	return (struct span){ 0 };
 }
 
-static void add_step(struct body *body, struct program *program, int side, const struct routine *routine, const struct instruction *instruction, place_list *places)
+static void add_step(struct body *body, struct program *program, int side,
+		     const struct routine *routine, const struct instruction *instruction)
 {
 	struct step step = { instruction, body->positions.nr };
 
-	if (!places_at(routine->binary, instruction->address, places))
-		array_push(places, (struct source_place){ .function = routine->name });
-	array_for_each(place, places) {
-		uint32_t id = program_function_at(program, side, routine->binary, place);
+	if (!program_locate(program, side, routine->binary, instruction->address, &body->positions))
+		array_push(&body->positions,
+			   (struct position){ program_function(program, routine->name) });
+	for (size_t i = step.first; i < body->positions.nr; i++) {
+		uint32_t id = body->positions.at[i].function;
 		struct function *function = &program->functions.at[id];
 
 		function->symbol = function->symbol ? function->symbol : routine->name;
-		if (place > places->at)
-			program_add_call(program, id, array_last(&body->positions).function);
-		array_push(&body->positions, (struct position){ id, place->line });
+		function->sides[side].binary = routine->binary;
+		if (i > step.first)
+			program_add_call(program, id, body->positions.at[i - 1].function);
 		dict_add(&body->functions, BYTES_OF(id));
 	}
 	step.end = body->positions.nr;
@@ -79,19 +77,18 @@ static void add_step(struct body *body, struct program *program, int side, const
 	if (fact_of(body, &step).len)
 		dict_add(&body->facts, fact_of(body, &step));
 	if (instruction->kind == INSTRUCTION_CALL && instruction->target)
-		program_add_call(program, body->positions.at[step.first].function, program_function(program, instruction->target));
+		program_add_call(program, body->positions.at[step.first].function,
+				 program_function(program, instruction->target));
 }
 
 static void read_body(struct body *body, struct program *program, int side, struct met_routine met)
 {
 	const struct routine *routine = met.routine->sides[side];
 	const struct listing *listing = routine ? build_pair_listing(met.builds, routine) : NULL;
-	place_list places = { 0 };
 
 	if (listing)
 		array_for_each(instruction, &listing->instructions)
-			add_step(body, program, side, routine, instruction, &places);
-	array_release(&places);
+			add_step(body, program, side, routine, instruction);
 }
 
 static void body_release(struct body *body)
@@ -117,7 +114,8 @@ static bool is_made_of(const struct body *body, uint32_t function)
 
 static bool is_of_system(const struct function *function, int side)
 {
-	return span_starts_with(span_of(function->sides[side].path), SYSTEM_HEADERS) && strstr(function->sides[side].path, "/include/");
+	return span_starts_with(span_of(function->sides[side].path), SYSTEM_HEADERS) &&
+	       strstr(function->sides[side].path, "/include/");
 }
 
 static void mark(struct function *function, int side, int line, enum edit edit)
@@ -130,7 +128,8 @@ static void mark(struct function *function, int side, int line, enum edit edit)
 }
 
 /* A function that one side lacks would be in the file that its neighbours are in. */
-const struct file_diff *edits_diff(struct edit_search *search, const struct function *function, int side)
+const struct file_diff *edits_diff(struct edit_search *search, const struct function *function,
+				   int side)
 {
 	const struct file_diff *diff = diffs_find(&search->diffs, function->sides);
 	const char *path = function->sides[side].path;
@@ -138,7 +137,8 @@ const struct file_diff *edits_diff(struct edit_search *search, const struct func
 	if (function->sides[!side].path || !path)
 		return diff;
 	array_for_each(other, &search->program->functions)
-		if (other->sides[side].path && other->sides[!side].path && !strcmp(other->sides[side].path, path))
+		if (other->sides[side].path && other->sides[!side].path &&
+		    !strcmp(other->sides[side].path, path))
 			return diffs_find(&search->diffs, other->sides);
 	return NULL;
 }
@@ -149,7 +149,8 @@ enum source_finding {
 	SOURCES_DIFFER,
 };
 
-static enum source_finding compare_sources(struct edit_search *search, const struct body *body, int side)
+static enum source_finding compare_sources(struct edit_search *search, const struct body *body,
+					   int side)
 {
 	enum source_finding finding = SOURCES_EQUAL;
 
@@ -163,11 +164,12 @@ static enum source_finding compare_sources(struct edit_search *search, const str
 		const struct file_diff *diff = edits_diff(search, function, side);
 
 		finding = MAX(finding, diff ? SOURCES_EQUAL : SOURCES_MISSING);
-		for (int line = definition->first_line; diff && line <= definition->last_line; line++) {
+		for (int line = definition->first_line; diff && line <= definition->last_line;
+		     line++) {
 			if (!file_diff_changed(diff, side, line))
 				continue;
 			mark(function, side, line, EDIT_CERTAIN);
-			
+
 			finding = SOURCES_DIFFER;
 		}
 	}
@@ -178,7 +180,9 @@ static enum source_finding compare_sources(struct edit_search *search, const str
  * The innermost position that both sides have and that a user can have edited. NULL if the step
  * belongs to a function that the other side calls instead of inlining it.
  */
-static const struct position *common_position(const struct program *program, const struct body bodies[2], int side, const struct step *step)
+static const struct position *common_position(const struct program *program,
+					      const struct body bodies[2], int side,
+					      const struct step *step)
 {
 	for (size_t i = step->first; i < step->end; i++) {
 		const struct position *position = &bodies[side].positions.at[i];
@@ -194,7 +198,8 @@ static const struct position *common_position(const struct program *program, con
 	return NULL;
 }
 
-static bool is_novel(const struct program *program, const struct body bodies[2], int side, const struct step *step)
+static bool is_novel(const struct program *program, const struct body bodies[2], int side,
+		     const struct step *step)
 {
 	struct span fact = fact_of(&bodies[side], step);
 	const char *target = step->instruction->target;
@@ -211,7 +216,8 @@ static bool mark_novel_facts(struct program *program, const struct body bodies[2
 		const struct position *position = common_position(program, bodies, side, step);
 
 		if (position && is_novel(program, bodies, side, step)) {
-			mark(&program->functions.at[position->function], side, position->line, EDIT_CERTAIN);
+			mark(&program->functions.at[position->function], side, position->line,
+			     EDIT_CERTAIN);
 			found = true;
 		}
 	}
@@ -228,7 +234,8 @@ struct balance {
 	}) list;
 };
 
-static void add_to_balance(struct balance *balance, const struct program *program, const struct body bodies[2], int side)
+static void add_to_balance(struct balance *balance, const struct program *program,
+			   const struct body bodies[2], int side)
 {
 	struct strbuf key = { 0 };
 
@@ -267,7 +274,8 @@ static bool mark_most_changed(struct program *program, const struct body bodies[
 	/* A line is known only for a kind of instruction that the other side lacks. */
 	array_for_each(surplus, &balance.list)
 		for (int side = 0; side < 2 && surplus->function == most; side++)
-			mark(&program->functions.at[most], side, surplus->lines[!side] ? 0 : surplus->lines[side], EDIT_LIKELY);
+			mark(&program->functions.at[most], side,
+			     surplus->lines[!side] ? 0 : surplus->lines[side], EDIT_LIKELY);
 	free(sums);
 	dict_release(&balance.ids);
 	array_release(&balance.list);
@@ -282,7 +290,8 @@ static bool differs_in_line_numbers_only(const struct body bodies[2])
 		const struct step *old = &bodies[0].steps.at[i], *new = &bodies[1].steps.at[i];
 
 		same = !strcmp(old->instruction->text, new->instruction->text) ||
-		       (new->instruction->has_constant && is_line_number(&bodies[0], old) && is_line_number(&bodies[1], new));
+		       (new->instruction->has_constant &&is_line_number(&bodies[0], old) &&
+			is_line_number(&bodies[1], new));
 	}
 	return same;
 }
@@ -296,7 +305,8 @@ static void note_new_calls(struct program *program, const struct body *body)
 		uint32_t callee = program_function(program, step->instruction->target);
 
 		for (size_t i = step->first; i < step->end; i++) {
-			struct function *function = &program->functions.at[body->positions.at[i].function];
+			struct function *function =
+				&program->functions.at[body->positions.at[i].function];
 
 			if (definition_changed_at(&function->sides[1], body->positions.at[i].line))
 				array_push(&function->new_calls, callee);
@@ -315,7 +325,8 @@ static void find_edits(struct edit_search *search, const struct body bodies[2], 
 
 	bool lost_facts = mark_novel_facts(program, bodies, 0);
 
-	if (mark_novel_facts(program, bodies, 1) || lost_facts || mark_most_changed(program, bodies) || sources == SOURCES_EQUAL)
+	if (mark_novel_facts(program, bodies, 1) || lost_facts ||
+	    mark_most_changed(program, bodies) || sources == SOURCES_EQUAL)
 		return;
 
 	uint32_t own = program_function(program, name);
@@ -328,12 +339,13 @@ static const char *name_of(const struct routine_pair *routine)
 	return routine->sides[routine->sides[1] != NULL]->name;
 }
 
-void edits_examine(struct edit_search *search, struct build_pair *builds, const struct routine_pair *routine)
+void edits_examine(struct edit_search *search, struct build_pair *builds,
+		   const struct routine_pair *routine)
 {
 	struct met_routine met = { builds, routine };
 	struct body bodies[2] = { 0 };
 
-	if (!dict_add(&search->seen, BYTES_OF(met)))
+	if (!dict_add(&search->seen, BYTES_OF(routine)))
 		return;
 	array_push(&search->routines, met);
 	if (routine->change == CODE_SAME || routine->change == CODE_UNKNOWN)
@@ -358,18 +370,27 @@ static void follow_calls(struct edit_search *search, struct met_routine met)
 		if (instruction->kind != INSTRUCTION_CALL || !instruction->target)
 			continue;
 
-		const struct routine_pair *callee = build_pair_named(met.builds, instruction->target);
+		const struct routine_pair *callee =
+			build_pair_named(met.builds, instruction->target);
 
-		program_add_call(search->program, caller, program_function(search->program, instruction->target));
+		program_add_call(search->program, caller,
+				 program_function(search->program, instruction->target));
 		if (callee)
 			edits_examine(search, met.builds, callee);
 	}
 }
 
-void edits_follow_calls(struct edit_search *search)
+void edits_follow_calls(struct edit_search *search, const bool *chosen, size_t nr_chosen)
 {
-	while (search->nr_followed < search->routines.nr && search->routines.nr < MOST_FOLLOWED)
-		follow_calls(search, search->routines.at[search->nr_followed++]);
+	for (size_t i = 0; i < search->routines.nr && search->routines.nr < MOST_FOLLOWED; i++) {
+		struct met_routine *met = &search->routines.at[i];
+		uint32_t id = program_find(search->program, name_of(met->routine));
+
+		if (met->is_followed || (chosen && (id >= nr_chosen || !chosen[id])))
+			continue;
+		met->is_followed = true;
+		follow_calls(search, *met);
+	}
 }
 
 void edit_search_release(struct edit_search *search)

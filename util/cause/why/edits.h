@@ -13,17 +13,21 @@ struct edit_search {
 	struct diffs diffs;
 	struct dict seen;
 	ARRAY(struct met_routine) routines; /* in order of meeting */
-	size_t nr_followed;
 };
 
 /* Marks the edited functions of a routine in the program. Asking again costs nothing. */
-void edits_examine(struct edit_search *search, struct build_pair *builds, const struct routine_pair *routine);
+void edits_examine(struct edit_search *search, struct build_pair *builds,
+		   const struct routine_pair *routine);
 
-/* Examines what those routines call, and so on for a bounded number, and notes the calls. */
-void edits_follow_calls(struct edit_search *search);
+/*
+ * Examines what the routines of the chosen functions call, and notes those calls. With NULL it
+ * chooses all that it meets, up to a bound.
+ */
+void edits_follow_calls(struct edit_search *search, const bool *chosen, size_t nr_chosen);
 
 /* The diff of the file in which a side defines a function, or NULL. */
-const struct file_diff *edits_diff(struct edit_search *search, const struct function *function, int side);
+const struct file_diff *edits_diff(struct edit_search *search, const struct function *function,
+				   int side);
 
 void edit_search_release(struct edit_search *search);
 

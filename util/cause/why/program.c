@@ -50,8 +50,8 @@ static uint32_t intern_instance(struct program *program, int side, const struct 
 	return id;
 }
 
-uint32_t program_function_at(struct program *program, int side, struct binary *binary,
-			     const struct source_place *place)
+static uint32_t function_at(struct program *program, int side, struct binary *binary,
+			    const struct source_place *place)
 {
 	uint32_t id = intern_instance(program, side, place);
 	struct definition *definition = &program->functions.at[id].sides[side];
@@ -66,6 +66,30 @@ uint32_t program_function_at(struct program *program, int side, struct binary *b
 	    !strcmp(place->path, definition->path))
 		definition->last_line = MAX(definition->last_line, place->line);
 	return id;
+}
+
+/* A compiler may give an instruction to an inlined function, and its line to the one around it. */
+static bool has_line_of(const struct source_place *place, const struct source_place *outer)
+{
+	return place->path && outer->home && place->first_line < outer->first_line &&
+	       outer->first_line <= place->line && !strcmp(place->path, outer->home);
+}
+
+bool program_locate(struct program *program, int side, struct binary *binary, uint64_t address,
+		    position_list *out)
+{
+	place_list *places = &program->places;
+
+	if (!places_at(binary, address, places))
+		return false;
+	array_for_each(place, places) {
+		for (const struct source_place *outer = place + 1; outer < places->at + places->nr;
+		     outer++)
+			place->line = has_line_of(place, outer) ? place->first_line : place->line;
+		array_push(out, (struct position){ function_at(program, side, binary, place),
+						   place->line });
+	}
+	return true;
 }
 
 void program_add_call(struct program *program, uint32_t caller, uint32_t callee)
@@ -122,6 +146,7 @@ void program_release(struct program *program)
 	array_release(&program->functions);
 	array_release(&program->calls);
 	array_release(&program->named);
+	array_release(&program->places);
 	dict_release(&program->names);
 	dict_release(&program->call_ids);
 }

@@ -32,8 +32,17 @@ struct function {
 
 	ARRAY(uint32_t) new_calls; /* the functions that its changed lines call */
 	size_t nr_neighbours;
-	bool ran; /* a sample shows it */
+	bool is_bystander;  /* it is only called more often */
+	bool is_unresolved; /* it stands for all the nameless code of an object */
+	bool ran;	    /* a sample shows it */
 };
+
+struct position {
+	uint32_t function;
+	int line;
+};
+
+typedef ARRAY(struct position) position_list;
 
 struct call {
 	uint32_t caller, callee;
@@ -44,6 +53,7 @@ struct program {
 	ARRAY(struct function) functions;
 	ARRAY(struct call) calls;
 
+	place_list places;
 	struct dict names, call_ids;
 	ARRAY(uint32_t) named; /* the function for each of `names` */
 };
@@ -51,9 +61,12 @@ struct program {
 /* Finds a function, or adds it. Pointers to functions do not survive that. */
 uint32_t program_function(struct program *program, const char *name);
 
-/* The same for a place of a side's binary. The instances of a template are one function. */
-uint32_t program_function_at(struct program *program, int side, struct binary *binary,
-			     const struct source_place *place);
+/*
+ * Adds the positions of an address in a side's binary, from the innermost inlined function outward.
+ * The instances of a template are one function. False without debug information.
+ */
+bool program_locate(struct program *program, int side, struct binary *binary, uint64_t address,
+		    position_list *out);
 
 /* Makes both names stand for one function, which has the new one. */
 void program_rename(struct program *program, const char *old_name, const char *new_name);

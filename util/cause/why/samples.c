@@ -22,7 +22,7 @@ struct gatherer {
 	ARRAY(uint32_t) function_of; /* by id in `symbol_ids` */
 	ARRAY(struct site) sites;
 	ARRAY(uint32_t) chains;
-	place_list places;
+	position_list positions;
 };
 
 static struct span field_of(const struct gatherer *gatherer, struct span key, int field)
@@ -80,6 +80,7 @@ static uint32_t symbol_function(struct gatherer *gatherer, const struct site *si
 	else
 		object_stem(&name, site->object);
 	array_push(&gatherer->function_of, program_function(program, strbuf_str(&name)));
+	program->functions.at[array_last(&gatherer->function_of)].is_unresolved = !is_named;
 	strbuf_release(&name);
 	return array_last(&gatherer->function_of);
 }
@@ -109,15 +110,16 @@ static void expand(struct gatherer *gatherer, struct site *site)
 		own->address = site->address;
 	}
 	site->first = gatherer->chains.nr;
-	if (is_changed && places_at(site->binary, site->address, &gatherer->places)) {
-		for (size_t i = gatherer->places.nr; i--;) {
-			const struct source_place *place = &gatherer->places.at[i];
-			uint32_t id = program_function_at(program, site->side, site->binary, place);
+	gatherer->positions.nr = 0;
+	if (is_changed && program_locate(program, site->side, site->binary, site->address,
+					 &gatherer->positions)) {
+		for (size_t i = gatherer->positions.nr; i--;) {
+			struct position at = gatherer->positions.at[i];
 			bool at_edit = definition_changed_at(
-				&program->functions.at[id].sides[site->side], place->line);
+				&program->functions.at[at.function].sides[site->side], at.line);
 
-			add_frame(gatherer,
-				  (struct source_frame){ id, at_edit ? place->line : 0, symbol });
+			add_frame(gatherer, (struct source_frame){ at.function,
+								   at_edit ? at.line : 0, symbol });
 		}
 	} else {
 		add_frame(gatherer, (struct source_frame){ symbol, 0, symbol, !site->routine });
@@ -200,7 +202,7 @@ void samples_gather(struct samples *samples, struct edit_search *search,
 	array_release(&gatherer.function_of);
 	array_release(&gatherer.sites);
 	array_release(&gatherer.chains);
-	array_release(&gatherer.places);
+	array_release(&gatherer.positions);
 }
 
 void samples_release(struct samples *samples)

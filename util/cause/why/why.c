@@ -1,6 +1,7 @@
 #include "util/cause/why/why.h"
 
 #include "util/base/alloc.h"
+#include "util/cause/why/bystanders.h"
 #include "util/cause/why/describe.h"
 #include "util/verdict/verdict.h"
 
@@ -15,6 +16,8 @@
 #define LEAST_GUESS 0.1 /* of the best score */
 #define SAME_FILE 0.5	/* the nearness of two functions in one file */
 #define NEVER_SEEN 0.7	/* what is left of the score of a function that no sample shows */
+#define NEIGHBOURLY 0.25
+#define GOOD_GUESS 0.25 /* a score, in parts of the added time */
 #define MOSTLY_EXPLAINED 0.7
 
 struct suspect {
@@ -118,17 +121,41 @@ static void score_neighbours(struct inquest *inquest, uint32_t spot, double grow
 	free(nearness);
 }
 
-/* An edit can act through data, as a weak hash does. Then it is near the slow code, not above it.
- */
-static void score_guesses(struct inquest *inquest)
+/* By function, the growth that no edit has a direct claim to. The caller frees it. */
+static double *unexplained_growth(const struct inquest *inquest)
 {
 	const struct charges *charges = &inquest->charges;
-	size_t nr_functions = inquest->program.functions.nr;
-	double *growth = must_calloc(nr_functions, sizeof(*growth));
+	double *growth = must_calloc(inquest->program.functions.nr, sizeof(*growth));
 
 	for (uint32_t node = 0; node < stacks_size(&inquest->samples.stacks); node++)
 		if (charges->blames[node].claim.strength < DIRECT_CLAIM)
 			growth[charges->blames[node].spot] += charges->growth[node];
+	return growth;
+}
+
+/* A function that is too quick to be sampled is found among the callees of its neighbours. */
+static void examine_neighbours(struct inquest *inquest)
+{
+	size_t nr_functions = inquest->program.functions.nr;
+	double *nearness = unexplained_growth(inquest);
+	bool *chosen = must_calloc(nr_functions, sizeof(*chosen));
+
+	for (size_t id = 0; id < nr_functions; id++)
+		nearness[id] = nearness[id] >= LEAST_GUESS * inquest->added;
+	program_spread(&inquest->program, nearness);
+	for (size_t id = 0; id < nr_functions; id++)
+		chosen[id] = nearness[id] >= NEIGHBOURLY;
+	edits_follow_calls(&inquest->search, chosen, nr_functions);
+	free(nearness);
+	free(chosen);
+}
+
+/* An edit can act through data, as a weak hash does. Returns the best score. */
+static double score_guesses(struct inquest *inquest)
+{
+	size_t nr_functions = inquest->program.functions.nr;
+	double *growth = unexplained_growth(inquest), best = 0;
+
 	for (int round = 0; round < MOST_SPOTS; round++) {
 		uint32_t spot = 0;
 
@@ -139,9 +166,24 @@ static void score_guesses(struct inquest *inquest)
 		growth[spot] = 0;
 	}
 	/* A caller is a neighbour too, and must not count twice. */
-	array_for_each(suspect, &inquest->suspects)
+	array_for_each(suspect, &inquest->suspects) {
 		suspect->score = fmax(suspect->score, suspect->as_neighbour);
+		best = fmax(best, suspect->score);
+	}
 	free(growth);
+	return best;
+}
+
+/* Reading all the code takes time, so it looks near the slow code first. */
+static void guess(struct inquest *inquest, struct side_pair pair)
+{
+	examine_neighbours(inquest);
+	weigh_charges(inquest, pair);
+	if (score_guesses(inquest) >= GOOD_GUESS * inquest->added)
+		return;
+	edits_follow_calls(&inquest->search, NULL, 0);
+	weigh_charges(inquest, pair);
+	score_guesses(inquest);
 }
 
 static int by_score(const void *left, const void *right, void *context)
@@ -231,14 +273,13 @@ void why_slower(const struct table *table, struct side_pair pair, const side_lis
 	builds_pair(&inquest.program.builds, sides[0], sides[1]);
 	samples_gather(&inquest.samples, &inquest.search, sides, layout, &table->metric);
 	weigh_charges(&inquest, pair);
+	if (bystanders_find(&inquest.program, &inquest.samples, &inquest.charges))
+		weigh_charges(&inquest, pair);
 
 	bool needs_guesses = inquest.direct < MOSTLY_EXPLAINED * inquest.added && inquest.added > 0;
 
-	if (needs_guesses) {
-		edits_follow_calls(&inquest.search);
-		weigh_charges(&inquest, pair);
-		score_guesses(&inquest);
-	}
+	if (needs_guesses)
+		guess(&inquest, pair);
 	*causes = (struct causes){ table, pair, .got_slower = inquest.added > 0,
 				   .knows_code = inquest.program.builds.pairs.nr };
 	if (causes->got_slower) {

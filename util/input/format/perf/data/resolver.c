@@ -152,6 +152,12 @@ static bool wants_dwarf(const struct sink *sink)
 	return wants_lines(sink) || wants_functions(sink);
 }
 
+static void keep_frame(struct resolver *resolver, struct frame frame)
+{
+	frame.number = (uint32_t)resolver->frames.nr + 1;
+	array_push(&resolver->frames, frame);
+}
+
 /* Takes what was written to `text`. */
 static struct span keep_text(struct resolver *resolver)
 {
@@ -205,7 +211,7 @@ static void add_functions(struct resolver *resolver, const struct place *place, 
 	if (!place->binary || !places_at(place->binary, place->address, inlined)) {
 		symbol_stable_name(&resolver->text, holder.symbol);
 		holder.function = keep_text(resolver);
-		array_push(&resolver->frames, holder);
+		keep_frame(resolver, holder);
 		return;
 	}
 	for (size_t i = 0; i < (wants_inline_frames(sink) ? inlined->nr : 1); i++) {
@@ -218,7 +224,7 @@ static void add_functions(struct resolver *resolver, const struct place *place, 
 		if (wants_lines(sink))
 			set_line(resolver, &frame,
 				 (struct source_line){ basename(source->path), source->line });
-		array_push(&resolver->frames, frame);
+		keep_frame(resolver, frame);
 	}
 }
 
@@ -254,7 +260,7 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	if (wants_functions(resolver->sink))
 		add_functions(resolver, place, frame);
 	else
-		array_push(&resolver->frames, frame);
+		keep_frame(resolver, frame);
 	if (place->binary && wants_dwarf(resolver->sink))
 		warn_of_dwarf(resolver, place->dso, binary_unreadable_lines(place->binary),
 			      "source lines are missing");
