@@ -8,6 +8,7 @@ import pytest
 from perf_file import comm, mmap, perf_data, sample
 from product import cells, report, rows, sides, write
 from recording import tool
+from terminal import Terminal
 
 BASE = 0x10000000
 ARM64 = "clang --target=aarch64-linux-gnu -fuse-ld=lld"
@@ -197,3 +198,16 @@ def test_cpp_names(tmp_path):
     new = build(tmp_path / "new", source.replace("LINKAGE", "static").replace("11", "12")
                 .replace("22", "23"), **options)
     assert not_same(old, new) == {"Shape::Shape(long)": "changed", "area(int)": "changed"}
+
+
+def test_the_browser_compares_code_when_the_column_is_added(builds, tmp_path):
+    terminal = Terminal(tmp_path, height=60)
+    try:
+        terminal.browse(*builds)
+        entries = re.findall(r"\[[x ]\] (\S+)", terminal.press("a", r"\[ \] code"))
+        terminal.press("j " * entries.index("code") + "Space", r"\[x\] code")
+        terminal.press("q", "changed .*edited", "new .*added", "same .*_start")
+        terminal.press("S", "gone +program +added", "new +program +dropped")
+        terminal.quit_browser()
+    finally:
+        terminal.close()

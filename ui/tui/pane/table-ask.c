@@ -82,12 +82,38 @@ static void step_order(struct browser *browser)
 
 static void choose_columns(struct browser *browser);
 
+/* Comparing machine code takes time, so the host does that only once a column needs it. */
+static void load_code(struct browser *browser)
+{
+	struct step *step = browser_step(browser);
+	struct error err;
+
+	if (!(options_needs(&step->options) & NEEDS_CODE) || step->view.table->keys->changes.nr ||
+	    !view_can_break_down(&step->view) ||
+	    key_layout_find(view_key(&step->view), FIELD_SYMBOL) < 0)
+		return;
+	struct step *loaded =
+		step_load(step, view_key(&step->view), options_copy(&step->options), browser->host,
+			  &browser->progress, &browser->empty_fields, &err);
+
+	if (!loaded) {
+		browser_fail(browser, &err);
+		return;
+	}
+	if (step_line(step))
+		step_select_key(loaded, step_line(step)->row->key_id);
+	array_last(&browser->steps) = loaded;
+	step_free(step);
+}
+
 static void toggle_column(struct browser *browser, size_t index)
 {
 	const struct view *view = browser_view(browser);
 
 	adjust_toggle_column(options_of(browser), view, view_column_type(view, index));
+	load_code(browser);
 	browser_rebuild(browser);
+	view = browser_view(browser);
 	/* A new column comes last, so scrolling to the end brings it into sight. */
 	if (view_shows(view, view_column_type(view, index)))
 		browser_step(browser)->first_column = SIZE_MAX;
