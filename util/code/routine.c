@@ -1,6 +1,7 @@
 #include "util/code/routine.h"
 
 #include "util/base/alloc.h"
+#include "util/base/parallel.h"
 #include "util/code/machine/body.h"
 #include "util/code/machine/roster.h"
 #include "util/pair/names.h"
@@ -90,17 +91,41 @@ static void open_builds(struct build_pair *pair)
 	pair->is_open = true;
 }
 
+struct body_job {
+	struct image *image;
+	const struct routine *routine;
+	struct body body;
+	bool is_read;
+};
+
+static void read_body(void *jobs, size_t index)
+{
+	struct body_job *job = (struct body_job *)jobs + index;
+
+	job->is_read =
+		body_read(&job->body, job->image, job->routine->parts.at, job->routine->parts.nr);
+}
+
+static int check_body(void *jobs, size_t index)
+{
+	return ((struct body_job *)jobs)[index].is_read ? 0 : -1;
+}
+
 enum code_change routines_compare(struct build_pair *old_pair, const struct routine *old,
 				  struct build_pair *new_pair, const struct routine *new)
 {
-	struct body bodies[2] = { 0 };
+	const uint64_t worth_a_thread = 1024; /* bytes */
+	struct body_job sides[] = { { &old_pair->builds[0].image, old },
+				    { &new_pair->builds[1].image, new } };
+	const struct parallel_jobs jobs = { ARRAY_SIZE(sides), sides, .backlog = 1, read_body,
+					    check_body };
+	bool is_long = old->parts.at[0]->end - old->parts.at[0]->start >= worth_a_thread;
 	enum code_change change = CODE_UNKNOWN;
 
-	if (body_read(&bodies[0], &old_pair->builds[0].image, old->parts.at, old->parts.nr) &&
-	    body_read(&bodies[1], &new_pair->builds[1].image, new->parts.at, new->parts.nr))
-		change = bodies_compare(&bodies[0], &bodies[1]);
-	body_release(&bodies[0]);
-	body_release(&bodies[1]);
+	if (parallel_run(&jobs, is_long ? ARRAY_SIZE(sides) : 1) == 0)
+		change = bodies_compare(&sides[0].body, &sides[1].body);
+	body_release(&sides[0].body);
+	body_release(&sides[1].body);
 	return change;
 }
 

@@ -16,6 +16,12 @@ struct met_routine {
 	bool is_followed;
 };
 
+struct put_off_routine {
+	struct build_pair *builds;
+	int side;
+	uint64_t address;
+};
+
 /* An instruction, with its positions from the innermost inlined function outward. */
 struct step {
 	const struct instruction *instruction;
@@ -358,6 +364,24 @@ void edits_examine(struct edit_search *search, struct build_pair *builds,
 	body_release(&bodies[1]);
 }
 
+void edits_put_off(struct edit_search *search, struct build_pair *builds, int side,
+		   uint64_t address)
+{
+	array_push(&search->put_off, (struct put_off_routine){ builds, side, address });
+}
+
+void edits_catch_up(struct edit_search *search)
+{
+	array_for_each(item, &search->put_off) {
+		const struct routine_pair *routine =
+			build_pair_at(item->builds, item->side, item->address);
+
+		if (routine)
+			edits_examine(search, item->builds, routine);
+	}
+	array_release(&search->put_off);
+}
+
 static void follow_calls(struct edit_search *search, struct met_routine met)
 {
 	const struct routine *routine = met.routine->sides[1];
@@ -398,4 +422,5 @@ void edit_search_release(struct edit_search *search)
 	diffs_release(&search->diffs);
 	dict_release(&search->seen);
 	array_release(&search->routines);
+	array_release(&search->put_off);
 }

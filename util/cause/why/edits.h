@@ -12,12 +12,18 @@ struct edit_search {
 	struct program *program;
 	struct diffs diffs;
 	struct dict seen;
+	ARRAY(struct put_off_routine) put_off;
 	ARRAY(struct met_routine) routines; /* in order of meeting */
 };
 
 /* Marks the edited functions of a routine in the program. Asking again costs nothing. */
 void edits_examine(struct edit_search *search, struct build_pair *builds,
 		   const struct routine_pair *routine);
+
+/* Notes a routine, by an address in it, for edits_catch_up() to examine. */
+void edits_put_off(struct edit_search *search, struct build_pair *builds, int side,
+		   uint64_t address);
+void edits_catch_up(struct edit_search *search);
 
 /*
  * Examines what the routines of the chosen functions call, and notes those calls. With NULL it

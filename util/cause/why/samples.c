@@ -3,12 +3,17 @@
 #include "util/base/alloc.h"
 #include "util/pair/names.h"
 
+/* Of a run. A routine with less, its callees included, cannot hold a change that counts. */
+#define LEAST_SHARE 0.005
+
 /* One key of the runs. */
 struct site {
 	struct span object, symbol;
 	struct binary *binary;
 	uint64_t address;
-	const struct routine_pair *routine; /* NULL if it is foreign */
+	struct build_pair *builds;	    /* NULL if it is foreign */
+	const struct routine_pair *routine; /* NULL unless it was examined */
+	uint32_t function;		    /* of its symbol */
 	int side;
 	size_t first, end; /* its frames in `chains`, the outermost first */
 };
@@ -21,6 +26,7 @@ struct gatherer {
 	ARRAY(uint32_t) site_of[2];
 	ARRAY(uint32_t) function_of; /* by id in `symbol_ids` */
 	ARRAY(struct site) sites;
+	ARRAY(double) shares; /* by function */
 	ARRAY(uint32_t) chains;
 	position_list positions;
 };
@@ -48,22 +54,8 @@ static struct site locate(struct gatherer *gatherer, int side, const struct hist
 		return site;
 	site.binary = object->binary;
 	site.address = strtoull(address.at, NULL, 16);
-	site.routine = build_pair_at(builds, side, site.address);
-	if (site.routine)
-		edits_examine(gatherer->search, builds, site.routine);
+	site.builds = builds;
 	return site;
-}
-
-static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run,
-			     struct span key)
-{
-	uint32_t id = dict_intern(&gatherer->site_ids[side], key);
-
-	if (id == gatherer->site_of[side].nr) {
-		array_push(&gatherer->site_of[side], (uint32_t)gatherer->sites.nr);
-		array_push(&gatherer->sites, locate(gatherer, side, run, key));
-	}
-	return &gatherer->sites.at[gatherer->site_of[side].at[id]];
 }
 
 static uint32_t symbol_function(struct gatherer *gatherer, const struct site *site)
@@ -85,6 +77,20 @@ static uint32_t symbol_function(struct gatherer *gatherer, const struct site *si
 	return array_last(&gatherer->function_of);
 }
 
+static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run,
+			     struct span key)
+{
+	uint32_t id = dict_intern(&gatherer->site_ids[side], key);
+
+	if (id == gatherer->site_of[side].nr) {
+		array_push(&gatherer->site_of[side], (uint32_t)gatherer->sites.nr);
+		array_push(&gatherer->sites, locate(gatherer, side, run, key));
+		array_last(&gatherer->sites).function =
+			symbol_function(gatherer, &array_last(&gatherer->sites));
+	}
+	return &gatherer->sites.at[gatherer->site_of[side].at[id]];
+}
+
 static void add_frame(struct gatherer *gatherer, struct source_frame frame)
 {
 	struct samples *samples = gatherer->samples;
@@ -100,12 +106,12 @@ static void add_frame(struct gatherer *gatherer, struct source_frame frame)
 static void expand(struct gatherer *gatherer, struct site *site)
 {
 	struct program *program = gatherer->search->program;
-	uint32_t symbol = symbol_function(gatherer, site);
+	uint32_t symbol = site->function;
 	bool is_changed = site->routine && site->routine->change != CODE_SAME &&
 			  site->routine->change != CODE_UNKNOWN;
 	struct definition *own = &program->functions.at[symbol].sides[site->side];
 
-	if (site->routine) {
+	if (site->builds) {
 		own->binary = site->binary;
 		own->address = site->address;
 	}
@@ -122,7 +128,7 @@ static void expand(struct gatherer *gatherer, struct site *site)
 								   at_edit ? at.line : 0, symbol });
 		}
 	} else {
-		add_frame(gatherer, (struct source_frame){ symbol, 0, symbol, !site->routine });
+		add_frame(gatherer, (struct source_frame){ symbol, 0, symbol, !site->builds });
 		gatherer->samples->lacks_lines |=
 			is_changed && !program->functions.at[symbol].sides[site->side].path;
 	}
@@ -178,17 +184,60 @@ static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
 	free(nodes);
 }
 
+/* Makes the run's sites, and finds the largest share that each function has had in any run. */
+static void survey_run(struct gatherer *gatherer, int side, const struct hist *run,
+		       const struct series *series)
+{
+	uint32_t *functions = must_calloc(dict_size(&run->keys), sizeof(*functions));
+	number *below = must_calloc(series->by_stack.nr, sizeof(*below)), total = 0;
+
+	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
+		functions[key] = site_for(gatherer, side, run, dict_key(&run->keys, key))->function;
+
+	size_t nr_functions = gatherer->search->program->functions.nr;
+	number *sums = must_calloc(nr_functions, sizeof(*sums));
+
+	for (size_t id = series->by_stack.nr; id--;) {
+		struct stack_node node = stacks_node(&run->stacks, (uint32_t)id);
+
+		below[id] += series->by_stack.at[id].weight;
+		sums[functions[node.key]] += below[id];
+		*(node.parent == NO_ID ? &total : &below[node.parent]) += below[id];
+	}
+	array_extend(&gatherer->shares, nr_functions);
+	for (size_t id = 0; id < nr_functions && total > 0; id++)
+		gatherer->shares.at[id] = MAX(gatherer->shares.at[id], (double)(sums[id] / total));
+	free(functions);
+	free(below);
+	free(sums);
+}
+
+static void examine(struct gatherer *gatherer, struct site *site)
+{
+	if (!site->builds)
+		return;
+	if (gatherer->shares.at[site->function] < LEAST_SHARE) {
+		edits_put_off(gatherer->search, site->builds, site->side, site->address);
+		return;
+	}
+	site->routine = build_pair_at(site->builds, site->side, site->address);
+	if (site->routine)
+		edits_examine(gatherer->search, site->builds, site->routine);
+}
+
 void samples_gather(struct samples *samples, struct edit_search *search,
 		    const struct side *const sides[2], const struct key_layout *layout,
 		    const struct metric *metric)
 {
 	struct gatherer gatherer = { samples, search, layout };
 
-	/* A frame says whether its line changed, so all edits must be known first. */
 	for (int side = 0; side < 2; side++)
 		array_for_each(run, &sides[side]->runs)
-			array_for_each(key, &run->keys.keys)
-				site_for(&gatherer, side, run, *key);
+			if (hist_find_series(run, metric))
+				survey_run(&gatherer, side, run, hist_find_series(run, metric));
+	/* A frame says whether its line changed, so the edits must be known first. */
+	array_for_each(site, &gatherer.sites)
+		examine(&gatherer, site);
 	array_for_each(site, &gatherer.sites)
 		expand(&gatherer, site);
 	for (int side = 0; side < 2; side++) {
@@ -201,6 +250,7 @@ void samples_gather(struct samples *samples, struct edit_search *search,
 	dict_release(&gatherer.symbol_ids);
 	array_release(&gatherer.function_of);
 	array_release(&gatherer.sites);
+	array_release(&gatherer.shares);
 	array_release(&gatherer.chains);
 	array_release(&gatherer.positions);
 }

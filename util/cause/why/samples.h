@@ -7,8 +7,8 @@
 
 struct source_frame {
 	uint32_t function;
-	int changed_line;   /* the line that it is at, if an edit changed that; otherwise 0 */
-	uint32_t symbol;    /* the function of its routine */
+	int changed_line;    /* the line that it is at, if an edit changed that; otherwise 0 */
+	uint32_t symbol;     /* the function of its routine */
 	uint32_t is_foreign; /* it lies in an object that did not change, or that was not found */
 };
 
@@ -31,9 +31,11 @@ struct samples {
 
 /*
  * Takes the samples of one metric from runs whose keys have an object, a symbol and an address. It
- * examines each routine that they touch.
+ * examines the routines that hold a share of them, and puts off the rest.
  */
-void samples_gather(struct samples *samples, struct edit_search *search, const struct side *const sides[2], const struct key_layout *layout, const struct metric *metric);
+void samples_gather(struct samples *samples, struct edit_search *search,
+		    const struct side *const sides[2], const struct key_layout *layout,
+		    const struct metric *metric);
 
 static inline struct source_frame samples_frame(const struct samples *samples, uint32_t node)
 {

@@ -38,6 +38,17 @@ struct inquest {
 	double added, direct; /* by the rows that grew; and the part with a direct claim */
 };
 
+static number clear_savings(const struct table *table)
+{
+	number sum = 0;
+
+	array_for_each(row, &table->entries)
+		if (charge_diff(*row) < 0 &&
+		    verdict_is_significant(row_judgement(*row, CHARGED_SIDES).verdict))
+			sum -= charge_diff(*row);
+	return sum;
+}
+
 /*
  * Time can move between rows with no harm done, as when a tail call becomes a call, and one row in
  * twenty passes by chance. So the total must have grown with it.
@@ -52,9 +63,11 @@ static bool has_grown(const struct row *row)
 	if (!verdict_is_significant(own.verdict) ||
 	    diff < LEAST_SHARE * row_value(table->total, 0, SCOPE_SELF))
 		return false;
-	return of_total == VERDICT_WORSE ||
-	       (2 * charge_diff(table->total) >= diff &&
-		(own.caveat || own.p <= STRICTER_ALPHA * table->comparison->rules.alpha));
+	if (of_total == VERDICT_WORSE)
+		return true;
+	return charge_diff(table->total) > 0 &&
+	       (2 * charge_diff(table->total) >= diff || 2 * clear_savings(table) < diff) &&
+	       (own.caveat || own.p <= STRICTER_ALPHA * table->comparison->rules.alpha);
 }
 
 static void weigh_charges(struct inquest *inquest, struct side_pair pair)
@@ -177,6 +190,8 @@ static double score_guesses(struct inquest *inquest)
 /* Reading all the code takes time, so it looks near the slow code first. */
 static void guess(struct inquest *inquest, struct side_pair pair)
 {
+	edits_catch_up(&inquest->search);
+	weigh_charges(inquest, pair);
 	examine_neighbours(inquest);
 	weigh_charges(inquest, pair);
 	if (score_guesses(inquest) >= GOOD_GUESS * inquest->added)
@@ -247,6 +262,10 @@ static void advise(struct inquest *inquest, struct causes *causes)
 				     .at[program_find(&inquest->program, first->function)],
 			    1);
 
+	struct error err;
+
+	if (causes->knows_code && listing_check(&err) < 0)
+		strlist_add(&causes->advice, span_of(err.message));
 	if (!causes->knows_code)
 		strlist_addf(&causes->advice, "to compare the code, give perf recordings with "
 					      "their binaries, as dft-record -g makes them");
