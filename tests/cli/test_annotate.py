@@ -159,6 +159,7 @@ def test_instructions_stand_in_for_a_missing_source(old, new):
     assert "old/app.c' is missing" in run("--annotate", "parse", *runs).stdout
     for build in old, new:
         tool("strip", "-g", build.path)
+        build.usual()
     assert [line[:3] + line[4:] for line in lines("--annotate", "parse", *runs)] == [
         line[:3] + line[4:] for line in found]
 
@@ -180,7 +181,8 @@ def test_the_table_is_like_any_other(old, new):
     narrow = run("--width", "80", *flags).stdout
     assert max(map(width, narrow.splitlines())) <= 80
     assert re.search(r"Baseline +Variant +Verdict +Old +New", narrow)
-    assert re.search(r" 16 +\+ +" + re.escape(PLANTED.strip()), narrow)
+    assert re.search(r" 16 +\+ +" + re.escape("if (strlen(line) > 5000)"), narrow)
+    assert re.search(r"worse +15 +17 +sink -= 3;", narrow) and "; line 17 explains" in narrow
 
 
 def test_names(tmp_path):
@@ -236,7 +238,7 @@ def test_an_added_line_meets_no_line_of_the_baseline(old, new, has_source):
 
 
 def test_offsets_follow_their_instructions(old, new):
-    runs = [build.recording((5, build.at("sink = 105"))) for build in (old, new)]
     for build in old, new:
         tool("strip", "-g", build.path)
+    runs = [build.recording((5, build.at("sink = 105"))) for build in (old, new)]
     assert paired_share(*runs) == 1 and paired_share("--exact-names", *runs) == 0

@@ -68,7 +68,11 @@ static struct cell format_cell(struct view *view, const struct line *line, const
 	struct cell cell = column_cell(slot->column, line->row, &view->scratch), bare = cell;
 
 	bare.mark = 0;
-	if (cell.kind == CELL_TEXT && shows_field(view, slot->column, FIELD_EDIT))
+	/* In a diff, the dash of an absent cell would say that the line was removed. */
+	if (slot->kind >= SLOT_KEY && cell.kind == CELL_ABSENT &&
+	    shows_field(view, view->tree_column, FIELD_TEXT))
+		bare = cell_text("");
+	else if (shows_field(view, slot->column, FIELD_EDIT))
 		bare.text = sign_of_edit(cell.text);
 	strbuf_reset(&view->whole_text);
 	cell_format(&bare, &view->options->style, &view->whole_text);

@@ -150,11 +150,30 @@ static bool names_the_row(const struct row *row, size_t field)
 				    !strcmp(row->key[name], UNRESOLVED));
 }
 
+/* A line of code goes by its latest place, since its text would not read as a name. */
+static bool add_place(const struct speaker *speaker, const struct row *row)
+{
+	static const int fields[] = { FIELD_LINE, FIELD_NEW, FIELD_OLD };
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		int place = key_layout_find(&row->table->keys->layout, fields[i]);
+
+		if (place >= 0 && *row->key[place]) {
+			strbuf_addf(speaker->out, "%sline %s", fields[i] == FIELD_OLD ? "old " : "",
+				    row->key[place]);
+			return true;
+		}
+	}
+	return false;
+}
+
 static void add_name(const struct speaker *speaker, const struct row *row)
 {
 	struct strbuf name = { 0 };
 	size_t start = speaker->out->len;
 
+	if (add_place(speaker, row))
+		return;
 	for (size_t field = 0; field < row->table->keys->layout.nr; field++) {
 		struct shortener shortener = { grammar_of(row->table, field), BREVITY_WHOLE,
 					       speaker->style };
