@@ -131,6 +131,7 @@ static void read_relocations(struct image *image)
 					.address = block[i].r_offset,
 					.addend = (uint64_t)block[i].r_addend,
 					.symbol = ELF64_R_SYM(block[i].r_info),
+					.type = ELF64_R_TYPE(block[i].r_info),
 				};
 			at += nr * sizeof(*block);
 		}
@@ -160,6 +161,13 @@ static const char *import_name(const struct image *image, uint32_t index)
 	return elf_strptr(image->code.file.elf, header.sh_link, symbol.st_name);
 }
 
+static bool is_about_threads(const struct image *image, uint32_t type)
+{
+	if (image->machine == EM_AARCH64)
+		return type >= R_AARCH64_TLS_DTPMOD && type <= R_AARCH64_TLSDESC;
+	return (type >= R_X86_64_DTPMOD64 && type <= R_X86_64_TPOFF64) || type == R_X86_64_TLSDESC;
+}
+
 bool image_pointer(struct image *image, uint64_t address, struct pointer *out)
 {
 	const struct section *section = image_section(image, address);
@@ -171,12 +179,51 @@ bool image_pointer(struct image *image, uint64_t address, struct pointer *out)
 		section->is_relocated ? find_relocation(image, address) : NULL;
 
 	if (relocation) {
-		*out = (struct pointer){ import_name(image, relocation->symbol),
-					 relocation->addend };
+		*out = (struct pointer){ import_name(image, relocation->symbol), relocation->addend,
+					 is_about_threads(image, relocation->type) };
 		return true;
 	}
 	return image_read(image, address, &out->value, sizeof(out->value)) == sizeof(out->value) &&
-	       image_section(image, out->value);
+	       (image_section(image, out->value) || image_section(image, out->value - 1));
+}
+
+/* It has `jmp [rip + distance]`, perhaps after a marker or a prefix. */
+static uint64_t x86_64_slot(const char *stub, size_t len, uint64_t address)
+{
+	const char *jump = memmem(stub, len, "\xff\x25", 2);
+	int32_t distance;
+
+	if (!jump || (size_t)(jump - stub) + 2 + sizeof(distance) > len)
+		return 0;
+	memcpy(&distance, jump + 2, sizeof(distance));
+	return address + (uint64_t)(jump - stub + 2 + distance) + sizeof(distance);
+}
+
+/* It has `adrp x16, page` and `ldr x17, [x16, offset]`, perhaps after a marker. */
+static uint64_t arm64_slot(const uint32_t *words, uint64_t address)
+{
+	for (uint64_t i = 0; i < 2; i++) {
+		uint32_t adrp = words[i], load = words[i + 1];
+		int64_t pages = (int32_t)(adrp << 8 & 0xffffe000) / 2048 + (int)(adrp >> 29 & 3);
+
+		if ((adrp & 0x9f00001f) == 0x90000010)
+			return ((address + 4 * i) & ~0xfffULL) + (uint64_t)(pages * 4096) +
+			       8ULL * (load >> 10 & 0xfff);
+	}
+	return 0;
+}
+
+uint64_t image_stub_slot(const struct image *image, uint64_t address)
+{
+	const struct section *section = image_section(image, address);
+	uint32_t stub[4] = { 0 };
+
+	if (!section || !section->is_code || !strstr(section->name, "plt"))
+		return 0;
+	size_t len = image_read(image, address, stub, sizeof(stub));
+
+	return image->machine == EM_X86_64 ? x86_64_slot((const char *)stub, len, address)
+					   : arm64_slot(stub, address);
 }
 
 const struct symbol *image_thread_symbol(struct image *image, uint64_t offset)

@@ -12,6 +12,7 @@ enum {
 	WIDEST_LOAD = 64,     /* bytes */
 	MOST_NEIGHBOURS = 32, /* symbols on each side of an address that it may be meant from */
 	FARTHEST_NEIGHBOUR = 4096,
+	MOST_ALIASES = 32,
 };
 
 /* Compilers number the static variables of functions, as in count.3. */
@@ -30,6 +31,7 @@ static void add_name(struct strbuf *out, const char *linkage_name)
 struct explanation {
 	struct image *image;
 	struct strbuf text;
+	uint64_t address;  /* of what a symbol of the binary names */
 	size_t target_len; /* the target is this much of the text */
 };
 
@@ -42,42 +44,37 @@ static enum meaning explain_symbol(struct explanation *out, const char *name, ui
 	return MEANS_SYMBOL;
 }
 
-static bool starts_with_source_extension(const char *text)
+/* The length of the extension of a source file that the text starts with, or 0. */
+static size_t source_extension(const char *text)
 {
-	static const char *const extensions[] = { "c",	 "cc",	"cpp", "cxx", "c++", "C",
-						  "h",	 "hh",	"hpp", "hxx", "inc", "inl",
-						  "ipp", "tcc", "def", "cu",  "rs",  "f",
-						  "f90", "F90", "y",   "l" };
+	struct span rest = span_of(".c .cc .cpp .cxx .c++ .C .h .hh .hpp .hxx .inc .inl .ipp .tcc "
+				   ".def .cu .rs .f .f90 .F90 .y .l"),
+		    extension;
 
-	for (size_t i = 0; i < ARRAY_SIZE(extensions); i++) {
-		size_t len = strlen(extensions[i]);
-
-		if (!strncmp(text, extensions[i], len) && !isalnum((unsigned char)text[len]))
-			return true;
-	}
-	return false;
+	while (span_next(&rest, ' ', &extension))
+		if (!strncmp(text, extension.at, extension.len) &&
+		    !isalnum((unsigned char)text[extension.len]) && text[extension.len] != '_')
+			return extension.len;
+	return 0;
 }
 
-/* __FILE__ holds the folder of the build. Drops that, and says whether there was such a file. */
-static bool drop_source_folder(char *text)
+/*
+ * __FILE__ holds the folder of the build, and macros put __LINE__ and more after it. So of a text
+ * that has the path of a source file, only the name of that file counts. Empty if there is none.
+ */
+static struct span find_source_file(const char *text)
 {
-	for (char *dot = text; (dot = strchr(dot, '.')); dot++) {
-		if (dot == text || !starts_with_source_extension(dot + 1))
-			continue;
-		char *name = memrchr(text, '/', (size_t)(dot - text));
+	for (const char *dot = text; (dot = strchr(dot, '.')); dot++) {
+		const char *name = dot;
+		size_t len = source_extension(dot);
 
-		if (!name)
-			return true;
-		if (memchr(name, ' ', (size_t)(dot - name)))
-			continue;
-		char *path = strchr(text, '/');
-
-		while (path > text && !strchr(" \t\n\"'(=:", path[-1]))
-			path--;
-		memmove(path, name + 1, strlen(name));
-		return true;
+		while (len && name > text &&
+		       (isalnum((unsigned char)name[-1]) || strchr("_-+.", name[-1])))
+			name--;
+		if (name < dot && (name == text || name[-1] == '/' || name[-1] == '"'))
+			return span_between(name, dot + len);
 	}
-	return false;
+	return (struct span){ 0 };
 }
 
 /* Bytes that UTF-8 never has are how a negative offset ends. */
@@ -117,30 +114,35 @@ static enum meaning explain_string(struct explanation *out, uint64_t address)
 	text[image_read(out->image, address, text, MOST_READ)] = '\0';
 	if (!is_text(text, strlen(text)))
 		return MEANS_SECTION;
-	bool is_file = drop_source_folder(text);
+	struct span file = find_source_file(text);
 
-	add_quoted(&out->text, span_of(text));
+	add_quoted(&out->text, file.len ? file : span_of(text));
 	out->target_len = out->text.len;
-	return is_file ? MEANS_SOURCE_FILE : MEANS_STRING;
+	return file.len ? MEANS_SOURCE_FILE : MEANS_STRING;
 }
 
-/* A label without a size is grown up to the next symbol, which may be in another section. */
+/*
+ * A label without a size is grown up to the next symbol, which may be in another section. One that
+ * marks the end of a section may be in none.
+ */
 static const struct symbol *symbol_at(const struct image *image, const struct section *section,
 				      uint64_t address)
 {
 	const struct symbol *symbol = binary_symbol(image->binary, address);
 
-	return symbol && symbol->start >= section->start ? symbol : NULL;
+	return symbol && symbol->start >= (section ? section->start : address) ? symbol : NULL;
 }
 
 static enum meaning explain_address(struct explanation *out, uint64_t address)
 {
 	const struct section *section = image_section(out->image, address);
-	const struct symbol *symbol = section ? symbol_at(out->image, section, address) : NULL;
+	const struct symbol *symbol = symbol_at(out->image, section, address);
 	enum meaning meaning = MEANS_SECTION;
 
-	if (symbol)
+	if (symbol) {
+		out->address = address;
 		return explain_symbol(out, symbol->name, address - symbol->start);
+	}
 	if (section && section->is_constant && !section->is_code && !section->is_relocated)
 		meaning = explain_string(out, address);
 	if (meaning == MEANS_SECTION)
@@ -190,10 +192,11 @@ static enum meaning explain_slot(struct explanation *out, uint64_t address)
 {
 	struct pointer pointer;
 
-	if (image_pointer(out->image, address, &pointer)) {
-		if (pointer.import || image_section(out->image, pointer.value))
-			return explain_pointer(out, &pointer);
-	}
+	if (image_pointer(out->image, address, &pointer) &&
+	    (pointer.import || !pointer.is_thread_offset))
+		return explain_pointer(out, &pointer);
+	if (pointer.is_thread_offset && explain_thread_offset(out, pointer.value) == MEANS_SYMBOL)
+		return MEANS_SYMBOL;
 	strbuf_addstr(&out->text, ".got");
 	return MEANS_SECTION;
 }
@@ -201,7 +204,10 @@ static enum meaning explain_slot(struct explanation *out, uint64_t address)
 static enum meaning explain_data(struct explanation *out, uint64_t address, size_t size)
 {
 	const struct section *section = image_section(out->image, address);
+	uint64_t slot = image_stub_slot(out->image, address);
 
+	if (slot)
+		return explain_slot(out, slot);
 	if (section && span_starts_with(span_of(section->name), ".got"))
 		return explain_slot(out, address);
 	if (size && section && section->is_constant && !symbol_at(out->image, section, address))
@@ -209,14 +215,20 @@ static enum meaning explain_data(struct explanation *out, uint64_t address, size
 	return explain_address(out, address);
 }
 
-/* No constant is taken for an address in the middle of a function. */
-static bool may_be_address(const struct image *image, uint64_t value)
+bool reference_may_be_address(const struct reference *reference, const struct image *image)
 {
-	const struct section *section = image->is_fixed ? image_section(image, value) : NULL;
-	const struct symbol *symbol =
-		section && section->is_code ? symbol_at(image, section, value) : NULL;
+	if (reference->kind == REFERENCE_NUMBER)
+		return image->is_fixed && image_section(image, reference->value);
+	return reference->kind == REFERENCE_BRANCH || reference->kind == REFERENCE_ADDRESS;
+}
 
-	return section && (!symbol || symbol->start == value);
+/* No constant is taken for an address in the middle of a function. */
+static bool is_within_function(const struct image *image, uint64_t value)
+{
+	const struct section *section = image_section(image, value);
+	const struct symbol *symbol = section->is_code ? symbol_at(image, section, value) : NULL;
+
+	return symbol && symbol->start != value;
 }
 
 static enum meaning explain(struct explanation *out, const struct reference *reference)
@@ -224,7 +236,9 @@ static enum meaning explain(struct explanation *out, const struct reference *ref
 	if (reference->kind == REFERENCE_THREAD)
 		return explain_thread_offset(out,
 					     reference->value - (uint64_t)out->image->thread_block);
-	if (reference->kind == REFERENCE_NUMBER && !may_be_address(out->image, reference->value))
+	if (!reference_may_be_address(reference, out->image) ||
+	    (reference->kind == REFERENCE_NUMBER &&
+	     is_within_function(out->image, reference->value)))
 		return MEANS_ITSELF;
 	return explain_data(out, reference->value, reference->size);
 }
@@ -236,6 +250,8 @@ void reference_explain(struct reference *reference, struct image *image, struct 
 	reference->meaning = explain(&out, reference);
 	if (reference->meaning != MEANS_ITSELF)
 		reference->text = arena_copy(strings, strbuf_span(&out.text));
+	if (reference->meaning == MEANS_SYMBOL)
+		reference->address = out.address;
 	if (out.target_len)
 		reference->target =
 			out.target_len == out.text.len
@@ -249,17 +265,30 @@ static bool is_string(const struct reference *reference)
 	return reference->meaning == MEANS_STRING || reference->meaning == MEANS_SOURCE_FILE;
 }
 
-static bool are_namesakes(const struct symbol *a, const struct symbol *b)
+static bool are_namesakes(const char *a, const char *b)
 {
 	struct strbuf ours = { 0 }, theirs = { 0 };
 
-	add_name(&ours, a->name);
-	add_name(&theirs, b->name);
+	add_name(&ours, a);
+	add_name(&theirs, b);
 	bool same = span_equal(strbuf_span(&ours), strbuf_span(&theirs));
 
 	strbuf_release(&ours);
 	strbuf_release(&theirs);
 	return same;
+}
+
+/* Which of its names a symbol goes by can depend on the order of linking. */
+static bool share_name(const struct symtab *old, const struct symbol *ours,
+		       const struct symtab *new, const struct symbol *theirs)
+{
+	const char *a, *b;
+
+	for (size_t i = 0; i < MOST_ALIASES && (a = symtab_name(old, ours, i)); i++)
+		for (size_t j = 0; j < MOST_ALIASES && (b = symtab_name(new, theirs, j)); j++)
+			if (are_namesakes(a, b))
+				return true;
+	return false;
 }
 
 static bool refers_to(const struct references *references, const struct symbol *symbol)
@@ -276,6 +305,17 @@ struct dispute {
 	const struct references *old, *new;
 	const struct reference *was, *is;
 };
+
+static bool are_in_same_symbol(const struct dispute *dispute)
+{
+	const struct symtab *old = binary_symbols(dispute->old->image->binary);
+	const struct symtab *new = binary_symbols(dispute->new->image->binary);
+	uint64_t was = dispute->was->address, is = dispute->is->address;
+	const struct symbol *ours = symtab_find(old, was), *theirs = symtab_find(new, is);
+
+	return was && is && ours && theirs && was - ours->start == is - theirs->start &&
+	       share_name(old, ours, new, theirs);
+}
 
 /* As for the end of an array, or for table[c - 'a']. */
 static bool are_beside_same_symbol(const struct dispute *dispute)
@@ -297,7 +337,8 @@ static bool are_beside_same_symbol(const struct dispute *dispute)
 		    was > ours->end + FARTHEST_NEIGHBOUR)
 			continue;
 		/* A string that was edited in place has not moved from its neighbours either. */
-		if ((!are_strings || refers_to(dispute->old, ours)) && are_namesakes(ours, theirs))
+		if ((!are_strings || refers_to(dispute->old, ours)) &&
+		    share_name(old, ours, new, theirs))
 			return true;
 	}
 	return false;
@@ -316,7 +357,7 @@ static bool are_same_thread_variable(const struct dispute *dispute, bool from_th
 	const struct symbol *theirs = image_thread_symbol(new, is);
 
 	return ours && theirs && was - ours->start == is - theirs->start &&
-	       are_namesakes(ours, theirs);
+	       are_namesakes(ours->name, theirs->name);
 }
 
 static bool explain_first_offset(struct explanation *out, uint64_t table)
@@ -349,6 +390,27 @@ static bool are_same_table(const struct dispute *dispute,
 	return same;
 }
 
+/* With the same code around them, both have the same pages in the same order. */
+static bool are_in_same_page(const struct dispute *dispute)
+{
+	const page_list *old = &dispute->old->pages, *new = &dispute->new->pages;
+	struct arena strings = { 0 };
+	bool same = false;
+
+	for (size_t i = 0; !same && i < MIN(old->nr, new->nr); i++) {
+		struct reference ours = { REFERENCE_ADDRESS, .size = dispute->was->size };
+		struct reference theirs = ours;
+
+		ours.value = old->at[i] + dispute->was->value;
+		theirs.value = new->at[i] + dispute->is->value;
+		reference_explain(&ours, dispute->old->image, &strings);
+		reference_explain(&theirs, dispute->new->image, &strings);
+		same = ours.meaning != MEANS_SECTION && !strcmp(ours.text, theirs.text);
+	}
+	arena_release(&strings);
+	return same;
+}
+
 static bool agree(const struct dispute *dispute)
 {
 	const struct reference *was = dispute->was, *is = dispute->is;
@@ -357,7 +419,11 @@ static bool agree(const struct dispute *dispute)
 	if (was->text && is->text ? !strcmp(was->text, is->text)
 				  : !was->text && !is->text && was->value == is->value)
 		return true;
-	if (was->kind != is->kind || was->kind == REFERENCE_BRANCH || was->kind == REFERENCE_THREAD)
+	if (are_in_same_symbol(dispute))
+		return true;
+	if (was->kind == REFERENCE_IN_PAGE && is->kind == REFERENCE_IN_PAGE)
+		return are_in_same_page(dispute);
+	if (was->kind != is->kind || (!is_number && was->kind != REFERENCE_ADDRESS))
 		return false;
 	if (is_number && dispute->old->uses_thread_data &&
 	    (are_same_thread_variable(dispute, true) || are_same_thread_variable(dispute, false)))

@@ -9,6 +9,8 @@ enum reference_kind {
 	REFERENCE_ADDRESS, /* any other address */
 	REFERENCE_THREAD,  /* an offset from the thread pointer */
 	REFERENCE_NUMBER,  /* a constant, unless it turns out to be one of the last two */
+	REFERENCE_IN_PAGE, /* a constant, unless it is added to one of the pages of its code */
+	REFERENCE_CONSTANT,
 };
 
 enum meaning {
@@ -27,17 +29,25 @@ struct reference {
 	unsigned size; /* of what is loaded from exactly there; 0 if only the address is used */
 
 	enum meaning meaning;
-	const char *text;   /* NULL if it means itself */
+	const char *text; /* NULL if it means itself */
+	uint64_t address; /* of a symbol in the binary that it means, maybe through the GOT; or 0 */
 	const char *target; /* as in struct instruction */
 };
 
+/* Is it to be read as an address, at least at first? */
+bool reference_may_be_address(const struct reference *reference, const struct image *image);
+
 /* Finds its meaning, unless that is a label. The strings are put in `strings`. */
 void reference_explain(struct reference *reference, struct image *image, struct arena *strings);
+
+/* Those whose addresses arm64 code puts in registers. */
+typedef ARRAY(uint64_t) page_list;
 
 /* The references of one symbol's code. */
 struct references {
 	struct image *image;
 	ARRAY(struct reference) list;
+	page_list pages; /* borrowed */
 	bool uses_thread_data;
 };
 
