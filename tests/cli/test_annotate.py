@@ -11,33 +11,33 @@ from product import cells, error, report, rows, run, table, width, write
 from recording import compile_program, record, tool
 
 FILLER = "".join(f"\tsink = {i};\n" for i in range(100, 112))
-OLD = r"""#include <string.h>
+OLD = """#include <string.h>
 volatile long sink;
 char text[4000];
 static inline __attribute__((always_inline)) void mix(long n)
 {
-	sink ^= n * 31;
+\tsink ^= n * 31;
 }
 __attribute__((noinline)) void helper(void)
 {
-	sink += 5;
+\tsink += 5;
 }
 __attribute__((noinline)) void parse(const char *line, long depth)
 {
-	mix(depth);
-	sink -= 3;
-	helper();
-	if (depth)
-		parse(line, depth - 1);
-	sink |= 64; /* <b>&"\x1b */
-""".replace(r"\x1b", "\x1b") + FILLER + """	sink *= depth;
+\tmix(depth);
+\tsink -= 3;
+\thelper();
+\tif (depth)
+\t\tparse(line, depth - 1);
+\tsink |= 64; /* <b>&"\x1b */
+""" + FILLER + """\tsink *= depth;
 }
 int main(void)
 {
-	memset(text, 'x', sizeof(text) - 1);
-	for (int i = 0; i < 600000; i++)
-		parse(text, 2);
-	return 0;
+\tmemset(text, 'x', sizeof(text) - 1);
+\tfor (int i = 0; i < 600000; i++)
+\t\tparse(text, 2);
+\treturn 0;
 }
 """
 COMMENTED = "/*\n * A comment.\n */\n" + OLD.replace("\thelper();", "\t// Help.\n\thelper();")
@@ -149,6 +149,32 @@ def test_a_call_into_libc_costs_its_own_line(old, new, stacks):
     assert "strlen(line)" in line[3] and line[5] > 0.9 * in_libc
 
 
+def test_a_new_call_into_libc_is_found_behind_a_function_pointer(tmp_path):
+    source = """#include <string.h>
+volatile long sink;
+char text[40000];
+#define WORK for (int i = 0; i < 300; i++) sink++
+void cheap(void) { WORK; if (sink < 0) sink = strlen(text); }
+void edited(void)
+{
+\tWORK;
+\t%s
+}
+void (*volatile both[])(void) = { cheap, edited };
+int main(void)
+{
+\tmemset(text, 'x', sizeof(text) - 1);
+\tfor (int i = 0; i < 200000; i++)
+\t\tboth[i & 1]();
+}
+"""
+    runs = [record(tmp_path / f"{i}.data", compile_program(tmp_path / f"app{i}", source % line),
+                   "-g") for i, line in enumerate(["", "sink += strlen(text);"])]
+    in_libc = rows(report("-s", "dso", *runs))["libc.so.6"]["values"][1]["value"]
+    assert [line[5] > 0.9 * in_libc for line in lines("--annotate", "edited", *runs)
+            if line[2] == "added"] == [True]
+
+
 def test_instructions_stand_in_for_a_missing_source(old, new):
     runs = old.usual(), new.usual()
     old.lose_source()
@@ -162,6 +188,19 @@ def test_instructions_stand_in_for_a_missing_source(old, new):
         build.usual()
     assert [line[:3] + line[4:] for line in lines("--annotate", "parse", *runs)] == [
         line[:3] + line[4:] for line in found]
+
+
+def test_a_function_is_new_only_if_the_baseline_could_have_shown_it(tmp_path, old):
+    added = Build(tmp_path / "new" / "app", OLD + "void extra(void)\n{\n\tsink = 7;\n}\n")
+    runs = old.usual(), added.usual((5, added.at("sink = 7")))
+    assert [line[2] for line in lines("--annotate", "extra", *runs)] == ["added"] * 4
+    assert "filters" not in run("--annotate", "extra", *runs).stderr
+    assert table(report("--annotate", "extra", *runs))["totals"] == [54321, 54326]
+    assert table(report("--annotate", "parse", "--percentage", "relative", *runs))["totals"] == [
+        4321, 4321]
+    tool("strip", "-g", old.path)
+    assert "debug information that would have 'mix'" in error("--annotate", "mix", old.usual(),
+                                                              runs[1])
 
 
 def test_the_table_is_like_any_other(old, new):

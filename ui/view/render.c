@@ -210,6 +210,8 @@ static bool may_move_to_header(struct view *view, const struct slot *slot)
 {
 	const struct column_type *type = slot->column->type;
 
+	if (shows_field(view, slot->column, FIELD_EDIT))
+		return !*view_lines(view)->at->row->key[slot->column->field];
 	if (slot->kind != SLOT_FIGURE)
 		return slot->kind == SLOT_KEY && !view->options->replace_default;
 	if (slot->pinned || type->is_picture || type->arity == FOR_EACH_SIDE || view->sides.nr > 2)

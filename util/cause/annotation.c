@@ -14,7 +14,7 @@ struct annotator {
 	struct key_set *keys;
 	struct subject subject;
 	struct sheet sheet;
-	bool has_callers;
+	bool has_callers, has_skips;
 };
 
 static uint32_t add_key(struct annotator *annotator, struct sheet_line line)
@@ -48,6 +48,7 @@ static void make_keys(struct annotator *annotator)
 	array_for_each(line, &annotator->sheet.lines)
 		add_key(annotator, *line);
 	add_key(annotator, (struct sheet_line){ { "", "" }, "", "(line unknown)" });
+	add_key(annotator, (struct sheet_line){ { "", "" }, "", "(other code)" });
 }
 
 /* A line without samples has no figures, which reads better than zeros. */
@@ -93,6 +94,7 @@ static void put_in_order(struct annotator *annotator, struct table *table)
 		(*row)->key = table->keys->keys.at[(*row)->key_id].values;
 	table->entries.nr = 0;
 	table->in_order = true;
+	/* The row of other code counts in the total, but is no entry. */
 	for (uint32_t line = 0, end; line < nr_lines; line = end) {
 		for (end = line; end < nr_lines && !is_worth_showing(sheet, table, end);)
 			end++;
@@ -116,6 +118,10 @@ static void add_remarks(const struct annotator *annotator, struct table *table)
 		     function->home ? " in " : "", function->home ? basename(function->home) : "",
 		     annotator->has_callers ? "with what they call"
 					    : "without what they call (record with -g)");
+	if (annotator->has_skips)
+		findings_add(&table->footer, NAN,
+			     "Some stacks skip this function, so their lines were inferred from "
+			     "its calls.");
 	if (sheet->missing)
 		findings_add(&table->footer, NAN,
 			     "There are no source lines, since '%s' is missing or was edited after "
@@ -127,19 +133,21 @@ static void add_remarks(const struct annotator *annotator, struct table *table)
 
 /* Puts runs whose keys are the sheet's lines in the place of the sides' own. */
 static void charge_sides(struct annotator *annotator, const struct key_layout *layout,
-			 size_t variant, hist_list *made)
+			 const struct side *const shown[2], bool relative, hist_list *made)
 {
-	side_list *sides = &annotator->comparison->sides;
+	struct skips skips = { &annotator->subject, &annotator->sheet, layout };
 
-	for (size_t side = 0; side < sides->nr; side++) {
-		struct sheet_costs costs = { &annotator->subject, &annotator->sheet, layout,
-					     side == variant };
-
-		array_for_each(run, &sides->at[side].runs) {
-			annotator->has_callers |= sheet_charge_run(&costs, run, array_add(made));
+	skips_survey(&skips, 0, shown[0]);
+	skips_survey(&skips, 1, shown[1]);
+	array_for_each(side, &annotator->comparison->sides) {
+		array_for_each(run, &side->runs) {
+			annotator->has_callers |= charge_lines(&skips, side == shown[1], run,
+							       relative, array_add(made));
 			*run = array_last(made);
 		}
 	}
+	annotator->has_skips = skips.found_any;
+	skips_release(&skips);
 }
 
 int annotation_build(struct comparison *comparison, struct key_set *keys,
@@ -165,7 +173,7 @@ int annotation_build(struct comparison *comparison, struct key_set *keys,
 			     request->name);
 		goto done;
 	}
-	charge_sides(&annotator, request->layout, pair.variant, &charged);
+	charge_sides(&annotator, request->layout, sides, options.relative, &charged);
 	comparison->keys.layout.nr = 0;
 	key_layout_add_id(&comparison->keys.layout, FIELD_LINE);
 	options.pairing = (struct pairing_options){ .exact_names = true };

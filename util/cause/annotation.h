@@ -8,9 +8,10 @@
 #include "util/compare/build.h"
 
 struct annotation_request {
-	const char *name;		 /* as subject_find() takes it */
-	const struct key_layout *layout; /* of the runs, which were read with addresses */
-	struct pair_choice pair;	 /* needed among more than two sides */
+	const char *name; /* as subject_find() takes it */
+	const struct key_layout
+		*layout;	 /* of the runs, which were read with addresses and stacks */
+	struct pair_choice pair; /* needed among more than two sides */
 };
 
 /* In place of comparison_build(). The tables' rows have the `keys` that this fills. */

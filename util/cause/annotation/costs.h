@@ -2,19 +2,14 @@
 #ifndef UTIL_CAUSE_ANNOTATION_COSTS_H
 #define UTIL_CAUSE_ANNOTATION_COSTS_H
 
-#include "util/cause/annotation/sheet.h"
-
-struct sheet_costs {
-	struct subject *subject;
-	const struct sheet *sheet;
-	const struct key_layout *layout; /* of the runs */
-	int side;			 /* of the subject */
-};
+#include "util/cause/annotation/skips.h"
 
 /*
- * Fills an empty hist whose key ids are those of sheet_line_at(). The samples of other code are
- * filtered out. Returns whether any sample had a caller.
+ * Fills an empty hist whose key ids are the lines that sheet_line_at() gives for the sheet of
+ * `skips`. One more key has all other samples, unless the totals are to be `relative`. Returns
+ * whether any sample had a caller.
  */
-bool sheet_charge_run(const struct sheet_costs *costs, const struct hist *run, struct hist *out);
+bool charge_lines(struct skips *skips, int side, const struct hist *run, bool relative,
+		  struct hist *out);
 
 #endif

@@ -201,6 +201,14 @@ static int choose(struct subject *subject, const struct survey surveys[2], const
 	return side;
 }
 
+bool subject_has_host(const struct subject *subject, const struct build_pair *pair, const struct routine_pair *routines)
+{
+	array_for_each(host, &subject->hosts)
+		if (host->pair == pair && (!routines || host->routines == routines))
+			return true;
+	return false;
+}
+
 static void add_hosts(struct subject *subject, int side, const struct dict *spots)
 {
 	for (uint32_t id = 0; id < dict_size(spots); id++) {
@@ -210,10 +218,7 @@ static void add_hosts(struct subject *subject, int side, const struct dict *spot
 		if (!host.pair || !subject_place(subject, side, spot))
 			continue;
 		host.routines = build_pair_at(host.pair, side, spot.address);
-		array_for_each(known, &subject->hosts)
-			if (known->routines == host.routines)
-				host.routines = NULL;
-		if (host.routines)
+		if (host.routines && !subject_has_host(subject, host.pair, host.routines))
 			array_push(&subject->hosts, host);
 	}
 }
@@ -245,28 +250,38 @@ static double kinship(const struct definition *a, const struct definition *b)
 	       2 * !strcmp(a->name, b->name) + 1.0 / (1 + abs(a->first_line - b->first_line));
 }
 
-static void find_counterpart(struct subject *subject, int side, const struct survey *survey)
+/* To show the function as added or removed, the side must be able to tell that it lacks it. */
+static int find_counterpart(struct subject *subject, int side, const struct survey *survey,
+			    struct error *err)
 {
 	const struct definition *known = &subject->sides[!side];
 	struct build_pair *pair = builds_find(&subject->builds, !side, known->binary);
 	struct definition *best = &subject->sides[side];
+	bool can_tell = false;
 
 	array_for_each(function, &survey->functions) {
-		bool is_near = (pair && function->binary == build_pair_binary(pair, side)) ||
-			       (function->home && known->home &&
-				paths_agreement(function->home, known->home));
+		bool in_same_object = pair && function->binary == build_pair_binary(pair, side);
+		bool is_near = in_same_object || (function->home && known->home &&
+						  paths_agreement(function->home, known->home));
 
 		if (is_near && are_namesakes(function, known) &&
 		    (!best->name || kinship(function, known) > kinship(best, known)))
 			*best = *function;
+		can_tell |= in_same_object && (function->home || !known->home);
 	}
+	if (best->name || can_tell)
+		return 0;
+	return error_set(err,
+			 "'%s' lacks the binary or the debug information that would have '%s'; "
+			 "--report annotates the other side alone",
+			 survey->side->label, known->name);
 }
 
 int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
 		 const struct key_layout *layout, struct error *err)
 {
 	struct survey surveys[2] = { { sides[0] }, { sides[1] } };
-	int found;
+	int found, ret = -1;
 
 	builds_pair(&subject->builds, sides[0], sides[1]);
 	for (int side = 0; side < 2; side++) {
@@ -286,7 +301,7 @@ int subject_find(struct subject *subject, const char *name, const struct side *c
 	if (found >= 0) {
 		add_hosts(subject, found, &surveys[found].spots);
 		survey_hosts(&surveys[!found], subject, !found);
-		find_counterpart(subject, !found, &surveys[!found]);
+		ret = find_counterpart(subject, !found, &surveys[!found], err);
 		add_hosts(subject, !found, &surveys[!found].spots);
 	}
 	for (int side = 0; side < 2; side++) {
@@ -294,7 +309,7 @@ int subject_find(struct subject *subject, const char *name, const struct side *c
 		dict_release(&surveys[side].seen);
 		array_release(&surveys[side].functions);
 	}
-	return found < 0 ? -1 : 0;
+	return ret;
 }
 
 void subject_release(struct subject *subject)
