@@ -201,7 +201,8 @@ static int choose(struct subject *subject, const struct survey surveys[2], const
 	return side;
 }
 
-bool subject_has_host(const struct subject *subject, const struct build_pair *pair, const struct routine_pair *routines)
+bool subject_has_host(const struct subject *subject, const struct build_pair *pair,
+		      const struct routine_pair *routines)
 {
 	array_for_each(host, &subject->hosts)
 		if (host->pair == pair && (!routines || host->routines == routines))

@@ -38,7 +38,8 @@ int subject_find(struct subject *subject, const char *name, const struct side *c
 const struct source_place *subject_place(struct subject *subject, int side, struct spot spot);
 
 /* Is this routine a host, or with NULL, any routine of the pair? */
-bool subject_has_host(const struct subject *subject, const struct build_pair *pair, const struct routine_pair *routines);
+bool subject_has_host(const struct subject *subject, const struct build_pair *pair,
+		      const struct routine_pair *routines);
 
 /* NULL if that side lacks the routine, or if it cannot be read. */
 const struct listing *host_listing(const struct host *host, int side);
