@@ -231,13 +231,17 @@ int parse(int n) { return sink += n; }
 int parse(char *n) { return sink -= *n; }
 int only(long n) { return sink ^= n; }
 }
-int main() {}
+template <class T> struct Box { __attribute__((noinline)) T get() { return sink; } };
+int main() { return Box<int>().get() + Box<long>().get(); }
 """
     build = Build(tmp_path / "app", source, language="cc")
     flags = ["--report", build.everywhere(), "--annotate"]
     for name, line in (("web::only(long)", 5), ("web::only", 5), ("only", 5),
                        ("web::parse(char*)", 4), ("parse@app.cc:3", 3), ("only@app.cc", 5)):
         assert [row[0] for row in lines(*flags, name)] == [str(line)]
+    (whole,), (one,), (other,) = (lines(*flags, name) for name in (
+        "Box::get", "Box<int>::get", "Box<long>::get()"))
+    assert whole[2] == one[2] + other[2]
     assert "web::parse(int)@app.cc:3, web::parse(char*)@app.cc:4" in error(*flags, "parse")
     assert "similar names: web::only(long)" in error(*flags, "Onl")
     assert "no sampled function" in error(*flags, "absent")

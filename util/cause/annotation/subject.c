@@ -41,18 +41,44 @@ static struct definition definition_at(const struct source_place *place, struct 
 	return (struct definition){ place->function, place->home, place->first_line, binary };
 }
 
-static bool are_namesakes(const struct definition *a, const struct definition *b)
+/* Sets `out` to the bare name, in which template arguments stay only if `wanted` has some. */
+static void take_plain_name(struct strbuf *out, const char *name, const char *wanted)
 {
-	return span_equal(symbol_bare_name(span_of(a->name)), symbol_bare_name(span_of(b->name)));
+	struct span bare = symbol_bare_name(span_of(name));
+	bool keeps_arguments = strchr(wanted, '<');
+	int depth = 0;
+
+	strbuf_reset(out);
+	for (size_t i = 0; i < bare.len; i++) {
+		depth += bare.at[i] == '<' && !keeps_arguments;
+		if (!depth)
+			strbuf_addch(out, bare.at[i]);
+		depth -= depth && bare.at[i] == '>';
+	}
 }
 
-/* The debug information may spell the parameters of an inlined copy in its own way. */
-static bool is_same(const struct definition *a, const struct definition *b)
+static bool are_namesakes(const struct definition *a, const struct definition *b,
+			  const char *wanted)
+{
+	struct strbuf own = { 0 }, other = { 0 };
+
+	take_plain_name(&own, a->name, wanted);
+	take_plain_name(&other, b->name, wanted);
+
+	bool are_equal = span_equal(strbuf_span(&own), strbuf_span(&other));
+
+	strbuf_release(&own);
+	strbuf_release(&other);
+	return are_equal;
+}
+
+/* The instances of a template are one function, unless the `wanted` name is that of one. */
+static bool is_same(const struct definition *a, const struct definition *b, const char *wanted)
 {
 	if (!a->home || !b->home)
 		return a->binary == b->binary && !strcmp(a->name, b->name);
 	return a->first_line == b->first_line && !strcmp(basename(a->home), basename(b->home)) &&
-	       are_namesakes(a, b);
+	       are_namesakes(a, b, wanted);
 }
 
 const struct source_place *subject_place(struct subject *subject, int side, struct spot spot)
@@ -64,7 +90,7 @@ const struct source_place *subject_place(struct subject *subject, int side, stru
 	array_for_each(place, places) {
 		struct definition own = definition_at(place, spot.binary);
 
-		if (is_same(&own, &subject->sides[side]))
+		if (is_same(&own, &subject->sides[side], subject->name))
 			return place;
 	}
 	return NULL;
@@ -100,29 +126,35 @@ static void add_origin(struct strbuf *out, const struct definition *function,
 		strbuf_add(out, object_name(span_of(path)));
 }
 
-static enum fit fit_of_name(struct span name, const char *wanted)
+static enum fit fit_of_name(const char *name, const char *wanted)
 {
-	struct span bare = symbol_bare_name(name);
+	enum fit fit = strcasestr(name, wanted) ? FIT_PART : FIT_NONE;
+	struct strbuf text = { 0 };
 
-	if (span_is(name, wanted) || span_is(bare, wanted))
-		return FIT_WHOLE;
-	if (span_ends_with(bare, wanted) &&
-	    span_ends_with((struct span){ bare.at, bare.len - strlen(wanted) }, "::"))
-		return FIT_UNSCOPED;
-	return strcasestr(name.at, wanted) ? FIT_PART : FIT_NONE;
+	take_plain_name(&text, name, wanted);
+
+	struct span plain = strbuf_span(&text);
+
+	if (!strcmp(name, wanted) || span_is(plain, wanted))
+		fit = FIT_WHOLE;
+	else if (span_ends_with(plain, wanted) &&
+		 span_ends_with((struct span){ plain.at, plain.len - strlen(wanted) }, "::"))
+		fit = FIT_UNSCOPED;
+	strbuf_release(&text);
+	return fit;
 }
 
 static enum fit fit_of(const struct definition *function, const struct side *side,
 		       const char *wanted)
 {
-	enum fit fit = fit_of_name(span_of(function->name), wanted);
+	enum fit fit = fit_of_name(function->name, wanted);
 	const char *at = strrchr(wanted, '@');
 	struct strbuf name = { 0 }, origin = { 0 };
 
 	if (fit || !at)
 		return fit;
 	strbuf_add(&name, span_between(wanted, at));
-	fit = fit_of_name(span_of(function->name), strbuf_str(&name));
+	fit = fit_of_name(function->name, strbuf_str(&name));
 	if (fit)
 		add_origin(&origin, function, side);
 	if (!span_is(strbuf_span(&origin), basename(at + 1)) &&
@@ -147,7 +179,7 @@ static enum fit find_best(definition_list *best, const struct survey *survey, co
 			best->nr = 0;
 		}
 		array_for_each(known, best)
-			is_known |= fit == most && is_same(known, function);
+			is_known |= fit == most && is_same(known, function, wanted);
 		if (fit == most && !is_known && best->nr <= MOST_LISTED)
 			array_push(best, *function);
 	}
@@ -265,7 +297,7 @@ static int find_counterpart(struct subject *subject, int side, const struct surv
 		bool is_near = in_same_object || (function->home && known->home &&
 						  paths_agreement(function->home, known->home));
 
-		if (is_near && are_namesakes(function, known) &&
+		if (is_near && are_namesakes(function, known, subject->name) &&
 		    (!best->name || kinship(function, known) > kinship(best, known)))
 			*best = *function;
 		can_tell |= in_same_object && (function->home || !known->home);
@@ -284,6 +316,7 @@ int subject_find(struct subject *subject, const char *name, const struct side *c
 	struct survey surveys[2] = { { sides[0] }, { sides[1] } };
 	int found, ret = -1;
 
+	subject->name = name;
 	builds_pair(&subject->builds, sides[0], sides[1]);
 	for (int side = 0; side < 2; side++) {
 		struct survey *survey = &surveys[side];

@@ -21,6 +21,7 @@ struct host {
 
 /* Zeroed, it is empty. Side 0 is the old build, and side 1 the new. */
 struct subject {
+	const char *name; /* as it was asked for; borrowed */
 	struct definition sides[2];
 	ARRAY(struct host) hosts; /* those in which either side has samples of it */
 	struct builds builds;
@@ -28,8 +29,9 @@ struct subject {
 };
 
 /*
- * `name` is a row's name, or that without parameters, or without scopes too. "@FILE", "@FILE:LINE"
- * or "@OBJECT" after it chooses among namesakes. The two sides may be one and the same.
+ * `name` is a row's name, or that without parameters, template arguments or scopes. "@FILE",
+ * "@FILE:LINE" or "@OBJECT" after it chooses among namesakes. The two sides may be one and the
+ * same.
  */
 int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
 		 const struct key_layout *layout, struct error *err);
