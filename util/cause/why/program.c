@@ -25,6 +25,11 @@ uint32_t program_function(struct program *program, const char *name)
 	return intern(program, name, NO_ID);
 }
 
+void program_rename(struct program *program, const char *old_name, const char *new_name)
+{
+	intern(program, old_name, program_function(program, new_name));
+}
+
 uint32_t program_find(const struct program *program, const char *name)
 {
 	uint32_t id = dict_find(&program->names, span_of(name));
@@ -45,7 +50,8 @@ static uint32_t intern_instance(struct program *program, int side, const struct 
 	return id;
 }
 
-uint32_t program_function_at(struct program *program, int side, struct binary *binary, const struct source_place *place)
+static uint32_t function_at(struct program *program, int side, struct binary *binary,
+			    const struct source_place *place)
 {
 	uint32_t id = intern_instance(program, side, place);
 	struct definition *definition = &program->functions.at[id].sides[side];
@@ -60,6 +66,30 @@ uint32_t program_function_at(struct program *program, int side, struct binary *b
 	    !strcmp(place->path, definition->path))
 		definition->last_line = MAX(definition->last_line, place->line);
 	return id;
+}
+
+/* A compiler may give an instruction to an inlined function, and its line to the one around it. */
+static bool has_line_of(const struct source_place *place, const struct source_place *outer)
+{
+	return place->path && outer->home && place->first_line < outer->first_line &&
+	       outer->first_line <= place->line && !strcmp(place->path, outer->home);
+}
+
+bool program_locate(struct program *program, int side, struct binary *binary, uint64_t address,
+		    position_list *out)
+{
+	place_list *places = &program->places;
+
+	if (!places_at(binary, address, places))
+		return false;
+	array_for_each(place, places) {
+		for (const struct source_place *outer = place + 1; outer < places->at + places->nr;
+		     outer++)
+			place->line = has_line_of(place, outer) ? place->first_line : place->line;
+		array_push(out, (struct position){ function_at(program, side, binary, place),
+						   place->line });
+	}
+	return true;
 }
 
 void program_add_call(struct program *program, uint32_t caller, uint32_t callee)
@@ -93,10 +123,13 @@ void program_spread(const struct program *program, double *nearness)
 
 	for (int step = 0; step < MOST_STEPS; step++) {
 		for (size_t id = 0; id < program->functions.nr; id++)
-			offered[id] = nearness[id] * KEPT_IN_A_STEP / (nearness[id] < 1 ? crowding(&functions[id]) : 1);
+			offered[id] = nearness[id] * KEPT_IN_A_STEP /
+				      (nearness[id] < 1 ? crowding(&functions[id]) : 1);
 		array_for_each(call, &program->calls) {
-			nearness[call->caller] = fmax(nearness[call->caller], offered[call->callee]);
-			nearness[call->callee] = fmax(nearness[call->callee], offered[call->caller]);
+			nearness[call->caller] =
+				fmax(nearness[call->caller], offered[call->callee]);
+			nearness[call->callee] =
+				fmax(nearness[call->callee], offered[call->caller]);
 		}
 	}
 	free(offered);
@@ -113,6 +146,7 @@ void program_release(struct program *program)
 	array_release(&program->functions);
 	array_release(&program->calls);
 	array_release(&program->named);
+	array_release(&program->places);
 	dict_release(&program->names);
 	dict_release(&program->call_ids);
 }
