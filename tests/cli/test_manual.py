@@ -43,6 +43,7 @@ def test_the_tutorial_from_its_first_step(in_shell):
     page = (DOCUMENTATION / "tutorial.md").read_text()
     text = in_shell("".join(re.findall(r"```sh\n([^`]*)```", page)), "-e")
     assert re.search(r"^ .* words-old +hash$", text, re.MULTILINE)
+    assert re.search(r"^1\. is_stop_word +tutorial/words\.c:21 ", text, re.MULTILINE)
     callers = in_shell("dft-diff -S hash --tree callers tutorial/old/* --vs tutorial/new/*")
     assert re.search(r"[├└] is_stop_word", callers)
 
