@@ -68,7 +68,7 @@ struct arguments {
 	size_t jobs;
 	bool strict;
 	struct symbol_options symbols;
-	const char *cpus, *times;
+	const char *cpus, *times, *phase;
 	strlist dsos, comms, symbol_names, pids, tids;
 	int percentage;
 	bool exact_names;

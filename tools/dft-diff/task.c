@@ -94,6 +94,7 @@ static int make_question(struct task *task, struct error *err)
 			.query = args->comparator.config ? NULL : args->query,
 			.cpus = args->cpus,
 			.times = args->times,
+			.phase = args->phase,
 			.unit = args->unit,
 			.symbol_files = args->symbols,
 			.clustering = { args->naive_clusters, args->cluster_epsilon, args->cluster_points },

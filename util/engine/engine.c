@@ -360,7 +360,7 @@ static bool chooses_records(const struct question *question)
 
 	return question->keys || records->query || records->dsos || records->comms ||
 	       records->symbols || records->pids || records->tids || records->cpus ||
-	       records->times;
+	       records->times || records->phase;
 }
 
 /* The runs were only timed, so there are sides, and nothing to read. */

@@ -36,9 +36,15 @@ static int check_formats(const struct question *question, const struct sources *
 			return error_set(
 				err, "the sides measure different things: '%s' is %s, '%s' is %s",
 				first->path, first->reader->name, input->path, reader->name);
-		if ((question->records.cpus || question->records.times) && !reader->samples_in_time)
-			return error_set(err, "--cpu and --time do not apply to '%s', which is %s",
+		if (question->records.cpus && !reader->samples_in_time)
+			return error_set(err, "--cpu does not apply to '%s', which is %s",
 					 input->path, reader->name);
+		if (question->records.times && !reader->samples_in_time && !reader->is_trace)
+			return error_set(err, "--time does not apply to '%s', which is %s",
+					 input->path, reader->name);
+		if (question->records.phase && (input->is_summary || !reader->is_trace))
+			return error_set(err, "--phase needs traces, and '%s' is %s", input->path,
+					 input->is_summary ? "a summary" : reader->name);
 		if (question->causes == CAUSES_WANTED &&
 		    !(reader->fields & FIELD_BIT(FIELD_SYMBOL)))
 			return error_set(err,
@@ -207,6 +213,7 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		.unit = records->unit,
 		.cpus = records->cpus,
 		.times = records->times,
+		.phase = records->phase,
 		.inlines = records->symbol_files.inlines,
 		.nr_inputs = sources->inputs.nr,
 		.clustering = records->clustering,

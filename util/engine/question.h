@@ -16,7 +16,8 @@ struct record_choice {
 	const char *query;
 	const strlist *dsos, *comms, *symbols, *pids, *tids; /* if set, the only ones to keep */
 	const char *cpus, *times;			     /* as perf diff's --cpu and --time */
-	const char *unit; /* of weights whose format names none */
+	const char *phase; /* the span that is a trace's phase; NULL for the usual ones */
+	const char *unit;  /* of weights whose format names none */
 	struct symbol_options symbol_files;
 	struct clustering clustering;
 };

@@ -13,9 +13,9 @@ static char *describe_records(const struct inquiry *inquiry)
 {
 	const struct record_choice *records = &inquiry->question->records;
 	const struct symbol_options *files = &records->symbol_files;
-	const char *texts[] = { records->query,	 records->cpus, records->times,
-				records->unit,	 files->symfs,	files->cache,
-				files->kallsyms, files->copies, files->sources };
+	const char *texts[] = { records->query, records->cpus, records->times,	records->unit,
+				files->symfs,	files->cache,  files->kallsyms, files->copies,
+				files->sources, records->phase };
 	struct strbuf out = { 0 };
 
 	strbuf_addf(&out, "%d %d %d %d %a %zu ", files->force, files->inlines,

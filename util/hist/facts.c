@@ -17,6 +17,8 @@ const struct fact_type fact_types[NR_FACTS] = {
 	[FACT_PROCESS_FILE] = { "process_files", "opened file", NULL, .counted = true },
 	[FACT_GPU_MODEL] = { "gpu", "GPU model", NULL, .must_agree = true },
 	[FACT_WORLD_SIZE] = { "world_size", "world size", "world size ", .must_agree = true },
+	[FACT_PHASE] = { "phases", "phase", NULL, .counted = true, .must_agree = true },
+	[FACT_PHASE_NOUN] = { "phase_kind", "phase kind", NULL },
 };
 
 void facts_add(struct facts *facts, enum fact_id id, struct span value)

@@ -20,6 +20,8 @@ enum fact_id {
 	FACT_PROCESS_FILE,
 	FACT_GPU_MODEL, /* summaries of version 1 know only the facts before this */
 	FACT_WORLD_SIZE,
+	FACT_PHASE,
+	FACT_PHASE_NOUN,
 	NR_FACTS,
 };
 

@@ -25,6 +25,8 @@ static const struct {
 	[FIELD_CLUSTER] = { "cluster", "Cluster" },
 	[FIELD_PKG] = { "pkg", "Package" },
 	[FIELD_FUNCTION] = { "function", "Function" },
+	[FIELD_PHASE] = { "phase", "Phase" },
+	[FIELD_INPUT] = { "input", "Input" },
 	[FIELD_ADDRESS] = { "(address)", "Address" },
 	[FIELD_NODES] = { "(nodes)", "Nodes" },
 	[FIELD_WINDOW] = { "(window)", "Window" },
@@ -63,6 +65,9 @@ static int parse_field(struct span name, field_set offered, struct field *out, s
 		return 0;
 
 	for (int id = 0; id < FIELD_ARGS; id++) {
+		/* A prefix that named a key before these came still does. */
+		if (matches && (id == FIELD_PHASE || id == FIELD_INPUT))
+			continue;
 		if (name.len && (offered & FIELD_BIT(id)) &&
 		    span_starts_with(span_of(known_fields[id].name), out->name)) {
 			out->id = id;

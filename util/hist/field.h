@@ -31,8 +31,10 @@ enum field_id {
 	FIELD_CLUSTER,
 	FIELD_PKG,
 	FIELD_FUNCTION, /* the innermost inlined one */
-	FIELD_ADDRESS,	/* in hex, as its binary was linked; only the engine asks for it */
-	FIELD_NODES, /* these two are for building a comparison tree, and no reader offers them */
+	FIELD_PHASE,
+	FIELD_INPUT,   /* the file that a record was read from */
+	FIELD_ADDRESS, /* in hex, as its binary was linked; only the engine asks for it */
+	FIELD_NODES,   /* these two are for building a comparison tree, and no reader offers them */
 	FIELD_WINDOW,
 	FIELD_MEASURE, /* names the one row of a METRIC_OF_RUN; no reader offers it either */
 	FIELD_LINE,    /* nor these, which name the rows of an annotation */

@@ -14,6 +14,13 @@ number side_wall_time(const struct side *side)
 	return accum_mean(&side->wall_time) / (side->work > 0 ? side->work : 1);
 }
 
+const char *side_phase_noun(const struct side *side)
+{
+	const struct dict *nouns = &side->facts.values[FACT_PHASE_NOUN];
+
+	return dict_size(nouns) == 1 ? dict_key(nouns, 0).at : fact_types[FACT_PHASE].noun;
+}
+
 void side_list_release(side_list *sides)
 {
 	array_for_each(side, sides) {

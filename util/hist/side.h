@@ -27,6 +27,9 @@ void side_add_run(struct side *side, const struct hist *run);
 /* The mean over its runs, for each unit of work. NAN if none of them knows it. */
 number side_wall_time(const struct side *side);
 
+/* What its phases are called: "epoch", "step" or "phase". */
+const char *side_phase_noun(const struct side *side);
+
 /* How many of the runs that it still holds have the metric. */
 size_t side_runs_with(const struct side *side, const struct metric *metric);
 

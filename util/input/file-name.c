@@ -1,6 +1,9 @@
 #include "util/input/file-name.h"
 
+#include <ctype.h>
 #include <strings.h>
+
+#define DIGITS "0123456789"
 
 static bool strip_one(struct span *path, struct span extension)
 {
@@ -51,4 +54,42 @@ bool is_named_like(const char *path, const char *model)
 	if (!dot)
 		return !memchr(other.at, '.', other.len);
 	return strip_one(&other, span_between(dot + 1, span_end(name)));
+}
+
+struct span name_within(const char *path, const char *run)
+{
+	if (!span_starts_with(span_of(path), run) || !strcmp(path, run))
+		return span_of(basename(path));
+	path += strlen(run);
+	return span_of(path + strspn(path, "/"));
+}
+
+static struct span number_at(const char *text)
+{
+	struct span digits = { text, strspn(text, DIGITS) };
+
+	while (digits.len > 1 && *digits.at == '0')
+		digits = span_skip(digits, 1);
+	return digits;
+}
+
+struct span rank_in_name(const char *path)
+{
+	const char *name = basename(path);
+
+	for (const char *word = name; (word = strcasestr(word, "rank")); word++) {
+		const char *after = word + strlen("rank");
+		struct span rank = number_at(after + (*after == '-' || *after == '_'));
+
+		if (rank.len && (word == name || !isalpha((unsigned char)word[-1])))
+			return rank;
+	}
+	for (const char *at = name; *(at += strcspn(at, DIGITS));) {
+		struct span rank = number_at(at);
+
+		at = span_end(rank);
+		if (span_starts_with(span_of(at), "-of-") && number_at(at + strlen("-of-")).len)
+			return rank;
+	}
+	return span_of("");
 }

@@ -18,4 +18,10 @@ bool has_extension_of(const char *path, const struct reader *reader);
 /* Do the two have the same extension, or both none, once they are unpacked? */
 bool is_named_like(const char *path, const char *model);
 
+/* The path of a run's file below the run's directory; the base name, if the run is that file. */
+struct span name_within(const char *path, const char *run);
+
+/* The N of "rankN" or else of "N-of-M" in the base name, without leading zeros; or empty. */
+struct span rank_in_name(const char *path);
+
 #endif

@@ -78,8 +78,10 @@ void input_release(struct input *input)
 	array_for_each(file, &input->files) {
 		free(file->path);
 		strlist_release(&file->notices);
+		survey_release(&file->survey);
 	}
 	array_release(&input->files);
+	free(input->surveyed.phase);
 	source_close(&input->stream);
 	profile_release(&input->profile);
 }

@@ -2,19 +2,23 @@
 
 #include "util/base/alloc.h"
 #include "util/base/parallel.h"
+#include "util/input/format/trace/place.h"
 
 #include <math.h>
 
 struct job {
 	struct input *input;
-	const struct input_file *file;
+	struct input_file *file;
 	struct profile profile;
+	struct trace_survey survey;
 	char *failure;
 };
 
 struct loader {
 	const struct load_options *options;
-	const struct input *inputs;
+	struct input *inputs;
+	size_t nr_inputs;
+	struct schedule *schedules; /* by input, if the request needs them */
 	ARRAY(struct job) jobs;
 	struct load_progress progress;
 	atomic_uint_fast64_t bytes_done;
@@ -51,19 +55,26 @@ static void run_job(void *context, size_t index)
 {
 	struct loader *loader = context;
 	struct job *job = &loader->jobs.at[index];
+	size_t input = (size_t)(job->input - loader->inputs);
+	struct trace_place place;
 	struct error err;
 	struct sink sink;
 
-	sink_init(&sink, loader->options->request, job->file->path,
-		  (size_t)(job->input - loader->inputs));
+	place_init(&place, job->input, job->file,
+		   loader->schedules ? &loader->schedules[input] : NULL);
+	sink_init(&sink, loader->options->request, job->file->path, input);
+	sink.place = &place;
 	if (job->file->unusable) {
 		sink_damage(&sink, job->file->unusable);
 		profile_remove(&sink.profile, sink.hist);
 	} else if (read_file(loader, job, &sink, &err) < 0) {
 		job->failure = must_strdup(err.message);
 	}
+	job->survey = sink.profile.survey;
+	sink.profile.survey = (struct trace_survey){ 0 };
 	profile_absorb(&job->profile, &sink.profile);
 	sink_release(&sink);
+	place_release(&place);
 }
 
 static int collect_job(void *context, size_t index)
@@ -169,27 +180,147 @@ static int finish_formats(struct input *inputs, size_t nr_inputs, const struct r
 	return 0;
 }
 
-int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
-		struct error *err)
+static bool has_calls(const struct input *input)
 {
-	struct loader loader = { .options = options, .inputs = inputs, .err = err };
+	return input->reader->is_trace && !input->is_summary;
+}
 
-	for (size_t i = 0; i < nr_inputs; i++) {
-		array_for_each(file, &inputs[i].files) {
-			array_push(&loader.jobs, (struct job){ .input = &inputs[i], .file = file });
-			loader.progress.bytes += file->size;
-			loader.progress.files++;
-		}
+static bool is_surveyed(const struct input *input, const struct request *request)
+{
+	return input->surveyed.is_done &&
+	       span_equal(span_of(input->surveyed.phase), span_of(request->phase));
+}
+
+static void conclude_survey(struct input *input, const struct request *request)
+{
+	struct schedule schedule;
+
+	free(input->surveyed.phase);
+	input->surveyed.phase = request->phase ? must_strdup(request->phase) : NULL;
+	input->surveyed.is_done = true;
+	schedule_build(&schedule, input);
+	array_for_each(part, &input->profile.parts) {
+		input->surveyed.time = (*part)->hist.time;
+		schedule_describe(&schedule, &(*part)->hist.facts);
 	}
+	if (request->phase && !schedule.kind) {
+		char *text = must_asprintf("--phase: '%s' has no span named '%s'", input->path,
+					   request->phase);
+
+		profile_warn(&input->profile, text);
+		free(text);
+	}
+	schedule_release(&schedule);
+}
+
+static void add_jobs(struct loader *loader, struct input *input)
+{
+	array_for_each(file, &input->files) {
+		array_push(&loader->jobs, (struct job){ .input = input, .file = file });
+		loader->progress.bytes += file->size;
+		loader->progress.files++;
+	}
+}
+
+/* Fills the profiles of the jobs' inputs, and renews their surveys. */
+static int run_jobs(struct loader *loader)
+{
 	struct parallel_jobs jobs = {
-		.count = loader.jobs.nr,
-		.context = &loader,
+		.count = loader->jobs.nr,
+		.context = loader,
 		.work = run_job,
 		.collect = collect_job,
 		.tick = show_progress,
 		.backlog = 7, /* files differ in size */
 	};
-	int ret = parallel_run(&jobs, options->nr_threads);
+	int ret = parallel_run(&jobs, loader->options->nr_threads);
+
+	array_for_each(job, &loader->jobs) {
+		survey_release(&job->file->survey);
+		job->file->survey = job->survey;
+		job->input->surveyed.is_done = false;
+		if (ret == 0 && job->file == &array_last(&job->input->files) &&
+		    has_calls(job->input))
+			conclude_survey(job->input, loader->options->request);
+		profile_release(&job->profile);
+		free(job->failure);
+	}
+	array_release(&loader->jobs);
+	return ret;
+}
+
+/* Reads the traces that have no survey yet, in the fastest way, and keeps nothing else. */
+static int survey_inputs(const struct loader *main_pass)
+{
+	const struct request request = { .phase = main_pass->options->request->phase };
+	struct load_options options = *main_pass->options;
+	struct input *inputs = main_pass->inputs, *end = inputs + main_pass->nr_inputs;
+	struct loader loader = { .options = &options, .inputs = inputs, .err = main_pass->err };
+
+	options.request = &request;
+	for (const struct input *input = inputs; input < end; input++)
+		if (has_calls(input) && input->stream.file)
+			return error_set(loader.err,
+					 "phases and --time need two readings of '%s', which is a "
+					 "pipe; save it to a file",
+					 input->path);
+	for (struct input *input = inputs; input < end; input++)
+		if (has_calls(input) && !is_surveyed(input, &request))
+			add_jobs(&loader, input);
+	int ret = loader.jobs.nr ? run_jobs(&loader) : 0;
+
+	for (struct input *input = inputs; input < end; input++)
+		profile_release(&input->profile);
+	return ret;
+}
+
+static int make_schedules(struct loader *loader)
+{
+	const struct request *request = loader->options->request;
+
+	if (survey_inputs(loader) < 0)
+		return -1;
+	loader->schedules = must_calloc(loader->nr_inputs, sizeof(*loader->schedules));
+	for (size_t i = 0; i < loader->nr_inputs; i++) {
+		struct schedule *schedule = &loader->schedules[i];
+		const struct input *input = &loader->inputs[i];
+		number length = input->surveyed.time.end - input->surveyed.time.start;
+
+		if (!has_calls(input))
+			continue;
+		schedule_build(schedule, input);
+		if (sample_filter_parse(&schedule->kept, request, i, loader->err) < 0)
+			return -1;
+		sample_filter_place(&schedule->kept,
+				    (struct interval){ 0, (uint64_t)fminl(length, INT64_MAX) });
+	}
+	return 0;
+}
+
+static int read_inputs(struct loader *loader)
+{
+	const struct request *request = loader->options->request;
+	int ret = 0;
+
+	if (request->times || (request_fields(request) & FIELD_BIT(FIELD_PHASE)))
+		ret = make_schedules(loader);
+	for (size_t i = 0; i < loader->nr_inputs && ret == 0; i++)
+		add_jobs(loader, &loader->inputs[i]);
+	if (ret == 0)
+		ret = run_jobs(loader);
+	for (size_t i = 0; loader->schedules && i < loader->nr_inputs; i++)
+		schedule_release(&loader->schedules[i]);
+	free(loader->schedules);
+	return ret;
+}
+
+int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
+		struct error *err)
+{
+	struct loader loader = {
+		.options = options, .inputs = inputs, .nr_inputs = nr_inputs, .err = err
+	};
+	int ret = read_inputs(&loader);
 
 	for (size_t i = 0; i < nr_inputs && ret == 0 && !options->unchecked; i++)
 		ret = load_check(&inputs[i], options->strict, err);
@@ -197,10 +328,5 @@ int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_option
 		ret = finish_formats(inputs, nr_inputs, options->request, err);
 	if (ret == 0)
 		warn_of_absent_fields(inputs, nr_inputs, options->request->query);
-	array_for_each(job, &loader.jobs) {
-		profile_release(&job->profile);
-		free(job->failure);
-	}
-	array_release(&loader.jobs);
 	return ret;
 }

@@ -20,7 +20,10 @@ struct load_options {
 	void *context;
 };
 
-/* Fills each input's profile. One with no usable record is an error. */
+/*
+ * Fills each input's profile. One with no usable record is an error. Phases and times of a trace
+ * take two readings, unless an earlier call has read the same input.
+ */
 int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
 		struct error *err);
 

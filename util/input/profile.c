@@ -109,6 +109,7 @@ void profile_absorb(struct profile *into, struct profile *from)
 		}
 	}
 	absorb_draft(into, from);
+	survey_merge(&into->survey, &from->survey);
 	into->damage.nr_files += from->damage.nr_files;
 	into->damage.nr_lines += from->damage.nr_lines;
 	if (!into->damage.first && from->damage.first)
@@ -132,6 +133,7 @@ void profile_release(struct profile *profile)
 	array_release(&profile->parts);
 	profile_drop_draft(profile);
 	array_release(&profile->has_queried);
+	survey_release(&profile->survey);
 	free(profile->damage.first);
 	strlist_release(&profile->arg_names);
 	strlist_release(&profile->warnings);

@@ -5,6 +5,7 @@
 
 #include "util/base/strlist.h"
 #include "util/hist/hist.h"
+#include "util/input/survey.h"
 
 struct profile_part {
 	char *side; /* NULL unless the input itself holds several sides */
@@ -35,9 +36,10 @@ struct profile {
 	ARRAY(struct profile_part *) parts;
 	struct damage damage;
 	strlist warnings;
-	strlist stack_warnings;	 /* those of them that matter only if callers are shown */
-	strlist arg_names;	 /* each X of args.X, if the request lists them */
-	ARRAY(bool) has_queried; /* by query_field() index: did any record of a trace have it? */
+	strlist stack_warnings;	    /* those of them that matter only if callers are shown */
+	strlist arg_names;	    /* each X of args.X, if the request lists them */
+	ARRAY(bool) has_queried;    /* by query_field() index: did any record of a trace have it? */
+	struct trace_survey survey; /* of one file, until the loader takes it */
 	const struct draft_type *draft_type;
 	void *draft;
 };

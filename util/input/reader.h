@@ -25,6 +25,8 @@ struct input_file {
 
 	/* Of other data that was left out of the directory whose first file this is. */
 	strlist notices;
+
+	struct trace_survey survey;
 };
 
 /* One path from the user, with the files behind it. input.h opens it, and loader.h reads it. */
@@ -36,6 +38,13 @@ struct input {
 	ARRAY(struct input_file) files;
 	struct source stream; /* stays open if the path is a pipe, which can be read only once */
 	struct profile profile;
+
+	/* Whether the files have their surveys, from an earlier reading. */
+	struct {
+		bool is_done;
+		char *phase; /* as that request had it */
+		struct time_range time;
+	} surveyed;
 };
 
 struct reader {

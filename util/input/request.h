@@ -29,9 +29,11 @@ struct request {
 	bool alone;	    /* the only path given, so it may supply both sides */
 	bool summarizing;   /* what is read is kept, so a doubtful reading is refused */
 	bool pairs_loosely; /* the inputs are compared, and not by exact names */
+	const char *phase;  /* the span that is a trace's phase; NULL for the usual ones */
 	const char *unit;   /* of weights whose format names none; may be NULL */
 
-	/* For sampled profiles. The strings are perf diff's --cpu and --time, or NULL. */
+	/* For sampled profiles, and `times` for traces too. The strings are perf diff's --cpu and
+	 * --time, or NULL. */
 	const char *cpus;
 	const char *times;
 	bool inlines; /* an inlined function is a frame, and its name is the symbol */

@@ -23,7 +23,7 @@ struct needs {
 
 /* A repeat is known only by the members that repeats_prepare() makes a shape depend on. */
 static const struct needs repeats_supply = {
-	.fields = CALL_FIELDS | DECLARED_FIELDS | FIELD_BIT(FIELD_NODES),
+	.fields = CALL_FIELDS | DECLARED_FIELDS | FIELD_BIT(FIELD_NODES) | FIELD_BIT(FIELD_INPUT),
 	.others = NEED_PERCENTILES | NEED_QUERY_OF_HASHES | NEED_CLASSES,
 };
 

@@ -73,6 +73,8 @@ bool sink_passes(struct sink *sink)
 {
 	if (sink->member && sink->request->query)
 		note_queried(sink);
+	if (sink->is_untimely)
+		return false;
 	array_for_each(filter, &sink->request->filters)
 		if (!is_named(sink, filter))
 			return false;
@@ -253,8 +255,11 @@ void sink_warn(struct sink *sink, const char *format, ...)
 
 void sink_reset(struct sink *sink)
 {
+	struct trace_place *place = sink->place;
+
 	sink_release(sink);
 	sink_init(sink, sink->request, sink->path, sink->input);
+	sink->place = place;
 }
 
 void sink_release(struct sink *sink)

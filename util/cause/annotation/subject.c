@@ -14,7 +14,7 @@ enum fit {
 typedef ARRAY(struct definition) definition_list;
 
 /* What was sampled on one side. */
-struct survey {
+struct trace_survey {
 	const struct side *side;
 	struct dict spots;
 	struct dict seen;
@@ -96,7 +96,7 @@ const struct source_place *subject_place(struct subject *subject, int side, stru
 	return NULL;
 }
 
-static void note_functions(struct survey *survey, struct subject *subject, int side,
+static void note_functions(struct trace_survey *survey, struct subject *subject, int side,
 			   struct spot spot)
 {
 	const place_list *places = places_of(subject, side, spot);
@@ -166,7 +166,8 @@ static enum fit fit_of(const struct definition *function, const struct side *sid
 }
 
 /* Fills `best` with the distinct functions that fit best. */
-static enum fit find_best(definition_list *best, const struct survey *survey, const char *wanted)
+static enum fit find_best(definition_list *best, const struct trace_survey *survey,
+			  const char *wanted)
 {
 	enum fit most = FIT_PART;
 
@@ -216,7 +217,7 @@ static int refuse(const char *wanted, enum fit fit, const definition_list *best,
 }
 
 /* Returns the side on which the name was found, which is the new one if possible; or -1. */
-static int choose(struct subject *subject, const struct survey surveys[2], const char *wanted,
+static int choose(struct subject *subject, const struct trace_survey surveys[2], const char *wanted,
 		  struct error *err)
 {
 	definition_list best[2] = { 0 };
@@ -264,7 +265,7 @@ const struct listing *host_listing(const struct host *host, int side)
 }
 
 /* The function may have had no samples on this side. */
-static void survey_hosts(struct survey *survey, struct subject *subject, int side)
+static void survey_hosts(struct trace_survey *survey, struct subject *subject, int side)
 {
 	array_for_each(host, &subject->hosts) {
 		const struct listing *listing = host_listing(host, side);
@@ -284,7 +285,7 @@ static double kinship(const struct definition *a, const struct definition *b)
 }
 
 /* To show the function as added or removed, the side must be able to tell that it lacks it. */
-static int find_counterpart(struct subject *subject, int side, const struct survey *survey,
+static int find_counterpart(struct subject *subject, int side, const struct trace_survey *survey,
 			    struct error *err)
 {
 	const struct definition *known = &subject->sides[!side];
@@ -313,13 +314,13 @@ static int find_counterpart(struct subject *subject, int side, const struct surv
 int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
 		 const struct key_layout *layout, struct error *err)
 {
-	struct survey surveys[2] = { { sides[0] }, { sides[1] } };
+	struct trace_survey surveys[2] = { { sides[0] }, { sides[1] } };
 	int found, ret = -1;
 
 	subject->name = name;
 	builds_pair(&subject->builds, sides[0], sides[1]);
 	for (int side = 0; side < 2; side++) {
-		struct survey *survey = &surveys[side];
+		struct trace_survey *survey = &surveys[side];
 
 		spots_gather(&survey->spots, sides[side], layout);
 		for (uint32_t id = 0; id < dict_size(&survey->spots); id++)

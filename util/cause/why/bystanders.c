@@ -21,7 +21,7 @@ struct path {
 	double added;
 };
 
-struct survey {
+struct trace_survey {
 	struct record *records; /* by function */
 	struct dict path_ids;
 	ARRAY(struct path) paths;
@@ -43,7 +43,7 @@ static uint32_t edited_caller(const struct program *program, const struct sample
 	return NO_ID;
 }
 
-static void survey_stack(struct survey *survey, const struct program *program,
+static void survey_stack(struct trace_survey *survey, const struct program *program,
 			 const struct samples *samples, struct claim claim, double added)
 {
 	struct call call = { edited_caller(program, samples, claim.node), claim.function };
@@ -60,7 +60,7 @@ static void survey_stack(struct survey *survey, const struct program *program,
 	survey->paths.at[id].added += added;
 }
 
-static bool is_called_more(const struct survey *survey, const struct path *path,
+static bool is_called_more(const struct trace_survey *survey, const struct path *path,
 			   const struct row *charge)
 {
 	struct growth callee = { (double)row_value(charge, 0, SCOPE_SELF),
@@ -76,7 +76,8 @@ static bool is_called_more(const struct survey *survey, const struct path *path,
 bool bystanders_find(struct program *program, const struct samples *samples,
 		     const struct charges *charges)
 {
-	struct survey survey = { must_calloc(program->functions.nr, sizeof(*survey.records)) };
+	struct trace_survey survey = { must_calloc(program->functions.nr,
+						   sizeof(*survey.records)) };
 	bool found = false;
 
 	for (uint32_t node = 0; node < stacks_size(&samples->stacks); node++) {

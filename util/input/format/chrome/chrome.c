@@ -6,6 +6,7 @@
 #include "util/input/format/chrome/pending.h"
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
+#include "util/input/format/trace/place.h"
 #include "util/input/format/trace/recursion.h"
 #include "util/input/formats.h"
 
@@ -163,6 +164,18 @@ static void add_bytes(struct sink *sink, const struct trace_event *event, uint32
 		sink_skip_line(sink, event->line, "a span's bytes are not a number of 0 or more");
 }
 
+/* PyTorch repeats an annotation on each GPU stream that worked for it. */
+static void place_span(struct chrome *chrome, const struct trace_event *event, number start,
+		       number duration)
+{
+	struct process_name process = { .pid = event->pid.text };
+
+	place_call(chrome->sink, process, start);
+	if (!span_is(event->cat.text, "gpu_user_annotation"))
+		note_phase(chrome->sink, process, json_text(event->name, &chrome->record.scratch),
+			   start, duration);
+}
+
 static void add_span(struct chrome *chrome, const struct trace_event *event, bool on_thread)
 {
 	struct sink *sink = chrome->sink;
@@ -179,6 +192,7 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 	if (sink->request->lists_args)
 		trace_list_args(sink, event);
 	set_fields(chrome, event);
+	place_span(chrome, event, start, duration);
 	chrome->record.event = event;
 	chrome->record.start = start;
 	chrome->record.duration = duration;
@@ -402,6 +416,8 @@ static void conclude(struct chrome *chrome)
 	recursion_finish(&chrome->recursion, hist);
 	nesting_finish(&chrome->nesting, chrome->sink);
 	facts_add(&hist->facts, FACT_HOST, strbuf_span(&chrome->document.host));
+	survey_set_file(&chrome->sink->profile.survey, strbuf_span(&chrome->document.rank),
+			chrome->document.epoch);
 	/* Each file of a run may count from a time of its own. */
 	hist->time.start += chrome->document.epoch;
 	hist->time.end += chrome->document.epoch;

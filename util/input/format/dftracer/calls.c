@@ -3,6 +3,7 @@
 #include "util/input/format/dftracer/aggregate.h"
 #include "util/input/format/dftracer/declarations.h"
 #include "util/input/format/dftracer/repeats.h"
+#include "util/input/format/trace/place.h"
 
 #include <math.h>
 
@@ -81,6 +82,7 @@ static uint32_t begin_call(struct trace *trace, const struct trace_event *event,
 	trace->record.event = event;
 	trace->record.start = start * trace->declared->time_unit;
 	trace->record.duration = duration;
+	place_call(sink, process_of(event), trace->record.start);
 	uint32_t id = sink_key(sink);
 
 	if (id != NO_ID && sink->request->classes)
@@ -142,14 +144,21 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 	if (recursion_concerns(&trace->recursion, key, event->cat.text))
 		recursion_add(&trace->recursion, thread_as_written(trace, event->slots), key,
 			      trace->record.start, duration);
+	/* A repeat would not come this way, so a phase is never one. */
+	bool may_repeat = !note_phase(trace->sink, process_of(event),
+				      json_text(event->name, &trace->scratch[FIELD_NAME]),
+				      trace->record.start, duration);
+
 	if (!transfer || !event->ret.type) {
-		repeats_note(trace, event, key, TRANSFER_NONE);
+		if (may_repeat)
+			repeats_note(trace, event, key, TRANSFER_NONE);
 		return;
 	}
 	if (!json_number(event->ret, &moved))
 		return;
 	expect_results(trace);
-	repeats_note(trace, event, key, transfer);
+	if (may_repeat)
+		repeats_note(trace, event, key, transfer);
 	if (transfer == TRANSFER_ITEMS)
 		json_number(event->size, &item_size);
 	if (moved < 0)

@@ -61,6 +61,7 @@ static void declare_rank(struct trace *trace, const struct trace_event *event)
 	struct hash_names *ranks = &trace->declared->ranks;
 	struct span rank = json_text(trace_event_arg(event, "value"), &trace->scratch[0]);
 
+	survey_set_rank(&trace->sink->profile.survey, process_of(event), rank);
 	if (!sink_wants(trace->sink, FIELD_RANK) || span_equal(rank, rank_of(trace, event)))
 		return;
 	uint32_t id = dict_intern(&ranks->hashes, event->pid.text);

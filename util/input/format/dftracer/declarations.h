@@ -10,6 +10,12 @@ int read_bookkeeping(struct trace *trace, const struct trace_event *event, struc
 /* An undefined hash stands for itself, which at least keeps different things apart. */
 struct span resolve_hash(const struct hash_names *names, struct json_value hash);
 
+static inline struct process_name process_of(const struct trace_event *event)
+{
+	return (struct process_name){ event->hhash.type ? event->hhash.text : event->hostname.text,
+				      event->pid.text };
+}
+
 /* Empty if the event's process has declared none. */
 struct span rank_of(const struct trace *trace, const struct trace_event *event);
 

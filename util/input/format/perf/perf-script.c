@@ -351,7 +351,8 @@ static int read_samples(struct script *script, struct source *source, struct err
 	struct span line;
 	int ret;
 
-	if (sample_filter_parse(&script->filter, script->sink, err) < 0 ||
+	if (sample_filter_parse(&script->filter, script->sink->request, script->sink->input, err) <
+		    0 ||
 	    (script->filter.fractions.nr && place_filter(&script->filter, source, err) < 0))
 		return -1;
 	while ((ret = source_line(source, &line, err)) > 0)

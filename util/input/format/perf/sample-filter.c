@@ -81,30 +81,32 @@ static bool parse_times(struct sample_filter *filter, struct span spec)
 	return true;
 }
 
-static int choose_spec(const struct sink *sink, struct span *chosen, struct error *err)
+static int choose_spec(const struct request *request, size_t input, struct span *chosen,
+		       struct error *err)
 {
-	struct span rest = span_of(sink->request->times), spec;
+	struct span rest = span_of(request->times), spec;
 	size_t count = 0;
 
 	for (*chosen = rest; span_next(&rest, ':', &spec); count++)
-		if (count == sink->input)
+		if (count == input)
 			*chosen = spec;
-	if (count > 1 && count != sink->request->nr_inputs)
+	if (count > 1 && count != request->nr_inputs)
 		return error_set(err,
 				 "--time: give one range for all files, or one for each of the "
 				 "%zu, not %zu",
-				 sink->request->nr_inputs, count);
+				 request->nr_inputs, count);
 	return 0;
 }
 
-int sample_filter_parse(struct sample_filter *filter, const struct sink *sink, struct error *err)
+int sample_filter_parse(struct sample_filter *filter, const struct request *request, size_t input,
+			struct error *err)
 {
-	const char *cpus = sink->request->cpus;
+	const char *cpus = request->cpus;
 	struct span spec;
 
 	if (!parse_cpus(filter, span_of(cpus)))
 		return error_set(err, "--cpu: '%s' is not a list such as 0,2-3", cpus);
-	if (choose_spec(sink, &spec, err) < 0)
+	if (choose_spec(request, input, &spec, err) < 0)
 		return -1;
 	if (!parse_times(filter, spec))
 		return error_set(err,

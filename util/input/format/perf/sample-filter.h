@@ -27,8 +27,9 @@ struct sample_filter {
 	ARRAY(struct fraction) fractions;
 };
 
-/* Takes the part of the request that is meant for the sink's input. Release it either way. */
-int sample_filter_parse(struct sample_filter *filter, const struct sink *sink, struct error *err);
+/* Takes the part of the request that is meant for this input. Release it either way. */
+int sample_filter_parse(struct sample_filter *filter, const struct request *request, size_t input,
+			struct error *err);
 
 void sample_filter_place(struct sample_filter *filter, struct interval samples);
 bool sample_filter_keeps(const struct sample_filter *filter, uint32_t cpu, uint64_t time);

@@ -12,7 +12,7 @@
 #define TRACE_FIELDS                                                            \
 	(FIELD_BIT(FIELD_CAT) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_FILE) | \
 	 FIELD_BIT(FIELD_HOST) | FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_TID) |  \
-	 FIELD_BIT(FIELD_ARGS))
+	 FIELD_BIT(FIELD_PHASE) | FIELD_BIT(FIELD_INPUT) | FIELD_BIT(FIELD_ARGS))
 #define TRACE_STACK_ADVICE "a trace has them where timed calls lie within others on one thread"
 #define TRACE_BOOKKEEPING "dftracer" /* the category of records that are never rows */
 

@@ -120,7 +120,7 @@ static int read_perf_data(struct source *source, struct sink *sink, struct error
 
 	replay_init(&replay, sink, &recording.setup, &filter);
 	if (symbol_store_check(sink->request->symbols, err) < 0 ||
-	    sample_filter_parse(&filter, sink, err) < 0 ||
+	    sample_filter_parse(&filter, sink->request, sink->input, err) < 0 ||
 	    (filter.fractions.nr && place_filter(&filter, source, sink, err) < 0) ||
 	    recording_open(&recording, source, err) < 0 || recording_play(&recording, err) < 0)
 		goto done;
