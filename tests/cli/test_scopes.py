@@ -58,7 +58,7 @@ def test_recursion_is_marked_and_counted_once_in_the_answer(tmp_path):
         assert microseconds(document, side=1)["app/expand"] == 9989910
         assert microseconds(document, side=1, field="covered")["app/expand"] == 999000
         assert [row[-1] for row in cells(old, variant) if "recursive" in row] == ["expand"]
-        assert "expand +999.0 ms, counting recursion once" in run(old, variant).stdout
+        assert "expand +999.0 ms" in run(old, variant).stdout
         assert "recursive" not in run("-q", old, variant).stdout
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from perf_file import (BUILD_IDS, CALLCHAIN, IN_USER, build_ids, chain, event, mmap, perf_data,
                        sample)
-from product import IOWORK, error, report, run, sides, write
+from product import DATA, error, report, run, sides, write
 from recording import build_id, compile_program, tool
 from terminal import Terminal
 
@@ -206,7 +206,7 @@ def test_without_binaries_it_says_what_to_record(tmp_path):
 def test_what_it_cannot_do(strlen):
     assert "--why compares two sides" in error("--why", "--report", strlen[0])
     assert "only as text" in error("--why", "--format", "csv", *strlen)
-    assert "--why needs profiles" in error("--why", *IOWORK)
+    assert "--why needs profiles" in error("--why", *[DATA / "formats" / "go-bench"] * 2)
 
 
 def test_three_keys_lead_from_the_table_to_the_line(strlen, tmp_path):

@@ -236,7 +236,7 @@ static const struct flag flags[] = {
 	{ 0, "no-pager", NULL, flag_set, AT(no_pager),
 	  "do not page on a terminal" },
 	{ 0, "why", NULL, flag_set, AT(why),
-	  "name the edits that made it slower, in place of the table", RELEASE(0, 3) },
+	  "name the edits or the spans that made it slower, in place of the table", RELEASE(0, 3) },
 	{ 0, "pairs", NULL, flag_set, AT(pairs),
 	  "list what was paired with what, and by which rule, in place of the report" },
 	{ 0, "tui", NULL, flag_set, AT(tui),

@@ -176,6 +176,7 @@ static void add_cause(strlist *trips, const struct causes *causes)
 
 	strbuf_addstr(&text, "cause: ");
 	cause_title(causes, causes->list.at, &(struct style){ 0 }, 0, &text);
+	cause_whereabouts(causes, causes->list.at, true, &text);
 	array_push(trips, strbuf_detach(&text));
 }
 

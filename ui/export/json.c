@@ -243,17 +243,31 @@ static void write_spending(struct json_writer *writer, const char *name, const s
 	json_end(writer, ']');
 }
 
+static void write_span_details(struct json_writer *writer, const struct cause *cause)
+{
+	json_write_string(writer, "cat", cause->category);
+	json_write_string(writer, "rank", cause->where.rank);
+	json_write_string(writer, "phase", cause->where.phase);
+	json_write_boolean(writer, "waiting", cause->is_waiting);
+	json_begin(writer, "path", '[');
+	array_for_each(span, &cause->path)
+		json_write_string(writer, NULL, span->name);
+	json_end(writer, ']');
+}
+
 static void write_cause(struct json_writer *writer, const struct cause *cause)
 {
 	json_break_line(writer);
 	json_begin(writer, NULL, '{');
 	json_write_string(writer, "symbol", cause->symbol);
 	json_write_string(writer, "function", cause->function);
-	json_write_string(writer, "file", cause->file);
+	json_write_string(writer, "file", cause->category ? cause->where.file : cause->file);
 	json_write_number(writer, "line", cause->file ? (number)cause->line : NAN);
 	json_write_number(writer, "diff", cause->diff);
 	json_write_string(writer, "verdict", cause->verdict);
 	json_write_boolean(writer, "guess", cause->is_guess);
+	if (cause->category)
+		write_span_details(writer, cause);
 	write_spending(writer, "spent", &cause->spent);
 	json_begin(writer, "lines", '[');
 	array_for_each(line, &cause->lines) {

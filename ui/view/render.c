@@ -382,6 +382,21 @@ static bool has_namesake(const struct view *view, const struct line *line)
 	       dict_find(&view->namesakes, name_of(view, line)) < dict_size(&view->namesakes);
 }
 
+static void add_caption(const struct view *view, const char *caption, strlist *out)
+{
+	const int indent = 2 * COLUMN_GAP;
+	struct strbuf text = { 0 };
+
+	text_escape(&text, span_of(caption));
+	for (struct span rest = strbuf_span(&text); rest.len;) {
+		struct span piece =
+			text_wrap(&rest, view->width ? MAX(view->width - indent, 2) : INT_MAX);
+
+		strlist_addf(out, "%*s%.*s", indent, "", SPAN_ARGS(piece));
+	}
+	strbuf_release(&text);
+}
+
 void view_render_below(struct view *view, const struct line *line, strlist *out)
 {
 	struct strbuf text = { 0 }, part = { 0 };
@@ -413,6 +428,8 @@ void view_render_below(struct view *view, const struct line *line, strlist *out)
 
 		strlist_addf(out, "%*s%.*s", indent, "", SPAN_ARGS(piece));
 	}
+	if (line->row->links && line->row->links->caption && !line->unfolded)
+		add_caption(view, line->row->links->caption, out);
 	strbuf_release(&text);
 	strbuf_release(&part);
 }

@@ -1,8 +1,10 @@
 #include "util/compare/causes.h"
 
-const struct cause *causes_sure(const struct causes *causes, const struct table *table, struct side_pair pair)
+const struct cause *causes_sure(const struct causes *causes, const struct table *table,
+				struct side_pair pair)
 {
-	bool applies = causes->table == table && causes->pair.base == pair.base && causes->pair.variant == pair.variant;
+	bool applies = causes->table == table && causes->pair.base == pair.base &&
+		       causes->pair.variant == pair.variant;
 
 	return applies && causes->is_sure ? causes->list.at : NULL;
 }
@@ -12,6 +14,7 @@ void causes_release(struct causes *causes)
 	array_for_each(cause, &causes->list) {
 		array_release(&cause->spent);
 		array_release(&cause->lines);
+		array_release(&cause->path);
 	}
 	array_release(&causes->list);
 	array_release(&causes->unchanged);

@@ -20,6 +20,10 @@ struct edited_line {
 	const char *text;
 };
 
+struct span_name {
+	const char *category, *name;
+};
+
 struct cause {
 	const char *function; /* that was edited; it may be inlined */
 	const char *symbol;   /* that holds it */
@@ -31,12 +35,22 @@ struct cause {
 	spending_list spent;
 	ARRAY(struct edited_line) lines; /* none unless both sources were found */
 	size_t nr_more_lines;
+
+	/* In a trace, `function` and `symbol` are the name of a span. */
+	const char *category;
+	ARRAY(struct span_name) path; /* the spans around it, from the outermost */
+	struct whereabouts {
+		const char *rank, *phase, *file; /* each NULL unless it holds most of the change */
+	} where;
+	bool is_waiting; /* for another thread, another rank or the GPU */
 };
 
 /* Zeroed, no one has looked for any. */
 struct causes {
 	const struct table *table; /* whose added time they explain */
 	struct side_pair pair;
+	number whole; /* the baseline's total, if a cause can be a share of it; otherwise 0 */
+	const char *phase_noun; /* set if the causes are spans of a trace */
 	bool got_slower;
 	bool is_sure; /* the first cause passed its test, and holds most of the added time */
 	ARRAY(struct cause) list; /* the best first */
@@ -47,7 +61,8 @@ struct causes {
 };
 
 /* The first cause if it is sure and about this table; otherwise NULL. */
-const struct cause *causes_sure(const struct causes *causes, const struct table *table, struct side_pair pair);
+const struct cause *causes_sure(const struct causes *causes, const struct table *table,
+				struct side_pair pair);
 
 void causes_release(struct causes *causes);
 

@@ -1,25 +1,29 @@
 #include "util/compare/nets.h"
 
-static const char *const *labelled_key(struct key_set *keys, const struct family *family)
+static const char *const *labelled_key(struct key_set *keys, uint32_t key_id, const char *label)
 {
 	size_t size = keys->layout.nr * sizeof(const char *);
 	const char **values = arena_alloc(&keys->storage, size);
-	int symbol = key_layout_find(&keys->layout, FIELD_SYMBOL);
+	int place = key_layout_name(&keys->layout);
 	struct strbuf name = { 0 };
 
-	memcpy(values, keys->keys.at[family->keys.at[0]].values, size);
-	strbuf_addf(&name, "%s [%s]", values[symbol], family->label);
-	values[symbol] = dict_string(&keys->strings, strbuf_span(&name));
+	memcpy(values, keys->keys.at[key_id].values, size);
+	strbuf_addf(&name, "%s [%s]", values[place], label);
+	values[place] = dict_string(&keys->strings, strbuf_span(&name));
 	strbuf_release(&name);
 	return values;
 }
 
-static void add_part(struct row *net, struct row *part)
+static void add_member(struct row *net, struct row *member)
+{
+	array_push(&row_links(net)->below[RELATION_MEMBERS], member);
+	row_links(member)->net = net;
+}
+
+static void add_figures(struct row *net, const struct row *part)
 {
 	struct table *table = net->table;
 
-	array_push(&row_links(net)->below[RELATION_MEMBERS], part);
-	row_links(part)->net = net;
 	for (size_t side = 0; side < table->nr_sides; side++) {
 		const struct measure *own = row_measure(part, side, SCOPE_SELF);
 		struct measure *sum = &net->measures[SCOPE_SELF][side];
@@ -46,9 +50,14 @@ static void add_net(struct table *table, const struct family *family, const char
 	struct row *net = table_new_row(table, family->keys.at[0], ROW_GROUP);
 
 	net->key = key;
-	array_for_each(id, &family->keys)
-		if (table_find_entry(table, *id))
-			add_part(net, table_find_entry(table, *id));
+	array_for_each(id, &family->keys) {
+		struct row *part = table_find_entry(table, *id);
+
+		if (part) {
+			add_member(net, part);
+			add_figures(net, part);
+		}
+	}
 	if (table->calls)
 		call_tree_add_net(net);
 	array_push(&table->nets, net);
@@ -57,12 +66,36 @@ static void add_net(struct table *table, const struct family *family, const char
 void comparison_add_nets(struct comparison *comparison)
 {
 	array_for_each(family, &comparison->families) {
-		const char *const *key = labelled_key(&comparison->keys, family);
+		const char *const *key =
+			labelled_key(&comparison->keys, family->keys.at[0], family->label);
 
 		array_for_each(table, &comparison->tables)
 			if ((*table)->metric.kind == METRIC_ADDITIVE)
 				add_net(*table, family, key);
 	}
+}
+
+void table_add_path(struct row *entry, const row_list *enclosing)
+{
+	struct table *table = entry->table;
+	struct row *net = table_new_row(table, entry->key_id, ROW_GROUP);
+	int name = key_layout_name(&table->keys->layout);
+	struct strbuf text = { 0 };
+
+	strbuf_addstr(&text, "in ");
+	number_format_count(&text, enclosing->nr, "span");
+	net->key = labelled_key(&table->comparison->keys, entry->key_id, text.at);
+	strbuf_reset(&text);
+	array_for_each(span, enclosing) {
+		add_member(net, *span);
+		strbuf_addf(&text, "%s%s", text.len ? " > " : "in ", (*span)->key[name]);
+	}
+	add_figures(net, entry);
+	row_links(entry)->net = net;
+	row_links(net)->principal = entry;
+	row_links(net)->caption = arena_copy(&table->storage, strbuf_span(&text));
+	array_push(&table->nets, net);
+	strbuf_release(&text);
 }
 
 static bool is_among(const struct row *net, const row_list *nets)

@@ -11,6 +11,12 @@
 /* Gives each additive table a net row for each of the comparison's families. */
 void comparison_add_nets(struct comparison *comparison);
 
+/*
+ * Adds a net row of another kind, to a table without stacks. It has the figures of one entry, and
+ * its members are the spans around that entry, from the outermost, which only repeat its change.
+ */
+void table_add_path(struct row *entry, const row_list *enclosing);
+
 /* The entries, with these net rows in place of their parts. The caller releases the list. */
 row_list table_outer_rows(const struct table *table, const row_list *nets);
 

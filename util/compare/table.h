@@ -42,8 +42,10 @@ enum row_role {
 
 /* A row's neighbours. Most rows never need any, so this is made on first use. */
 struct links {
-	const struct row *holder; /* the row that it is a member of, or NULL */
-	struct row *net;	  /* that an entry is a part of, or NULL */
+	const struct row *holder;    /* the row that it is a member of, or NULL */
+	struct row *net;	     /* that an entry is a part of, or NULL */
+	const struct row *principal; /* the entry whose figures a net row repeats, or NULL */
+	const char *caption;	     /* a line about it, for a browser to show below; or NULL */
 	row_list below[NR_RELATIONS];
 	row_list twins; /* the same thing in other metrics, where no other table has it */
 

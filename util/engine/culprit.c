@@ -1,9 +1,12 @@
 #include "util/engine/culprit.h"
 
+#include "util/cause/spans.h"
 #include "util/cause/why/why.h"
 #include "util/code/routine.h"
-#include "util/io/spool.h"
 #include "util/verdict/verdict.h"
+
+/* Reading this many again, and nesting them, takes about a second. */
+#define MOST_SPANS_UNASKED 500000
 
 static const struct table *table_to_explain(const struct comparison *comparison,
 					    const struct question *question,
@@ -45,8 +48,23 @@ int culprit_find(struct answer *answer, const struct inquiry *inquiry,
 
 	if (!table->sides[pair.base].nr_runs || !table->sides[pair.variant].nr_runs)
 		return error_set(err, "--why: one of the two sides has no %s", table->metric.name);
+	if (sources->inputs.at[0].reader->is_trace)
+		return spans_explain(table, pair, runs, &inquiry->detailed, err);
 	why_slower(table, pair, runs, &inquiry->detailed);
 	return 0;
+}
+
+void culprit_take(struct comparison *to, struct comparison *from)
+{
+	const struct table *table = comparison_find_table(to, from->causes.table->metric.name);
+
+	array_for_each(warning, &from->warnings)
+		strlist_add_once(&to->warnings, span_of(*warning));
+	if (!table)
+		return;
+	to->causes = from->causes;
+	to->causes.table = table;
+	from->causes = (struct causes){ 0 };
 }
 
 bool sides_differ_in_code(const side_list *sides)
@@ -64,17 +82,42 @@ bool sides_differ_in_code(const side_list *sides)
 	return differ;
 }
 
+/* With few runs a trace has only its wall time and `suspect` to show a change. */
+static bool has_grown(const struct table *table, struct side_pair pair, bool is_trace)
+{
+	const struct comparison *comparison = table->comparison;
+
+	if (is_trace && side_wall_time(&comparison->sides.at[pair.variant]) >
+				(1 + comparison->rules.min_change) *
+					side_wall_time(&comparison->sides.at[pair.base]))
+		return true;
+	array_for_each(row, &table->entries) {
+		struct judgement judgement = row_judgement(*row, pair);
+
+		if (judgement.verdict == VERDICT_WORSE ||
+		    (is_trace && verdict_is_significant(judgement.verdict) &&
+		     row_value(*row, pair.variant, SCOPE_SELF) >
+			     row_value(*row, pair.base, SCOPE_SELF)))
+			return true;
+	}
+	return row_judgement(table->total, pair).verdict == VERDICT_WORSE;
+}
+
 bool culprit_is_worth_seeking(const struct answer *answer, const struct question *question,
 			      const struct sources *sources)
 {
-	const struct table *table = table_to_explain(&answer->comparison, question, sources);
-	struct side_pair pair = pair_to_explain(answer, table);
+	bool is_trace = sources->inputs.at[0].reader->is_trace;
 
+	if (answer->comparison.sides.nr < 2 || !answer->comparison.tables.nr || question->split ||
+	    question->comparator || question->annotate || !sources_can_be_read_again(sources) ||
+	    (is_trace ? answer->effort.nr_records > MOST_SPANS_UNASKED : !answer->has_other_code))
+		return false;
 	array_for_each(input, &sources->inputs)
-		if (!sources->options.read_again && spool_is_needed(input->path))
+		if (input->is_summary)
 			return false;
-	array_for_each(row, &table->entries)
-		if (row_judgement(*row, pair).verdict == VERDICT_WORSE)
-			return true;
-	return row_judgement(table->total, pair).verdict == VERDICT_WORSE;
+
+	const struct table *table = table_to_explain(&answer->comparison, question, sources);
+
+	return (!is_trace || !strcmp(table->metric.unit, "ns")) &&
+	       has_grown(table, pair_to_explain(answer, table), is_trace);
 }

@@ -6,6 +6,7 @@
 #include "util/cause/families.h"
 #include "util/cause/lines.h"
 #include "util/cause/renames.h"
+#include "util/cause/spans.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
@@ -230,6 +231,7 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	struct comparison *comparison = &answer->comparison;
 
 	flat.stacks = inquiry->shows_stacks;
+	flat.self = inquiry->shows_self;
 	comparison->keys.layout = inquiry->key;
 	answer->pair = sides_pair(question);
 	if (question->annotate)
@@ -246,9 +248,9 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
 	if (build(comparison, inquiry, err) < 0)
 		return -1;
-	if (inquiry->finds_causes)
-		return culprit_find(answer, inquiry, &work->engine->sources, &work->detailed.sides,
-				    err);
+	if (inquiry->finds_causes &&
+	    culprit_find(answer, inquiry, &work->engine->sources, &work->detailed.sides, err) < 0)
+		return -1;
 	if (!question->comparator)
 		return 0;
 	if (build(&work->detailed, inquiry, err) < 0)
@@ -336,22 +338,32 @@ done:
 	return ret;
 }
 
-/* The second answer takes the place of the first, so the two readings need not agree. */
+/* Nobody asked for this second reading, so its failure costs only the causes. */
+static void seek_causes(struct engine *engine, const struct question *question,
+			struct watcher watcher, struct answer *answer)
+{
+	struct question deeper = *question;
+	struct answer second = { 0 };
+	struct error ignored;
+
+	deeper.causes = CAUSES_WANTED;
+	deeper.needs = 0;
+	engine->readings.has_read &= engine->sources.options.read_again;
+	if (answer_from_records(engine, &deeper, watcher, &second, &ignored) == 0)
+		culprit_take(&answer->comparison, &second.comparison);
+	answer_release(&second);
+}
+
 static int answer_with_causes(struct engine *engine, const struct question *question,
 			      struct watcher watcher, struct answer *answer, struct error *err)
 {
-	struct question deeper = *question;
-
 	if (answer_from_records(engine, question, watcher, answer, err) < 0)
 		return -1;
-	if (!answer->has_other_code ||
-	    !culprit_is_worth_seeking(answer, question, &engine->sources))
-		return 0;
-	deeper.causes = CAUSES_WANTED;
-	engine->readings.has_read &= engine->sources.options.read_again;
-	answer_release(answer);
-	*answer = (struct answer){ 0 };
-	return answer_from_records(engine, &deeper, watcher, answer, err);
+	if (question->causes == CAUSES_IF_WORSE &&
+	    culprit_is_worth_seeking(answer, question, &engine->sources))
+		seek_causes(engine, question, watcher, answer);
+	spans_fold_paths(&answer->comparison);
+	return 0;
 }
 
 static bool chooses_records(const struct question *question)

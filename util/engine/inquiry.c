@@ -1,5 +1,7 @@
 #include "util/engine/inquiry.h"
 
+#include "util/cause/spans.h"
+
 int inquiry_compile(struct inquiry *inquiry, const struct question *question, struct error *err)
 {
 	const char *query = question->records.query;
@@ -45,12 +47,13 @@ static int check_formats(const struct question *question, const struct sources *
 		if (question->records.phase && (input->is_summary || !reader->is_trace))
 			return error_set(err, "--phase needs traces, and '%s' is %s", input->path,
 					 input->is_summary ? "a summary" : reader->name);
-		if (question->causes == CAUSES_WANTED &&
+		if (question->causes == CAUSES_WANTED && !reader->is_trace &&
 		    !(reader->fields & FIELD_BIT(FIELD_SYMBOL)))
-			return error_set(err,
-					 "--why needs profiles, and '%s' is %s; record them with "
-					 "dft-record -g",
-					 input->path, reader->name);
+			return error_set(
+				err,
+				"--why needs profiles or traces, and '%s' is %s; record them with "
+				"dft-record -g",
+				input->path, reader->name);
 		if (question->records.symbol_files.inlines &&
 		    (input->is_summary || !(reader->fields & FIELD_BIT(FIELD_FUNCTION))))
 			return error_set(err, "--inline needs perf.data or pprof, and '%s' is %s",
@@ -80,6 +83,20 @@ static bool can_follow_lines(const struct inquiry *inquiry, const struct sources
 	return inquiry->request.pairs_loosely && key_layout_find(&inquiry->key, FIELD_SRCLINE) >= 0;
 }
 
+/* A summary has only the fields that it kept, and phases take two readings of a file. */
+static void add_span_fields(struct key_layout *key, const struct sources *sources)
+{
+	field_set fields = SPAN_CAUSE_FIELDS;
+
+	if (has_summary(sources))
+		fields = FIELD_BIT(FIELD_CAT) | FIELD_BIT(FIELD_NAME);
+	if (!sources_can_be_read_again(sources))
+		fields &= ~FIELD_BIT(FIELD_PHASE);
+	for (int id = 0; id < FIELD_ARGS; id++)
+		if (fields & FIELD_BIT(id))
+			key_layout_add_id(key, id);
+}
+
 static int choose_key(struct inquiry *inquiry, const struct sources *sources, struct error *err)
 {
 	const struct reader *reader = sources->inputs.at[0].reader;
@@ -101,6 +118,8 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 		key_layout_add_id(&inquiry->detailed, FIELD_SYMBOL);
 		key_layout_add_id(&inquiry->detailed, FIELD_ADDRESS);
 	}
+	if (inquiry->finds_causes && reader->is_trace)
+		add_span_fields(&inquiry->detailed, sources);
 	inquiry->request.key = inquiry->detailed;
 	return 0;
 }
@@ -199,14 +218,18 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		      (((question->needs & NEEDS_KEPT_STACKS) || question->annotate) &&
 		       !sources_without_stacks(sources));
 
+	bool nesting = stacks || (question->needs & NEEDS_NESTING) ||
+		       strlist_has(&question->metrics, span_of(METRIC_SELF)) ||
+		       strlist_has(&question->metrics, span_of("all"));
+	bool traces_causes = question->causes == CAUSES_WANTED && !sources_without_stacks(sources);
+
 	inquiry->shows_stacks = stacks;
+	inquiry->shows_self = nesting;
 	inquiry->finds_causes = question->causes == CAUSES_WANTED;
 	inquiry->request = (struct request){
 		.query = inquiry->query,
-		.stacks = stacks || (inquiry->finds_causes && !sources_without_stacks(sources)),
-		.nesting = stacks || (question->needs & NEEDS_NESTING) ||
-			   strlist_has(&question->metrics, span_of(METRIC_SELF)) ||
-			   strlist_has(&question->metrics, span_of("all")),
+		.stacks = stacks || traces_causes,
+		.nesting = nesting || traces_causes,
 		.percentiles = question->needs & NEEDS_PERCENTILES,
 		.alone = !source_options_nr_sides(&sources->options),
 		.pairs_loosely = sources->options.sides != ONE_SIDE && !question->exact_names,

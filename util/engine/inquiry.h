@@ -16,6 +16,7 @@ struct inquiry {
 	struct key_layout key;	    /* of the rows */
 	struct key_layout detailed; /* that, and what a comparison tree or NEEDS_ADDRESSES needs */
 	bool shows_stacks;	    /* the tables have them, and not only the search for causes */
+	bool shows_self;
 	bool finds_causes;
 	bool follows_lines;	/* source lines pair by their code, so the key has addresses */
 	struct request request; /* by that key, and then by the field to split by */

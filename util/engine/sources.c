@@ -112,6 +112,14 @@ int sources_open(struct sources *sources, const struct source_options *options, 
 	return 0;
 }
 
+bool sources_can_be_read_again(const struct sources *sources)
+{
+	array_for_each(input, &sources->inputs)
+		if (!sources->options.read_again && spool_is_needed(input->path))
+			return false;
+	return true;
+}
+
 void sources_add_warnings(const struct sources *sources, strlist *out)
 {
 	array_for_each(run, &sources->options.runs)

@@ -54,6 +54,9 @@ int sources_open(struct sources *sources, const struct source_options *options, 
 /* Adds a sentence for each format whose files were left out of a directory. */
 void sources_add_notices(const struct sources *sources, strlist *out);
 
+/* False if one is a pipe that was not kept. */
+bool sources_can_be_read_again(const struct sources *sources);
+
 /* Adds a warning for each path that is probably not what the user meant. */
 void sources_add_warnings(const struct sources *sources, strlist *out);
 

@@ -15,9 +15,10 @@ enum {
 	LONGEST_SPENT_NAME = 32,
 };
 
-static void add_name(struct strbuf *out, const char *name, int width, const struct style *style)
+static void add_shortened(struct strbuf *out, enum grammar grammar, const char *name, int width,
+			  const struct style *style)
 {
-	struct shortener shortener = { GRAMMAR_FUNCTION, BREVITY_WHOLE, style };
+	struct shortener shortener = { grammar, BREVITY_WHOLE, style };
 	struct strbuf escaped = { 0 };
 
 	text_escape(&escaped, span_of(name));
@@ -27,6 +28,11 @@ static void add_name(struct strbuf *out, const char *name, int width, const stru
 		strbuf_add(out, strbuf_span(&escaped));
 	shortener_release(&shortener);
 	strbuf_release(&escaped);
+}
+
+static void add_name(struct strbuf *out, const char *name, int width, const struct style *style)
+{
+	add_shortened(out, GRAMMAR_FUNCTION, name, width, style);
 }
 
 static void add_amount(struct strbuf *out, const struct causes *causes, number diff)
@@ -48,10 +54,24 @@ void cause_place(const struct cause *cause, bool brief, struct strbuf *out)
 	strbuf_addf(out, ":%d", cause->line);
 }
 
+void cause_whereabouts(const struct causes *causes, const struct cause *cause, bool brief,
+		       struct strbuf *out)
+{
+	const char *const parts[][3] = { { " on", "rank", cause->where.rank },
+					 { " in", causes->phase_noun, cause->where.phase } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		if (!parts[i][2])
+			continue;
+		strbuf_addf(out, "%s %s ", brief ? "," : parts[i][0], parts[i][1]);
+		text_escape(out, span_of(parts[i][2]));
+	}
+}
+
 static void add_figures(struct strbuf *out, const struct causes *causes, const struct cause *cause,
 			bool brief)
 {
-	number total = row_value(causes->table->total, causes->pair.base, SCOPE_SELF);
+	number total = causes->whole;
 
 	strbuf_addstr(out, cause->file ? "  " : "");
 	cause_place(cause, brief, out);
@@ -64,7 +84,7 @@ static void add_figures(struct strbuf *out, const struct causes *causes, const s
 	if (total > 0)
 		strbuf_addf(out, " (%+.0Lf%%%s)", 100 * cause->diff / total,
 			    brief ? "" : " of the total");
-	strbuf_addf(out, "  %s", cause->verdict);
+	strbuf_addf(out, "  %s%s", cause->verdict, cause->is_waiting ? ", waiting" : "");
 }
 
 void cause_title(const struct causes *causes, const struct cause *cause, const struct style *style,
@@ -121,6 +141,39 @@ static void add_edited_line(const struct edited_line *line, int digits, const st
 	strbuf_release(&raw);
 }
 
+static void add_surroundings(const struct causes *causes, const struct cause *cause,
+			     const struct style *style, int width, headline_list *out)
+{
+	struct strbuf text = { 0 }, where = { 0 };
+
+	cause_whereabouts(causes, cause, false, &where);
+	if (where.len) {
+		strbuf_addf(&text, INDENT "mostly%s", where.at);
+		headline_add(out, NULL, &text, TONE_PLAIN);
+	}
+	if (cause->where.file) {
+		strbuf_addstr(&text, INDENT "file ");
+		add_shortened(&text, GRAMMAR_PATH, cause->where.file,
+			      width ? MAX(width - (int)text.len, 1) : 0, style);
+		headline_add(out, NULL, &text, TONE_PLAIN);
+	}
+	array_for_each(span, &cause->path) {
+		strbuf_reset(&where);
+		add_name(&where, span->name,
+			 width ? MAX(width - (int)strlen(INDENT "in  >"), 1) : 0, style);
+		if (width && text.len &&
+		    text_width(strbuf_span(&text)) + text_width(strbuf_span(&where)) +
+				    (int)strlen(" > ") >
+			    width)
+			headline_add(out, NULL, &text, TONE_DIM);
+		strbuf_addf(&text, "%s%s %s", text.len ? " " : INDENT,
+			    span == cause->path.at ? "in" : ">", strbuf_str(&where));
+	}
+	if (text.len)
+		headline_add(out, NULL, &text, TONE_DIM);
+	strbuf_release(&where);
+}
+
 void cause_lines(const struct causes *causes, const struct cause *cause, const struct style *style,
 		 int width, headline_list *out)
 {
@@ -135,6 +188,7 @@ void cause_lines(const struct causes *causes, const struct cause *cause, const s
 		add_name(&text, cause->symbol, width ? MAX(width - (int)text.len, 1) : 0, style);
 		headline_add(out, NULL, &text, TONE_PLAIN);
 	}
+	add_surroundings(causes, cause, style, width, out);
 	if (cause->spent.nr && !cause->is_guess) {
 		strbuf_addstr(&text, INDENT "spent in ");
 		add_spending(&text, causes, &cause->spent, cause->function, style, width);

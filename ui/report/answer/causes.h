@@ -8,6 +8,10 @@
 /* Adds "src/http.c:212", or with `brief` "http.c:212"; nothing without debug information. */
 void cause_place(const struct cause *cause, bool brief, struct strbuf *out);
 
+/* Adds " on rank 5 in epoch 3", or with `brief` ", rank 5, epoch 3", as far as they are known. */
+void cause_whereabouts(const struct causes *causes, const struct cause *cause, bool brief,
+		       struct strbuf *out);
+
 /* Adds its name, its place, what it added and its verdict, within `width` unless that is 0. */
 void cause_title(const struct causes *causes, const struct cause *cause, const struct style *style,
 		 int width, struct strbuf *out);

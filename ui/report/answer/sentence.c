@@ -231,16 +231,33 @@ static void add_row(const struct speaker *speaker)
 		strbuf_addf(out, " (%s)", word);
 }
 
+/* Where it happened is worth more than by how much, which the total and the table say too. */
+static void add_span_details(const struct speaker *speaker, const struct causes *causes,
+			     const struct cause *cause)
+{
+	if (speaker->economy < OWN_NAME || !(cause->where.rank || cause->where.phase)) {
+		strbuf_addch(speaker->out, ' ');
+		add_number(speaker, unit_named(causes->table->metric.unit), cause->diff, true);
+	}
+	cause_whereabouts(causes, cause, speaker->economy >= NO_DECORATION, speaker->out);
+	if (cause->is_waiting)
+		strbuf_addstr(speaker->out, " (waiting)");
+}
+
 static void add_cause(const struct speaker *speaker, const struct cause *cause)
 {
+	const struct causes *causes = &speaker->gist->table->comparison->causes;
 	struct shortener shortener = { GRAMMAR_FUNCTION,
 				       speaker->economy < OWN_NAME ? BREVITY_COMPACT : BREVITY_OWN,
 				       speaker->style };
 	struct strbuf name = { 0 }, *out = speaker->out;
 
 	text_escape(&name, span_of(cause->function));
-	strbuf_addstr(out, speaker->economy < SHORT_WORDS ? "caused by " : "cause: ");
+	if (!causes->phase_noun)
+		strbuf_addstr(out, speaker->economy < SHORT_WORDS ? "caused by " : "cause: ");
 	shortener_apply(&shortener, strbuf_span(&name), speaker->name_width, out);
+	if (causes->phase_noun)
+		add_span_details(speaker, causes, cause);
 	if (cause->file && speaker->name_width > SHORTEST_NAME) {
 		strbuf_addstr(out, " (");
 		cause_place(cause, true, out);
@@ -258,7 +275,9 @@ static void add_rows(const struct speaker *speaker, const char *separator)
 	const struct cause *cause =
 		causes_sure(&gist->table->comparison->causes, gist->table, gist->pair);
 
-	if (cause && gist->direction > 0) {
+	if (cause && (gist->direction > 0 ||
+		      (cause->category && !gist->direction && gist->row &&
+		       gist->after > gist->before && (cause->where.rank || cause->where.phase)))) {
 		strbuf_addstr(out, separator);
 		add_cause(speaker, cause);
 		return;

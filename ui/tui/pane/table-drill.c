@@ -12,9 +12,10 @@ static const struct {
 	{ FIELD_FILE, "the file that the calls were on" },
 	{ FIELD_NAME, "the operation" },
 	{ FIELD_SYMBOL, "the function" },
-	{ FIELD_FUNCTION, "the innermost inlined function" },
+
 	{ FIELD_SRCLINE, "the source line, or the offset where there are no lines" },
 	{ FIELD_PARENT, "the direct caller" },
+	{ FIELD_FUNCTION, "the innermost inlined function" },
 	{ FIELD_HOST, "the machine" },
 	{ FIELD_COMM, "the name of the thread" },
 	{ FIELD_PID, "the process or thread; ids rarely pair between runs" },

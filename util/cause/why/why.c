@@ -299,7 +299,9 @@ void why_slower(const struct table *table, struct side_pair pair, const side_lis
 
 	if (needs_guesses)
 		guess(&inquest, pair);
-	*causes = (struct causes){ table, pair, .got_slower = inquest.added > 0,
+	*causes = (struct causes){ table, pair,
+				   .whole = row_value(table->total, pair.base, SCOPE_SELF),
+				   .got_slower = inquest.added > 0,
 				   .knows_code = inquest.program.builds.pairs.nr };
 	if (causes->got_slower) {
 		list_causes(&inquest, causes, needs_guesses);

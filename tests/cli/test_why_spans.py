@@ -1,0 +1,83 @@
+"""One change in a trace is told once: the span that holds it, with its rank, phase and file."""
+
+import json
+
+import pytest
+from product import call, cells, report, rows, run, trace, write
+
+S = 10**6
+
+
+def job(folder, stall=None, worker=False):
+    """Four ranks of three epochs. `stall` is (rank, epoch, seconds). A worker is another thread."""
+    for rank in range(4):
+        records, now = [], S
+        for epoch in 1, 2, 3:
+            extra = stall[2] * S if stall and stall[:2] == (rank, epoch) else 0
+            longest = max(extra, stall[2] * S if stall and stall[1] == epoch else 0)
+            io = [call("pread", S + extra, ts=now + 2, fname=f"/data/{rank}-{epoch}"),
+                  call("load", S + extra + 2, cat="app", ts=now + 1)]
+            records += [*({**each, "tid": 9} if worker else each for each in io),
+                        call("next", S + extra + 4, cat="app", ts=now),
+                        call("compute", 2 * S, cat="app", ts=now + S + extra + 5),
+                        call("MPI_Barrier", 1 + longest - extra, cat="MPI",
+                             ts=now + 3 * S + extra + 6),
+                        call("Job._train", 3 * S + longest + 10, cat="app", ts=now - 1)]
+            now += 3 * S + longest + 20
+        trace(folder / f"trace-{rank}-of-4.pfw",
+              *({**each, "pid": 100 + rank} for each in records))
+    return folder
+
+
+@pytest.fixture
+def stalled(tmp_path):
+    return [job(tmp_path / "old"), job(tmp_path / "new", (2, 3, 20))]
+
+
+@pytest.mark.parametrize("worker", [False, True])
+@pytest.mark.parametrize("rank, epoch", [(0, 1), (2, 3), (3, 2)])
+def test_the_first_line_names_the_call_its_rank_and_its_epoch(tmp_path, rank, epoch, worker):
+    paths = [job(tmp_path / "old", worker=worker), job(tmp_path / "new", (rank, epoch, 20), worker)]
+    line = run("--width", "80", *paths).stdout.splitlines()[0]
+    assert "pread" in line and line.endswith(f"rank {rank}, epoch {epoch}.") and len(line) <= 80
+    found = {cause["function"]: cause["waiting"] for cause in report("--why", *paths)["causes"]}
+    assert found == {"pread": False, "MPI_Barrier": True, **({"next": True} if worker else {})}
+
+
+def test_the_work_comes_before_the_longer_wait_for_it(stalled):
+    work, wait = report("--why", *stalled)["causes"]
+    assert {name: work[name] for name in ("function", "diff", "rank", "phase", "file", "path")} == {
+        "function": "pread", "diff": 20 * 10**9, "rank": "2", "phase": "3", "file": "/data/2-3",
+        "path": ["Job._train", "next", "load"]}
+    assert (wait["diff"], wait["rank"], wait["phase"]) == (60 * 10**9, None, "3")
+
+
+def test_enclosing_spans_become_a_path_only_for_people(stalled):
+    text = run("--width", "80", *stalled).stdout
+    assert "pread [in 2 spans]\n    in next > load\n" in text and text.count("load") == 1
+    assert "└ load" in run("-v", *stalled).stdout
+    names = {"pread", "load", "next", "compute", "MPI_Barrier", "Job._train"}
+    assert {row[-1] for row in cells("-q", "--columns", "diff", *stalled)} == names
+    assert {key.split("/")[1] for key in rows(report(*stalled))} == names
+    assert [each["metric"] for each in report(*stalled)["tables"]] == ["duration"]
+
+
+def test_a_pipe_is_read_once_unless_asked(tmp_path):
+    old, new = (job(tmp_path / name, stall) / "trace-0-of-4.pfw"
+                for name, stall in [("old", None), ("new", (0, 2, 20))])
+    assert "causes" not in report(old, "-", stdin=new.read_bytes())
+    assert report("--why", old, "-", stdin=new.read_bytes())["causes"][0]["function"] == "pread"
+
+
+def test_a_lone_rank_is_not_named(tmp_path):
+    paths = [write(tmp_path / str(rank), json.dumps({
+        "distributedInfo": {"rank": rank}, "traceEvents": [
+            {"ph": "X", "name": "op", "cat": "cpu_op", "pid": 1, "tid": 1, "ts": 5, "dur": dur}]}))
+        for rank, dur in [(0, 100), (1, 900)]]
+    [cause] = report("--why", *paths)["causes"]
+    assert (cause["function"], cause["rank"]) == ("op", None)
+
+
+def test_no_cause_without_a_delay(stalled):
+    assert report("--why", *reversed(stalled))["causes"] == []
+    assert "causes" not in report(stalled[0], stalled[0])
