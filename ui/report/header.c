@@ -4,6 +4,7 @@
 #include "ui/report/advice.h"
 #include "ui/report/answer/sentence.h"
 #include "ui/report/breakdown.h"
+#include "ui/report/gpu-line.h"
 #include "ui/report/headline.h"
 #include "ui/view/render.h"
 #include "ui/view/shorten.h"
@@ -55,7 +56,8 @@ static void describe_records(struct side_line *line, const struct table *table, 
 	if (count && !table_is_of_runs(table))
 		number_format_count(&line->parts[PART_RECORDS], count,
 				    record_noun(table->metric.records));
-	if (bytes && bytes != table && bytes->metric.prominence == METRIC_SECONDARY)
+	if (bytes && bytes != table && !table_is_of_runs(table) &&
+	    bytes->metric.prominence == METRIC_SECONDARY)
 		add_value(&line->parts[PART_OTHER_TOTAL], bytes->metric.unit,
 			  row_value(bytes->total, side, SCOPE_SELF));
 }
@@ -262,6 +264,25 @@ static void add_notes(struct view *view, const struct gist *gist, int width, con
 	strlist_release(&notes);
 }
 
+/* Beside the table of GPU work, its times matter more than the notes that can be done without. */
+static void add_brief_notes(struct view *view, const struct gist *gist, int width, const char *more,
+			    size_t room, headline_list *out)
+{
+	const struct side *sides = view->table->comparison->sides.at;
+	struct strbuf gpu = { 0 };
+
+	gpu_line(&sides[view->sides.nr > 1 ? gist->pair.base : gist->pair.variant],
+		 &sides[gist->pair.variant], &view->options->style, width, &gpu);
+	headline_zoom(view, out);
+	if (gpu.len && out->nr + 2 > room && !strcmp(view->table->metric.name, METRIC_GPU))
+		more = NULL;
+	add_notes(view, gist, width, more, out);
+	headline_wrap(out, width);
+	if (gpu.len && out->nr < room)
+		headline_add(out, NULL, &gpu, TONE_PLAIN);
+	strbuf_release(&gpu);
+}
+
 bool header_is_brief(const struct view *view, int width)
 {
 	return width && !view->options->verbose;
@@ -295,10 +316,15 @@ void header_lines(struct view *view, int width, bool is_first, const char *more,
 		add_full_header(view, is_first, out);
 		return;
 	}
-	if (is_first)
-		headline_zoom(view, &notes);
-	add_notes(view, &answer, width, is_first ? more : NULL, &notes);
 	headline_wrap(out, width);
+
+	size_t taken = out->nr + (view->sides.nr <= MOST_SIDE_LINES ? view->sides.nr : 2);
+
+	if (is_first)
+		add_brief_notes(view, &answer, width, more,
+				BRIEF_HEADER_LINES - MIN(taken, BRIEF_HEADER_LINES), &notes);
+	else
+		add_notes(view, &answer, width, NULL, &notes);
 	headline_wrap(&notes, width);
 	if (is_first)
 		add_sides(view, &gist, width,

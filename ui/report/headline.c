@@ -303,6 +303,23 @@ void headline_sides(const struct view *view, headline_list *out)
 	headline_zoom(view, out);
 }
 
+static void add_activity(const struct view *view, enum activity_figure figure, headline_list *out)
+{
+	const struct side *sides = view->table->comparison->sides.at;
+	const struct metric *metric = &activity_metrics[figure];
+	number before = side_activity(&sides[view->sides.at[0]], figure);
+	struct strbuf text = { 0 };
+
+	if (isnan(before) || metric_same(metric, &view->table->metric))
+		return;
+	for (size_t i = 0; i < view->sides.nr; i++)
+		headline_value(&text, &view->options->style, i, before,
+			       side_activity(&sides[view->sides.at[i]], figure),
+			       unit_named(metric->unit));
+	headline_add(out, figure == GPU_COMMUNICATION ? "gpu-comm" : metric->name, &text,
+		     TONE_PLAIN);
+}
+
 static void add_totals(const struct view *view, headline_list *out)
 {
 	const struct table *table = view->table->total->table;
@@ -377,6 +394,9 @@ void headline_remarks(const struct view *view, headline_list *out)
 void headline_totals(const struct view *view, bool is_first, headline_list *out)
 {
 	add_totals(view, out);
+	for (enum activity_figure figure = 0;
+	     is_first && !view->options->style.separated && figure < NR_ACTIVITY_FIGURES; figure++)
+		add_activity(view, figure, out);
 	headline_remarks(view, out);
 	if (!view->table->remarks.nr)
 		headline_verdict_advice(view, is_first, out);

@@ -1,12 +1,15 @@
 #include "util/engine/answer.h"
 
 #include "util/comparator/comparator.h"
-#include "util/engine/question.h"
+#include "util/engine/activity-tables.h"
 
 static int refuse_metric(const struct comparison *comparison, const char *name, struct error *err)
 {
 	struct strbuf names = { 0 };
 
+	if (activity_advice(name))
+		return error_set(err, "--metric: the sides have no '%s' to compare; it needs %s",
+				 name, activity_advice(name));
 	array_for_each(table, &comparison->tables)
 		if (strcmp((*table)->metric.name, METRIC_RECURSIVE) != 0)
 			strbuf_add_item(&names, (*table)->metric.name);

@@ -9,6 +9,7 @@
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/outliers.h"
+#include "util/engine/activity-tables.h"
 #include "util/engine/culprit.h"
 #include "util/engine/folder-tables.h"
 #include "util/engine/sides.h"
@@ -325,6 +326,8 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	answer->has_other_code = question->causes == CAUSES_IF_WORSE && !question->annotate &&
 				 sides_differ_in_code(&work.detailed.sides);
 	ret = build_answer(&work, answer, err);
+	if (ret == 0)
+		activity_add_tables(&answer->comparison, &work.inquiry.request);
 	answer->constant_fields = constant_fields(&work.inquiry.request, &answer->comparison.keys);
 done:
 	comparison_release(&work.detailed);

@@ -1,5 +1,7 @@
 #include "util/engine/inquiry.h"
 
+#include "util/engine/activity-tables.h"
+
 int inquiry_compile(struct inquiry *inquiry, const struct question *question, struct error *err)
 {
 	const char *query = question->records.query;
@@ -211,6 +213,8 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		.nr_inputs = sources->inputs.nr,
 		.clustering = records->clustering,
 	};
+	if (sources->inputs.at[0].reader->is_trace)
+		activity_request(&inquiry->request, question);
 	if (check_formats(question, sources, err) < 0 || choose_key(inquiry, sources, err) < 0 ||
 	    add_filters(inquiry, sources, err) < 0 ||
 	    note_queried_fields(inquiry, inquiry->query, sources, err) < 0 ||

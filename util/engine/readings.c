@@ -21,6 +21,7 @@ static char *describe_records(const struct inquiry *inquiry)
 	strbuf_addf(&out, "%d %d %d %d %a %zu ", files->force, files->inlines,
 		    inquiry->request.pairs_loosely, records->clustering.naive,
 		    records->clustering.epsilon, records->clustering.min_points);
+	strbuf_addf(&out, "%d %d ", inquiry->request.gpu, inquiry->request.job_io);
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		describe_text(&out, texts[i]);
 	array_for_each(filter, &inquiry->request.filters) {

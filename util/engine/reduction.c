@@ -91,6 +91,7 @@ int reduction_read(struct reduction *reduction, const struct reduction_options *
 		.key = header->key,
 		.stacks = header->stacks,
 		.nesting = header->stacks,
+		.gpu = header->stacks,
 		.percentiles = true,
 		.summarizing = true,
 		.unit = header->unit[0] ? header->unit : NULL,

@@ -123,6 +123,7 @@ void hist_merge(struct hist *into, const struct hist *from)
 	array_for_each(object, &from->objects)
 		hist_add_object(into, object);
 	facts_merge(&into->facts, &from->facts);
+	activity_merge(&into->activity, &from->activity);
 	if (from->time.known)
 		hist_cover_time(into, from->time.start, from->time.end);
 	free(node_map);
@@ -144,6 +145,7 @@ void hist_release(struct hist *hist)
 	dict_release(&hist->keys);
 	stacks_release(&hist->stacks);
 	facts_release(&hist->facts);
+	activity_release(&hist->activity);
 	arena_release(&hist->names);
 	*hist = (struct hist){ 0 };
 }

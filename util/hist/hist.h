@@ -5,6 +5,7 @@
 #ifndef UTIL_HIST_HIST_H
 #define UTIL_HIST_HIST_H
 
+#include "util/hist/activity.h"
 #include "util/hist/facts.h"
 #include "util/hist/metric.h"
 #include "util/hist/stacks.h"
@@ -39,6 +40,7 @@ struct hist {
 	ARRAY(struct object) objects;
 	ARRAY(struct series) series;
 	struct facts facts;
+	struct activity activity;
 	struct time_range time;
 	struct arena names;
 };

@@ -47,6 +47,7 @@ struct metric {
 #define METRIC_DURATION "duration"
 #define METRIC_BYTES "bytes"
 #define METRIC_SELF "self" /* duration less that of nested calls; it has a trace's stacks */
+#define METRIC_GPU "gpu"   /* the time of the kernels and copies that an operator launched */
 #define METRIC_RECURSIVE "recursive" /* the duration of calls within another of the same key */
 #define METRIC_ERRORS "errors"
 

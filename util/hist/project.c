@@ -133,6 +133,7 @@ static void project_run(struct hist *out, const struct hist *run,
 	array_for_each(series, &out->series)
 		accum_merge(&series->filtered_out,
 			    &hist_find_series(run, &series->metric)->filtered_out);
+	activity_merge(&out->activity, &run->activity);
 	facts_merge(&out->facts, &run->facts);
 	out->time = run->time;
 	free(one_part);

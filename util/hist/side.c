@@ -1,10 +1,23 @@
 #include "util/hist/side.h"
 
+#include <math.h>
+
+static void add_activity(struct side *side, const struct activity *activity)
+{
+	number figures[NR_ACTIVITY_FIGURES];
+
+	activity_measure(activity, figures);
+	for (int i = 0; i < NR_ACTIVITY_FIGURES; i++)
+		if (!isnan(figures[i]))
+			array_push(&side->activity[i], figures[i]);
+}
+
 void side_add_run(struct side *side, const struct hist *run)
 {
 	facts_add_run(&side->facts, &run->facts);
 	if (run->time.known)
 		accum_add(&side->wall_time, run->time.end - run->time.start, false);
+	add_activity(side, &run->activity);
 	side->nr_runs++;
 	array_push(&side->runs, *run);
 }
@@ -12,6 +25,15 @@ void side_add_run(struct side *side, const struct hist *run)
 number side_wall_time(const struct side *side)
 {
 	return accum_mean(&side->wall_time) / (side->work > 0 ? side->work : 1);
+}
+
+number side_activity(const struct side *side, enum activity_figure figure)
+{
+	number sum = 0, work = side->work > 0 && figure != IO_BANDWIDTH ? side->work : 1;
+
+	array_for_each(value, &side->activity[figure])
+		sum += *value;
+	return side->activity[figure].nr ? sum / side->activity[figure].nr / work : NAN;
 }
 
 void side_list_release(side_list *sides)
@@ -22,6 +44,8 @@ void side_list_release(side_list *sides)
 		strlist_release(&side->paths);
 		facts_release(&side->facts);
 		accum_release(&side->wall_time);
+		for (int i = 0; i < NR_ACTIVITY_FIGURES; i++)
+			array_release(&side->activity[i]);
 	}
 	array_release(sides);
 }

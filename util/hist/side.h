@@ -13,7 +13,8 @@ struct side {
 
 	size_t nr_runs;
 	struct facts facts;
-	struct accum wall_time; /* over the runs that know it */
+	struct accum wall_time;			     /* over the runs that know it */
+	ARRAY(number) activity[NR_ACTIVITY_FIGURES]; /* of the runs that show each */
 
 	/* Borrowed, until a comparison has been built from them. */
 	ARRAY(struct hist) runs;
@@ -26,6 +27,9 @@ void side_add_run(struct side *side, const struct hist *run);
 
 /* The mean over its runs, for each unit of work. NAN if none of them knows it. */
 number side_wall_time(const struct side *side);
+
+/* Likewise, but a bandwidth is not divided by work. */
+number side_activity(const struct side *side, enum activity_figure figure);
 
 /* How many of the runs that it still holds have the metric. */
 size_t side_runs_with(const struct side *side, const struct metric *metric);

@@ -24,6 +24,8 @@ struct request {
 	const struct record_classes *classes; /* if the key has FIELD_NODES */
 	bool stacks;
 	bool nesting; /* a trace's self metric; set whenever `stacks` is */
+	bool gpu;     /* a trace's gpu metric, which needs `nesting` */
+	bool job_io;  /* when any process was in I/O, or computed */
 	bool percentiles;
 	bool lists_args;    /* readers note which args.X the records have */
 	bool alone;	    /* the only path given, so it may supply both sides */

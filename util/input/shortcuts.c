@@ -4,6 +4,7 @@
 enum need {
 	NEED_PERCENTILES = 1 << 0,
 	NEED_NESTING = 1 << 1,		/* the calls that enclose each call */
+	NEED_JOB_IO = 1 << 12,		/* the start and end of each call */
 	NEED_SAMPLE_RANGES = 1 << 2,	/* only the samples of some CPUs or times */
 	NEED_QUERY_OF_HASHES = 1 << 3,	/* the query tests the text behind a hash */
 	NEED_QUERY_OF_MEMBERS = 1 << 4, /* it tests another member than cat and name */
@@ -77,6 +78,8 @@ static struct needs needs_of(const struct request *request)
 		needs.others |= NEED_PERCENTILES;
 	if (request->nesting || request->stacks)
 		needs.others |= NEED_NESTING;
+	if (request->job_io)
+		needs.others |= NEED_JOB_IO;
 	if (request->cpus || request->times)
 		needs.others |= NEED_SAMPLE_RANGES;
 	if (request->classes)

@@ -3,6 +3,7 @@
  * is made into one; events of other phases take no time.
  */
 #include "util/input/format/chrome/document.h"
+#include "util/input/format/chrome/gpu.h"
 #include "util/input/format/chrome/pending.h"
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
@@ -19,6 +20,7 @@ struct chrome {
 	struct document document;
 	size_t duration; /* the metric */
 	struct nesting nesting;
+	struct gpu_work gpu;
 	struct trace_record record;
 	struct pending on_threads, asynchronous;
 	struct pending stray_ends; /* of asynchronous spans, whose beginnings may yet come */
@@ -199,6 +201,7 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 	struct span thread = on_thread ? thread_of(chrome, event) : track_of(chrome, event);
 
 	nesting_add(&chrome->nesting, sink, thread, key, start, duration);
+	gpu_add_span(&chrome->gpu, &chrome->nesting, sink, &chrome->record, key);
 	if (recursion_concerns(&chrome->recursion, key, event->cat.text))
 		recursion_add(&chrome->recursion, thread, key, start, duration);
 }
@@ -401,6 +404,7 @@ static void conclude(struct chrome *chrome)
 	report_unpaired(chrome);
 	recursion_finish(&chrome->recursion, hist);
 	nesting_finish(&chrome->nesting, chrome->sink);
+	gpu_finish(&chrome->gpu, chrome->sink);
 	facts_add(&hist->facts, FACT_HOST, strbuf_span(&chrome->document.host));
 	/* Each file of a run may count from a time of its own. */
 	hist->time.start += chrome->document.epoch;

@@ -2,6 +2,7 @@
 
 #include "util/input/format/dftracer/aggregate.h"
 #include "util/input/format/dftracer/declarations.h"
+#include "util/input/format/dftracer/job-io.h"
 #include "util/input/format/dftracer/repeats.h"
 
 #include <math.h>
@@ -142,6 +143,8 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 	if (recursion_concerns(&trace->recursion, key, event->cat.text))
 		recursion_add(&trace->recursion, thread_as_written(trace, event->slots), key,
 			      trace->record.start, duration);
+	if (trace->sink->request->job_io)
+		job_io_add_call(trace->sink, &trace->record, key);
 	if (!transfer || !event->ret.type) {
 		repeats_note(trace, event, key, TRANSFER_NONE);
 		return;
@@ -156,6 +159,8 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 		add_failures(trace, key, 1);
 	else
 		sink_add_value(trace->sink, trace->bytes, key, moved * item_size);
+	if (moved > 0 && trace->sink->request->job_io)
+		job_io_add_bytes(trace->sink, &trace->record, key, moved * item_size);
 }
 
 static void add_summary(struct trace *trace, size_t metric, uint32_t key, uint64_t nr_calls,
@@ -218,5 +223,7 @@ bool add_aggregate(struct trace *trace, const struct trace_event *event)
 	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
 		    trace->declared->time_unit);
 	add_aggregate_results(trace, event, key, calls);
+	if (trace->sink->request->job_io)
+		job_io_add_aggregate(trace->sink, event, key);
 	return true;
 }

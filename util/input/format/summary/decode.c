@@ -172,6 +172,17 @@ static void take_remarks(struct cursor *in, struct profile *profile)
 	profile->damage.first = first.len ? must_strdup(first.at) : NULL;
 }
 
+static void take_gpu_times(struct cursor *in, struct gpu_times *times)
+{
+	if (!in->rest.len)
+		return;
+	times->nr_gpus = wire_at_most(in, UINT32_MAX);
+	for (int i = 0; i < NR_GPU_FIGURES; i++) {
+		times->sums[i] = wire_number(in);
+		wire_expect(in, times->nr_gpus && times->sums[i] >= 0);
+	}
+}
+
 bool body_decode(struct profile *profile, struct span bytes, size_t nr_fields)
 {
 	struct hist *hist = profile_hist(profile, NULL, 0);
@@ -186,5 +197,6 @@ bool body_decode(struct profile *profile, struct span bytes, size_t nr_fields)
 	hist->time.start = wire_number(&in);
 	hist->time.end = wire_number(&in);
 	take_remarks(&in, profile);
+	take_gpu_times(&in, &hist->activity.gpu);
 	return wire_expect(&in, !in.rest.len);
 }

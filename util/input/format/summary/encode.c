@@ -104,6 +104,16 @@ static void put_remarks(struct strbuf *out, const struct profile *profile)
 	wire_put_string(out, profile->damage.first);
 }
 
+/* Only a run that has GPUs ends with these. */
+static void put_gpu_times(struct strbuf *out, const struct gpu_times *times)
+{
+	if (!times->nr_gpus)
+		return;
+	wire_put_word(out, times->nr_gpus);
+	for (int i = 0; i < NR_GPU_FIGURES; i++)
+		wire_put_number(out, times->sums[i]);
+}
+
 static const struct hist *only_hist(const struct profile *profile)
 {
 	static const struct hist empty;
@@ -116,12 +126,14 @@ uint64_t body_version(const struct profile *profile)
 	const struct hist *hist = only_hist(profile);
 
 	array_for_each(series, &hist->series)
-		if (series->metric.records == RECORD_WAIT)
+		if (series->metric.records == RECORD_WAIT ||
+		    (series->metric.records == RECORD_CALL &&
+		     !strcmp(series->metric.name, METRIC_GPU)))
 			return 2;
 	for (enum fact_id id = FACT_GPU_MODEL; id < NR_FACTS; id++)
 		if (facts_known(&hist->facts, id))
 			return 2;
-	return 1;
+	return hist->activity.gpu.nr_gpus ? 2 : 1;
 }
 
 void body_encode(struct strbuf *out, const struct profile *profile)
@@ -139,4 +151,5 @@ void body_encode(struct strbuf *out, const struct profile *profile)
 	wire_put_number(out, hist->time.start);
 	wire_put_number(out, hist->time.end);
 	put_remarks(out, profile);
+	put_gpu_times(out, &hist->activity.gpu);
 }

@@ -152,10 +152,17 @@ static void restore_remarks(struct sink *sink, struct profile *kept)
 	kept->damage = (struct damage){ 0 };
 }
 
+/* A trace has some metrics only on request, and so has its summary. */
+static bool is_requested(const struct metric *metric, const struct request *request)
+{
+	if (!strcmp(metric->name, METRIC_GPU))
+		return request->gpu;
+	return request->nesting || strcmp(metric->name, METRIC_SELF) != 0;
+}
+
 void summary_restore(struct sink *sink, const struct summary_header *header, struct profile *kept)
 {
 	const struct hist *from = profile_hist(kept, NULL, 0);
-	bool drops_self = header->origin->is_trace && !sink->request->nesting;
 	struct restorer restorer = {
 		.sink = sink,
 		.header = header,
@@ -168,10 +175,13 @@ void summary_restore(struct sink *sink, const struct summary_header *header, str
 	if (sink->request->stacks)
 		restore_stacks(&restorer);
 	array_for_each(series, &from->series)
-		if (!drops_self || strcmp(series->metric.name, METRIC_SELF) != 0)
+		if (!header->origin->is_trace || is_requested(&series->metric, sink->request))
 			restore_series(&restorer, series);
 	array_for_each(object, &from->objects)
 		hist_add_object(sink->hist, object);
+	/* These are of all kernels, and cannot be narrowed. */
+	if (!sink->request->query && !sink->request->filters.nr)
+		gpu_times_merge(&sink->hist->activity.gpu, &from->activity.gpu);
 	facts_merge(&sink->hist->facts, &from->facts);
 	if (from->time.known)
 		hist_cover_time(sink->hist, from->time.start, from->time.end);

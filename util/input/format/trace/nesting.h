@@ -11,13 +11,25 @@
 
 #include "util/input/sink.h"
 
+/* Where a cost goes. If `key` is NO_ID, `node` is that of the nearest frame around it. */
+struct owner {
+	uint32_t key, node;
+};
+
+typedef ARRAY(struct owner) owner_list;
+
 struct nesting {
 	struct dict names;
 	ARRAY(struct span_thread) threads; /* by id in `names` */
+	uint32_t last_thread;
+	owner_list *owners;
 };
 
 /* Is the start known, and do both times fit in 64 bits? */
 bool has_place_in_time(number start, number duration);
+
+/* Of a span that has one. */
+struct time_interval interval_of(number start, number duration);
 
 /*
  * `thread` is any bytes that tell one thread from the others. Times are in nanoseconds; a span
@@ -26,6 +38,19 @@ bool has_place_in_time(number start, number duration);
  */
 void nesting_add(struct nesting *nesting, struct sink *sink, struct span thread, uint32_t key,
 		 number start, number duration);
+
+/*
+ * Says that the span just added, which has a place in time, acts for another. Its owner is the
+ * innermost span around it that acts for itself, or else the span itself. Returns the place in
+ * `owners`, always the same list, where nesting_finish() puts that.
+ */
+uint32_t nesting_seek_owner(struct nesting *nesting, owner_list *owners);
+
+/* An owner within no other span. */
+struct owner owner_alone(struct sink *sink, uint32_t key);
+
+/* Adds a value to its entry and its stack. */
+void owner_charge(struct sink *sink, size_t metric, struct owner owner, number value);
 
 /* Adds METRIC_SELF to the hist that the keys belong to, and leaves the nesting empty. */
 void nesting_finish(struct nesting *nesting, struct sink *sink);

@@ -1,0 +1,30 @@
+/*
+ * The kernels, copies and fills in a trace of PyTorch's profiler. They give the times of each GPU
+ * and, if the request asks for it, METRIC_GPU: each is charged to the operator around the call
+ * that launched it, with which it shares a correlation id. A zeroed set is empty.
+ */
+#ifndef UTIL_INPUT_FORMAT_CHROME_GPU_H
+#define UTIL_INPUT_FORMAT_CHROME_GPU_H
+
+#include "util/input/format/trace/member.h"
+#include "util/input/format/trace/nesting.h"
+
+struct gpu_work {
+	struct dict pids;
+	ARRAY(struct device) devices; /* by id in `pids` */
+	size_t nr_timed;
+
+	struct dict correlations;
+	ARRAY(struct launch) launches; /* by id in `correlations` */
+	ARRAY(struct gpu_task) tasks;
+	owner_list operators;
+};
+
+/* Takes any span, right after nesting_add() has. */
+void gpu_add_span(struct gpu_work *work, struct nesting *nesting, struct sink *sink,
+		  const struct trace_record *span, uint32_t key);
+
+/* Follows nesting_finish(). Adds the figures to the sink's hist, and leaves the set empty. */
+void gpu_finish(struct gpu_work *work, struct sink *sink);
+
+#endif
