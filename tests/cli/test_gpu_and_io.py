@@ -65,6 +65,13 @@ def test_stacks_and_filters(tmp_path):
                                       "folded", path).stdout
 
 
+def test_a_span_that_only_encloses_operators_has_their_time(tmp_path):
+    path = saved(tmp_path / "a.json", STEP + [span("step", "user_annotation", 5, 60)])
+    assert charged(path, "--children") == {**CHARGED, "linear": 42, "step": 42}
+    assert charged(path, "--children", "--query", 'name == "step"') == {"step": 42}
+    assert "mm: 37.0 us" in run("--report", "--metric", "gpu", "--format", "svg", path).stdout
+
+
 def test_several_gpus_give_their_mean(tmp_path):
     saved(tmp_path / "run/0.json", [task("k", 10, 4, 1), task("k", 20, 2, 2, gpu=1)])
     saved(tmp_path / "run/1.json", [task("k", 10, 5, 1), task("k", 21, 1, 2)])

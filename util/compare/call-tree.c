@@ -126,7 +126,8 @@ void call_costs_free(struct call_costs *costs)
 static bool has_cost(const struct call_costs *costs, uint32_t node)
 {
 	for (size_t run = 0; run < costs->nr_runs; run++)
-		if (costs_at(costs, node, run)[INCLUSIVE].count)
+		if (costs_at(costs, node, run)[INCLUSIVE].count ||
+		    costs_at(costs, node, run)[INCLUSIVE].weight > 0)
 			return true;
 	return false;
 }
@@ -147,6 +148,15 @@ static bool counts_calls(const struct table *table)
 	return table->metric.records == RECORD_CALL;
 }
 
+/* An operator may have no GPU work of its own, and a row without a count would have no value. */
+static uint64_t count_of(const struct table *table, const struct cost *costs, enum reach reach)
+{
+	if (!counts_calls(table))
+		return costs[reach].count;
+	return costs[SELF].count ? costs[SELF].count
+				 : MAX(costs[reach].count, (uint64_t)(costs[reach].weight > 0));
+}
+
 static void add_to_row(struct row *row, enum scope scope, uint32_t node, enum reach reach)
 {
 	const struct table *table = row->table;
@@ -157,8 +167,7 @@ static void add_to_row(struct row *row, enum scope scope, uint32_t node, enum re
 				costs_at(table->calls, node, table->sides[side].first_run + run);
 			struct accum part = { 0 };
 
-			accum_add_weight(&part, costs[counts_calls(table) ? SELF : reach].count,
-					 costs[reach].weight);
+			accum_add_weight(&part, count_of(table, costs, reach), costs[reach].weight);
 			row_add(row, side, scope, run, &part);
 		}
 	}
