@@ -112,7 +112,7 @@ def test_unreadable_file(tmp_path):
     ("--columns p101", "unknown column 'p101'"),
     ("--order-by host", "add it with -s +host"),
     ("-s symbol",
-     "unknown key 'symbol'; choose from: cat, name, file, host, pid, tid, rank, args.X"),
+     "unknown key 'symbol'; choose from: cat, name, file, host, pid, tid, rank, phase, input, args.X"),
     ("--metric cycles", "choose from: duration, bytes"),
     ("--input-format csv", "choose from: "),
     ("--define diff=1", "already a column 'diff'"),
@@ -133,7 +133,7 @@ def test_unreadable_file(tmp_path):
     ("--cycles-hist", "--cycles-hist: this flag"),
     ("-D", "--dump-raw-trace: this flag"),
     ("-d libc.so.6", "--dsos does not apply to dftracer"),
-    ("--cpu 1", "do not apply"),
+    ("--cpu 1", "does not apply"),
     ("- -", "standard input can be only one"),
 ])
 def test_bad_command_line(flags, words):

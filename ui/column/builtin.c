@@ -4,6 +4,7 @@
 #include "ui/column/wording.h"
 #include "util/base/alloc.h"
 #include "util/comparator/effect.h"
+#include "util/compare/imbalance.h"
 
 #include <math.h>
 
@@ -80,6 +81,25 @@ static void name_code_change(struct cell *cell, const struct column *column, con
 	cell->tone = change == CODE_SAME ? TONE_DIM : TONE_PLAIN;
 	cell->value =
 		change == CODE_SAME ? 0 : CODE_GONE + 1 - change; /* changed ones sort first */
+}
+
+static void rate_imbalance(struct cell *cell, const struct column *column, const struct row *row)
+{
+	const struct imbalance *imbalance = row_imbalance(row, column->side, column->scope);
+
+	if (!imbalance)
+		return;
+	cell->kind = CELL_NUMBER;
+	cell->value = imbalance->factor;
+	cell->text = imbalance->words;
+}
+
+static void name_slowest_rank(struct cell *cell, const struct column *column, const struct row *row)
+{
+	const struct imbalance *imbalance = row_imbalance(row, column->side, column->scope);
+
+	if (imbalance)
+		*cell = cell_text(imbalance->rank);
 }
 
 struct bar_scale {
@@ -435,6 +455,21 @@ const struct column_type builtin_columns[] = {
 		.header = "Max",
 		.help = "the greatest call",
 		.expr = "v.max",
+	},
+	{
+		STATISTIC("imbalance"),
+		.header = "Imbalance",
+		.help = "the slowest rank's value over the mean of the ranks, and that rank",
+		.unit = { UNIT_FACTOR },
+		.finish = rate_imbalance,
+		.needs = NEEDS_RANKS,
+	},
+	{
+		STATISTIC("straggler"),
+		.header = "Straggler",
+		.help = "that slowest rank alone",
+		.finish = name_slowest_rank,
+		.needs = NEEDS_RANKS,
 	},
 	{
 		STATISTIC("p50"),

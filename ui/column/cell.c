@@ -91,8 +91,10 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 		break;
 	case CELL_NUMBER:
 		unit_format(out, cell->unit, cell->value, cell->sign, style);
-		if (cell->text)
-			strbuf_addf(out, " %s", cell->text);
+		if (cell->text) {
+			strbuf_addch(out, ' ');
+			text_escape(out, span_of(cell->text));
+		}
 		break;
 	case CELL_RANGE:
 	case CELL_INTERVAL:

@@ -31,10 +31,10 @@ static void add_brief_remark(struct table *table, const char *field, const outli
 	if (outliers->at[0].row)
 		strbuf_addf(&text,
 			    "of %zu sides, %s %s is furthest from the rest and %s the most typical",
-			    table->nr_sides, field, sides[outliers->at[0].side].label,
+			    outliers->nr, field, sides[outliers->at[0].side].label,
 			    sides[array_last(outliers).side].label);
 	else
-		strbuf_addf(&text, "none of the %zu sides stands out", table->nr_sides);
+		strbuf_addf(&text, "none of the %zu sides stands out", outliers->nr);
 	table->brief_remark = arena_copy(&table->storage, strbuf_span(&text));
 	strbuf_release(&text);
 }
@@ -50,11 +50,11 @@ void lead_with_stragglers(struct table *table, const char *field, struct view_op
 
 	if (stands_out)
 		findings_add(&table->remarks, NAN,
-			     "Furthest from the rest, of %zu sides:", table->nr_sides);
+			     "Furthest from the rest, of %zu sides:", outliers.nr);
 	else
 		findings_add(&table->remarks, NAN,
 			     "None of the %zu sides stands out in a row that they share",
-			     table->nr_sides);
+			     outliers.nr);
 	array_for_each(outlier, &outliers)
 		if (outlier < outliers.at + MOST_NAMED && outlier->row)
 			add_remark(table, field, outlier);

@@ -1,6 +1,7 @@
 #include "util/compare/outliers.h"
 
 #include "util/base/alloc.h"
+#include "util/compare/comparison.h"
 #include "util/stats/inference.h"
 
 #include <math.h>
@@ -16,12 +17,18 @@ static int furthest_first(const void *left, const void *right, void *context)
 					  : COMPARE(b->side, a->side);
 }
 
+static bool takes_part(const struct table *table, size_t side)
+{
+	return !table->comparison->sides.at[side].is_rest;
+}
+
 static double row_median(const struct row *row, double *scratch)
 {
 	size_t count = 0;
 
 	for (size_t side = 0; side < row->table->nr_sides; side++)
-		count += !isnan(scratch[count] = (double)row_value(row, side, SCOPE_SELF));
+		if (takes_part(row->table, side))
+			count += !isnan(scratch[count] = (double)row_value(row, side, SCOPE_SELF));
 	return count ? median_of(scratch, count) : NAN;
 }
 
@@ -36,7 +43,8 @@ static outlier_list rank_sides(const struct table *table)
 	outlier_list outliers = { 0 };
 
 	for (size_t side = 0; side < table->nr_sides; side++)
-		array_push(&outliers, (struct outlier){ .side = side });
+		if (takes_part(table, side))
+			array_push(&outliers, (struct outlier){ .side = side });
 	array_for_each(row, &table->entries) {
 		double median = row_median(*row, scratch);
 		double scale = table->metric.kind == METRIC_LEVEL ? fabs(median) : 1;

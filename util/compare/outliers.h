@@ -13,7 +13,10 @@ struct outlier {
 
 typedef ARRAY(struct outlier) outlier_list;
 
-/* Every side, the furthest first; none if there are few enough to show. The caller releases it. */
+/*
+ * Every side but that of the records without the key, the furthest first; none if there are few
+ * enough to show. The caller releases it.
+ */
 outlier_list rank_outliers(const struct table *table);
 
 /* The most typical side against the furthest from the rest, if there are any. */

@@ -113,8 +113,9 @@ struct table {
 
 	number least_change; /* an amount below which no change counts, whatever its proportion */
 
-	struct call_costs *calls; /* NULL without call stacks */
-	struct trial *trials;	  /* the verdicts worked out so far */
+	struct call_costs *calls;     /* NULL without call stacks */
+	struct imbalance *imbalances; /* NULL unless they were asked for; see imbalance.h */
+	struct trial *trials;	      /* the verdicts worked out so far */
 
 	struct arena storage;
 };

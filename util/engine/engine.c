@@ -8,6 +8,7 @@
 #include "util/cause/renames.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
+#include "util/compare/imbalance.h"
 #include "util/compare/outliers.h"
 #include "util/engine/culprit.h"
 #include "util/engine/folder-tables.h"
@@ -207,6 +208,24 @@ static int build(struct comparison *comparison, const struct inquiry *inquiry, s
 	return 0;
 }
 
+static int add_imbalances(struct work *work, struct comparison *comparison, struct error *err)
+{
+	struct comparison by_rank = { .keys.layout = work->inquiry.key };
+	struct projection projection =
+		projection_for(work, &work->inquiry.detailed, &by_rank.keys.layout);
+
+	key_layout_add_id(&by_rank.keys.layout, FIELD_RANK);
+	project_sides(&by_rank.sides, &work->detailed.sides, &projection, &work->projected);
+	int ret = build(&by_rank, &work->inquiry, err);
+
+	if (ret == 0)
+		find_imbalances(comparison, &by_rank);
+	if (key_set_empty_fields(&by_rank.keys) & FIELD_BIT(FIELD_RANK))
+		strlist_add_once(&comparison->warnings, span_of("no record has the key 'rank'"));
+	comparison_release(&by_rank);
+	return ret;
+}
+
 /* Among the many sides of a split, a tree is about the same two that a table would show. */
 static struct pair_choice pair_for_comparator(const struct answer *answer, bool is_split)
 {
@@ -236,7 +255,7 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 		return annotate(work, answer, err);
 	if (inquiry->follows_lines)
 		lines_follow_baseline(&work->detailed.sides, &inquiry->detailed, &work->projected);
-	if (!question->comparator && !inquiry->finds_causes &&
+	if (!question->comparator && !inquiry->finds_causes && !inquiry->finds_imbalance &&
 	    inquiry->detailed.nr == inquiry->key.nr) {
 		comparison->sides = work->detailed.sides;
 		work->detailed.sides = (side_list){ 0 };
@@ -245,6 +264,8 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	work->detailed.keys.layout = inquiry->detailed;
 	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
 	if (build(comparison, inquiry, err) < 0)
+		return -1;
+	if (inquiry->finds_imbalance && add_imbalances(work, comparison, err) < 0)
 		return -1;
 	if (inquiry->finds_causes)
 		return culprit_find(answer, inquiry, &work->engine->sources, &work->detailed.sides,

@@ -80,6 +80,16 @@ static bool can_follow_lines(const struct inquiry *inquiry, const struct sources
 	return inquiry->request.pairs_loosely && key_layout_find(&inquiry->key, FIELD_SRCLINE) >= 0;
 }
 
+/* The sides of a split by rank have one each. */
+static bool can_compare_ranks(const struct question *question, const struct sources *sources)
+{
+	array_for_each(input, &sources->inputs)
+		if (!input->reader->is_trace)
+			return false;
+	return !question->split ||
+	       !span_starts_with(span_of(field_name(FIELD_RANK)), question->split);
+}
+
 static int choose_key(struct inquiry *inquiry, const struct sources *sources, struct error *err)
 {
 	const struct reader *reader = sources->inputs.at[0].reader;
@@ -90,6 +100,10 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 	if (key_layout_amend(&inquiry->key, question->keys, offered_fields(sources), err) < 0)
 		return error_prefix(err, "--sort");
 	inquiry->detailed = inquiry->key;
+	if ((question->needs & NEEDS_RANKS) && can_compare_ranks(question, sources)) {
+		key_layout_add_id(&inquiry->detailed, FIELD_RANK);
+		inquiry->finds_imbalance = key_layout_find(&inquiry->detailed, FIELD_RANK) >= 0;
+	}
 	if (question->comparator &&
 	    comparator_plan_extend_key(&question->comparator->plan, &inquiry->detailed, err) < 0)
 		return -1;

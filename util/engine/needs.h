@@ -6,6 +6,7 @@ enum needs {
 	NEEDS_PERCENTILES = 1,
 	NEEDS_STACKS = 2,
 	NEEDS_NESTING = 4,     /* of a trace's spans, which stacks need too */
+	NEEDS_RANKS = 4096,    /* how the ranks of a trace share each row */
 	NEEDS_KEPT_STACKS = 8, /* stacks, unless a summary has left them out */
 	NEEDS_CODE = 128,      /* whether the machine code of each symbol changed */
 	NEEDS_ADDRESSES =

@@ -152,6 +152,7 @@ void project_sides(side_list *out, const side_list *sides, const struct projecti
 
 		*copy = (struct side){ .label = side->label ? must_strdup(side->label) : NULL,
 				       .named = side->named,
+				       .is_rest = side->is_rest,
 				       .work = side->work };
 		copy_paths(copy, side);
 		array_for_each(run, &side->runs) {
@@ -164,8 +165,10 @@ void project_sides(side_list *out, const side_list *sides, const struct projecti
 static int by_label(const void *left, const void *right, void *context)
 {
 	const struct side *a = left, *b = right;
+	const bool *rest_last = context;
 
-	(void)context;
+	if (*rest_last && a->is_rest != b->is_rest)
+		return COMPARE(a->is_rest, b->is_rest);
 	return strverscmp(a->label, b->label);
 }
 
@@ -195,9 +198,13 @@ void split_side(side_list *out, const struct side *whole, const struct projectio
 
 		out->at[value].label = must_strdup(name.len ? name.at : NO_VALUE);
 		out->at[value].named = true;
+		out->at[value].is_rest = !name.len;
 		copy_paths(&out->at[value], whole);
 	}
-	array_sort(out, by_label, NULL);
+	/* What lies between phases would be a poor baseline for them. */
+	bool rest_last = projection->from->fields[place].id == FIELD_PHASE;
+
+	array_sort(out, by_label, &rest_last);
 	dict_release(&values);
 }
 

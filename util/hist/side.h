@@ -7,7 +7,8 @@
 
 struct side {
 	char *label;
-	bool named; /* the label is a name chosen for it, not a path */
+	bool named;   /* the label is a name chosen for it, not a path */
+	bool is_rest; /* of a split: the records that lack its key */
 	strlist paths;
 	number work; /* units of work, which divide its values; 0 for none */
 

@@ -58,9 +58,12 @@ bool is_named_like(const char *path, const char *model)
 
 struct span name_within(const char *path, const char *run)
 {
-	if (!span_starts_with(span_of(path), run) || !strcmp(path, run))
+	size_t len = strlen(run);
+
+	if (strncmp(path, run, len) != 0 ||
+	    (path[len] != '/' && !span_ends_with(span_of(run), "/")))
 		return span_of(basename(path));
-	path += strlen(run);
+	path += len;
 	return span_of(path + strspn(path, "/"));
 }
 

@@ -180,9 +180,13 @@ static int finish_formats(struct input *inputs, size_t nr_inputs, const struct r
 	return 0;
 }
 
+/* A summary has none, but dft-summarize may read traces along with one. */
 static bool has_calls(const struct input *input)
 {
-	return input->reader->is_trace && !input->is_summary;
+	array_for_each(file, &input->files)
+		if (file->reader && file->reader->is_trace)
+			return true;
+	return false;
 }
 
 static bool is_surveyed(const struct input *input, const struct request *request)

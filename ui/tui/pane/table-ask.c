@@ -82,15 +82,24 @@ static void step_order(struct browser *browser)
 
 static void choose_columns(struct browser *browser);
 
-/* Comparing machine code takes time, so the host does that only once a column needs it. */
+static bool lacks_needs(const struct step *step)
+{
+	enum needs needs = options_needs(&step->options);
+	const struct table *table = step->view.table;
+
+	if ((needs & NEEDS_RANKS) && !table->imbalances)
+		return true;
+	return (needs & NEEDS_CODE) && !table->keys->changes.nr &&
+	       key_layout_find(view_key(&step->view), FIELD_SYMBOL) >= 0;
+}
+
+/* Comparing machine code or ranks takes time, so the host does that only once a column needs it. */
 static void load_code(struct browser *browser)
 {
 	struct step *step = browser_step(browser);
 	struct error err;
 
-	if (!(options_needs(&step->options) & NEEDS_CODE) || step->view.table->keys->changes.nr ||
-	    !view_can_break_down(&step->view) ||
-	    key_layout_find(view_key(&step->view), FIELD_SYMBOL) < 0)
+	if (!view_can_break_down(&step->view) || !lacks_needs(step))
 		return;
 	struct step *loaded =
 		step_load(step, view_key(&step->view), options_copy(&step->options), browser->host,
