@@ -112,7 +112,8 @@ def test_unreadable_file(tmp_path):
     ("--columns p101", "unknown column 'p101'"),
     ("--order-by host", "add it with -s +host"),
     ("-s symbol",
-     "unknown key 'symbol'; choose from: cat, name, file, host, pid, tid, rank, phase, input, args.X"),
+     "unknown key 'symbol'; choose from: cat, name, file, host, pid, tid, rank, "
+     "phase, input, args.X"),
     ("--metric cycles", "choose from: duration, bytes"),
     ("--input-format csv", "choose from: "),
     ("--define diff=1", "already a column 'diff'"),

@@ -1,9 +1,11 @@
 """Where a trace's calls lie: in which phase, rank, file and time."""
 
 import json
+import re
 
 import pytest
 from product import DFT_DIFF, call, error, report, run, trace, values, write
+from terminal import Terminal
 
 SECOND = 1_000_000
 
@@ -129,6 +131,18 @@ def test_imbalance_is_the_slowest_rank_over_the_mean(tmp_path):
     assert values(document, field="straggler") == {"read": "2", "write": "4"}
     assert values(report("-s", "rank,name", *flags), field="imbalance")["0/read"] == 2.5
     assert "2.50x (rank 2)" in run(*flags).stdout
+
+
+def test_the_browser_reads_ranks_when_the_column_is_added(tmp_path):
+    folder, terminal = uneven(tmp_path / "run"), Terminal(tmp_path, height=140)
+    try:
+        terminal.browse(folder, folder)
+        entries = re.findall(r"\[[x ]\] (\S+)", terminal.press("a", r"\[ \] imbalance"))
+        terminal.press("j " * entries.index("imbalance") + "Space", r"\[x\] imbalance")
+        terminal.press("q", r"2.50x \(rank 2\)")
+        terminal.quit_browser()
+    finally:
+        terminal.close()
 
 
 def test_records_without_a_rank_are_no_straggler(tmp_path):

@@ -22,6 +22,9 @@ static const struct {
 	{ FIELD_CAT, "the category" },
 	{ FIELD_DSO, "the object" },
 	{ FIELD_SRCFILE, "the source file" },
+	{ FIELD_RANK, "the rank" },
+	{ FIELD_PHASE, "the epoch or step" },
+	{ FIELD_INPUT, "the file of the trace" },
 	{ FIELD_CPU, "the CPU, if it was recorded" },
 };
 
