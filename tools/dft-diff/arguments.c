@@ -217,6 +217,8 @@ static const struct flag flags[] = {
 	  "also unfold these lines of the tree, such as 1,4-6" },
 	{ 0, "annotate", "SYMBOL", flag_string, AT(annotate),
 	  "show this function's lines, as a diff with their costs", RELEASE(0, 3) },
+	{ 0, "slowest", "N", flag_count, AT(slowest),
+	  "list each side's N slowest calls that enclose no others", RELEASE(0, 3) },
 
 	{ .help = "Output" },
 	{ 0, "format", "table|json|csv|markdown|html|svg|folded|arrow", flag_choice, AT(format),

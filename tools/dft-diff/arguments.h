@@ -93,6 +93,7 @@ struct arguments {
 	size_t depth;
 	const char *unfold;
 	const char *annotate;
+	size_t slowest;
 	const char *grep;
 	strlist zooms;
 	const char *sides;

@@ -26,6 +26,19 @@ static void forward_progress(void *context, const struct load_progress *progress
 	strbuf_release(&text);
 }
 
+static strlist zooms_of(const struct host_request *request)
+{
+	strlist zooms = { 0 };
+
+	for (size_t i = 0; request->zoom && i < request->key->nr; i++) {
+		const struct field *field = &request->key->fields[i];
+
+		if (request->zoom[field->id])
+			strlist_addf(&zooms, "%s=%s", field->name, request->zoom[field->id]);
+	}
+	return zooms;
+}
+
 /* The command line's question, with some changes. */
 static int ask_again(void *context, const struct host_request *request,
 		     const struct progress_display *progress, struct answer *out, struct error *err)
@@ -42,6 +55,9 @@ static int ask_again(void *context, const struct host_request *request,
 		strbuf_addf(&pair, "%zu,%zu", request->pair.base, request->pair.variant);
 		question.pair = pair.at;
 	}
+	if (*request->focus.times)
+		question.records.times = request->focus.times;
+	question.slowest = (struct slowest_choice){ request->focus.nr_slowest, zooms_of(request) };
 	question.needs = request->needs;
 	question.annotate = request->annotate;
 	question.causes = request->why ? CAUSES_WANTED : CAUSES_UNASKED;
@@ -51,6 +67,7 @@ static int ask_again(void *context, const struct host_request *request,
 	int ret = engine_answer(browsing->engine, &question,
 				(struct watcher){ forward_progress, (void *)progress }, out, err);
 
+	strlist_release(&question.slowest.zooms);
 	strbuf_release(&keys);
 	strbuf_release(&pair);
 	return ret;
@@ -70,7 +87,8 @@ static FILE *create_numbered(struct strbuf *path)
 	return file;
 }
 
-static int save(void *context, const struct view *view, struct strbuf *path, struct error *err)
+static int save(void *context, const struct view *view, const struct focus *focus,
+		struct strbuf *path, struct error *err)
 {
 	const struct browsing *browsing = context;
 	FILE *file = create_numbered(path);
@@ -80,7 +98,7 @@ static int save(void *context, const struct view *view, struct strbuf *path, str
 	struct view_options options = reproduce_options(view);
 	struct strbuf command = { 0 };
 
-	reproduce_command(browsing->task->args, view->table, &options, &command);
+	reproduce_command(browsing->task->args, view->table, &options, focus, &command);
 	fprintf(file, "# %s\n", strbuf_str(&command));
 	stdio_report(file, &view->table, 1, &options, &(struct stdio_options){ 0 });
 	options_release(&options);
@@ -107,6 +125,9 @@ int browse(const struct task *task, struct engine *engine, struct table *table, 
 
 	const struct tui_host host = {
 		.context = &browsing,
+		.has_calls =
+			engine->sources.inputs.nr && engine->sources.inputs.at[0].reader->is_trace,
+		.nr_slowest = task->question.slowest.nr,
 		.fields = engine_fields(engine),
 		.arg_keys = arg_keys,
 		.stack_advice = strbuf_str(&stack_advice),

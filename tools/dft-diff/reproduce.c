@@ -1,6 +1,7 @@
 #include "tools/dft-diff/reproduce.h"
 
 #include "tools/common/shell.h"
+#include "util/compare/slowest-table.h"
 
 struct view_options reproduce_options(const struct view *view)
 {
@@ -110,7 +111,8 @@ static void add_tree(strlist *words, const struct table *table, const struct vie
 }
 
 void reproduce_command(const struct arguments *args, const struct table *table,
-		       const struct view_options *options, struct strbuf *out)
+		       const struct view_options *options, const struct focus *focus,
+		       struct strbuf *out)
 {
 	const struct key_layout *key = &table->keys->layout;
 	strlist words = { 0 };
@@ -120,11 +122,16 @@ void reproduce_command(const struct arguments *args, const struct table *table,
 		strlist_add(&words, span_of(*word));
 	array_for_each(definition, &args->definitions)
 		strlist_addf(&words, "--define=%s", *definition);
-	strlist_addf(&words, "--metric=%s", table->metric.name);
+	if (*focus->times)
+		strlist_addf(&words, "--time=%s", focus->times);
+	if (table_is_of_calls(table))
+		strlist_addf(&words, "--slowest=%zu", focus->nr_slowest);
+	else
+		strlist_addf(&words, "--metric=%s", table->metric.name);
 	if (args->comparator.interval > 0)
 		strlist_addf(&words, "--time-interval=%.0fns", args->comparator.interval);
-	if (table_is_by_key(table))
-		add_key(&words, key, options);
+	if (table_is_by_key(table) || table_is_of_calls(table))
+		add_key(&words, &table->comparison->keys.layout, options);
 	add_columns(&words, options);
 	add_rows(&words, key, options);
 	add_tree(&words, table, options);

@@ -3,6 +3,7 @@
 #define TOOLS_DFT_DIFF_REPRODUCE_H
 
 #include "tools/dft-diff/arguments.h"
+#include "ui/tui/host.h"
 #include "ui/view/view.h"
 
 /* The view's options with its folds written into them. The caller releases them. */
@@ -10,6 +11,7 @@ struct view_options reproduce_options(const struct view *view);
 
 /* Adds the command, quoted for a shell, that prints `table` as `options` show it. */
 void reproduce_command(const struct arguments *args, const struct table *table,
-		       const struct view_options *options, struct strbuf *out);
+		       const struct view_options *options, const struct focus *focus,
+		       struct strbuf *out);
 
 #endif

@@ -104,6 +104,7 @@ static int make_question(struct task *task, struct error *err)
 		.explains_pairs = args->pairs,
 		.comparator = comparator_wants_tree(args) ? &task->comparator : NULL,
 		.annotate = args->annotate,
+		.slowest = { args->slowest, args->zooms },
 		.metrics = args->metrics,
 		.needs = options_needs(&task->view) | outputs_needs(args) |
 			 (task->browses ? NEEDS_PERCENTILES | NEEDS_KEPT_STACKS : 0),
@@ -183,6 +184,13 @@ int task_prepare(struct task *task, const struct arguments *args, struct registr
 	if (args->annotate && (args->why || args->pairs || args->sort || args->tree != TREE_NONE))
 		return error_set(err, "--annotate has a row for each line, so it cannot go with "
 				      "--sort, --tree, --pairs or --why");
+	if (args->slowest &&
+	    (args->annotate || args->why || args->pairs || args->fail_on.nr || args->metrics.nr ||
+	     args->children || args->tree != TREE_NONE || comparator_wants_tree(args)))
+		return error_set(
+			err, "--slowest has a row for each call, so it cannot go with --metric, "
+			     "--children, --tree, --pairs, --why, --annotate, --fail-on or a "
+			     "comparison tree");
 	if (gate_parse(&task->gate, &args->fail_on, err) < 0 ||
 	    outputs_check_formats(args, err) < 0 ||
 	    view_flags_parse(&task->view, args, registry, err) < 0 ||

@@ -20,6 +20,8 @@ static const struct flag flags[] = {
 	  "the keys to keep; +KEYS adds to the default" },
 	{ 0, "no-stacks", NULL, flag_set, AT(run.no_stacks),
 	  "leave out call stacks and a trace's self time" },
+	{ 0, "timeline", NULL, flag_set, AT(run.timelines),
+	  "keep when a trace's calls happened", RELEASE(0, 3) },
 
 	{ 0, "input-format", "FORMAT", flag_string, AT(run.format),
 	  "do not detect the format" },

@@ -1,5 +1,6 @@
 #include "ui/column/builtin.h"
 
+#include "ui/column/timeline.h"
 #include "ui/column/verdicts.h"
 #include "ui/column/wording.h"
 #include "util/base/alloc.h"
@@ -463,6 +464,15 @@ const struct column_type builtin_columns[] = {
 		.expr = "v.mean",
 		.finish = add_extents,
 		.has_bounds = true,
+	},
+	{
+		STATISTIC("timeline"),
+		.header = "Timeline",
+		.help = "when in the run a trace's row had its cost",
+		.finish = finish_timeline,
+		.left_aligned = true,
+		.on_request = true,
+		.needs = NEEDS_TIMELINES,
 	},
 	{
 		.name = "summary",

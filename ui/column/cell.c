@@ -111,6 +111,9 @@ void cell_format(const struct cell *cell, const struct style *style, struct strb
 	case CELL_FLAG:
 		strbuf_addstr(out, cell->value ? "yes" : "no");
 		break;
+	case CELL_COURSE:
+		cell->draw(cell, style, out);
+		break;
 	case CELL_BAR:
 		format_bar(cell, style, out);
 		break;

@@ -12,8 +12,9 @@ enum cell_kind {
 	CELL_INTERVAL,	/* from `low` to `high`, around a `value` that is not shown */
 	CELL_SUMMARY,	/* the sum `value` of parts whose mean is `low`; or what `add_words` says */
 	CELL_TEXT,
-	CELL_FLAG, /* `value` is 1 or 0 */
-	CELL_BAR,  /* `value` on a scale from `low` to `high`, which includes 0 */
+	CELL_FLAG,   /* `value` is 1 or 0 */
+	CELL_BAR,    /* `value` on a scale from `low` to `high`, which includes 0 */
+	CELL_COURSE, /* of `row` on `side`, which `draw` shows; `value` is its peak */
 };
 
 struct footnote {
@@ -37,6 +38,7 @@ struct cell {
 
 	/* For a summary that has words of its own, which few rows are ever asked for. */
 	void (*add_words)(const struct cell *cell, struct strbuf *out);
+	void (*draw)(const struct cell *cell, const struct style *style, struct strbuf *out);
 	const struct row *row;
 	size_t side;
 };

@@ -61,6 +61,7 @@ struct column_type {
 	bool left_aligned;
 	bool no_formula;  /* what it shows is not the result of `expr` */
 	bool is_picture;  /* of no use outside a terminal or a page */
+	bool on_request;  /* JSON has it only if it is among the chosen columns */
 	bool has_bounds;  /* its cells are ranges or intervals */
 	bool names_side;  /* its header gives way to a side's own name */
 	bool perf_result; /* it is one of those that perf diff's -c chooses among */

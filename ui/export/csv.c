@@ -1,8 +1,10 @@
 #include "ui/export/export.h"
 
 #include "ui/column/evaluate.h"
+#include "ui/column/timeline.h"
 #include "util/base/alloc.h"
 #include "util/base/text.h"
+#include "util/compare/course.h"
 
 #include <math.h>
 
@@ -77,6 +79,20 @@ static void set_number(struct strbuf *field, number value)
 		number_format_exact(field, value);
 }
 
+/* The step, a colon, and the values. */
+static void set_course(struct strbuf *field, const struct cell *cell)
+{
+	double values[EXPORTED_INTERVALS];
+
+	row_course(cell->row, cell->side, values, ARRAY_SIZE(values));
+	set_number(field, course_step(cell->row->table, ARRAY_SIZE(values)));
+	strbuf_addch(field, ':');
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		strbuf_addch(field, ' ');
+		set_number(field, values[i]);
+	}
+}
+
 /* Without a line, it only makes the titles. */
 static void set_cell(struct csv *csv, const struct view *view, const struct column *column,
 		     const struct line *line)
@@ -88,6 +104,8 @@ static void set_cell(struct csv *csv, const struct view *view, const struct colu
 		return;
 	if (cell.kind == CELL_TEXT)
 		set_text(column_field(csv, view, column, ""), cell.text);
+	else if (cell.kind == CELL_COURSE)
+		set_course(column_field(csv, view, column, ""), &cell);
 	else
 		set_number(column_field(csv, view, column, ""), cell.value);
 	if (column->type->has_bounds) {

@@ -1,8 +1,10 @@
 #include "ui/export/export.h"
 
 #include "ui/column/evaluate.h"
+#include "ui/column/timeline.h"
 #include "ui/export/comparator-fields.h"
 #include "ui/report/answer/sentence.h"
+#include "util/compare/course.h"
 
 #include <math.h>
 
@@ -55,7 +57,8 @@ static struct item make_item(const struct view *view, size_t position, bool comp
 	struct item item = { 0 };
 
 	array_for_each(type, &view->options->registry->types) {
-		if (!(*type)->json || ((*type)->arity == FOR_EACH_VARIANT) != compares)
+		if (!(*type)->json || ((*type)->arity == FOR_EACH_VARIANT) != compares ||
+		    ((*type)->on_request && !view_shows(view, *type)))
 			continue;
 		column_list *list = (*type)->defined ? &item.defined : &item.registered;
 
@@ -72,6 +75,20 @@ static void release_item(struct item *item)
 	column_list_release(&item->defined);
 }
 
+static void write_course(struct json_writer *writer, const char *name, const struct cell *cell)
+{
+	double values[EXPORTED_INTERVALS];
+
+	row_course(cell->row, cell->side, values, ARRAY_SIZE(values));
+	json_begin(writer, name, '{');
+	json_write_number(writer, "step", course_step(cell->row->table, ARRAY_SIZE(values)));
+	json_begin(writer, "values", '[');
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
+		json_write_number(writer, NULL, values[i]);
+	json_end(writer, ']');
+	json_end(writer, '}');
+}
+
 static void write_cells(struct exporter *exporter, const column_list *columns,
 			const struct row *row)
 {
@@ -85,6 +102,8 @@ static void write_cells(struct exporter *exporter, const column_list *columns,
 			json_write_string(writer, name, cell.text);
 			if (cell.footnote)
 				json_write_string(writer, "note", cell.footnote->meaning);
+		} else if (cell.kind == CELL_COURSE) {
+			write_course(writer, name, &cell);
 		} else if (cell.kind == CELL_FLAG) {
 			json_write_boolean(writer, name, cell.value != 0);
 		} else if (cell.kind == CELL_RANGE || cell.kind == CELL_INTERVAL) {

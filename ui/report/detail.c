@@ -143,7 +143,8 @@ static bool belongs(const struct view *view, const struct column_type *type)
 		return view->table->calls && (type->needs & (NEEDS_NESTING | NEEDS_STACKS));
 	if (type->arity == FOR_BASELINE || type->names_side)
 		return false;
-	return type->json || (view_shows(view, type) && column_type_is_computed(type));
+	return (type->json && !type->on_request) ||
+	       (view_shows(view, type) && column_type_is_computed(type));
 }
 
 void detail_lines(struct view *view, const struct row *row, enum scope scope, int width,

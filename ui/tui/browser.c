@@ -10,6 +10,7 @@ void browser_init(struct browser *browser, const struct pane_type *const *panes,
 {
 	*browser = (struct browser){ .host = host };
 	array_push(&browser->steps, step_new(table, options_copy(options)));
+	browser_step(browser)->focus.nr_slowest = host->nr_slowest;
 	for (; *panes; panes++)
 		array_push(&browser->panes,
 			   (struct pane){ .type = *panes,
@@ -105,18 +106,23 @@ void browser_show_table(struct browser *browser, struct table *table)
 	refresh_panes(browser);
 }
 
+bool browser_push(struct browser *browser, struct step *step, const struct error *err)
+{
+	strbuf_reset(&browser->failure);
+	if (step)
+		array_push(&browser->steps, step);
+	else
+		browser_fail(browser, err);
+	return step;
+}
+
 bool browser_annotate(struct browser *browser, const char *function)
 {
 	struct error err;
 	struct step *step = step_annotate(browser_step(browser), function, browser->host,
 					  &browser->progress, &err);
 
-	strbuf_reset(&browser->failure);
-	if (step)
-		array_push(&browser->steps, step);
-	else
-		browser_fail(browser, &err);
-	return step;
+	return browser_push(browser, step, &err);
 }
 
 void browser_explain_no_stacks(struct browser *browser)

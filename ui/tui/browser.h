@@ -78,6 +78,9 @@ void browser_rebuild(struct browser *browser);
 
 void browser_show_table(struct browser *browser, struct table *table);
 
+/* Adds a step that was just loaded. If it is NULL, shows why and returns false. */
+bool browser_push(struct browser *browser, struct step *step, const struct error *err);
+
 /* Adds a step with the lines of a function. False, after showing why, if there are none. */
 bool browser_annotate(struct browser *browser, const char *function);
 

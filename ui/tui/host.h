@@ -11,17 +11,27 @@ struct progress_display {
 	void *context;
 };
 
+/* The calls of a trace that a step is about. Zeroed, they are those of the command line. */
+struct focus {
+	char times[64];	   /* as --time takes them */
+	size_t nr_slowest; /* if set, the rows are single calls */
+};
+
 /* How a question differs from the one that the browser was opened with. */
 struct host_request {
 	const struct key_layout *key; /* NULL keeps it */
 	enum needs needs;
-	const char *annotate; /* a function whose lines are to be the rows; or NULL */
+	struct focus focus;
+	const char *const *zoom; /* by id of a field of `key`: whose slowest calls those are */
+	const char *annotate;	 /* a function whose lines are to be the rows; or NULL */
 	bool why;
 	struct pair_choice pair; /* for those two */
 };
 
 struct tui_host {
 	void *context;
+	bool has_calls;		  /* the runs are traces, or summaries of some */
+	size_t nr_slowest;	  /* that the first step lists, or 0 */
 	field_set fields;	  /* that a key can have */
 	strlist arg_keys;	  /* each args.X that some record has */
 	const char *stack_advice; /* a clause that follows "There are no call stacks;" */
@@ -31,7 +41,8 @@ struct tui_host {
 		    const struct progress_display *progress, struct answer *out, struct error *err);
 
 	/* Saves the view as a report, and adds the name of the file to `path`. */
-	int (*save)(void *context, const struct view *view, struct strbuf *path, struct error *err);
+	int (*save)(void *context, const struct view *view, const struct focus *focus,
+		    struct strbuf *path, struct error *err);
 };
 
 #endif

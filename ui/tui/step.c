@@ -5,7 +5,9 @@
 #include "ui/view/adjust.h"
 #include "ui/view/render.h"
 #include "util/base/alloc.h"
+#include "util/compare/slowest-table.h"
 
+#define SLOWEST_LISTED 10
 #define SOURCE_FIELDS (FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE))
 
 static void build(struct step *step, struct table *table)
@@ -52,7 +54,8 @@ static struct table *successor(const struct comparison *loaded, const struct tab
 }
 
 /* Takes over the answer and the options. NULL without a table. */
-static struct step *step_of(struct answer *loaded, struct table *table, struct view_options options)
+static struct step *step_of(struct answer *loaded, struct table *table, struct view_options options,
+			    struct focus focus)
 {
 	if (!table) {
 		answer_release(loaded);
@@ -63,7 +66,38 @@ static struct step *step_of(struct answer *loaded, struct table *table, struct v
 	struct step *step = step_new(table, options);
 
 	step->loaded = loaded;
+	step->focus = focus;
 	return step;
+}
+
+/* Finding the line of every caller is slow, and seldom wanted. */
+static enum needs needs_of(const struct key_layout *key, const struct view_options *options)
+{
+	return NEEDS_PERCENTILES | options_needs(options) |
+	       (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_KEPT_STACKS);
+}
+
+static struct step *load(const struct step *from, const struct host_request *request,
+			 struct view_options options, const struct tui_host *host,
+			 const struct progress_display *progress, field_set *empty_fields,
+			 struct error *err)
+{
+	struct answer *loaded = must_calloc(1, sizeof(*loaded));
+	struct table *table = NULL;
+
+	if (host->load(host->context, request, progress, loaded, err) >= 0)
+		table = request->focus.nr_slowest
+				? comparison_find_table(&loaded->comparison, METRIC_SLOWEST)
+				: successor(&loaded->comparison, from->view.table, request->key,
+					    empty_fields, err);
+	return step_of(loaded, table, options, request->focus);
+}
+
+/* Its times, for rows that are not single calls. */
+static struct focus times_of(struct focus focus)
+{
+	focus.nr_slowest = 0;
+	return focus;
 }
 
 struct step *step_load(const struct step *from, const struct key_layout *key,
@@ -71,16 +105,36 @@ struct step *step_load(const struct step *from, const struct key_layout *key,
 		       const struct progress_display *progress, field_set *empty_fields,
 		       struct error *err)
 {
-	struct answer *loaded = must_calloc(1, sizeof(*loaded));
-	/* Finding the line of every caller is slow, and seldom wanted. */
-	enum needs needs = NEEDS_PERCENTILES | options_needs(&options) |
-			   (key_layout_fields(key) & SOURCE_FIELDS ? 0 : NEEDS_KEPT_STACKS);
-	struct table *table = NULL;
+	const struct host_request request = { key, needs_of(key, &options), times_of(from->focus) };
 
-	if (host->load(host->context, &(struct host_request){ key, needs }, progress, loaded,
-		       err) >= 0)
-		table = successor(&loaded->comparison, from->view.table, key, empty_fields, err);
-	return step_of(loaded, table, options);
+	return load(from, &request, options, host, progress, empty_fields, err);
+}
+
+struct step *step_reload(const struct step *from, struct focus focus, enum needs needs,
+			 const struct tui_host *host, const struct progress_display *progress,
+			 struct error *err)
+{
+	const struct key_layout *key = view_key(&from->view);
+	const struct host_request request = { key, needs | needs_of(key, &from->options),
+					      times_of(focus) };
+
+	return load(from, &request, options_copy(&from->options), host, progress, &(field_set){ 0 },
+		    err);
+}
+
+struct step *step_slowest(const struct step *from, const struct row *entry,
+			  const struct tui_host *host, const struct progress_display *progress,
+			  struct error *err)
+{
+	struct view_options options = { .registry = from->options.registry,
+					.style.ascii = from->options.style.ascii,
+					.names = from->options.names,
+					.pair = from->options.pair };
+	struct host_request request = { view_key(&from->view), 0, from->focus, options.zoom };
+
+	request.focus.nr_slowest = host->nr_slowest ? host->nr_slowest : SLOWEST_LISTED;
+	adjust_zoom(&options, entry, ALL_FIELDS);
+	return load(from, &request, options, host, progress, &(field_set){ 0 }, err);
 }
 
 struct pair_choice step_pair(const struct step *step)
@@ -125,7 +179,7 @@ struct step *step_annotate(const struct step *from, const char *function,
 		table = table && !table_is_of_runs(table) ? table : loaded->comparison.tables.at[0];
 	}
 
-	struct step *step = step_of(loaded, table, options);
+	struct step *step = step_of(loaded, table, options, (struct focus){ 0 });
 
 	if (step)
 		select_largest_growth(step, request.pair);

@@ -8,6 +8,7 @@
 struct step {
 	struct answer *loaded; /* for this step, which owns it; or NULL */
 	struct view_options options;
+	struct focus focus;
 	fold_list folds;
 
 	struct view view;
@@ -30,6 +31,16 @@ struct step *step_load(const struct step *from, const struct key_layout *key,
 		       struct view_options options, const struct tui_host *host,
 		       const struct progress_display *progress, field_set *empty_fields,
 		       struct error *err);
+
+/* The rows of `from` with another focus, or with more figures. NULL after an error. */
+struct step *step_reload(const struct step *from, struct focus focus, enum needs needs,
+			 const struct tui_host *host, const struct progress_display *progress,
+			 struct error *err);
+
+/* A step whose rows are the slowest calls of an entry of `from`. NULL after an error. */
+struct step *step_slowest(const struct step *from, const struct row *entry,
+			  const struct tui_host *host, const struct progress_display *progress,
+			  struct error *err);
 
 /* A step whose rows are the lines of a function, at the one that grew most. NULL after an error. */
 struct step *step_annotate(const struct step *from, const char *function,

@@ -239,6 +239,21 @@ int comparison_build(struct comparison *comparison, const struct comparison_opti
 	return ret;
 }
 
+struct table *comparison_add_table_like(const struct table *model, const struct key_set *keys,
+					const char *name)
+{
+	struct metric metric = model->metric;
+
+	metric.name = name;
+	struct table *table = blank_table(model->comparison, keys, &metric);
+
+	for (size_t side = 0; side < table->nr_sides; side++)
+		set_side(table, side, model->sides[side].nr_runs, 0);
+	table->total = model->total;
+	array_push(&model->comparison->tables, table);
+	return table;
+}
+
 static uint32_t add_run_key(struct key_set *keys, const char *name)
 {
 	const char **values = arena_alloc(&keys->storage, sizeof(*values));

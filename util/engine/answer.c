@@ -22,6 +22,8 @@ static struct table *implied_table(const struct comparison *comparison,
 {
 	struct table *first = comparison->tables.at[0];
 
+	if (question->slowest.nr)
+		return comparison_find_table(comparison, METRIC_SLOWEST);
 	/* A trace's stacks are in a metric of their own. */
 	if (question->by_stacks && !first->calls)
 		return comparison_table_with_stacks(comparison);
@@ -76,6 +78,7 @@ void answer_release(struct answer *answer)
 {
 	comparison_release(&answer->comparison);
 	key_set_release(&answer->lines);
+	key_set_release(&answer->calls);
 	comparator_free(answer->comparator);
 	answer->comparator = NULL;
 }

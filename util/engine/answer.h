@@ -10,6 +10,7 @@ struct answer {
 	struct comparison comparison;
 	struct comparator *comparator; /* NULL unless the question has one */
 	struct key_set lines;	       /* the keys of an annotation's rows */
+	struct key_set calls;	       /* the keys of the slowest calls */
 	struct pair_choice pair;       /* as the question has it */
 	field_set constant_fields;     /* of the key, which a filter has narrowed to one value */
 

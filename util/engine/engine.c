@@ -325,6 +325,9 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	answer->has_other_code = question->causes == CAUSES_IF_WORSE && !question->annotate &&
 				 sides_differ_in_code(&work.detailed.sides);
 	ret = build_answer(&work, answer, err);
+	if (ret == 0 && question->slowest.nr)
+		ret = comparison_add_slowest(&answer->comparison, &answer->calls,
+					     &question->slowest, err);
 	answer->constant_fields = constant_fields(&work.inquiry.request, &answer->comparison.keys);
 done:
 	comparison_release(&work.detailed);
@@ -375,6 +378,8 @@ static int answer_without_records(const struct source_options *options,
 	if (question->comparator)
 		return error_set(err,
 				 "a comparison tree needs traces, and the runs were only timed");
+	if (question->slowest.nr)
+		return error_set(err, "--slowest needs traces, and the runs were only timed");
 	if (question->causes == CAUSES_WANTED)
 		return error_set(err, "--why needs profiles, and the runs were only timed");
 	if (question->annotate)

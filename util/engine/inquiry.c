@@ -56,6 +56,11 @@ static int check_formats(const struct question *question, const struct sources *
 			return error_set(err, "--inline needs perf.data or pprof, and '%s' is %s",
 					 input->path,
 					 input->is_summary ? "a summary" : reader->name);
+		if ((question->slowest.nr || (question->needs & NEEDS_TIMELINES)) &&
+		    !reader->is_trace)
+			return error_set(err, "%s needs traces, and '%s' is %s",
+					 question->slowest.nr ? "--slowest" : "a timeline",
+					 input->path, reader->name);
 		if (question->comparator && !reader->is_trace)
 			return error_set(err, "a comparison tree needs traces, and '%s' is %s",
 					 input->path, reader->name);
@@ -208,6 +213,9 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 			   strlist_has(&question->metrics, span_of(METRIC_SELF)) ||
 			   strlist_has(&question->metrics, span_of("all")),
 		.percentiles = question->needs & NEEDS_PERCENTILES,
+		.timelines = question->needs & NEEDS_TIMELINES,
+		.nr_slowest = question->slowest.nr,
+		.queried = question->slowest.nr ? FIELD_BIT(FIELD_RANK) | FIELD_BIT(FIELD_FILE) : 0,
 		.alone = !source_options_nr_sides(&sources->options),
 		.pairs_loosely = sources->options.sides != ONE_SIDE && !question->exact_names,
 		.unit = records->unit,

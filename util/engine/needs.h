@@ -4,6 +4,7 @@
 
 enum needs {
 	NEEDS_PERCENTILES = 1,
+	NEEDS_TIMELINES = 1024,
 	NEEDS_STACKS = 2,
 	NEEDS_NESTING = 4,     /* of a trace's spans, which stacks need too */
 	NEEDS_KEPT_STACKS = 8, /* stacks, unless a summary has left them out */

@@ -7,6 +7,7 @@
 
 #include "util/comparator/config.h"
 #include "util/compare/comparison.h"
+#include "util/compare/slowest-table.h"
 #include "util/engine/needs.h"
 #include "util/input/request.h"
 #include "util/symbol/store.h"
@@ -39,6 +40,7 @@ struct question {
 	const struct config *comparator; /* if set, its tree is one more table */
 	const char
 		*annotate; /* if set, the rows are the lines of this function, whatever the keys */
+	struct slowest_choice slowest; /* if it asks for any, their table is the usual one */
 
 	/* The figures. */
 	strlist metrics; /* "all", or the names of tables; with none, the usual ones */

@@ -62,6 +62,7 @@ static bool answers(const struct reading *kept, const struct reading *wanted,
 			return false;
 	return !fields_beyond(&wanted->key, &kept->key) && kept->stacks >= wanted->stacks &&
 	       kept->nesting >= wanted->nesting && kept->percentiles >= wanted->percentiles &&
+	       kept->timelines >= wanted->timelines && kept->nr_slowest >= wanted->nr_slowest &&
 	       (!*wanted->classes || !strcmp(kept->classes, wanted->classes));
 }
 
@@ -98,6 +99,8 @@ static int read_sources(struct reading *out, struct readings *readings, struct s
 	int ret = load_inputs(sources->inputs.at, sources->inputs.nr, &options, err);
 
 	array_for_each(input, &sources->inputs) {
+		array_for_each(part, &input->profile.parts)
+			hist_shift(&(*part)->hist, -(*part)->hist.time.start);
 		array_push(&out->profiles, input->profile);
 		input->profile = (struct profile){ 0 };
 	}
@@ -123,9 +126,13 @@ const struct reading *readings_get(struct readings *readings, struct sources *so
 				   struct error *err)
 {
 	const struct request *request = &inquiry->request;
-	struct reading wanted = { request->key, request->stacks, request->nesting,
+	struct reading wanted = { request->key,
+				  request->stacks,
+				  request->nesting,
 				  request->percentiles,
-				  describe_classes(inquiry->question->comparator) };
+				  describe_classes(inquiry->question->comparator),
+				  .timelines = request->timelines,
+				  .nr_slowest = request->nr_slowest };
 	const struct reading *found = NULL;
 
 	choose_records(readings, inquiry);

@@ -12,7 +12,9 @@ struct reading {
 	struct key_layout key;
 	bool stacks, nesting, percentiles;
 	char *classes;			/* tells its classes from any others; empty without any */
-	ARRAY(struct profile) profiles; /* one for each input */
+	ARRAY(struct profile) profiles; /* one for each input; each run starts at time 0 */
+	bool timelines;
+	size_t nr_slowest;
 };
 
 struct readings {

@@ -22,6 +22,9 @@ static int choose_header(struct summary_header *header, const struct input *firs
 		return error_set(err, "--unit: the name is too long");
 	if (options->unit && origin != &reader_folded)
 		return error_set(err, "--unit: these inputs name their own units");
+	if (options->timelines && !origin->is_trace)
+		return error_set(err, "--timeline needs traces, and '%s' is %s", first->path,
+				 origin->name);
 	if (key_layout_amend(&header->key, options->keys, origin->fields, err) < 0)
 		return error_prefix(err, "--sort");
 	return 0;
@@ -92,6 +95,7 @@ int reduction_read(struct reduction *reduction, const struct reduction_options *
 		.stacks = header->stacks,
 		.nesting = header->stacks,
 		.percentiles = true,
+		.timelines = options->timelines,
 		.summarizing = true,
 		.unit = header->unit[0] ? header->unit : NULL,
 		.nr_inputs = 1,

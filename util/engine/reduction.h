@@ -18,6 +18,7 @@ struct reduction_options {
 	struct symbol_options symbol_files;
 	size_t nr_threads;
 	bool no_stacks;
+	bool timelines;
 };
 
 struct reduction {

@@ -36,6 +36,8 @@ static const struct {
 	[FIELD_NEW] = { "new", "New" },
 	[FIELD_EDIT] = { "edit", "+-" },
 	[FIELD_TEXT] = { "text", "Text" },
+	[FIELD_START] = { "start", "Start (s)" },
+	[FIELD_SIZE] = { "size", "Bytes" },
 	[FIELD_ARGS] = { ARGS_PREFIX "X", NULL },
 };
 

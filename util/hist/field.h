@@ -42,6 +42,8 @@ enum field_id {
 	FIELD_NEW,
 	FIELD_EDIT,
 	FIELD_TEXT,
+	FIELD_START, /* nor these, which describe a single call */
+	FIELD_SIZE,
 	FIELD_ARGS, /* args.X: the first takes this id, the next one more, and so on */
 	NR_FIELD_IDS = FIELD_ARGS + MOST_KEY_FIELDS,
 };

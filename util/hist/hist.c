@@ -91,6 +91,17 @@ void hist_cover_time(struct hist *hist, number start, number end)
 	time->known = true;
 }
 
+void hist_shift(struct hist *hist, number time)
+{
+	hist->time.start += time;
+	hist->time.end += time;
+	array_for_each(series, &hist->series) {
+		accum_shift(&series->filtered_out, time);
+		array_for_each(accum, &series->by_key)
+			accum_shift(accum, time);
+	}
+}
+
 bool hist_is_empty(const struct hist *hist)
 {
 	array_for_each(series, &hist->series)

@@ -64,6 +64,10 @@ const struct object *hist_find_object(const struct hist *hist, struct span name)
 
 void hist_mark_origin(struct hist *hist, uint32_t key, char origin);
 void hist_cover_time(struct hist *hist, number start, number end);
+
+/* Adds so many nanoseconds to its wall-clock times, and to those of its entries. */
+void hist_shift(struct hist *hist, number time);
+
 bool hist_is_empty(const struct hist *hist);
 void hist_merge(struct hist *into, const struct hist *from);
 void hist_release(struct hist *hist);

@@ -25,6 +25,8 @@ struct request {
 	bool stacks;
 	bool nesting; /* a trace's self metric; set whenever `stacks` is */
 	bool percentiles;
+	bool timelines;
+	size_t nr_slowest;  /* how many single calls each key of a trace keeps */
 	bool lists_args;    /* readers note which args.X the records have */
 	bool alone;	    /* the only path given, so it may supply both sides */
 	bool summarizing;   /* what is read is kept, so a doubtful reading is refused */

@@ -7,6 +7,7 @@ enum need {
 	NEED_SAMPLE_RANGES = 1 << 2,	/* only the samples of some CPUs or times */
 	NEED_QUERY_OF_HASHES = 1 << 3,	/* the query tests the text behind a hash */
 	NEED_QUERY_OF_MEMBERS = 1 << 4, /* it tests another member than cat and name */
+	NEED_TIMES_OF_CALLS = 1 << 12,	/* for timelines or the slowest calls */
 	NEED_CLASSES = 1 << 5,
 	NEED_CLASSES_OF_MEMBERS = 1 << 6, /* a class tests anything but cat and name */
 };
@@ -75,6 +76,8 @@ static struct needs needs_of(const struct request *request)
 
 	if (request->percentiles)
 		needs.others |= NEED_PERCENTILES;
+	if (request->timelines || request->nr_slowest)
+		needs.others |= NEED_TIMES_OF_CALLS;
 	if (request->nesting || request->stacks)
 		needs.others |= NEED_NESTING;
 	if (request->cpus || request->times)

@@ -102,6 +102,15 @@ void accum_merge(struct accum *into, const struct accum *from)
 	into->whole.squares += from->whole.squares;
 	moments_merge(&into->real, from->real);
 	sketch_merge(&into->sketch, &from->sketch);
+	timeline_merge(&into->timeline, from->timeline);
+	slowest_merge(&into->slowest, from->slowest);
+}
+
+void accum_shift(struct accum *accum, number time)
+{
+	if (accum->timeline)
+		accum->timeline->origin += time;
+	slowest_shift(accum->slowest, time);
 }
 
 static bool is_bounded(const struct accum *accum)
@@ -146,5 +155,7 @@ number accum_quantile(const struct accum *accum, double q)
 void accum_release(struct accum *accum)
 {
 	sketch_release(&accum->sketch);
+	free(accum->timeline);
+	slowest_free(accum->slowest);
 	*accum = (struct accum){ 0 };
 }

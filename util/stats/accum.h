@@ -11,6 +11,8 @@
 
 #include "util/base/number.h"
 #include "util/stats/sketch.h"
+#include "util/stats/slowest.h"
+#include "util/stats/timeline.h"
 
 /* 39 hours in nanoseconds. 2^34 squares of this size fit in 128 bits. */
 #define ACCUM_WHOLE_LIMIT ((int64_t)1 << 47)
@@ -33,6 +35,10 @@ struct accum {
 		double m2; /* the sum of squared deviations from the mean */
 	} real;
 	struct sketch sketch;
+
+	/* When a trace's values came about. These are NULL unless a request asks for them. */
+	struct timeline *timeline;
+	struct slowest *slowest;
 };
 
 /* One value. It supports every statistic; quantiles only if `sketched`. */
@@ -48,6 +54,9 @@ void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double m
 void accum_add_weight(struct accum *accum, uint64_t count, number weight);
 
 void accum_merge(struct accum *into, const struct accum *from);
+
+/* Adds so many nanoseconds to all the times that it knows. */
+void accum_shift(struct accum *accum, number time);
 
 static inline number accum_sum(const struct accum *accum)
 {

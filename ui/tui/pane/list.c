@@ -1,9 +1,10 @@
 #include "ui/tui/pane/list.h"
 
-#define PANES(_)       \
-	_(detail_pane) \
-	_(flame_pane)  \
-	_(why_pane)    \
+#define PANES(_)         \
+	_(detail_pane)   \
+	_(flame_pane)    \
+	_(timeline_pane) \
+	_(why_pane)      \
 	_(table_pane)
 
 #define DECLARE(pane) extern const struct pane_type pane;

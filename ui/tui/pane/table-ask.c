@@ -1,6 +1,7 @@
 #include "ui/tui/pane/table-ask.h"
 
 #include "ui/view/adjust.h"
+#include "util/compare/course.h"
 
 #define ALL_SIDES SIZE_MAX
 
@@ -82,15 +83,25 @@ static void step_order(struct browser *browser)
 
 static void choose_columns(struct browser *browser);
 
-/* Comparing machine code takes time, so the host does that only once a column needs it. */
-static void load_code(struct browser *browser)
+/* Machine code and timelines take time, so the host reads them only once a column needs them. */
+static bool lacks_figures(const struct browser *browser)
+{
+	const struct view *view = browser_view(browser);
+	enum needs needs = options_needs(view->options);
+
+	if ((needs & NEEDS_TIMELINES) && browser->host->has_calls &&
+	    course_step(view->table, 1) == 0)
+		return true;
+	return (needs & NEEDS_CODE) && !view->table->keys->changes.nr &&
+	       key_layout_find(view_key(view), FIELD_SYMBOL) >= 0;
+}
+
+static void load_figures(struct browser *browser)
 {
 	struct step *step = browser_step(browser);
 	struct error err;
 
-	if (!(options_needs(&step->options) & NEEDS_CODE) || step->view.table->keys->changes.nr ||
-	    !view_can_break_down(&step->view) ||
-	    key_layout_find(view_key(&step->view), FIELD_SYMBOL) < 0)
+	if (!view_can_break_down(&step->view) || !lacks_figures(browser))
 		return;
 	struct step *loaded =
 		step_load(step, view_key(&step->view), options_copy(&step->options), browser->host,
@@ -111,7 +122,7 @@ static void toggle_column(struct browser *browser, size_t index)
 	const struct view *view = browser_view(browser);
 
 	adjust_toggle_column(options_of(browser), view, view_column_type(view, index));
-	load_code(browser);
+	load_figures(browser);
 	browser_rebuild(browser);
 	view = browser_view(browser);
 	/* A new column comes last, so scrolling to the end brings it into sight. */
@@ -132,7 +143,8 @@ static void choose_columns(struct browser *browser)
 	for (size_t i = 0; (type = view_column_type(view, i)); i++) {
 		strbuf_reset(&name);
 		strbuf_addf(&name, "[%c] %s", view_shows(view, type) ? 'x' : ' ', type->name);
-		if (view_can_show(view, type))
+		if (view_can_show(view, type) &&
+		    (browser->host->has_calls || !(type->needs & NEEDS_TIMELINES)))
 			menu_add(&browser->overlay, i, name.at, type->help);
 	}
 	strbuf_release(&name);

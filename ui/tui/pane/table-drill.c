@@ -15,10 +15,13 @@ static const struct {
 	{ FIELD_FUNCTION, "the innermost inlined function" },
 	{ FIELD_SRCLINE, "the source line, or the offset where there are no lines" },
 	{ FIELD_PARENT, "the direct caller" },
+	{ FIELD_RANK, "the rank of the process" },
+	{ FIELD_PHASE, "the epoch, step or other phase" },
 	{ FIELD_HOST, "the machine" },
 	{ FIELD_COMM, "the name of the thread" },
 	{ FIELD_PID, "the process or thread; ids rarely pair between runs" },
 	{ FIELD_TID, "the thread" },
+	{ FIELD_INPUT, "the file of the trace" },
 	{ FIELD_CAT, "the category" },
 	{ FIELD_DSO, "the object" },
 	{ FIELD_SRCFILE, "the source file" },
@@ -46,11 +49,7 @@ static void load_step(struct browser *browser, const struct key_layout *key,
 	struct step *step = step_load(browser_step(browser), key, options, browser->host,
 				      &browser->progress, &browser->empty_fields, &err);
 
-	strbuf_reset(&browser->failure);
-	if (step)
-		array_push(&browser->steps, step);
-	else
-		browser_fail(browser, &err);
+	browser_push(browser, step, &err);
 }
 
 /* Keeps only the selected row, and splits it by the fields that `key` adds. */
@@ -235,6 +234,7 @@ static void zoom_into_object(struct browser *browser)
 
 		adjust_zoom(&options, step_line(step)->row, FIELD_BIT(field));
 		array_push(&browser->steps, step_new(step->view.table, options));
+		browser_step(browser)->focus = step->focus;
 	}
 }
 
@@ -254,6 +254,26 @@ static void annotate(struct browser *browser)
 		browser_annotate(browser, line->row->key[function_field(browser)]);
 	else
 		browser_say(browser, "These rows are not functions, so they have no source lines");
+}
+
+static bool has_single_calls(const struct browser *browser)
+{
+	return browser->host->has_calls && view_can_break_down(browser_view(browser)) &&
+	       step_line(browser_step(browser));
+}
+
+static void list_slowest(struct browser *browser)
+{
+	const struct step *from = browser_step(browser);
+	struct error err;
+
+	if (has_single_calls(browser))
+		browser_push(browser,
+			     step_slowest(from, step_line(from)->row, browser->host,
+					  &browser->progress, &err),
+			     &err);
+	else
+		browser_say(browser, "Only the rows of a trace are made of single calls");
 }
 
 static void go_back(struct browser *browser)
@@ -276,6 +296,7 @@ const struct binding drill_keys[] = {
 	{ { K_ENTER }, "Enter", IN_FRONT, drill_in, "show the row's callers, or else what it is made of" },
 	{ { 'm' }, "m", IN_FRONT, choose_key, "break the row down by another key", "by key" },
 	{ { 'A' }, "A", IN_FRONT, annotate, "annotate: the function's source lines on both sides" },
+	{ { 'L' }, "L", IN_FRONT, list_slowest, "list the row's slowest calls", "slowest", has_single_calls },
 	{ { K_ESCAPE, K_BACKSPACE }, "Esc", IN_FRONT, go_back, "end a search or filter, or step back" },
 	{ { '+' }, "+", IN_FRONT, fold_toggle, "unfold or fold one level" },
 	{ { 'e' }, "e", IN_FRONT, fold_open_below, "unfold all below the row" },

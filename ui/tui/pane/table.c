@@ -275,7 +275,8 @@ static void save(struct browser *browser)
 	struct strbuf path = { 0 };
 	struct error err;
 
-	if (host->save(host->context, browser_view(browser), &path, &err) < 0)
+	if (host->save(host->context, browser_view(browser), &browser_step(browser)->focus, &path,
+		       &err) < 0)
 		browser_say(browser, "%s", err.message);
 	else
 		browser_say(browser, "Saved as %s", strbuf_str(&path));
@@ -288,6 +289,8 @@ static void status(const struct browser *browser, struct strbuf *out)
 	size_t nr_lines = view_lines(&step->view)->nr;
 
 	strbuf_addf(out, "row %zu of %zu  ", MIN(step->cursor + 1, nr_lines), nr_lines);
+	if (*step->focus.times)
+		strbuf_addf(out, "time %s s  ", step->focus.times);
 	about_options(&step->view, out);
 	if (step->has_more_columns)
 		strbuf_addstr(out, "  (Left, Right: more columns)");

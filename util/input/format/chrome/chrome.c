@@ -4,6 +4,7 @@
  */
 #include "util/input/format/chrome/document.h"
 #include "util/input/format/chrome/pending.h"
+#include "util/input/format/trace/chronicle.h"
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
 #include "util/input/format/trace/place.h"
@@ -20,6 +21,7 @@ struct chrome {
 	struct document document;
 	size_t duration; /* the metric */
 	struct nesting nesting;
+	struct chronicle chronicle;
 	struct trace_record record;
 	struct pending on_threads, asynchronous;
 	struct pending stray_ends; /* of asynchronous spans, whose beginnings may yet come */
@@ -153,15 +155,18 @@ static void note_process(struct chrome *chrome, const struct trace_event *event)
 }
 
 /* What a GPU's copy or fill moved. */
-static void add_bytes(struct sink *sink, const struct trace_event *event, uint32_t key)
+static void add_bytes(struct chrome *chrome, const struct trace_event *event, uint32_t key)
 {
+	struct sink *sink = chrome->sink;
 	struct json_value moved = trace_event_arg(event, "bytes");
 	number bytes;
 
-	if (json_number(moved, &bytes) && bytes >= 0)
+	if (json_number(moved, &bytes) && bytes >= 0) {
 		sink_add_value(sink, hist_add_metric(sink->hist, &trace_bytes_metric), key, bytes);
-	else if (json_is_given(moved))
+		chronicle_add_bytes(&chrome->chronicle, sink, bytes);
+	} else if (json_is_given(moved)) {
 		sink_skip_line(sink, event->line, "a span's bytes are not a number of 0 or more");
+	}
 }
 
 /* PyTorch repeats an annotation on each GPU stream that worked for it. */
@@ -204,14 +209,15 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 		trace_count_resources(sink, &chrome->record.scratch);
 
 	sink_add_value(sink, chrome->duration, key, duration);
-	if (span_starts_with(event->cat.text, "gpu_mem"))
-		add_bytes(sink, event, key);
 	if (!isnan(start))
 		hist_cover_time(sink->hist, start, start + duration);
 	note_process(chrome, event);
 
 	struct span thread = on_thread ? thread_of(chrome, event) : track_of(chrome, event);
 
+	chronicle_add(&chrome->chronicle, sink, thread, key, start, duration);
+	if (span_starts_with(event->cat.text, "gpu_mem"))
+		add_bytes(chrome, event, key);
 	nesting_add(&chrome->nesting, sink, thread, key, start, duration);
 	if (recursion_concerns(&chrome->recursion, key, event->cat.text))
 		recursion_add(&chrome->recursion, thread, key, start, duration);
@@ -413,14 +419,14 @@ static void conclude(struct chrome *chrome)
 	pair_by_time(chrome);
 	settle_spans_at_zero(chrome);
 	report_unpaired(chrome);
+	chronicle_finish(&chrome->chronicle, chrome->sink);
 	recursion_finish(&chrome->recursion, hist);
 	nesting_finish(&chrome->nesting, chrome->sink);
 	facts_add(&hist->facts, FACT_HOST, strbuf_span(&chrome->document.host));
 	survey_set_file(&chrome->sink->profile.survey, strbuf_span(&chrome->document.rank),
 			chrome->document.epoch);
 	/* Each file of a run may count from a time of its own. */
-	hist->time.start += chrome->document.epoch;
-	hist->time.end += chrome->document.epoch;
+	hist_shift(hist, chrome->document.epoch);
 }
 
 static void chrome_release(struct chrome *chrome)

@@ -105,8 +105,8 @@ static void add_failures(struct trace *trace, uint32_t key, uint64_t count)
 }
 
 /* Follows begin_call(), which leaves the host and pid in `process`. */
-static void nest_call(struct trace *trace, const struct trace_event *event, uint32_t key,
-		      number duration)
+static void add_to_thread(struct trace *trace, const struct trace_event *event, uint32_t key,
+			  number duration)
 {
 	size_t len = trace->process.len;
 
@@ -114,6 +114,8 @@ static void nest_call(struct trace *trace, const struct trace_event *event, uint
 	strbuf_add(&trace->process, event->tid.text);
 	nesting_add(&trace->nesting, trace->sink, strbuf_span(&trace->process), key,
 		    trace->record.start, duration);
+	chronicle_add(&trace->chronicle, trace->sink, strbuf_span(&trace->process), key,
+		      trace->record.start, duration);
 	strbuf_truncate(&trace->process, len);
 }
 
@@ -139,8 +141,8 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 		hist_cover_time(trace->sink->hist, trace->record.start,
 				trace->record.start + duration);
 	sink_add_value(trace->sink, trace->duration, key, duration);
-	if (trace->sink->request->nesting)
-		nest_call(trace, event, key, duration);
+	if (trace->sink->request->nesting || chronicle_is_wanted(trace->sink))
+		add_to_thread(trace, event, key, duration);
 	if (recursion_concerns(&trace->recursion, key, event->cat.text))
 		recursion_add(&trace->recursion, thread_as_written(trace, event->slots), key,
 			      trace->record.start, duration);
@@ -161,10 +163,12 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 		repeats_note(trace, event, key, transfer);
 	if (transfer == TRANSFER_ITEMS)
 		json_number(event->size, &item_size);
-	if (moved < 0)
+	if (moved < 0) {
 		add_failures(trace, key, 1);
-	else
-		sink_add_value(trace->sink, trace->bytes, key, moved * item_size);
+		return;
+	}
+	sink_add_value(trace->sink, trace->bytes, key, moved * item_size);
+	chronicle_add_bytes(&trace->chronicle, trace->sink, moved * item_size);
 }
 
 static void add_summary(struct trace *trace, size_t metric, uint32_t key, uint64_t nr_calls,
@@ -227,5 +231,6 @@ bool add_aggregate(struct trace *trace, const struct trace_event *event)
 	add_summary(trace, trace->duration, key, (uint64_t)calls, duration,
 		    trace->declared->time_unit);
 	add_aggregate_results(trace, event, key, calls);
+	chronicle_miss(trace->sink);
 	return true;
 }

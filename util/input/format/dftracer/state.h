@@ -2,6 +2,7 @@
 #ifndef UTIL_INPUT_FORMAT_DFTRACER_STATE_H
 #define UTIL_INPUT_FORMAT_DFTRACER_STATE_H
 
+#include "util/input/format/trace/chronicle.h"
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
 #include "util/input/format/trace/recursion.h"
@@ -27,6 +28,7 @@ struct trace {
 	struct dict texts;
 	struct nesting nesting;
 	struct recursion recursion;
+	struct chronicle chronicle;
 
 	struct shapes shapes;
 	uint64_t era; /* grows when a declaration outdates the shapes' notes; see repeats.h */

@@ -88,6 +88,7 @@ void trace_finish(struct trace *trace)
 		hist_cover_time(trace->sink->hist, trace->first_mark * unit,
 				trace->last_mark * unit);
 	repeats_finish(trace);
+	chronicle_finish(&trace->chronicle, trace->sink);
 	recursion_finish(&trace->recursion, trace->sink->hist);
 	nesting_finish(&trace->nesting, trace->sink);
 	trace->sink->record = NULL;

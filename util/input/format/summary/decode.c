@@ -1,6 +1,7 @@
 /* The reverse of encode.c. A checksum proves no good intent, so every index is checked. */
 #include "util/base/alloc.h"
 #include "util/input/format/summary/body.h"
+#include "util/input/format/summary/timelines.h"
 #include "util/input/format/summary/wire.h"
 
 #include <limits.h>
@@ -186,5 +187,6 @@ bool body_decode(struct profile *profile, struct span bytes, size_t nr_fields)
 	hist->time.start = wire_number(&in);
 	hist->time.end = wire_number(&in);
 	take_remarks(&in, profile);
+	take_timelines(&in, hist);
 	return wire_expect(&in, !in.rest.len);
 }

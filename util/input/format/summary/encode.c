@@ -1,5 +1,6 @@
 /* Documentation/summaries.md describes these bytes. Any change to them needs a new version. */
 #include "util/input/format/summary/body.h"
+#include "util/input/format/summary/timelines.h"
 #include "util/input/format/summary/wire.h"
 
 _Static_assert(METRIC_OVERLAPPING == 1 && METRIC_LEVEL == 2 && HIGHER_IS_BETTER == 1 &&
@@ -121,7 +122,7 @@ uint64_t body_version(const struct profile *profile)
 	for (enum fact_id id = FACT_GPU_MODEL; id < NR_FACTS; id++)
 		if (facts_known(&hist->facts, id))
 			return 2;
-	return 1;
+	return has_timelines(hist) ? 2 : 1;
 }
 
 void body_encode(struct strbuf *out, const struct profile *profile)
@@ -139,4 +140,5 @@ void body_encode(struct strbuf *out, const struct profile *profile)
 	wire_put_number(out, hist->time.start);
 	wire_put_number(out, hist->time.end);
 	put_remarks(out, profile);
+	put_timelines(out, hist);
 }

@@ -1,5 +1,6 @@
 /* The reader of summaries. It refuses every request that the run would answer differently. */
 #include "util/input/format/summary/restore.h"
+#include "util/input/format/summary/timelines.h"
 #include "util/input/formats.h"
 
 static enum match probe(struct span head)
@@ -57,6 +58,9 @@ static int check_request(const struct summary_header *header, const struct reque
 	if (request->classes)
 		return error_set(err, "a comparison tree needs the calls one by one, which a "
 				      "summary does not keep; use the trace");
+	if (request->nr_slowest)
+		return error_set(err, "--slowest needs the calls one by one, which a summary does "
+				      "not keep; use the trace");
 	if (request->cpus || request->times)
 		return error_set(err, "--cpu and --time need the samples one by one, which a "
 				      "summary does not keep; use the recording");
@@ -67,6 +71,16 @@ static int check_request(const struct summary_header *header, const struct reque
 	    strcmp(request->unit, header->unit) != 0)
 		return error_set(err, "the summary was not made with --unit %s", request->unit);
 	return check_fields(header, request, err);
+}
+
+static int settle_timelines(struct hist *kept, const struct request *request, struct error *err)
+{
+	if (!request->timelines)
+		drop_timelines(kept);
+	else if (kept->time.known && !hist_is_empty(kept) && !has_timelines(kept))
+		return error_set(err, "the summary did not keep timelines; summarize the run again "
+				      "with --timeline");
+	return 0;
 }
 
 static int read_whole(struct source *source, struct strbuf *out, struct error *err)
@@ -94,6 +108,8 @@ static int read_summary(struct source *source, struct sink *sink, struct error *
 	if (read_whole(source, &file, err) == 0 &&
 	    summary_decode(&header, &kept, strbuf_span(&file), err) == 0)
 		ret = check_request(&header, sink->request, err);
+	if (ret == 0)
+		ret = settle_timelines(profile_hist(&kept, NULL, 0), sink->request, err);
 	if (ret == 0)
 		summary_restore(sink, &header, &kept);
 	if (ret == 0 && sink->request->lists_args)

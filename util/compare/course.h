@@ -1,0 +1,13 @@
+/* A row's course is its value in equal intervals from the start of each run. */
+#ifndef UTIL_COMPARE_COURSE_H
+#define UTIL_COMPARE_COURSE_H
+
+#include "util/compare/table.h"
+
+/* A round time in nanoseconds, of which `nr` cover the longest run. 0 without timelines. */
+number course_step(const struct table *table, size_t nr);
+
+/* Fills `nr` values, which add up to the row's own. Returns the greatest. */
+double row_course(const struct row *row, size_t side, double *out, size_t nr);
+
+#endif

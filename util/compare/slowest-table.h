@@ -1,0 +1,25 @@
+/* The table whose rows are the slowest single calls of each side. */
+#ifndef UTIL_COMPARE_SLOWEST_TABLE_H
+#define UTIL_COMPARE_SLOWEST_TABLE_H
+
+#include "util/compare/comparison.h"
+
+#define METRIC_SLOWEST "slowest"
+
+struct slowest_choice {
+	size_t nr; /* for each side; 0 asks for no such table */
+
+	/* Each is FIELD=VALUE. With any, only such rows count, but their enclosing calls do too. */
+	strlist zooms;
+};
+
+/* Adds it to a comparison whose durations kept their slowest calls. `keys` is empty until then. */
+int comparison_add_slowest(struct comparison *comparison, struct key_set *keys,
+			   const struct slowest_choice *choice, struct error *err);
+
+static inline bool table_is_of_calls(const struct table *table)
+{
+	return key_layout_find(&table->keys->layout, FIELD_START) >= 0;
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* The last part of a summary's body, which it has only if it keeps timelines. */
+#ifndef UTIL_INPUT_FORMAT_SUMMARY_TIMELINES_H
+#define UTIL_INPUT_FORMAT_SUMMARY_TIMELINES_H
+
+#include "util/hist/hist.h"
+#include "util/input/format/summary/wire.h"
+
+bool has_timelines(const struct hist *hist);
+void drop_timelines(struct hist *hist);
+
+/* Adds nothing if there are none. */
+void put_timelines(struct strbuf *out, const struct hist *hist);
+
+/* Takes all that is left, for a hist that has its entries. */
+void take_timelines(struct cursor *in, struct hist *hist);
+
+#endif
