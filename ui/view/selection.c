@@ -75,7 +75,8 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 	bool alone = selection->sides->nr == 1;
 
 	if (selection->table->usual_columns) {
-		add_builtins(selection, picks, selection->table->usual_columns, false);
+		add_builtins(selection, picks, selection->table->usual_columns,
+			     selection->table->keeps_columns);
 		return;
 	}
 	add_builtins(selection, picks,

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define ADDED_FIELDS 4
+#define NEARLY_ALL 0.9
 
 struct candidate {
 	const struct single_call *call;
@@ -56,6 +57,57 @@ static int by_slowness(const void *left, const void *right, void *context)
 	return order;
 }
 
+static int by_start(const void *left, const void *right, void *context)
+{
+	const struct candidate *a = left, *b = right;
+
+	(void)context;
+	return COMPARE(a->call->start, b->call->start);
+}
+
+static bool is_explained_by(struct candidate outer, struct candidate inner)
+{
+	const struct single_call *a = outer.call, *b = inner.call;
+	int name = key_layout_name(&outer.row->table->keys->layout);
+
+	return b->start + b->duration <= a->start + a->duration && b->duration < a->duration &&
+	       b->duration >= NEARLY_ALL * a->duration && !strcmp(a->rank, b->rank) &&
+	       (*a->rank || a->source == b->source) && outer.row->key[name] != inner.row->key[name];
+}
+
+/* Does another call of its rank fill it, on whichever thread? A call on a file does its own work.
+ */
+static bool only_waits(struct candidate outer, const candidate_list *in_order)
+{
+	const struct single_call *call = outer.call;
+	number latest = call->start + (1 - NEARLY_ALL) * call->duration;
+
+	if (*call->file || isnan(latest))
+		return false;
+	for (size_t i = array_upper_bound(in_order, call->start, latest);
+	     i-- && in_order->at[i].call->start >= call->start;)
+		if (is_explained_by(outer, in_order->at[i]))
+			return true;
+	return false;
+}
+
+/* Stops once it has kept enough. */
+static void drop_waits(candidate_list *found, size_t nr_wanted)
+{
+	candidate_list in_order = { 0 };
+	size_t nr_kept = 0;
+
+	array_for_each(candidate, found)
+		if (!isnan(candidate->call->start))
+			array_push(&in_order, *candidate);
+	array_sort(&in_order, by_start, NULL);
+	array_for_each(candidate, found)
+		if (nr_kept < nr_wanted && !only_waits(*candidate, &in_order))
+			found->at[nr_kept++] = *candidate;
+	found->nr = nr_kept;
+	array_release(&in_order);
+}
+
 static candidate_list slowest_of_side(const struct table *durations, size_t side,
 				      const struct wanted *wanted,
 				      const struct slowest_choice *choice)
@@ -74,6 +126,8 @@ static candidate_list slowest_of_side(const struct table *durations, size_t side
 				array_push(&found, (struct candidate){ call, *row });
 	}
 	array_sort(&found, by_slowness, NULL);
+	if (!choice->zooms.nr)
+		drop_waits(&found, choice->nr);
 	found.nr = MIN(found.nr, choice->nr);
 	return found;
 }
@@ -151,9 +205,10 @@ int comparison_add_slowest(struct comparison *comparison, struct key_set *keys,
 	struct table *table = comparison_add_table_like(durations, keys, METRIC_SLOWEST);
 
 	table->in_order = true;
+	table->keeps_columns = true;
 	table->usual_columns = table->nr_sides > 1 ? "baseline,variant" : "baseline";
 	findings_add(&table->remarks, NAN, "the slowest calls of each side%s",
-		     choice->zooms.nr ? "" : ", without those that enclose other calls");
+		     choice->zooms.nr ? "" : ", without those that enclose or await others");
 	for (size_t side = 0; side < table->nr_sides; side++) {
 		candidate_list found = slowest_of_side(durations, side, &wanted, choice);
 

@@ -13,7 +13,14 @@ struct slowest_choice {
 	strlist zooms;
 };
 
-/* Adds it to a comparison whose durations kept their slowest calls. `keys` is empty until then. */
+/* How many calls each row should keep. Some of them turn out only to wait for others. */
+static inline size_t slowest_to_keep(const struct slowest_choice *choice)
+{
+	return choice->nr ? 2 * MIN(choice->nr, SIZE_MAX / 4) + 32 : 0;
+}
+
+/* Adds it to a comparison whose key has a name, and whose durations kept their slowest calls.
+ * `keys` is empty until then. */
 int comparison_add_slowest(struct comparison *comparison, struct key_set *keys,
 			   const struct slowest_choice *choice, struct error *err);
 

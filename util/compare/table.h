@@ -108,6 +108,7 @@ struct table {
 	bool nested;		      /* some of its rows have members */
 	bool in_order;		      /* its rows come in an order that is worth keeping */
 	const char *usual_columns;    /* NULL for those that suit its metric */
+	bool keeps_columns;	      /* a narrow screen may drop none of the usual ones */
 	finding_list remarks, footer; /* to show above the rows and below them */
 	const char *brief_remark; /* stands for several remarks in a short header; may be NULL */
 

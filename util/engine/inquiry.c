@@ -94,6 +94,8 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 		return -1;
 	if (key_layout_amend(&inquiry->key, question->keys, offered_fields(sources), err) < 0)
 		return error_prefix(err, "--sort");
+	if (question->slowest.nr)
+		key_layout_add_id(&inquiry->key, FIELD_NAME);
 	inquiry->detailed = inquiry->key;
 	if (question->comparator &&
 	    comparator_plan_extend_key(&question->comparator->plan, &inquiry->detailed, err) < 0)
@@ -214,7 +216,7 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 			   strlist_has(&question->metrics, span_of("all")),
 		.percentiles = question->needs & NEEDS_PERCENTILES,
 		.timelines = question->needs & NEEDS_TIMELINES,
-		.nr_slowest = question->slowest.nr,
+		.nr_slowest = slowest_to_keep(&question->slowest),
 		.queried = question->slowest.nr ? FIELD_BIT(FIELD_RANK) | FIELD_BIT(FIELD_FILE) : 0,
 		.alone = !source_options_nr_sides(&sources->options),
 		.pairs_loosely = sources->options.sides != ONE_SIDE && !question->exact_names,

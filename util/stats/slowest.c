@@ -44,9 +44,9 @@ void slowest_add(struct slowest **slowest, size_t nr_wanted, const struct single
 
 	if (call->duration < list->too_short)
 		return;
-	array_push(&list->calls,
-		   (struct single_call){ call->start, call->duration, call->bytes,
-					 must_strdup(call->rank), must_strdup(call->file) });
+	array_push(&list->calls, (struct single_call){ call->start, call->duration, call->bytes,
+						       must_strdup(call->rank),
+						       must_strdup(call->file), call->source });
 	if (list->calls.nr / 2 < nr_wanted)
 		return;
 	array_sort(&list->calls, by_slowness, NULL);

@@ -12,6 +12,7 @@ struct single_call {
 	number start, duration; /* in nanoseconds; the start may be NAN */
 	number bytes;		/* or NAN */
 	const char *rank, *file;
+	const void *source; /* only tells which calls are of one trace file */
 };
 
 struct call_list {

@@ -357,7 +357,7 @@ static const struct binding own_keys[] = {
 	{ { K_UP, K_DOWN, 'k', 'j' }, "Up Down k j", IN_FRONT, change_row, "to the table's row above or below" },
 	{ { ' ' }, "Space", IN_FRONT, toggle_mark, "mark one end of a range, or drop the mark" },
 	{ { K_CLICK }, "click", IN_FRONT, click, "set one end of the range, and then the other" },
-	{ { K_ENTER }, "Enter", IN_FRONT, narrow, "narrow the table to the range" },
+	{ { K_ENTER }, "Enter", IN_FRONT, narrow, "narrow the table to the calls that start in the range" },
 	{ { K_ESCAPE, K_BACKSPACE }, "Esc", IN_FRONT, toggle, "back to the table" },
 	{ { 0 } },
 };

@@ -20,8 +20,12 @@ static struct accum *entry_of(struct sink *sink, const struct metric *metric, ui
 
 static void offer(struct sink *sink, const struct held_call *held)
 {
-	const struct single_call call = { held->start, held->duration, held->bytes,
-					  strbuf_str(&held->rank), strbuf_str(&held->file) };
+	const struct single_call call = { held->start,
+					  held->duration,
+					  held->bytes,
+					  strbuf_str(&held->rank),
+					  strbuf_str(&held->file),
+					  sink->path };
 
 	if (held->duration > 0)
 		slowest_add(&entry_of(sink, &trace_duration_metric, held->key)->slowest,
