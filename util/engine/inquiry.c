@@ -60,6 +60,11 @@ static int check_formats(const struct question *question, const struct sources *
 			return error_set(err, "--inline needs perf.data or pprof, and '%s' is %s",
 					 input->path,
 					 input->is_summary ? "a summary" : reader->name);
+		if ((question->slowest.nr || (question->needs & NEEDS_TIMELINES)) &&
+		    !reader->is_trace)
+			return error_set(err, "%s needs traces, and '%s' is %s",
+					 question->slowest.nr ? "--slowest" : "a timeline",
+					 input->path, reader->name);
 		if (question->comparator && !reader->is_trace)
 			return error_set(err, "a comparison tree needs traces, and '%s' is %s",
 					 input->path, reader->name);
@@ -117,6 +122,8 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 		return -1;
 	if (key_layout_amend(&inquiry->key, question->keys, offered_fields(sources), err) < 0)
 		return error_prefix(err, "--sort");
+	if (question->slowest.nr)
+		key_layout_add_id(&inquiry->key, FIELD_NAME);
 	inquiry->detailed = inquiry->key;
 	if ((question->needs & NEEDS_RANKS) && can_compare_ranks(question, sources)) {
 		key_layout_add_id(&inquiry->detailed, FIELD_RANK);
@@ -246,6 +253,9 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		.stacks = stacks || traces_causes,
 		.nesting = nesting || traces_causes,
 		.percentiles = question->needs & NEEDS_PERCENTILES,
+		.timelines = question->needs & NEEDS_TIMELINES,
+		.nr_slowest = slowest_to_keep(&question->slowest),
+		.queried = question->slowest.nr ? FIELD_BIT(FIELD_RANK) | FIELD_BIT(FIELD_FILE) : 0,
 		.alone = !source_options_nr_sides(&sources->options),
 		.pairs_loosely = sources->options.sides != ONE_SIDE && !question->exact_names,
 		.unit = records->unit,

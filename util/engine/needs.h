@@ -3,14 +3,14 @@
 #define UTIL_ENGINE_NEEDS_H
 
 enum needs {
-	NEEDS_PERCENTILES = 1,
-	NEEDS_STACKS = 2,
-	NEEDS_NESTING = 4,     /* of a trace's spans, which stacks need too */
-	NEEDS_RANKS = 4096,    /* how the ranks of a trace share each row */
-	NEEDS_KEPT_STACKS = 8, /* stacks, unless a summary has left them out */
-	NEEDS_CODE = 128,      /* whether the machine code of each symbol changed */
-	NEEDS_ADDRESSES =
-		16, /* the object, symbol and address of each frame, where the runs have them */
+	NEEDS_PERCENTILES = 1 << 0,
+	NEEDS_STACKS = 1 << 1,
+	NEEDS_NESTING = 1 << 2,	    /* of a trace's spans, which stacks need too */
+	NEEDS_KEPT_STACKS = 1 << 3, /* stacks, unless a summary has left them out */
+	NEEDS_ADDRESSES = 1 << 4,   /* of each frame, with its object and symbol */
+	NEEDS_CODE = 1 << 5,	    /* whether the machine code of each symbol changed */
+	NEEDS_RANKS = 1 << 6,	    /* how the ranks of a trace share each row */
+	NEEDS_TIMELINES = 1 << 7,
 };
 
 #endif

@@ -27,6 +27,8 @@ struct request {
 	bool gpu;     /* a trace's gpu metric, which needs `nesting` */
 	bool job_io;  /* when any process was in I/O, or computed */
 	bool percentiles;
+	bool timelines;
+	size_t nr_slowest;  /* how many single calls each key of a trace keeps */
 	bool lists_args;    /* readers note which args.X the records have */
 	bool alone;	    /* the only path given, so it may supply both sides */
 	bool summarizing;   /* what is read is kept, so a doubtful reading is refused */

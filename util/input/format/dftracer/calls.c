@@ -106,8 +106,8 @@ static void add_failures(struct trace *trace, uint32_t key, uint64_t count)
 }
 
 /* Follows begin_call(), which leaves the host and pid in `process`. */
-static void nest_call(struct trace *trace, const struct trace_event *event, uint32_t key,
-		      number duration)
+static void add_to_thread(struct trace *trace, const struct trace_event *event, uint32_t key,
+			  number duration)
 {
 	size_t len = trace->process.len;
 
@@ -115,6 +115,8 @@ static void nest_call(struct trace *trace, const struct trace_event *event, uint
 	strbuf_add(&trace->process, event->tid.text);
 	nesting_add(&trace->nesting, trace->sink, strbuf_span(&trace->process), key,
 		    trace->record.start, duration);
+	chronicle_add(&trace->chronicle, trace->sink, strbuf_span(&trace->process), key,
+		      trace->record.start, duration);
 	strbuf_truncate(&trace->process, len);
 }
 
@@ -140,8 +142,8 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 		hist_cover_time(trace->sink->hist, trace->record.start,
 				trace->record.start + duration);
 	sink_add_value(trace->sink, trace->duration, key, duration);
-	if (trace->sink->request->nesting)
-		nest_call(trace, event, key, duration);
+	if (trace->sink->request->nesting || chronicle_is_wanted(trace->sink))
+		add_to_thread(trace, event, key, duration);
 	if (recursion_concerns(&trace->recursion, key, event->cat.text))
 		recursion_add(&trace->recursion, thread_as_written(trace, event->slots), key,
 			      trace->record.start, duration);
@@ -164,11 +166,13 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 		repeats_note(trace, event, key, transfer);
 	if (transfer == TRANSFER_ITEMS)
 		json_number(event->size, &item_size);
-	if (moved < 0)
+	if (moved < 0) {
 		add_failures(trace, key, 1);
-	else
-		sink_add_value(trace->sink, trace->bytes, key, moved * item_size);
-	if (moved > 0 && trace->sink->request->job_io)
+		return;
+	}
+	sink_add_value(trace->sink, trace->bytes, key, moved * item_size);
+	chronicle_add_bytes(&trace->chronicle, trace->sink, moved * item_size);
+	if (trace->sink->request->job_io)
 		job_io_add_bytes(trace->sink, &trace->record, key, moved * item_size);
 }
 
@@ -234,5 +238,6 @@ bool add_aggregate(struct trace *trace, const struct trace_event *event)
 	add_aggregate_results(trace, event, key, calls);
 	if (trace->sink->request->job_io)
 		job_io_add_aggregate(trace->sink, event, key);
+	chronicle_miss(trace->sink);
 	return true;
 }

@@ -1,6 +1,7 @@
 /* The reverse of encode.c. A checksum proves no good intent, so every index is checked. */
 #include "util/base/alloc.h"
 #include "util/input/format/summary/body.h"
+#include "util/input/format/summary/timelines.h"
 #include "util/input/format/summary/wire.h"
 
 #include <limits.h>
@@ -177,9 +178,9 @@ static void take_gpu_times(struct cursor *in, struct gpu_times *times)
 	if (!in->rest.len)
 		return;
 	times->nr_gpus = wire_at_most(in, UINT32_MAX);
-	for (int i = 0; i < NR_GPU_FIGURES; i++) {
+	for (int i = 0; times->nr_gpus && i < NR_GPU_FIGURES; i++) {
 		times->sums[i] = wire_number(in);
-		wire_expect(in, times->nr_gpus && times->sums[i] >= 0);
+		wire_expect(in, times->sums[i] >= 0);
 	}
 }
 
@@ -198,5 +199,6 @@ bool body_decode(struct profile *profile, struct span bytes, size_t nr_fields)
 	hist->time.end = wire_number(&in);
 	take_remarks(&in, profile);
 	take_gpu_times(&in, &hist->activity.gpu);
+	take_timelines(&in, hist);
 	return wire_expect(&in, !in.rest.len);
 }

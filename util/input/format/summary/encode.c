@@ -1,5 +1,6 @@
 /* Documentation/summaries.md describes these bytes. Any change to them needs a new version. */
 #include "util/input/format/summary/body.h"
+#include "util/input/format/summary/timelines.h"
 #include "util/input/format/summary/wire.h"
 
 _Static_assert(METRIC_OVERLAPPING == 1 && METRIC_LEVEL == 2 && HIGHER_IS_BETTER == 1 &&
@@ -104,13 +105,11 @@ static void put_remarks(struct strbuf *out, const struct profile *profile)
 	wire_put_string(out, profile->damage.first);
 }
 
-/* Only a run that has GPUs ends with these. */
 static void put_gpu_times(struct strbuf *out, const struct gpu_times *times)
 {
-	if (!times->nr_gpus)
-		return;
+
 	wire_put_word(out, times->nr_gpus);
-	for (int i = 0; i < NR_GPU_FIGURES; i++)
+	for (int i = 0; times->nr_gpus && i < NR_GPU_FIGURES; i++)
 		wire_put_number(out, times->sums[i]);
 }
 
@@ -133,7 +132,7 @@ uint64_t body_version(const struct profile *profile)
 	for (enum fact_id id = FACT_GPU_MODEL; id < NR_FACTS; id++)
 		if (facts_known(&hist->facts, id))
 			return 2;
-	return hist->activity.gpu.nr_gpus ? 2 : 1;
+	return hist->activity.gpu.nr_gpus || has_timelines(hist) ? 2 : 1;
 }
 
 void body_encode(struct strbuf *out, const struct profile *profile)
@@ -151,5 +150,7 @@ void body_encode(struct strbuf *out, const struct profile *profile)
 	wire_put_number(out, hist->time.start);
 	wire_put_number(out, hist->time.end);
 	put_remarks(out, profile);
-	put_gpu_times(out, &hist->activity.gpu);
+	if (hist->activity.gpu.nr_gpus || has_timelines(hist))
+		put_gpu_times(out, &hist->activity.gpu);
+	put_timelines(out, hist);
 }

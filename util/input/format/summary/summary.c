@@ -110,7 +110,11 @@ void summary_encode(struct strbuf *out, const struct summary_header *header,
 	struct strbuf body = { 0 };
 
 	body_encode(&body, profile);
-	put_header(out, header, body_version(profile));
+	const field_set since_version_2 =
+		FIELD_BIT(FIELD_FUNCTION) | FIELD_BIT(FIELD_PHASE) | FIELD_BIT(FIELD_INPUT);
+
+	put_header(out, header,
+		   key_layout_fields(&header->key) & since_version_2 ? 2 : body_version(profile));
 	summary_put_body(out, strbuf_span(&body));
 	strbuf_release(&body);
 }
