@@ -83,7 +83,7 @@ static void step_order(struct browser *browser)
 
 static void choose_columns(struct browser *browser);
 
-/* Machine code and timelines take time, so the host reads them only once a column needs them. */
+/* Machine code, ranks and timelines take time, so the host reads them only for a column. */
 static bool lacks_figures(const struct browser *browser)
 {
 	const struct view *view = browser_view(browser);
@@ -91,6 +91,8 @@ static bool lacks_figures(const struct browser *browser)
 
 	if ((needs & NEEDS_TIMELINES) && browser->host->has_calls &&
 	    course_step(view->table, 1) == 0)
+		return true;
+	if ((needs & NEEDS_RANKS) && !view->table->imbalances)
 		return true;
 	return (needs & NEEDS_CODE) && !view->table->keys->changes.nr &&
 	       key_layout_find(view_key(view), FIELD_SYMBOL) >= 0;
