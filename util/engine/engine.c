@@ -6,10 +6,12 @@
 #include "util/cause/families.h"
 #include "util/cause/lines.h"
 #include "util/cause/renames.h"
+#include "util/cause/spans.h"
 #include "util/comparator/comparator.h"
 #include "util/compare/build.h"
 #include "util/compare/imbalance.h"
 #include "util/compare/outliers.h"
+#include "util/engine/activity-tables.h"
 #include "util/engine/culprit.h"
 #include "util/engine/folder-tables.h"
 #include "util/engine/sides.h"
@@ -249,6 +251,7 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	struct comparison *comparison = &answer->comparison;
 
 	flat.stacks = inquiry->shows_stacks;
+	flat.self = inquiry->shows_self;
 	comparison->keys.layout = inquiry->key;
 	answer->pair = sides_pair(question);
 	if (question->annotate)
@@ -265,11 +268,11 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
 	if (build(comparison, inquiry, err) < 0)
 		return -1;
+	if (inquiry->finds_causes &&
+	    culprit_find(answer, inquiry, &work->engine->sources, &work->detailed.sides, err) < 0)
+		return -1;
 	if (inquiry->finds_imbalance && add_imbalances(work, comparison, err) < 0)
 		return -1;
-	if (inquiry->finds_causes)
-		return culprit_find(answer, inquiry, &work->engine->sources, &work->detailed.sides,
-				    err);
 	if (!question->comparator)
 		return 0;
 	if (build(&work->detailed, inquiry, err) < 0)
@@ -346,6 +349,8 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	answer->has_other_code = question->causes == CAUSES_IF_WORSE && !question->annotate &&
 				 sides_differ_in_code(&work.detailed.sides);
 	ret = build_answer(&work, answer, err);
+	if (ret == 0)
+		activity_add_tables(&answer->comparison, &work.inquiry.request);
 	if (ret == 0 && question->slowest.nr)
 		ret = comparison_add_slowest(&answer->comparison, &answer->calls,
 					     &question->slowest, err);
@@ -360,22 +365,32 @@ done:
 	return ret;
 }
 
-/* The second answer takes the place of the first, so the two readings need not agree. */
+/* Nobody asked for this second reading, so its failure costs only the causes. */
+static void seek_causes(struct engine *engine, const struct question *question,
+			struct watcher watcher, struct answer *answer)
+{
+	struct question deeper = *question;
+	struct answer second = { 0 };
+	struct error ignored;
+
+	deeper.causes = CAUSES_WANTED;
+	deeper.needs = 0;
+	engine->readings.has_read &= engine->sources.options.read_again;
+	if (answer_from_records(engine, &deeper, watcher, &second, &ignored) == 0)
+		culprit_take(&answer->comparison, &second.comparison);
+	answer_release(&second);
+}
+
 static int answer_with_causes(struct engine *engine, const struct question *question,
 			      struct watcher watcher, struct answer *answer, struct error *err)
 {
-	struct question deeper = *question;
-
 	if (answer_from_records(engine, question, watcher, answer, err) < 0)
 		return -1;
-	if (!answer->has_other_code ||
-	    !culprit_is_worth_seeking(answer, question, &engine->sources))
-		return 0;
-	deeper.causes = CAUSES_WANTED;
-	engine->readings.has_read &= engine->sources.options.read_again;
-	answer_release(answer);
-	*answer = (struct answer){ 0 };
-	return answer_from_records(engine, &deeper, watcher, answer, err);
+	if (question->causes == CAUSES_IF_WORSE &&
+	    culprit_is_worth_seeking(answer, question, &engine->sources))
+		seek_causes(engine, question, watcher, answer);
+	spans_fold_paths(&answer->comparison);
+	return 0;
 }
 
 static bool chooses_records(const struct question *question)

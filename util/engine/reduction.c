@@ -94,6 +94,7 @@ int reduction_read(struct reduction *reduction, const struct reduction_options *
 		.key = header->key,
 		.stacks = header->stacks,
 		.nesting = header->stacks,
+		.gpu = header->stacks,
 		.percentiles = true,
 		.timelines = options->timelines,
 		.summarizing = true,

@@ -24,6 +24,8 @@ struct request {
 	const struct record_classes *classes; /* if the key has FIELD_NODES */
 	bool stacks;
 	bool nesting; /* a trace's self metric; set whenever `stacks` is */
+	bool gpu;     /* a trace's gpu metric, which needs `nesting` */
+	bool job_io;  /* when any process was in I/O, or computed */
 	bool percentiles;
 	bool timelines;
 	size_t nr_slowest;  /* how many single calls each key of a trace keeps */

@@ -3,6 +3,7 @@
  * is made into one; events of other phases take no time.
  */
 #include "util/input/format/chrome/document.h"
+#include "util/input/format/chrome/gpu.h"
 #include "util/input/format/chrome/pending.h"
 #include "util/input/format/trace/chronicle.h"
 #include "util/input/format/trace/member.h"
@@ -21,6 +22,7 @@ struct chrome {
 	struct document document;
 	size_t duration; /* the metric */
 	struct nesting nesting;
+	struct gpu_work gpu;
 	struct chronicle chronicle;
 	struct trace_record record;
 	struct pending on_threads, asynchronous;
@@ -219,6 +221,7 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 	if (span_starts_with(event->cat.text, "gpu_mem"))
 		add_bytes(chrome, event, key);
 	nesting_add(&chrome->nesting, sink, thread, key, start, duration);
+	gpu_add_span(&chrome->gpu, &chrome->nesting, sink, &chrome->record, key);
 	if (recursion_concerns(&chrome->recursion, key, event->cat.text))
 		recursion_add(&chrome->recursion, thread, key, start, duration);
 }
@@ -422,6 +425,7 @@ static void conclude(struct chrome *chrome)
 	chronicle_finish(&chrome->chronicle, chrome->sink);
 	recursion_finish(&chrome->recursion, hist);
 	nesting_finish(&chrome->nesting, chrome->sink);
+	gpu_finish(&chrome->gpu, chrome->sink);
 	facts_add(&hist->facts, FACT_HOST, strbuf_span(&chrome->document.host));
 	survey_set_file(&chrome->sink->profile.survey, strbuf_span(&chrome->document.rank),
 			chrome->document.epoch);

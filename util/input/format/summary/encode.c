@@ -105,6 +105,14 @@ static void put_remarks(struct strbuf *out, const struct profile *profile)
 	wire_put_string(out, profile->damage.first);
 }
 
+/* Only a run that has GPUs ends with these. */
+static void put_gpu_times(struct strbuf *out, const struct gpu_times *times)
+{
+	wire_put_word(out, times->nr_gpus);
+	for (int i = 0; times->nr_gpus && i < NR_GPU_FIGURES; i++)
+		wire_put_number(out, times->sums[i]);
+}
+
 static const struct hist *only_hist(const struct profile *profile)
 {
 	static const struct hist empty;
@@ -112,17 +120,25 @@ static const struct hist *only_hist(const struct profile *profile)
 	return profile->parts.nr ? &profile->parts.at[0]->hist : &empty;
 }
 
+/* A body of version 1 ends with the remarks. */
+static bool has_later_parts(const struct hist *hist)
+{
+	return hist->activity.gpu.nr_gpus || has_timelines(hist);
+}
+
 uint64_t body_version(const struct profile *profile)
 {
 	const struct hist *hist = only_hist(profile);
 
 	array_for_each(series, &hist->series)
-		if (series->metric.records == RECORD_WAIT)
+		if (series->metric.records == RECORD_WAIT ||
+		    (series->metric.records == RECORD_CALL &&
+		     !strcmp(series->metric.name, METRIC_GPU)))
 			return 2;
 	for (enum fact_id id = FACT_GPU_MODEL; id < NR_FACTS; id++)
 		if (facts_known(&hist->facts, id))
 			return 2;
-	return has_timelines(hist) ? 2 : 1;
+	return has_later_parts(hist) ? 2 : 1;
 }
 
 void body_encode(struct strbuf *out, const struct profile *profile)
@@ -140,5 +156,8 @@ void body_encode(struct strbuf *out, const struct profile *profile)
 	wire_put_number(out, hist->time.start);
 	wire_put_number(out, hist->time.end);
 	put_remarks(out, profile);
+	if (!has_later_parts(hist))
+		return;
+	put_gpu_times(out, &hist->activity.gpu);
 	put_timelines(out, hist);
 }
