@@ -95,7 +95,7 @@ def by(key, recording, *flags, **options):
 def symbolized(binary, addresses):
     """For each address, LLVM's (function, FILE:LINE) of each frame."""
     text = tool("llvm-symbolizer", "-e", binary, "--basenames", *map(hex, addresses)).decode()
-    return [re.findall(r"(.+)\n(.+):\d+$", block, re.M) for block in text.strip().split("\n\n")]
+    return [re.findall(r"(.+)\n(?:.*/)?(.+):\d+$", block, re.M) for block in text.strip().split("\n\n")]
 
 
 @pytest.mark.parametrize("compiler, flags", [

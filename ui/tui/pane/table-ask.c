@@ -94,8 +94,6 @@ static bool lacks_figures(const struct browser *browser)
 	if ((needs & NEEDS_TIMELINES) && browser->host->has_calls &&
 	    course_step(view->table, 1) == 0)
 		return true;
-	if ((needs & NEEDS_RANKS) && !view->table->imbalances)
-		return true;
 	return (needs & NEEDS_CODE) && !view->table->keys->changes.nr &&
 	       key_layout_find(view_key(view), FIELD_SYMBOL) >= 0;
 }

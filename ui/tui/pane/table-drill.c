@@ -12,6 +12,7 @@ static const struct {
 	{ FIELD_FILE, "the file that the calls were on" },
 	{ FIELD_NAME, "the operation" },
 	{ FIELD_SYMBOL, "the function" },
+
 	{ FIELD_SRCLINE, "the source line, or the offset where there are no lines" },
 	{ FIELD_PARENT, "the direct caller" },
 	{ FIELD_FUNCTION, "the innermost inlined function" },
@@ -21,8 +22,6 @@ static const struct {
 	{ FIELD_COMM, "the name of the thread" },
 	{ FIELD_PID, "the process or thread; ids rarely pair between runs" },
 	{ FIELD_TID, "the thread" },
-	{ FIELD_RANK, "the rank of the process" },
-	{ FIELD_PHASE, "the epoch, step or other phase" },
 	{ FIELD_INPUT, "the file of the trace" },
 	{ FIELD_CAT, "the category" },
 	{ FIELD_DSO, "the object" },

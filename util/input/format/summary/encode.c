@@ -120,12 +120,6 @@ static const struct hist *only_hist(const struct profile *profile)
 	return profile->parts.nr ? &profile->parts.at[0]->hist : &empty;
 }
 
-/* A body of version 1 ends with the remarks. */
-static bool has_later_parts(const struct hist *hist)
-{
-	return hist->activity.gpu.nr_gpus || has_timelines(hist);
-}
-
 uint64_t body_version(const struct profile *profile)
 {
 	const struct hist *hist = only_hist(profile);
