@@ -110,6 +110,7 @@ int browse(const struct task *task, struct engine *engine, struct table *table, 
 		.fields = engine_fields(engine),
 		.arg_keys = arg_keys,
 		.stack_advice = strbuf_str(&stack_advice),
+		.first_key = task->args->why ? 'y' : 0,
 		.load = ask_again,
 		.save = save,
 	};

@@ -54,6 +54,20 @@ static int check_runs(const struct table *table, size_t side, struct error *err)
 			 table->sides[side].nr_runs, table->metric.name);
 }
 
+/* A line has its number in the variant, unless it was removed. */
+static void describe_line(const struct row *row, struct strbuf *out)
+{
+	const struct key_layout *layout = &row->table->keys->layout;
+	const char *old = row->key[key_layout_find(layout, FIELD_OLD)];
+	const char *new = row->key[key_layout_find(layout, FIELD_NEW)];
+	struct span text = span_trim(span_of(row->key[key_layout_find(layout, FIELD_TEXT)]));
+
+	strbuf_addstr(out, row->table->annotated);
+	if (*new || *old)
+		strbuf_addf(out, " at %s%s", *new ? "" : "the baseline's ", *new ? new : old);
+	strbuf_addf(out, " '%.*s'", SPAN_ARGS(text));
+}
+
 static void add_trip(strlist *trips, const struct row *row, struct side_pair pair, const char *word)
 {
 	const struct table *table = row->table;
@@ -65,7 +79,7 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 	strbuf_addf(&text, "%s: %s%s", word, row->key ? "" : "total ", table->metric.name);
 	if (row->key && !table_is_of_runs(table)) {
 		strbuf_addstr(&text, " of ");
-		row_describe_key(row, &text);
+		(table->annotated ? describe_line : row_describe_key)(row, &text);
 	}
 	if (!isnan(before) && !isnan(after)) {
 		strbuf_addstr(&text, ", from ");

@@ -147,7 +147,7 @@ static int write_one(const char *path, const struct task *task, const struct ans
 	int ret = answer_tables(answer, &task->question, format == FORMAT_JSON, &tables, err);
 
 	/* A program that reads the rows of -q or -t gets only the tables that it knows of. */
-	if (ret == 0 && !args->metrics.nr && !args->quiet && !args->separator)
+	if (ret == 0 && !args->metrics.nr && !args->quiet && !args->separator && !args->annotate)
 		answer_add_run_tables(answer, &tables);
 	if (output_formats[format].is_data) {
 		options.pair = answer->pair;

@@ -123,7 +123,9 @@ void reproduce_command(const struct arguments *args, const struct table *table,
 	strlist_addf(&words, "--metric=%s", table->metric.name);
 	if (args->comparator.interval > 0)
 		strlist_addf(&words, "--time-interval=%.0fns", args->comparator.interval);
-	if (table_is_by_key(table))
+	if (table->annotated)
+		strlist_addf(&words, "--annotate=%s", table->annotated);
+	else if (table_is_by_key(table))
 		add_key(&words, key, options);
 	add_columns(&words, options);
 	add_rows(&words, key, options);

@@ -76,6 +76,9 @@ static void name_code_change(struct cell *cell, const struct column *column, con
 
 	if (change == CODE_UNKNOWN)
 		return;
+	/* Code has moved between its parts, whatever became of the one that names it. */
+	if (row_is_net(row))
+		change = CODE_CHANGED;
 	*cell = cell_text(names[change]);
 	cell->tone = change == CODE_SAME ? TONE_DIM : TONE_PLAIN;
 	cell->value =

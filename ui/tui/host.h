@@ -25,6 +25,7 @@ struct tui_host {
 	field_set fields;	  /* that a key can have */
 	strlist arg_keys;	  /* each args.X that some record has */
 	const char *stack_advice; /* a clause that follows "There are no call stacks;" */
+	wchar_t first_key;	  /* that the command line presses for the user, or 0 */
 
 	/* Reads the runs again. `out` starts zeroed, and needs releasing even after an error. */
 	int (*load)(void *context, const struct host_request *request,

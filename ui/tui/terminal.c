@@ -205,6 +205,8 @@ int tui_run(struct table *table, const struct view_options *options, const struc
 		mouseinterval(0);
 		mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
 		define_looks(&terminal, colour);
+		if (host->first_key)
+			unget_wch(host->first_key);
 		ret = browse(&terminal, &browser, err);
 		endwin();
 		delscreen(screen);

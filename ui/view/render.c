@@ -247,15 +247,15 @@ static bool is_locator(const struct view *view, const struct column *column)
 	       !view->options->replace_default && key_layout_locates(view_key(view), column->field);
 }
 
-/* Lines of source make way only for what each side spent on them, and for the verdict. */
+/* Lines of source make way only for what each side spent on them, and for the difference. */
 static int priority_of(const struct view *view, const struct column_type *type)
 {
 	bool is_level = view->table->metric.kind == METRIC_LEVEL;
 
 	if (shows_field(view, view->tree_column, FIELD_TEXT))
-		return type->names_side ? PRIORITY_ABOVE_ALL
-		       : type->judges	? PRIORITY_HIGHEST
-					: (int)type->priority - PRIORITY_HIGHEST + PRIORITY_MEDIUM;
+		return type->names_side || (type->priority == PRIORITY_HIGHEST && !type->judges)
+			       ? PRIORITY_ABOVE_ALL
+			       : (int)type->priority - PRIORITY_HIGHEST + PRIORITY_MEDIUM;
 	return (int)MAX(type->priority, is_level ? type->level_priority : 0);
 }
 

@@ -94,6 +94,7 @@ static void put_in_order(struct annotator *annotator, struct table *table)
 		(*row)->key = table->keys->keys.at[(*row)->key_id].values;
 	table->entries.nr = 0;
 	table->in_order = true;
+	table->annotated = arena_copy(&table->storage, span_of(annotator->subject.name));
 	/* The row of other code counts in the total, but is no entry. */
 	for (uint32_t line = 0, end; line < nr_lines; line = end) {
 		for (end = line; end < nr_lines && !is_worth_showing(sheet, table, end);)
@@ -165,6 +166,9 @@ int annotation_build(struct comparison *comparison, struct key_set *keys,
 
 	if (all->nr > 2 && !pair.chosen)
 		return error_set(err, "there are %zu sides; choose two with --sides", all->nr);
+	array_for_each(rename, request->renames)
+		if (rename->side == pair.variant && !pair.base)
+			array_push(&annotator.subject.renames, rename);
 	if (subject_find(&annotator.subject, request->name, sides, request->layout, err) < 0)
 		goto done;
 	sheet_make(&annotator.sheet, &annotator.subject);

@@ -12,6 +12,7 @@ struct annotation_request {
 	const struct key_layout
 		*layout;	 /* of the runs, which were read with addresses and stacks */
 	struct pair_choice pair; /* needed among more than two sides */
+	const rename_list *renames;
 };
 
 /* In place of comparison_build(). The tables' rows have the `keys` that this fills. */

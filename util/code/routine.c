@@ -6,6 +6,9 @@
 #include "util/code/machine/roster.h"
 #include "util/pair/names.h"
 
+/* Decoded code takes some fifty times its bytes, so only this much of it waits to be listed. */
+#define MOST_BYTES_KEPT (512 << 10)
+
 struct build {
 	struct binary *binary;
 	struct image image;
@@ -21,6 +24,7 @@ struct entry {
 	bool is_compared;
 	struct routine_pair pair;
 	struct routine routines[2];
+	struct body bodies[2]; /* from comparing them, if there was room */
 	struct listing listings[2];
 };
 
@@ -31,6 +35,7 @@ struct build_pair {
 	ARRAY(struct entry *) entries; /* by id in `names` */
 	struct dict symbols;	       /* by their place in memory */
 	ARRAY(struct entry *) by_symbol;
+	uint64_t bytes_kept;
 	struct arena storage;
 };
 
@@ -50,6 +55,7 @@ void build_pair_free(struct build_pair *pair)
 	for (int side = 0; side < 2; side++) {
 		array_for_each(entry, &pair->entries) {
 			array_release(&(*entry)->routines[side].parts);
+			body_release(&(*entry)->bodies[side]);
 			listing_release(&(*entry)->listings[side]);
 		}
 		image_close(&pair->builds[side].image);
@@ -94,7 +100,7 @@ static void open_builds(struct build_pair *pair)
 struct body_job {
 	struct image *image;
 	const struct routine *routine;
-	struct body body;
+	struct body *body;
 	bool is_read;
 };
 
@@ -103,7 +109,7 @@ static void read_body(void *jobs, size_t index)
 	struct body_job *job = (struct body_job *)jobs + index;
 
 	job->is_read =
-		body_read(&job->body, job->image, job->routine->parts.at, job->routine->parts.nr);
+		body_read(job->body, job->image, job->routine->parts.at, job->routine->parts.nr);
 }
 
 static int check_body(void *jobs, size_t index)
@@ -111,25 +117,61 @@ static int check_body(void *jobs, size_t index)
 	return ((struct body_job *)jobs)[index].is_read ? 0 : -1;
 }
 
+static uint64_t size_of(const struct routine *routine)
+{
+	uint64_t size = 0;
+
+	array_for_each(part, &routine->parts)
+		size += (*part)->end - (*part)->start;
+	return size;
+}
+
+static enum code_change read_and_compare(struct body_job sides[2])
+{
+	const uint64_t worth_a_thread = 2048; /* bytes */
+	const struct parallel_jobs jobs = { 2, sides, .backlog = 1, read_body, check_body };
+
+	if (parallel_run(&jobs, size_of(sides[0].routine) >= worth_a_thread ? 2 : 1) < 0)
+		return CODE_UNKNOWN;
+	return bodies_compare(sides[0].body, sides[1].body);
+}
+
 enum code_change routines_compare(struct build_pair *old_pair, const struct routine *old,
 				  struct build_pair *new_pair, const struct routine *new)
 {
-	const uint64_t worth_a_thread = 1024; /* bytes */
-	struct body_job sides[] = { { &old_pair->builds[0].image, old },
-				    { &new_pair->builds[1].image, new } };
-	const struct parallel_jobs jobs = { ARRAY_SIZE(sides), sides, .backlog = 1, read_body,
-					    check_body };
-	bool is_long = old->parts.at[0]->end - old->parts.at[0]->start >= worth_a_thread;
-	enum code_change change = CODE_UNKNOWN;
+	struct body bodies[2] = { 0 };
+	enum code_change change = read_and_compare(
+		(struct body_job[]){ { &old_pair->builds[0].image, old, &bodies[0] },
+				     { &new_pair->builds[1].image, new, &bodies[1] } });
 
-	if (parallel_run(&jobs, is_long ? ARRAY_SIZE(sides) : 1) == 0)
-		change = bodies_compare(&sides[0].body, &sides[1].body);
-	body_release(&sides[0].body);
-	body_release(&sides[1].body);
+	body_release(&bodies[0]);
+	body_release(&bodies[1]);
 	return change;
 }
 
-static enum code_change find_change(struct build_pair *pair, const struct entry *entry)
+/* The old side of an unchanged routine is seldom listed. */
+static enum code_change compare_and_keep(struct build_pair *pair, struct entry *entry)
+{
+	struct body_job sides[2];
+
+	for (int side = 0; side < 2; side++)
+		sides[side] = (struct body_job){ &pair->builds[side].image, &entry->routines[side],
+						 &entry->bodies[side] };
+
+	enum code_change change = read_and_compare(sides);
+
+	for (int side = 0; side < 2; side++) {
+		uint64_t total = pair->bytes_kept + size_of(&entry->routines[side]);
+
+		if (total <= MOST_BYTES_KEPT && (change == CODE_CHANGED || (change == CODE_SAME && side)))
+			pair->bytes_kept = total;
+		else
+			body_release(&entry->bodies[side]);
+	}
+	return change;
+}
+
+static enum code_change find_change(struct build_pair *pair, struct entry *entry)
 {
 	const struct build *old = &pair->builds[0], *new = &pair->builds[1];
 
@@ -142,9 +184,7 @@ static enum code_change find_change(struct build_pair *pair, const struct entry 
 		return CODE_UNKNOWN;
 	if (!entry->pair.sides[0])
 		return CODE_NEW;
-	return entry->pair.sides[1]
-		       ? routines_compare(pair, &entry->routines[0], pair, &entry->routines[1])
-		       : CODE_GONE;
+	return entry->pair.sides[1] ? compare_and_keep(pair, entry) : CODE_GONE;
 }
 
 static const struct routine_pair *compare(struct build_pair *pair, struct entry *entry)
@@ -233,11 +273,12 @@ const struct listing *build_pair_listing(struct build_pair *pair, const struct r
 	struct entry *entry = entry_named(pair, span_of(routine->name));
 	int side = routine == &entry->routines[1];
 	struct listing *listing = &entry->listings[side];
-	struct body body = { 0 };
+	struct body *body = &entry->bodies[side];
 
 	if (!listing->instructions.nr &&
-	    body_read(&body, &pair->builds[side].image, routine->parts.at, routine->parts.nr))
-		body_list(&body, listing);
-	body_release(&body);
+	    (body->parts.nr ||
+	     body_read(body, &pair->builds[side].image, routine->parts.at, routine->parts.nr)))
+		body_list(body, listing);
+	body_release(body);
 	return listing->instructions.nr ? listing : NULL;
 }

@@ -178,15 +178,23 @@ static struct comparison_options options_for(const struct inquiry *inquiry)
 static int annotate(struct work *work, struct answer *answer, struct error *err)
 {
 	const struct inquiry *inquiry = &work->inquiry;
+	struct projection flat = projection_for(work, &inquiry->detailed, &inquiry->key);
+	struct comparison_options options = options_for(inquiry);
+	struct comparison functions = { .keys.layout = inquiry->key }; /* only for its renames */
 	const struct annotation_request request = { inquiry->question->annotate, &inquiry->detailed,
-						    answer->pair };
+						    answer->pair, &functions.renames };
+	int ret = 0;
 
+	if (!inquiry->question->exact_names && !inquiry->question->split) {
+		project_sides(&functions.sides, &work->detailed.sides, &flat, &work->projected);
+		ret = tabulate_with_renames(&functions, &options, err);
+	}
 	answer->comparison.sides = work->detailed.sides;
 	work->detailed.sides = (side_list){ 0 };
-	if (annotation_build(&answer->comparison, &answer->lines, &request, options_for(inquiry),
-			     err) < 0)
-		return error_prefix(err, "--annotate");
-	return 0;
+	if (ret == 0)
+		ret = annotation_build(&answer->comparison, &answer->lines, &request, options, err);
+	comparison_release(&functions);
+	return ret < 0 ? error_prefix(err, "--annotate") : 0;
 }
 
 static int build(struct comparison *comparison, const struct inquiry *inquiry, struct error *err)
@@ -347,7 +355,7 @@ static int answer_with_causes(struct engine *engine, const struct question *ques
 	if (!answer->has_other_code ||
 	    !culprit_is_worth_seeking(answer, question, &engine->sources))
 		return 0;
-	deeper.causes = CAUSES_WANTED;
+	deeper.causes = CAUSES_OFFERED;
 	engine->readings.has_read &= engine->sources.options.read_again;
 	answer_release(answer);
 	*answer = (struct answer){ 0 };

@@ -194,7 +194,7 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		       !sources_without_stacks(sources));
 
 	inquiry->shows_stacks = stacks;
-	inquiry->finds_causes = question->causes == CAUSES_WANTED;
+	inquiry->finds_causes = question->causes >= CAUSES_OFFERED;
 	inquiry->request = (struct request){
 		.query = inquiry->query,
 		.stacks = stacks || (inquiry->finds_causes && !sources_without_stacks(sources)),

@@ -145,7 +145,7 @@ void reading_add_warnings(const struct reading *reading, const struct inquiry *i
 			  strlist *out)
 {
 	const struct request *request = &inquiry->request;
-	bool shows_callers = inquiry->shows_stacks ||
+	bool shows_callers = inquiry->shows_stacks || inquiry->question->causes == CAUSES_WANTED ||
 			     key_layout_find(&request->key, FIELD_PARENT) >= 0 ||
 			     (request->queried & FIELD_BIT(FIELD_PARENT));
 

@@ -251,7 +251,7 @@ static void annotate(struct browser *browser)
 	const struct line *line = step_line(browser_step(browser));
 
 	if (line && function_field(browser) >= 0)
-		browser_annotate(browser, line->row->key[function_field(browser)]);
+		browser_annotate(browser, row_key(line->row)[function_field(browser)]);
 	else
 		browser_say(browser, "These rows are not functions, so they have no source lines");
 }

@@ -105,10 +105,17 @@ static void annotate(struct browser *browser)
 {
 	const struct causes *causes = causes_of(browser);
 
-	if (!causes->list.nr)
+	if (!causes->list.nr) {
 		browser_say(browser, "There is no cause to annotate");
-	else if (browser_annotate(browser, causes->list.at[state_of(browser)->selected].function))
+		return;
+	}
+
+	const struct cause *cause = &causes->list.at[state_of(browser)->selected];
+	char *name = cause->file ? must_asprintf("%s@%s:%d", cause->function, basename(cause->file), cause->line) : must_strdup(cause->function);
+
+	if (browser_annotate(browser, name))
 		browser_show_steps(browser);
+	free(name);
 }
 
 static void status(const struct browser *browser, struct strbuf *out)

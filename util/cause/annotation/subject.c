@@ -1,6 +1,9 @@
 #include "util/cause/annotation/subject.h"
 
+#include "util/base/alloc.h"
 #include "util/pair/names.h"
+
+#include <limits.h>
 
 #define MOST_LISTED 8
 
@@ -144,45 +147,85 @@ static enum fit fit_of_name(const char *name, const char *wanted)
 	return fit;
 }
 
-static enum fit fit_of(const struct definition *function, const struct side *side,
-		       const char *wanted)
-{
-	enum fit fit = fit_of_name(function->name, wanted);
-	const char *at = strrchr(wanted, '@');
-	struct strbuf name = { 0 }, origin = { 0 };
+/* A name as subject_find() takes it, in its parts. */
+struct wish {
+	const char *whole;
+	char *name, *origin; /* around the last '@', if there is one; the origin without its line */
+	int line;	     /* or 0 */
+};
 
-	if (fit || !at)
-		return fit;
-	strbuf_add(&name, span_between(wanted, at));
-	fit = fit_of_name(function->name, strbuf_str(&name));
-	if (fit)
-		add_origin(&origin, function, side);
-	if (!span_is(strbuf_span(&origin), basename(at + 1)) &&
-	    !(function->home && paths_agreement(function->home, at + 1)))
-		fit = MIN(fit, FIT_PART);
-	strbuf_release(&name);
-	strbuf_release(&origin);
-	return fit;
+static struct wish wish_parse(const char *whole)
+{
+	const char *at = strrchr(whole, '@');
+	struct wish wish = { whole, must_strdup(whole) };
+
+	if (!at)
+		return wish;
+	wish.name[at - whole] = '\0';
+	wish.origin = wish.name + (at - whole) + 1;
+
+	char *colon = strrchr(wish.origin, ':'), *end;
+	long line = colon ? strtol(colon + 1, &end, 10) : 0;
+
+	if (line > 0 && line <= INT_MAX && !*end) {
+		wish.line = (int)line;
+		*colon = '\0';
+	}
+	return wish;
 }
 
-/* Fills `best` with the distinct functions that fit best. */
+static bool comes_from(const struct definition *function, const struct side *side,
+		       const struct wish *wish)
+{
+	struct strbuf object = { 0 };
+
+	if (function->home)
+		return paths_agreement(function->home, wish->origin) &&
+		       (!wish->line || function->first_line <= wish->line);
+	add_origin(&object, function, side);
+
+	bool agrees = span_is(strbuf_span(&object), basename(wish->origin));
+
+	strbuf_release(&object);
+	return agrees;
+}
+
+static enum fit fit_of(const struct definition *function, const struct side *side,
+		       const struct wish *wish)
+{
+	enum fit fit = fit_of_name(function->name, wish->whole);
+
+	if (fit || !wish->origin)
+		return fit;
+	fit = fit_of_name(function->name, wish->name);
+	return fit && !comes_from(function, side, wish) ? FIT_PART : fit;
+}
+
+/* Fills `best` with the distinct functions that fit best. A line is in the last to start by then. */
 static enum fit find_best(definition_list *best, const struct survey *survey, const char *wanted)
 {
+	struct wish wish = wish_parse(wanted);
 	enum fit most = FIT_PART;
+	int latest = 0;
 
 	array_for_each(function, &survey->functions) {
-		enum fit fit = fit_of(function, survey->side, wanted);
+		enum fit fit = fit_of(function, survey->side, &wish);
+		int start = wish.line && fit > FIT_PART ? function->first_line : 0;
+		int order = fit != most ? COMPARE(fit, most) : COMPARE(start, latest);
 		bool is_known = false;
 
-		if (fit > most) {
-			most = fit;
+		if (order < 0)
+			continue;
+		if (order > 0)
 			best->nr = 0;
-		}
+		most = fit;
+		latest = start;
 		array_for_each(known, best)
-			is_known |= fit == most && is_same(known, function, wanted);
-		if (fit == most && !is_known && best->nr <= MOST_LISTED)
+			is_known |= is_same(known, function, wanted);
+		if (!is_known && best->nr <= MOST_LISTED)
 			array_push(best, *function);
 	}
+	free(wish.name);
 	return best->nr ? most : FIT_NONE;
 }
 
@@ -283,6 +326,14 @@ static double kinship(const struct definition *a, const struct definition *b)
 	       2 * !strcmp(a->name, b->name) + 1.0 / (1 + abs(a->first_line - b->first_line));
 }
 
+static bool was_renamed(const struct subject *subject, const char *old, const char *new)
+{
+	array_for_each(rename, &subject->renames)
+		if (!strcmp((*rename)->baseline_name, old) && !strcmp((*rename)->name, new))
+			return true;
+	return false;
+}
+
 /* To show the function as added or removed, the side must be able to tell that it lacks it. */
 static int find_counterpart(struct subject *subject, int side, const struct survey *survey,
 			    struct error *err)
@@ -297,7 +348,11 @@ static int find_counterpart(struct subject *subject, int side, const struct surv
 		bool is_near = in_same_object || (function->home && known->home &&
 						  paths_agreement(function->home, known->home));
 
-		if (is_near && are_namesakes(function, known, subject->name) &&
+		bool is_kin = are_namesakes(function, known, subject->name) ||
+			      was_renamed(subject, (side ? known : function)->name,
+					  (side ? function : known)->name);
+
+		if (is_near && is_kin &&
 		    (!best->name || kinship(function, known) > kinship(best, known)))
 			*best = *function;
 		can_tell |= in_same_object && (function->home || !known->home);
@@ -308,6 +363,52 @@ static int find_counterpart(struct subject *subject, int side, const struct surv
 			 "'%s' lacks the binary or the debug information that would have '%s'; "
 			 "--report annotates the other side alone",
 			 survey->side->label, known->name);
+}
+
+static void survey_routine(struct survey *survey, struct subject *subject, int side,
+			   struct host host)
+{
+	const struct listing *listing = host.routines ? host_listing(&host, side) : NULL;
+
+	for (size_t i = 0; listing && i < listing->instructions.nr; i++) {
+		struct spot spot = { build_pair_binary(host.pair, side),
+				     listing->instructions.at[i].address };
+
+		dict_add(&survey->spots, BYTES_OF(spot));
+		note_functions(survey, subject, side, spot);
+	}
+}
+
+static bool is_sampled(const struct survey *survey, const char *wanted)
+{
+	definition_list best = { 0 };
+	enum fit fit = find_best(&best, survey, wanted);
+
+	array_release(&best);
+	return fit > FIT_PART;
+}
+
+/* A guess of --why may be too quick for any sample. It has a symbol, or is in a changed routine. */
+static void survey_unsampled(struct survey *survey, struct subject *subject, int side)
+{
+	struct wish wish = wish_parse(subject->name);
+	uint32_t nr_sampled = dict_size(&survey->spots);
+	struct dict seen = { 0 };
+
+	for (uint32_t id = 0; id < nr_sampled; id++) {
+		struct spot spot = spots_at(&survey->spots, id);
+		struct host host = { builds_find(&subject->builds, side, spot.binary) };
+
+		host.routines = host.pair ? build_pair_at(host.pair, side, spot.address) : NULL;
+		if (host.routines && host.routines->change == CODE_CHANGED &&
+		    dict_add(&seen, BYTES_OF(host)))
+			survey_routine(survey, subject, side, host);
+	}
+	array_for_each(pair, &subject->builds.pairs)
+		survey_routine(survey, subject, side,
+			       (struct host){ *pair, build_pair_named(*pair, wish.name) });
+	dict_release(&seen);
+	free(wish.name);
 }
 
 int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
@@ -325,6 +426,8 @@ int subject_find(struct subject *subject, const char *name, const struct side *c
 		for (uint32_t id = 0; id < dict_size(&survey->spots); id++)
 			note_functions(survey, subject, side, spots_at(&survey->spots, id));
 	}
+	if (!is_sampled(&surveys[0], name) && !is_sampled(&surveys[1], name))
+		survey_unsampled(&surveys[1], subject, 1);
 	if (!dict_size(&surveys[0].spots) || !dict_size(&surveys[1].spots))
 		found = error_set(err,
 				  "'%s' has no addresses of code; it takes recordings of perf or "
@@ -348,6 +451,7 @@ int subject_find(struct subject *subject, const char *name, const struct side *c
 
 void subject_release(struct subject *subject)
 {
+	array_release(&subject->renames);
 	array_release(&subject->hosts);
 	array_release(&subject->places);
 	builds_release(&subject->builds);

@@ -4,6 +4,7 @@
 
 #include "util/cause/spot.h"
 #include "util/code/places.h"
+#include "util/pair/pairing.h"
 
 /* One function of one build. */
 struct definition {
@@ -22,6 +23,7 @@ struct host {
 /* Zeroed, it is empty. Side 0 is the old build, and side 1 the new. */
 struct subject {
 	const char *name; /* as it was asked for; borrowed */
+	ARRAY(const struct rename *) renames; /* between the two sides; the caller adds them */
 	struct definition sides[2];
 	ARRAY(struct host) hosts; /* those in which either side has samples of it */
 	struct builds builds;
@@ -30,7 +32,7 @@ struct subject {
 
 /*
  * `name` is a row's name, or that without parameters, template arguments or scopes. "@FILE",
- * "@FILE:LINE" or "@OBJECT" after it chooses among namesakes. The two sides may be one and the
+ * "@FILE:LINE" or "@OBJECT" after it chooses among namesakes; any line of the function will do. The two sides may be one and the
  * same.
  */
 int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],

@@ -37,10 +37,29 @@ uint32_t program_find(const struct program *program, const char *name)
 	return id == NO_ID ? NO_ID : program->named.at[id];
 }
 
+/* Static functions of several files may share a name. The first to be met is found by it alone. */
+static uint32_t intern_namesake(struct program *program, int side, const struct source_place *place)
+{
+	uint32_t first = program_function(program, place->function);
+	const char *path = program->functions.at[first].sides[side].path;
+
+	if (path && !strcmp(path, place->home))
+		return first;
+
+	char *key = must_asprintf("%s@%s", place->function, basename(place->home));
+	uint32_t id = intern(program, key, path ? NO_ID : first);
+
+	program->functions.at[id].name = program->functions.at[first].name;
+	free(key);
+	return id;
+}
+
 static uint32_t intern_instance(struct program *program, int side, const struct source_place *place)
 {
-	if (!place->home || !strchr(place->function, '<'))
+	if (!place->home)
 		return program_function(program, place->function);
+	if (!strchr(place->function, '<'))
+		return intern_namesake(program, side, place);
 
 	char *home = must_asprintf("%d %s:%d", side, place->home, place->first_line);
 	uint32_t id = intern(program, place->function, program_find(program, home));

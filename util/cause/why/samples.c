@@ -1,6 +1,7 @@
 #include "util/cause/why/samples.h"
 
 #include "util/base/alloc.h"
+#include "util/cause/spot.h"
 #include "util/pair/names.h"
 
 /* Of a run. A routine with less, its callees included, cannot hold a change that counts. */
@@ -9,8 +10,7 @@
 /* One key of the runs. */
 struct site {
 	struct span object, symbol;
-	struct binary *binary;
-	uint64_t address;
+	struct spot spot;
 	struct build_pair *builds;	    /* NULL if it is foreign */
 	const struct routine_pair *routine; /* NULL unless it was examined */
 	uint32_t function;		    /* of its symbol */
@@ -31,30 +31,18 @@ struct gatherer {
 	position_list positions;
 };
 
-static struct span field_of(const struct gatherer *gatherer, struct span key, int field)
+static struct site locate(struct gatherer *gatherer, int side, const struct hist *run, uint32_t key)
 {
-	int place = key_layout_find(gatherer->layout, field);
-
-	return place < 0 ? span_of("") : hist_key_field(key, (size_t)place);
-}
-
-static struct site locate(struct gatherer *gatherer, int side, const struct hist *run,
-			  struct span key)
-{
-	struct site site = { field_of(gatherer, key, FIELD_DSO),
-			     field_of(gatherer, key, FIELD_SYMBOL), .side = side };
-	struct span address = field_of(gatherer, key, FIELD_ADDRESS);
-	const struct object *object = address.len ? hist_find_object(run, site.object) : NULL;
+	struct site site = { key_value(run, gatherer->layout, key, FIELD_DSO),
+			     key_value(run, gatherer->layout, key, FIELD_SYMBOL),
+			     spot_of_key(run, gatherer->layout, key), .side = side };
 	struct build_pair *builds =
-		object && object->binary
-			? builds_find(&gatherer->search->program->builds, side, object->binary)
+		site.spot.binary
+			? builds_find(&gatherer->search->program->builds, side, site.spot.binary)
 			: NULL;
 
-	if (!builds || build_pair_binary(builds, 0) == build_pair_binary(builds, 1))
-		return site;
-	site.binary = object->binary;
-	site.address = strtoull(address.at, NULL, 16);
-	site.builds = builds;
+	if (builds && build_pair_binary(builds, 0) != build_pair_binary(builds, 1))
+		site.builds = builds;
 	return site;
 }
 
@@ -78,9 +66,9 @@ static uint32_t symbol_function(struct gatherer *gatherer, const struct site *si
 }
 
 static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run,
-			     struct span key)
+uint32_t key)
 {
-	uint32_t id = dict_intern(&gatherer->site_ids[side], key);
+	uint32_t id = dict_intern(&gatherer->site_ids[side], dict_key(&run->keys, key));
 
 	if (id == gatherer->site_of[side].nr) {
 		array_push(&gatherer->site_of[side], (uint32_t)gatherer->sites.nr);
@@ -112,12 +100,12 @@ static void expand(struct gatherer *gatherer, struct site *site)
 	struct definition *own = &program->functions.at[symbol].sides[site->side];
 
 	if (site->builds) {
-		own->binary = site->binary;
-		own->address = site->address;
+		own->binary = site->spot.binary;
+		own->address = site->spot.address;
 	}
 	site->first = gatherer->chains.nr;
 	gatherer->positions.nr = 0;
-	if (is_changed && program_locate(program, site->side, site->binary, site->address,
+	if (is_changed && program_locate(program, site->side, site->spot.binary, site->spot.address,
 					 &gatherer->positions)) {
 		for (size_t i = gatherer->positions.nr; i--;) {
 			struct position at = gatherer->positions.at[i];
@@ -161,7 +149,7 @@ static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
 	uint32_t *nodes = must_calloc(stacks_size(&run->stacks), sizeof(*nodes));
 
 	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
-		sites[key] = site_for(gatherer, side, run, dict_key(&run->keys, key));
+		sites[key] = site_for(gatherer, side, run, key);
 	for (uint32_t id = 0; id < series->by_stack.nr; id++) {
 		struct stack_node node = stacks_node(&run->stacks, id);
 
@@ -192,7 +180,7 @@ static void survey_run(struct gatherer *gatherer, int side, const struct hist *r
 	number *below = must_calloc(series->by_stack.nr, sizeof(*below)), total = 0;
 
 	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
-		functions[key] = site_for(gatherer, side, run, dict_key(&run->keys, key))->function;
+		functions[key] = site_for(gatherer, side, run, key)->function;
 
 	size_t nr_functions = gatherer->search->program->functions.nr;
 	number *sums = must_calloc(nr_functions, sizeof(*sums));
@@ -217,10 +205,10 @@ static void examine(struct gatherer *gatherer, struct site *site)
 	if (!site->builds)
 		return;
 	if (gatherer->shares.at[site->function] < LEAST_SHARE) {
-		edits_put_off(gatherer->search, site->builds, site->side, site->address);
+		edits_put_off(gatherer->search, site->builds, site->side, site->spot.address);
 		return;
 	}
-	site->routine = build_pair_at(site->builds, site->side, site->address);
+	site->routine = build_pair_at(site->builds, site->side, site->spot.address);
 	if (site->routine)
 		edits_examine(gatherer->search, site->builds, site->routine);
 }

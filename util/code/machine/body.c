@@ -29,7 +29,7 @@ static bool decode_part(struct body *body, struct image *image, const struct sym
 
 	part->symbol = symbol;
 	part->references.image = image;
-	part->decoding = (struct decoding){ symbol->start, { bytes, size }, &body->strings };
+	part->decoding = (struct decoding){ symbol->start, { bytes, size }, &body->strings, &image->disassembler };
 	bool decoded = image_read(image, symbol->start, bytes, size) == size &&
 		       decode(&part->decoding, image->machine);
 

@@ -35,6 +35,7 @@ struct decoding {
 	uint64_t address;
 	struct span bytes;
 	struct arena *strings;
+	struct disassembler *disassembler;
 
 	ARRAY(struct decoded) instructions; /* without padding */
 	page_list pages;

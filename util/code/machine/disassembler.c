@@ -25,28 +25,40 @@ int disassembler_check(struct error *err)
 	return 0;
 }
 
-bool disassemble(cs_arch arch, cs_mode mode, struct span code, uint64_t address,
-		 void (*take)(const cs_insn *, void *), void *context)
+static bool open_for(struct disassembler *disassembler, cs_arch arch, cs_mode mode)
+{
+	void *library = disassembler->library ? disassembler->library : load();
+
+	disassembler->library = library;
+	if (!library || CALL(library, cs_open, arch, mode, &disassembler->handle) != CS_ERR_OK)
+		return false;
+	CALL(library, cs_option, disassembler->handle, CS_OPT_DETAIL, CS_OPT_ON);
+	CALL(library, cs_option, disassembler->handle, CS_OPT_SKIPDATA, CS_OPT_ON);
+	disassembler->instruction = must_alloc(CALL(library, cs_malloc, disassembler->handle));
+	disassembler->next = dlsym(library, "cs_disasm_iter");
+	return true;
+}
+
+bool disassemble(struct disassembler *disassembler, cs_arch arch, cs_mode mode, struct span code,
+		 uint64_t address, void (*take)(const cs_insn *, void *), void *context)
 {
 	const uint8_t *bytes = (const uint8_t *)code.at;
-	void *library = load();
-	csh handle;
 
-	if (!library)
+	if (!disassembler->instruction && !open_for(disassembler, arch, mode))
 		return false;
-	bool is_open = CALL(library, cs_open, arch, mode, &handle) == CS_ERR_OK;
+	while (disassembler->next(disassembler->handle, &bytes, &code.len, &address,
+				  disassembler->instruction))
+		take(disassembler->instruction, context);
+	return true;
+}
 
-	if (is_open) {
-		CALL(library, cs_option, handle, CS_OPT_DETAIL, CS_OPT_ON);
-		CALL(library, cs_option, handle, CS_OPT_SKIPDATA, CS_OPT_ON);
-		cs_insn *instruction = must_alloc(CALL(library, cs_malloc, handle));
-		typeof(&cs_disasm_iter) next = dlsym(library, "cs_disasm_iter");
-
-		while (next(handle, &bytes, &code.len, &address, instruction))
-			take(instruction, context);
-		CALL(library, cs_free, instruction, 1);
-		CALL(library, cs_close, &handle);
+void disassembler_release(struct disassembler *disassembler)
+{
+	if (disassembler->instruction) {
+		CALL(disassembler->library, cs_free, disassembler->instruction, 1);
+		CALL(disassembler->library, cs_close, &disassembler->handle);
 	}
-	dlclose(library);
-	return is_open;
+	if (disassembler->library)
+		dlclose(disassembler->library);
+	*disassembler = (struct disassembler){ 0 };
 }

@@ -10,8 +10,18 @@
 /* Fails if the library is not installed. */
 int disassembler_check(struct error *err);
 
+/* Zeroed, it opens on first use, which is slow. It is for one CPU and one thread. */
+struct disassembler {
+	void *library;
+	csh handle;
+	cs_insn *instruction; /* NULL until it is open */
+	typeof(&cs_disasm_iter) next;
+};
+
 /* Calls `take` for each instruction. Bytes that are none come without details, and with id 0. */
-bool disassemble(cs_arch arch, cs_mode mode, struct span code, uint64_t address,
-		 void (*take)(const cs_insn *, void *), void *context);
+bool disassemble(struct disassembler *disassembler, cs_arch arch, cs_mode mode, struct span code,
+		 uint64_t address, void (*take)(const cs_insn *, void *), void *context);
+
+void disassembler_release(struct disassembler *disassembler);
 
 #endif

@@ -83,6 +83,7 @@ void image_close(struct image *image)
 	array_release(&image->sections);
 	array_release(&image->relocations);
 	symtab_release(&image->thread_symbols);
+	disassembler_release(&image->disassembler);
 }
 
 const struct section *image_section(const struct image *image, uint64_t address)

@@ -2,6 +2,7 @@
 #ifndef UTIL_CODE_MACHINE_IMAGE_H
 #define UTIL_CODE_MACHINE_IMAGE_H
 
+#include "util/code/machine/disassembler.h"
 #include "util/symbol/binary.h"
 
 struct section {
@@ -29,6 +30,7 @@ struct image {
 	bool has_relocations, has_thread_symbols; /* these are read on first use */
 	ARRAY(struct relocation) relocations;
 	struct symtab thread_symbols;
+	struct disassembler disassembler;
 };
 
 /* False if its file is gone, or is no 64-bit little-endian one. Close it either way. */
