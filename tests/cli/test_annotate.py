@@ -1,4 +1,4 @@
-"""--annotate and -s srcline, on real builds whose samples are placed by hand or by perf."""
+"""--annotate and -s srcline, on real builds whose samples are placed by hand."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ import re
 import pytest
 from perf_file import CALLCHAIN, IN_USER, chain, comm, event, mmap, perf_data, sample
 from product import cells, error, report, rows, run, table, width, write
-from recording import compile_program, record, tool
+from recording import compile_program, tool
 
 FILLER = "".join(f"\tsink = {i};\n" for i in range(100, 112))
 OLD = """#include <string.h>
@@ -44,7 +44,7 @@ COMMENTED = "/*\n * A comment.\n */\n" + OLD.replace("\thelper();", "\t// Help.\
 PLANTED = "\tif (strlen(line) > 5000) sink++;"
 NEW = ("/* A comment. */\n" + OLD.replace("\tsink -= 3;\n", PLANTED + "\n\tsink -= 3;\n")
        .replace("sink |= 64", "sink |= 128").replace("\tsink *= depth;\n", ""))
-BASE = 0x400000
+BASE, LIBC = 0x400000, 0x7000000
 
 
 class Build:
@@ -75,6 +75,7 @@ class Build:
         """Each stack is its weight, and then its addresses from the innermost."""
         return write(self.path.with_name(name), perf_data(
             comm("app", is_exec=True), mmap(self.path, BASE, 0x10000),
+            mmap("/nowhere/libc.so.6", LIBC),
             *(sample(stack[0], weight, tail=chain(IN_USER, *stack)) for weight, *stack in stacks),
             events=[event(fields=CALLCHAIN)]))
 
@@ -140,13 +141,13 @@ def test_a_frame_that_the_stack_skips_is_found_by_its_call(old, new):
     assert ("16", "18", "", "    helper();", 308, 308) in lines("--annotate", "parse", *skipped)
 
 
-@pytest.mark.parametrize("stacks", ["fp", "dwarf,512"])
-def test_a_call_into_libc_costs_its_own_line(old, new, stacks):
-    runs = [record(build.path.with_name("real.data"), build.path, "--call-graph", stacks)
-            for build in (old, new)]
-    in_libc = rows(report("-s", "dso", *runs))["libc.so.6"]["values"][1]["value"]
+@pytest.mark.parametrize("is_skipped", [True, False])
+def test_a_call_into_libc_costs_its_own_line(old, new, is_skipped):
+    """Frame pointers skip the caller of libc, and unwinding by DWARF does not."""
+    own = [] if is_skipped else [new.after_call("if (strlen")]
+    runs = old.usual(), new.usual((7, LIBC, *own, new.after_call("parse(text")))
     line, = (line for line in lines("--annotate", "parse", *runs) if line[2] == "added")
-    assert "strlen(line)" in line[3] and line[5] > 0.9 * in_libc
+    assert "strlen(line)" in line[3] and line[5] == 7
 
 
 def test_a_new_call_into_libc_is_found_behind_a_function_pointer(tmp_path):
@@ -168,11 +169,14 @@ int main(void)
 \t\tboth[i & 1]();
 }
 """
-    runs = [record(tmp_path / f"{i}.data", compile_program(tmp_path / f"app{i}", source % line),
-                   "-g") for i, line in enumerate(["", "sink += strlen(text);"])]
-    in_libc = rows(report("-s", "dso", *runs))["libc.so.6"]["values"][1]["value"]
-    assert [line[5] > 0.9 * in_libc for line in lines("--annotate", "edited", *runs)
-            if line[2] == "added"] == [True]
+    runs = []
+    for side, line in ("old", ""), ("new", "sink += strlen(text);"):
+        build = Build(tmp_path / side / "app", source % line)
+        main = build.after_call("both[i")
+        in_libc = [(70, LIBC, main)] if line else []
+        runs.append(build.recording((1, build.at("void cheap"), main),
+                                    (1, build.at("\tWORK;"), main), *in_libc))
+    assert [line[5] for line in lines("--annotate", "edited", *runs) if line[2] == "added"] == [70]
 
 
 def test_instructions_stand_in_for_a_missing_source(old, new):
@@ -219,9 +223,25 @@ def test_the_table_is_like_any_other(old, new):
 
     narrow = run("--width", "80", *flags).stdout
     assert max(map(width, narrow.splitlines())) <= 80
-    assert re.search(r"Baseline +Variant +Verdict +Old +New", narrow)
+    assert re.search(r"Baseline +Variant +Diff +Old +New", narrow)
     assert re.search(r" 16 +\+ +" + re.escape("if (strlen(line) > 5000)"), narrow)
-    assert re.search(r"worse +15 +17 +sink -= 3;", narrow) and "; line 17 explains" in narrow
+    assert re.search(r"\+8[,.]?0.* 15 +17 +sink -= 3;", narrow) and "; line 17 explains" in narrow
+
+
+def test_the_gate_names_a_line(old, new):
+    runs = [[build.usual((weight + i, build.at("sink -=")), name=f"{i}.data") for i in range(5)]
+            for build, weight in ((old, 1000), (new, 9000))]
+    gate = run("--annotate", "parse", "--fail-on", "worse", *runs[0], "--vs", *runs[1], status=1)
+    assert " of parse at 17 'sink -= 3;', from " in gate.stderr
+
+
+@pytest.mark.parametrize("name", ["parse", "scan"])
+def test_a_renamed_function_meets_its_former_self(tmp_path, old, name):
+    renamed = Build(tmp_path / "new" / "app", OLD.replace("parse(", "scan("))
+    runs = [build.recording((50, build.at("sink -="))) for build in (old, renamed)]
+    assert ("15", "15", "", "    sink -= 3;", 50, 50) in lines("--annotate", name, *runs)
+    assert {line[2] for line in lines("--annotate", name, "--exact-names", *runs)} == {
+        "added" if name == "scan" else "removed"}
 
 
 def test_names(tmp_path):
@@ -237,7 +257,8 @@ int main() { return Box<int>().get() + Box<long>().get(); }
     build = Build(tmp_path / "app", source, language="cc")
     flags = ["--report", build.everywhere(), "--annotate"]
     for name, line in (("web::only(long)", 5), ("web::only", 5), ("only", 5),
-                       ("web::parse(char*)", 4), ("parse@app.cc:3", 3), ("only@app.cc", 5)):
+                       ("web::parse(char*)", 4), ("parse@app.cc:3", 3), ("only@app.cc", 5),
+                       ("parse@app.cc:4", 4), ("parse@app.cc:5", 4)):
         assert [row[0] for row in lines(*flags, name)] == [str(line)]
     (whole,), (one,), (other,) = (lines(*flags, name) for name in (
         "Box::get", "Box<int>::get", "Box<long>::get()"))

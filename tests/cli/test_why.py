@@ -1,6 +1,7 @@
 """--why, on real builds with constructed samples, so that the truth is exact."""
 
 import re
+import shlex
 
 import pytest
 from perf_file import (BUILD_IDS, CALLCHAIN, IN_USER, build_ids, chain, event, mmap, perf_data,
@@ -80,6 +81,8 @@ def addresses(binary):
     for line in tool("objdump", "-dl", binary).decode().splitlines():
         if place := re.match(r"/.*app\.c:(\d+)", line):
             mark = re.search(r"/\* (.*) \*/", lines[int(place[1]) - 1])
+        elif line.startswith("/"):
+            mark = None
         elif (code := re.match(r" +([0-9a-f]+):\t.*\t(\w+)", line)) and mark:
             (calls if code[2] in ("call", "bl") else found)[mark[1]] = int(code[1], 16)
     return {**found, **calls}
@@ -87,7 +90,7 @@ def addresses(binary):
 
 def record(binary, stacks, has_callers=True):
     """Five runs. A stack is comments from the outside in, and `libc` is a foreign frame."""
-    places = {**addresses(binary), "libc": LIBC}
+    places = {**addresses(binary), "libc": LIBC, "unmapped": 0x5000000}
     paths = []
     for index in range(5):
         samples = []
@@ -171,6 +174,12 @@ def test_a_changed_line_answers_for_a_harmless_edit_below_it(tmp_path):
     assert [cause["function"] for cause in found] == ["serve"]
 
 
+def test_a_skipped_frame_is_not_charged_to_a_harmless_edit_above_it(tmp_path):
+    edits = [("sink = 1;", "sink = 2;"), ("sink++;", "sink += 9;")]
+    found = causes(*compared(tmp_path, edits, {"calls serve;calls look_up;probe": 60}))
+    assert [cause["function"] for cause in found if not cause["guess"]] == ["look_up"]
+
+
 def test_an_edit_that_acts_through_data_is_a_guess(tmp_path):
     arguments = compared(tmp_path, [("BUCKETS 64", "BUCKETS 4000")],
                          {"calls serve;calls look_up;calls probe;probe": 90})
@@ -206,6 +215,8 @@ def test_without_binaries_it_says_what_to_record(tmp_path):
 def test_what_it_cannot_do(strlen):
     assert "--why compares two sides" in error("--why", "--report", strlen[0])
     assert "only as text" in error("--why", "--format", "csv", *strlen)
+    assert "only as text" in error("--why", "--format", "arrow", *strlen)
+    assert "choose one" in error("--why", "--pairs", *strlen)
     assert "--why needs profiles" in error("--why", *IOWORK)
 
 
@@ -220,5 +231,50 @@ def test_three_keys_lead_from_the_table_to_the_line(strlen, tmp_path):
         terminal.press("/ p r o b e Enter A", r"while \(n--\)")
         terminal.quit_browser()
         terminal.wait("status 0")
+    finally:
+        terminal.close()
+
+
+def test_broken_stacks_are_mentioned_to_whoever_asks_why(tmp_path):
+    arguments = compared(tmp_path, [("x * x;", "x * x / (x | 3);")],
+                         {"unmapped;calls parse;weigh": 70})
+    assert "are broken" in run("--why", *arguments).stderr
+    assert "are broken" not in run(*arguments).stderr
+
+
+def test_a_guess_without_samples_can_be_annotated(tmp_path):
+    old, new = build(tmp_path / "old", []), build(tmp_path / "new", [("x * x;", "x * x / 7;")])
+    runs = [record(binary, {"calls serve;calls parse;parse": 20})[0] for binary in (old, new)]
+    assert "x * x / 7;" in run("--annotate", "weigh", *runs).stdout
+    assert "sink = x;" in run("--annotate", "report", *runs).stdout
+
+
+@pytest.fixture
+def namesakes(tmp_path):
+    """A second file has a `weigh` too, which is inlined in the same routine by LTO."""
+    other = ("extern volatile long sink;\n"
+             "static inline long weigh(long x) { return x ^ sink; }\n"
+             "long other(long x) { return weigh(x); }\n")
+    both = [("\tassert(text);", "\tlong other(long); sink = other(sink);")]
+    old, new = (build(tmp_path / side, both + edits, "-O2", "-flto",
+                      write(tmp_path / side / "other.c", other))
+                for side, edits in (("old", []), ("new", [("x * x;", "x * x / (x | 3);")])))
+    return [*record(old, {"weigh": 20, "report": 20}), "--vs",
+            *record(new, {"weigh": 70, "report": 20})]
+
+
+def test_a_namesake_is_told_apart_and_its_annotation_is_saved(namesakes, tmp_path):
+    [cause] = causes(*namesakes)
+    assert (cause["function"], cause["file"], cause["line"]) == (
+        "weigh", str(tmp_path / "new" / "app.c"), 8)
+    terminal = Terminal(tmp_path)
+    try:
+        terminal.browse("--why", *namesakes)
+        terminal.wait("cause 1 of 1")
+        terminal.press("Enter", r"x \* x / \(x", "row [1-9]", without="cause 1 of")
+        terminal.press("P", "Saved as")
+        command, saved = (tmp_path / "dft-diff.hist.0").read_text().split("\n", 1)
+        assert "--annotate=weigh@app.c:8" in command
+        assert run(*shlex.split(command)[2:]).stdout == saved
     finally:
         terminal.close()

@@ -15,6 +15,8 @@ struct site {
 	const struct routine_pair *routine; /* NULL unless it was examined */
 	uint32_t function;		    /* of its symbol */
 	int side;
+	bool knows_callee;
+	uint32_t callee; /* the edited function that its instruction calls, or NO_ID */
 	size_t first, end; /* its frames in `chains`, the outermost first */
 };
 
@@ -79,15 +81,26 @@ uint32_t key)
 	return &gatherer->sites.at[gatherer->site_of[side].at[id]];
 }
 
-static void add_frame(struct gatherer *gatherer, struct source_frame frame)
+static uint32_t frame_id(struct gatherer *gatherer, struct source_frame frame)
 {
 	struct samples *samples = gatherer->samples;
 	uint32_t id = dict_intern(&samples->frame_ids, BYTES_OF(frame));
 
 	if (id == samples->frames.nr)
 		array_push(&samples->frames, frame);
-	array_push(&gatherer->chains, id);
 	gatherer->search->program->functions.at[frame.function].ran = true;
+	return id;
+}
+
+static void add_frame(struct gatherer *gatherer, struct source_frame frame)
+{
+	array_push(&gatherer->chains, frame_id(gatherer, frame));
+}
+
+static bool is_in_changed_code(const struct site *site)
+{
+	return site->routine && site->routine->change != CODE_SAME &&
+	       site->routine->change != CODE_UNKNOWN;
 }
 
 /* Code that did not change is the same on both sides, so its debug information can stay unread. */
@@ -95,8 +108,7 @@ static void expand(struct gatherer *gatherer, struct site *site)
 {
 	struct program *program = gatherer->search->program;
 	uint32_t symbol = site->function;
-	bool is_changed = site->routine && site->routine->change != CODE_SAME &&
-			  site->routine->change != CODE_UNKNOWN;
+	bool is_changed = is_in_changed_code(site);
 	struct definition *own = &program->functions.at[symbol].sides[site->side];
 
 	if (site->builds) {
@@ -123,20 +135,57 @@ static void expand(struct gatherer *gatherer, struct site *site)
 	site->end = gatherer->chains.nr;
 }
 
-static uint32_t push_site(struct gatherer *gatherer, uint32_t node, const struct site *site)
+static uint32_t push_frame(struct gatherer *gatherer, uint32_t caller, uint32_t frame)
 {
 	struct samples *samples = gatherer->samples;
+	uint32_t nr_known = stacks_size(&samples->stacks);
+	uint32_t node = stacks_push(&samples->stacks, caller, frame);
 
-	for (size_t i = site->first; i < site->end; i++) {
-		uint32_t nr_known = stacks_size(&samples->stacks), caller = node;
-
-		node = stacks_push(&samples->stacks, caller, gatherer->chains.at[i]);
-		if (node == nr_known && caller != NO_ID)
-			program_add_call(gatherer->search->program,
-					 samples_frame(samples, caller).function,
-					 samples_frame(samples, node).function);
-	}
+	if (node == nr_known && caller != NO_ID)
+		program_add_call(gatherer->search->program, samples_frame(samples, caller).function,
+				 samples_frame(samples, node).function);
 	return node;
+}
+
+static uint32_t push_site(struct gatherer *gatherer, uint32_t node, const struct site *site)
+{
+	for (size_t i = site->first; i < site->end; i++)
+		node = push_frame(gatherer, node, gatherer->chains.at[i]);
+	return node;
+}
+
+static uint32_t edited_callee(const struct program *program, const struct site *site)
+{
+	const struct routine *routine =
+		is_in_changed_code(site) ? site->routine->sides[site->side] : NULL;
+	const struct listing *listing = routine ? build_pair_listing(site->builds, routine) : NULL;
+	uint32_t index = listing ? listing_index_at(listing, site->spot.address) : NO_ID;
+
+	if (index == NO_ID)
+		return NO_ID;
+
+	const struct instruction *call = &listing->instructions.at[index];
+	uint32_t id = call->kind == INSTRUCTION_CALL && call->target
+			      ? program_find(program, call->target)
+			      : NO_ID;
+
+	return id != NO_ID && program->functions.at[id].edit ? id : NO_ID;
+}
+
+/*
+ * A stack skips a function whose callee keeps no frame pointer, or that ended in a jump. An edited
+ * caller would be charged in its place, but the caller's own instruction says whom it called.
+ */
+static uint32_t push_skipped(struct gatherer *gatherer, uint32_t node, struct site *caller,
+			     const struct site *next)
+{
+	if (!caller->knows_callee)
+		caller->callee = edited_callee(gatherer->search->program, caller);
+	caller->knows_callee = true;
+	if (caller->callee == NO_ID || caller->callee == next->function)
+		return node;
+	return push_frame(gatherer, node,
+			  frame_id(gatherer, (struct source_frame){ caller->callee, 0, caller->callee }));
 }
 
 static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
@@ -145,18 +194,21 @@ static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
 	struct samples *samples = gatherer->samples;
 	struct sampled sampled = { .side = (uint32_t)side,
 				   .run = (uint32_t)samples->nr_runs[side]++ };
-	const struct site **sites = must_calloc(dict_size(&run->keys), sizeof(const struct site *));
+	struct site **sites = must_calloc(dict_size(&run->keys), sizeof(struct site *));
 	uint32_t *nodes = must_calloc(stacks_size(&run->stacks), sizeof(*nodes));
 
 	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
 		sites[key] = site_for(gatherer, side, run, key);
 	for (uint32_t id = 0; id < series->by_stack.nr; id++) {
 		struct stack_node node = stacks_node(&run->stacks, id);
+		uint32_t caller = NO_ID;
 
 		samples->has_callers |= node.parent != NO_ID;
-		sampled.node = nodes[id] =
-			push_site(gatherer, node.parent == NO_ID ? NO_ID : nodes[node.parent],
-				  sites[node.key]);
+		if (node.parent != NO_ID)
+			caller = push_skipped(gatherer, nodes[node.parent],
+					      sites[stacks_node(&run->stacks, node.parent).key],
+					      sites[node.key]);
+		sampled.node = nodes[id] = push_site(gatherer, caller, sites[node.key]);
 		sampled.cost = series->by_stack.at[id];
 		if (sampled.cost.count)
 			array_push(&samples->list, sampled);
