@@ -107,6 +107,11 @@ def test_programs_get_the_parts(tmp_path, flags):
     assert "stir" in output and output == run("--exact-names", *flags, *runs).stdout
 
 
+def test_the_code_of_a_net_row_has_changed(tmp_path):
+    text = run("--columns", "code", *split(tmp_path, 500, 400)).stdout
+    assert re.search(r"changed .*digest \[split\]", text)
+
+
 def test_the_gate_judges_the_parts(tmp_path):
     runs = split(tmp_path, 300, 299)
     assert figures(*runs)["digest [split]"] == ["601", "601", "noise"]
@@ -188,5 +193,6 @@ def test_the_browser_unfolds_a_net_row(tmp_path):
         terminal.browse(*runs)
         terminal.wait(r"digest \[split\]", without="├")
         terminal.press("Enter", "├ stir", "└ fold")
+        terminal.press("A", r"for \(int i")
     finally:
         terminal.close()

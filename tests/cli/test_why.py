@@ -161,6 +161,17 @@ def test_a_stack_that_lost_the_caller_of_libc(tmp_path, has_callers):
     assert ("record with dft-record -g" in run("--why", *arguments).stdout) != has_callers
 
 
+def test_without_sources_one_more_call_of_the_same_function_is_an_edit(tmp_path):
+    once = ("\tassert(text);", "\tsink = strlen(text + sink);")
+    again = ("sink += *text;", "sink += strlen(text + sink);")
+    old, new = build(tmp_path / "old", [once]), build(tmp_path / "new", [once, again])
+    runs = [*record(old, USUAL), "--vs",
+            *record(new, {**USUAL, "calls serve;calls parse;libc": 60})]
+    old.with_suffix(".c").unlink()
+    assert [(cause["function"], cause["line"], cause["guess"]) for cause in causes(*runs)] == [
+        ("parse", 27, False)]
+
+
 def test_an_inlined_function_is_named_itself(tmp_path):
     [cause] = causes(*compared(tmp_path, [("x * x;", "x * x / (x | 3);")],
                                {"calls serve;calls parse;weigh": 70}))

@@ -64,8 +64,9 @@ static int check_formats_of_causes(const struct arguments *args, struct error *e
 {
 	if (args->pairs)
 		return error_set(err, "--why and --pairs each take the table's place; choose one");
-	if (args->separator || outputs_include(args, FORMAT_CSV) || outputs_include(args, FORMAT_ARROW) ||
-	    outputs_include(args, FORMAT_SVG) || outputs_include(args, FORMAT_FOLDED))
+	if (args->separator || outputs_include(args, FORMAT_CSV) ||
+	    outputs_include(args, FORMAT_ARROW) || outputs_include(args, FORMAT_SVG) ||
+	    outputs_include(args, FORMAT_FOLDED))
 		return error_set(err, "--why can be written only as text, JSON, Markdown or HTML");
 	return 0;
 }

@@ -149,7 +149,6 @@ enum code_change routines_compare(struct build_pair *old_pair, const struct rout
 	return change;
 }
 
-/* The old side of an unchanged routine is seldom listed. */
 static enum code_change compare_and_keep(struct build_pair *pair, struct entry *entry)
 {
 	struct body_job sides[2];
@@ -163,7 +162,7 @@ static enum code_change compare_and_keep(struct build_pair *pair, struct entry *
 	for (int side = 0; side < 2; side++) {
 		uint64_t total = pair->bytes_kept + size_of(&entry->routines[side]);
 
-		if (total <= MOST_BYTES_KEPT && (change == CODE_CHANGED || (change == CODE_SAME && side)))
+		if (total <= MOST_BYTES_KEPT && change != CODE_UNKNOWN)
 			pair->bytes_kept = total;
 		else
 			body_release(&entry->bodies[side]);

@@ -105,9 +105,9 @@ struct table {
 	row_list by_key;   /* the entry for each key id, or NULL */
 	row_list all_rows; /* by id */
 
-	bool nested;		      /* some of its rows have members */
-	bool in_order;		      /* its rows come in an order that is worth keeping */
-	const char *annotated;	      /* the function whose lines are its rows, as asked for; or NULL */
+	bool nested;	       /* some of its rows have members */
+	bool in_order;	       /* its rows come in an order that is worth keeping */
+	const char *annotated; /* the function whose lines are its rows, as asked for; or NULL */
 	const char *usual_columns;    /* NULL for those that suit its metric */
 	finding_list remarks, footer; /* to show above the rows and below them */
 	const char *brief_remark; /* stands for several remarks in a short header; may be NULL */

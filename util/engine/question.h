@@ -24,7 +24,7 @@ struct record_choice {
 enum cause_search {
 	CAUSES_UNASKED,
 	CAUSES_IF_WORSE, /* which reads the runs again, if they can be and their binaries differ */
-	CAUSES_OFFERED, /* what the last becomes once something is worse */
+	CAUSES_OFFERED,	 /* what the last becomes once something is worse */
 	CAUSES_WANTED,
 };
 

@@ -111,7 +111,9 @@ static void annotate(struct browser *browser)
 	}
 
 	const struct cause *cause = &causes->list.at[state_of(browser)->selected];
-	char *name = cause->file ? must_asprintf("%s@%s:%d", cause->function, basename(cause->file), cause->line) : must_strdup(cause->function);
+	char *name = cause->file ? must_asprintf("%s@%s:%d", cause->function, basename(cause->file),
+						 cause->line)
+				 : must_strdup(cause->function);
 
 	if (browser_annotate(browser, name))
 		browser_show_steps(browser);

@@ -201,7 +201,8 @@ static enum fit fit_of(const struct definition *function, const struct side *sid
 	return fit && !comes_from(function, side, wish) ? FIT_PART : fit;
 }
 
-/* Fills `best` with the distinct functions that fit best. A line is in the last to start by then. */
+/* Fills `best` with the distinct functions that fit best. A line is in the last to start by then.
+ */
 static enum fit find_best(definition_list *best, const struct survey *survey, const char *wanted)
 {
 	struct wish wish = wish_parse(wanted);

@@ -22,7 +22,7 @@ struct host {
 
 /* Zeroed, it is empty. Side 0 is the old build, and side 1 the new. */
 struct subject {
-	const char *name; /* as it was asked for; borrowed */
+	const char *name;		      /* as it was asked for; borrowed */
 	ARRAY(const struct rename *) renames; /* between the two sides; the caller adds them */
 	struct definition sides[2];
 	ARRAY(struct host) hosts; /* those in which either side has samples of it */
@@ -32,8 +32,8 @@ struct subject {
 
 /*
  * `name` is a row's name, or that without parameters, template arguments or scopes. "@FILE",
- * "@FILE:LINE" or "@OBJECT" after it chooses among namesakes; any line of the function will do. The two sides may be one and the
- * same.
+ * "@FILE:LINE" or "@OBJECT" after it chooses among namesakes; any line of the function will do. The
+ * two sides may be one and the same.
  */
 int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
 		 const struct key_layout *layout, struct error *err);

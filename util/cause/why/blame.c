@@ -8,6 +8,7 @@
 #define ON_THE_STACK 0.8
 #define CALLS_OUT 0.65 /* likewise, but some other foreign function */
 #define LEAST_CLAIM 0.4
+#define MAY_CALL_OUT 0.3 /* only good for a guess */
 #define KEPT_BY_A_CALL 0.75
 #define KEPT_BY_A_CALL_FROM_THE_LINE 0.99
 
@@ -76,8 +77,8 @@ static call_list find_calls_out(const struct samples *samples, const struct prog
 	return found;
 }
 
-static double strength_of_call(const struct program *program, struct call call, uint32_t caller,
-			       uint32_t entered)
+static double strength_of_call(const struct samples *samples, const struct program *program,
+			       struct call call, uint32_t caller, uint32_t entered)
 {
 	const struct function *functions = program->functions.at, *edited = &functions[call.caller];
 	uint32_t routine = edited->symbol ? program_find(program, edited->symbol) : NO_ID;
@@ -86,18 +87,23 @@ static double strength_of_call(const struct program *program, struct call call, 
 
 	if (call.callee == entered)
 		return fits ? CALLS_THE_LEAF : CALLS_OUT;
-	/* A call that no sample shows, as of abort(), was probably never made. */
-	return fits && edited->ran &&
-			       (functions[call.callee].ran || functions[entered].is_unresolved)
-		       ? CALLS_OUT
-		       : 0;
+	if (!fits || !edited->ran)
+		return 0;
+	if (functions[entered].is_unresolved)
+		return CALLS_OUT;
+	/* Without a stack, nothing ties the edit to a function that the program used already. */
+	if (!samples->has_callers && functions[entered].ran_before)
+		return MAY_CALL_OUT;
+	/* A call that no sample shows may never be made, as of abort(), or go by another name. */
+	return functions[call.callee].ran ? CALLS_OUT : MAY_CALL_OUT;
 }
 
 /*
  * libc keeps no frame pointer, so a stack skips the function that called into it, or ends there.
  * `caller` is the frame that it has in that place, or NO_ID.
  */
-static struct claim claim_of_lost_frame(const struct program *program, const call_list *calls_out,
+static struct claim claim_of_lost_frame(const struct samples *samples,
+					const struct program *program, const call_list *calls_out,
 					uint32_t caller, uint32_t entered)
 {
 	struct claim best = no_claim;
@@ -106,7 +112,7 @@ static struct claim claim_of_lost_frame(const struct program *program, const cal
 		best = better(best,
 			      (struct claim){
 				      call->caller,
-				      strength_of_call(program, *call, caller, entered) *
+				      strength_of_call(samples, program, *call, caller, entered) *
 					      edit_weight(program->functions.at[call->caller].edit),
 				      NO_ID });
 	return best;
@@ -147,7 +153,7 @@ struct blame *blame_stacks(const struct samples *samples, const struct program *
 		if (frame.is_foreign && (follows_local || parent == NO_ID))
 			blame->claim =
 				better(blame->claim,
-				       claim_of_lost_frame(program, &calls_out,
+				       claim_of_lost_frame(samples, program, &calls_out,
 							   follows_local ? blame->spot : NO_ID,
 							   frame.function));
 		else if (!frame.is_foreign && blame->claim.node == NO_ID)

@@ -20,6 +20,7 @@ struct put_off_routine {
 	struct build_pair *builds;
 	int side;
 	uint64_t address;
+	uint32_t function;
 };
 
 /* An instruction, with its positions from the innermost inlined function outward. */
@@ -28,12 +29,19 @@ struct step {
 	size_t first, end; /* in `positions` */
 };
 
+/* It has no padding. */
+struct call_site {
+	struct call call;
+	int line; /* counted from the start of the caller */
+};
+
 /* One side of a routine. */
 struct body {
 	ARRAY(struct step) steps;
 	position_list positions;
 	struct dict functions; /* the ids of those that it is made of */
 	struct dict facts;     /* its targets and constants */
+	struct dict calls;     /* each call_site once, however the compiler has copied it */
 };
 
 static bool is_line_number(const struct body *body, const struct step *step)
@@ -60,6 +68,17 @@ static struct span fact_of(const struct body *body, const struct step *step)
 	return (struct span){ 0 };
 }
 
+static struct call_site call_site_of(const struct program *program, const struct body *body,
+				     int side, const struct step *step)
+{
+	struct position at = body->positions.at[step->first];
+
+	return (struct call_site){
+		{ at.function, program_find(program, step->instruction->target) },
+		at.line - program->functions.at[at.function].sides[side].first_line,
+	};
+}
+
 static void add_step(struct body *body, struct program *program, int side,
 		     const struct routine *routine, const struct instruction *instruction)
 {
@@ -82,9 +101,14 @@ static void add_step(struct body *body, struct program *program, int side,
 	array_push(&body->steps, step);
 	if (fact_of(body, &step).len)
 		dict_add(&body->facts, fact_of(body, &step));
-	if (instruction->kind == INSTRUCTION_CALL && instruction->target)
-		program_add_call(program, body->positions.at[step.first].function,
-				 program_function(program, instruction->target));
+	if (instruction->kind != INSTRUCTION_CALL || !instruction->target)
+		return;
+	program_add_call(program, body->positions.at[step.first].function,
+			 program_function(program, instruction->target));
+
+	struct call_site site = call_site_of(program, body, side, &step);
+
+	dict_add(&body->calls, BYTES_OF(site));
 }
 
 static void read_body(struct body *body, struct program *program, int side, struct met_routine met)
@@ -103,6 +127,7 @@ static void body_release(struct body *body)
 	array_release(&body->positions);
 	dict_release(&body->functions);
 	dict_release(&body->facts);
+	dict_release(&body->calls);
 }
 
 static uint32_t function_in(const struct body *body, uint32_t index)
@@ -204,13 +229,41 @@ static const struct position *common_position(const struct program *program,
 	return NULL;
 }
 
+static size_t count_sites(const struct body *body, struct call call)
+{
+	size_t count = 0;
+
+	array_for_each(key, &body->calls.keys)
+		count += !memcmp(key->at, &call, sizeof(call));
+	return count;
+}
+
+/* Is it one more call of what its function called already, on a line that had none? */
+static bool is_further_call(const struct program *program, const struct body bodies[2], int side,
+			    const struct step *step)
+{
+	if (step->instruction->kind != INSTRUCTION_CALL || !step->instruction->target)
+		return false;
+
+	struct call_site site = call_site_of(program, &bodies[side], side, step);
+
+	if (dict_find(&bodies[!side].calls, BYTES_OF(site)) != NO_ID)
+		return false;
+
+	size_t before = count_sites(&bodies[!side], site.call);
+
+	return before && count_sites(&bodies[side], site.call) > before;
+}
+
 static bool is_novel(const struct program *program, const struct body bodies[2], int side,
 		     const struct step *step)
 {
 	struct span fact = fact_of(&bodies[side], step);
 	const char *target = step->instruction->target;
 
-	return fact.len && dict_find(&bodies[!side].facts, fact) == NO_ID &&
+	return fact.len &&
+	       (dict_find(&bodies[!side].facts, fact) == NO_ID ||
+		is_further_call(program, bodies, side, step)) &&
 	       !(target && is_made_of(&bodies[!side], program_find(program, target)));
 }
 
@@ -365,21 +418,23 @@ void edits_examine(struct edit_search *search, struct build_pair *builds,
 }
 
 void edits_put_off(struct edit_search *search, struct build_pair *builds, int side,
-		   uint64_t address)
+		   uint64_t address, uint32_t function)
 {
-	array_push(&search->put_off, (struct put_off_routine){ builds, side, address });
+	array_push(&search->put_off, (struct put_off_routine){ builds, side, address, function });
 }
 
-void edits_catch_up(struct edit_search *search)
+void edits_catch_up(struct edit_search *search, const bool *chosen)
 {
 	array_for_each(item, &search->put_off) {
+		if (chosen && !chosen[item->function])
+			continue;
+
 		const struct routine_pair *routine =
 			build_pair_at(item->builds, item->side, item->address);
 
 		if (routine)
 			edits_examine(search, item->builds, routine);
 	}
-	array_release(&search->put_off);
 }
 
 static void follow_calls(struct edit_search *search, struct met_routine met)

@@ -22,8 +22,10 @@ void edits_examine(struct edit_search *search, struct build_pair *builds,
 
 /* Notes a routine, by an address in it, for edits_catch_up() to examine. */
 void edits_put_off(struct edit_search *search, struct build_pair *builds, int side,
-		   uint64_t address);
-void edits_catch_up(struct edit_search *search);
+		   uint64_t address, uint32_t function);
+
+/* Examines those of the chosen functions, or with NULL all of them. */
+void edits_catch_up(struct edit_search *search, const bool *chosen);
 
 /*
  * Examines what the routines of the chosen functions call, and notes those calls. With NULL it

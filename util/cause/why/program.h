@@ -35,6 +35,7 @@ struct function {
 	bool is_bystander;  /* it is only called more often */
 	bool is_unresolved; /* it stands for all the nameless code of an object */
 	bool ran;	    /* a sample shows it */
+	bool ran_before;    /* a sample of the old side shows its symbol */
 };
 
 struct position {

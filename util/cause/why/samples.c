@@ -15,8 +15,8 @@ struct site {
 	const struct routine_pair *routine; /* NULL unless it was examined */
 	uint32_t function;		    /* of its symbol */
 	int side;
-	bool knows_callee;
-	uint32_t callee; /* the edited function that its instruction calls, or NO_ID */
+	bool is_in_kernel, knows_callee;
+	uint32_t callee;   /* the function that its instruction calls, or NO_ID */
 	size_t first, end; /* its frames in `chains`, the outermost first */
 };
 
@@ -43,6 +43,7 @@ static struct site locate(struct gatherer *gatherer, int side, const struct hist
 			? builds_find(&gatherer->search->program->builds, side, site.spot.binary)
 			: NULL;
 
+	site.is_in_kernel = key < run->origins.nr && run->origins.at[key] == 'k';
 	if (builds && build_pair_binary(builds, 0) != build_pair_binary(builds, 1))
 		site.builds = builds;
 	return site;
@@ -68,7 +69,7 @@ static uint32_t symbol_function(struct gatherer *gatherer, const struct site *si
 }
 
 static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run,
-uint32_t key)
+			     uint32_t key)
 {
 	uint32_t id = dict_intern(&gatherer->site_ids[side], dict_key(&run->keys, key));
 
@@ -111,6 +112,7 @@ static void expand(struct gatherer *gatherer, struct site *site)
 	bool is_changed = is_in_changed_code(site);
 	struct definition *own = &program->functions.at[symbol].sides[site->side];
 
+	program->functions.at[symbol].ran_before |= !site->side;
 	if (site->builds) {
 		own->binary = site->spot.binary;
 		own->address = site->spot.address;
@@ -154,10 +156,10 @@ static uint32_t push_site(struct gatherer *gatherer, uint32_t node, const struct
 	return node;
 }
 
-static uint32_t edited_callee(const struct program *program, const struct site *site)
+/* Of a routine that changed only where another function was inlined, the place is not known. */
+static uint32_t callee_at(const struct program *program, const struct site *site)
 {
-	const struct routine *routine =
-		is_in_changed_code(site) ? site->routine->sides[site->side] : NULL;
+	const struct routine *routine = site->routine ? site->routine->sides[site->side] : NULL;
 	const struct listing *listing = routine ? build_pair_listing(site->builds, routine) : NULL;
 	uint32_t index = listing ? listing_index_at(listing, site->spot.address) : NO_ID;
 
@@ -169,23 +171,35 @@ static uint32_t edited_callee(const struct program *program, const struct site *
 			      ? program_find(program, call->target)
 			      : NO_ID;
 
-	return id != NO_ID && program->functions.at[id].edit ? id : NO_ID;
+	if (id == NO_ID || program->functions.at[id].edit)
+		return id;
+
+	const struct routine_pair *callee = build_pair_named(site->builds, call->target);
+
+	return callee && callee->change == CODE_SAME ? id : NO_ID;
 }
 
 /*
- * A stack skips a function whose callee keeps no frame pointer, or that ended in a jump. An edited
- * caller would be charged in its place, but the caller's own instruction says whom it called.
+ * A stack skips a function whose callee keeps no frame pointer, or that ended in a jump, but its
+ * caller's instruction names it. That matters where an edit would be charged in its place, and
+ * where it is the one that spends its time in a library.
  */
 static uint32_t push_skipped(struct gatherer *gatherer, uint32_t node, struct site *caller,
 			     const struct site *next)
 {
-	if (!caller->knows_callee)
-		caller->callee = edited_callee(gatherer->search->program, caller);
-	caller->knows_callee = true;
-	if (caller->callee == NO_ID || caller->callee == next->function)
+	bool enters_library = !next->builds && !next->is_in_kernel;
+
+	if (!enters_library && !is_in_changed_code(caller))
 		return node;
-	return push_frame(gatherer, node,
-			  frame_id(gatherer, (struct source_frame){ caller->callee, 0, caller->callee }));
+	if (!caller->knows_callee)
+		caller->callee = callee_at(gatherer->search->program, caller);
+	caller->knows_callee = true;
+	if (caller->callee == NO_ID || caller->callee == next->function ||
+	    (!enters_library && !gatherer->search->program->functions.at[caller->callee].edit))
+		return node;
+	return push_frame(
+		gatherer, node,
+		frame_id(gatherer, (struct source_frame){ caller->callee, 0, caller->callee }));
 }
 
 static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
@@ -257,7 +271,8 @@ static void examine(struct gatherer *gatherer, struct site *site)
 	if (!site->builds)
 		return;
 	if (gatherer->shares.at[site->function] < LEAST_SHARE) {
-		edits_put_off(gatherer->search, site->builds, site->side, site->spot.address);
+		edits_put_off(gatherer->search, site->builds, site->side, site->spot.address,
+			      site->function);
 		return;
 	}
 	site->routine = build_pair_at(site->builds, site->side, site->spot.address);

@@ -17,7 +17,7 @@
 #define SAME_FILE 0.5	/* the nearness of two functions in one file */
 #define NEVER_SEEN 0.7	/* what is left of the score of a function that no sample shows */
 #define NEIGHBOURLY 0.25
-#define GOOD_GUESS 0.25 /* a score, in parts of the added time */
+#define NEAR_GUESS (NEIGHBOURS_CLAIM * NEIGHBOURLY * NEVER_SEEN) /* of the added time */
 #define MOSTLY_EXPLAINED 0.7
 
 struct suspect {
@@ -158,6 +158,7 @@ static void examine_neighbours(struct inquest *inquest)
 	program_spread(&inquest->program, nearness);
 	for (size_t id = 0; id < nr_functions; id++)
 		chosen[id] = nearness[id] >= NEIGHBOURLY;
+	edits_catch_up(&inquest->search, chosen);
 	edits_follow_calls(&inquest->search, chosen, nr_functions);
 	free(nearness);
 	free(chosen);
@@ -187,15 +188,14 @@ static double score_guesses(struct inquest *inquest)
 	return best;
 }
 
-/* Reading all the code takes time, so it looks near the slow code first. */
+/* Reading all the code takes time, and far code scores little. So any near edit ends the search. */
 static void guess(struct inquest *inquest, struct side_pair pair)
 {
-	edits_catch_up(&inquest->search);
-	weigh_charges(inquest, pair);
 	examine_neighbours(inquest);
 	weigh_charges(inquest, pair);
-	if (score_guesses(inquest) >= GOOD_GUESS * inquest->added)
+	if (score_guesses(inquest) >= NEAR_GUESS * inquest->added)
 		return;
+	edits_catch_up(&inquest->search, NULL);
 	edits_follow_calls(&inquest->search, NULL, 0);
 	weigh_charges(inquest, pair);
 	score_guesses(inquest);

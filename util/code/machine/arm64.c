@@ -402,8 +402,9 @@ static void follow(struct reader *reader, size_t start)
 bool decode_arm64(struct decoding *decoding)
 {
 	struct reader reader = { decoding };
-	bool is_decoded = disassemble(decoding->disassembler, CS_ARCH_ARM64, CS_MODE_ARM, decoding->bytes,
-				      decoding->address, take_instruction, &reader);
+	bool is_decoded =
+		disassemble(decoding->disassembler, CS_ARCH_ARM64, CS_MODE_ARM, decoding->bytes,
+			    decoding->address, take_instruction, &reader);
 
 	array_for_each(instruction, &decoding->instructions)
 		if (target_of(decoding, instruction) < reader.steps.nr)

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #define LARGEST_SYMBOL (4 << 20) /* bytes; decoding takes some fifty times as many */
+#define USUAL_INSTRUCTION 3	 /* bytes, or a little less */
 
 static bool decode(struct decoding *decoding, int machine)
 {
@@ -29,7 +30,10 @@ static bool decode_part(struct body *body, struct image *image, const struct sym
 
 	part->symbol = symbol;
 	part->references.image = image;
-	part->decoding = (struct decoding){ symbol->start, { bytes, size }, &body->strings, &image->disassembler };
+	part->decoding = (struct decoding){
+		symbol->start, { bytes, size }, &body->strings, &image->disassembler
+	};
+	array_reserve(&part->decoding.instructions, size / USUAL_INSTRUCTION);
 	bool decoded = image_read(image, symbol->start, bytes, size) == size &&
 		       decode(&part->decoding, image->machine);
 

@@ -154,6 +154,6 @@ static void take_instruction(const cs_insn *instruction, void *context)
 
 bool decode_x86_64(struct decoding *decoding)
 {
-	return disassemble(decoding->disassembler, CS_ARCH_X86, CS_MODE_64, decoding->bytes, decoding->address,
-			   take_instruction, decoding);
+	return disassemble(decoding->disassembler, CS_ARCH_X86, CS_MODE_64, decoding->bytes,
+			   decoding->address, take_instruction, decoding);
 }
