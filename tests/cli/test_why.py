@@ -13,50 +13,50 @@ from terminal import Terminal
 MS = 10**6
 BASE, LIBC = 0x400000, 0x7000000
 
-SOURCE = r"""#include <assert.h>
+SOURCE = """#include <assert.h>
 #include <string.h>
 #define BUCKETS 64
 #define APART __attribute__((noipa))
 volatile long sink;
 static inline long weigh(long x)
 {
-	return x * x; /* weigh */
+\treturn x * x; /* weigh */
 }
 APART void probe(long n)
 {
-	while (n--)
-		sink += n; /* probe */
+\twhile (n--)
+\t\tsink += n; /* probe */
 }
 APART long bucket_of(long x)
 {
-	return x % BUCKETS; /* bucket */
+\treturn x % BUCKETS; /* bucket */
 }
 APART void look_up(long x)
 {
-	probe(bucket_of(x)); /* calls probe */
-	sink++;
+\tprobe(bucket_of(x)); /* calls probe */
+\tsink++;
 }
 APART void parse(const char *text)
 {
-	assert(text);
-	sink += *text; /* parse */
-	sink += weigh(sink); /* calls weigh */
+\tassert(text);
+\tsink += *text; /* parse */
+\tsink += weigh(sink); /* calls weigh */
 }
 APART void report(long x)
 {
-	sink = x; /* report */
+\tsink = x; /* report */
 }
 APART void serve(const char *text)
 {
-	parse(text); /* calls parse */
-	look_up(*text); /* calls look_up */
-	sink = 1;
+\tparse(text); /* calls parse */
+\tlook_up(*text); /* calls look_up */
+\tsink = 1;
 }
 int main(int argc, char **argv)
 {
-	serve(argv[0]); /* calls serve */
-	report(argc); /* calls report */
-	return 0;
+\tserve(argv[0]); /* calls serve */
+\treport(argc); /* calls report */
+\treturn 0;
 }
 """
 HARMLESS = [("#include <assert.h>", "/* Two\n   lines. */\n#include <assert.h>"),
@@ -195,7 +195,8 @@ def test_an_edit_that_acts_through_data_is_a_guess(tmp_path):
     arguments = compared(tmp_path, [("BUCKETS 64", "BUCKETS 4000")],
                          {"calls serve;calls look_up;calls probe;probe": 90})
     document = report("--why", *arguments)
-    assert (document["causes"][0]["function"], document["causes"][0]["guess"]) == ("bucket_of", True)
+    first = document["causes"][0]
+    assert (first["function"], first["guess"]) == ("bucket_of", True)
     assert [item["function"] for item in document["unchanged"]] == ["probe"]
     assert "probe explains" in document["answer"]
     assert "Time went to code that did not change" in run("--why", *arguments).stdout
