@@ -1,6 +1,7 @@
 """--why, on real builds with constructed samples, so that the truth is exact."""
 
 import re
+import shlex
 
 import pytest
 from perf_file import (BUILD_IDS, CALLCHAIN, IN_USER, build_ids, chain, event, mmap, perf_data,
@@ -12,50 +13,50 @@ from terminal import Terminal
 MS = 10**6
 BASE, LIBC = 0x400000, 0x7000000
 
-SOURCE = r"""#include <assert.h>
+SOURCE = """#include <assert.h>
 #include <string.h>
 #define BUCKETS 64
 #define APART __attribute__((noipa))
 volatile long sink;
 static inline long weigh(long x)
 {
-	return x * x; /* weigh */
+\treturn x * x; /* weigh */
 }
 APART void probe(long n)
 {
-	while (n--)
-		sink += n; /* probe */
+\twhile (n--)
+\t\tsink += n; /* probe */
 }
 APART long bucket_of(long x)
 {
-	return x % BUCKETS; /* bucket */
+\treturn x % BUCKETS; /* bucket */
 }
 APART void look_up(long x)
 {
-	probe(bucket_of(x)); /* calls probe */
-	sink++;
+\tprobe(bucket_of(x)); /* calls probe */
+\tsink++;
 }
 APART void parse(const char *text)
 {
-	assert(text);
-	sink += *text; /* parse */
-	sink += weigh(sink); /* calls weigh */
+\tassert(text);
+\tsink += *text; /* parse */
+\tsink += weigh(sink); /* calls weigh */
 }
 APART void report(long x)
 {
-	sink = x; /* report */
+\tsink = x; /* report */
 }
 APART void serve(const char *text)
 {
-	parse(text); /* calls parse */
-	look_up(*text); /* calls look_up */
-	sink = 1;
+\tparse(text); /* calls parse */
+\tlook_up(*text); /* calls look_up */
+\tsink = 1;
 }
 int main(int argc, char **argv)
 {
-	serve(argv[0]); /* calls serve */
-	report(argc); /* calls report */
-	return 0;
+\tserve(argv[0]); /* calls serve */
+\treport(argc); /* calls report */
+\treturn 0;
 }
 """
 HARMLESS = [("#include <assert.h>", "/* Two\n   lines. */\n#include <assert.h>"),
@@ -80,6 +81,8 @@ def addresses(binary):
     for line in tool("objdump", "-dl", binary).decode().splitlines():
         if place := re.match(r"/.*app\.c:(\d+)", line):
             mark = re.search(r"/\* (.*) \*/", lines[int(place[1]) - 1])
+        elif line.startswith("/"):
+            mark = None
         elif (code := re.match(r" +([0-9a-f]+):\t.*\t(\w+)", line)) and mark:
             (calls if code[2] in ("call", "bl") else found)[mark[1]] = int(code[1], 16)
     return {**found, **calls}
@@ -87,7 +90,7 @@ def addresses(binary):
 
 def record(binary, stacks, has_callers=True):
     """Five runs. A stack is comments from the outside in, and `libc` is a foreign frame."""
-    places = {**addresses(binary), "libc": LIBC}
+    places = {**addresses(binary), "libc": LIBC, "unmapped": 0x5000000}
     paths = []
     for index in range(5):
         samples = []
@@ -158,6 +161,17 @@ def test_a_stack_that_lost_the_caller_of_libc(tmp_path, has_callers):
     assert ("record with dft-record -g" in run("--why", *arguments).stdout) != has_callers
 
 
+def test_without_sources_one_more_call_of_the_same_function_is_an_edit(tmp_path):
+    once = ("\tassert(text);", "\tsink = strlen(text + sink);")
+    again = ("sink += *text;", "sink += strlen(text + sink);")
+    old, new = build(tmp_path / "old", [once]), build(tmp_path / "new", [once, again])
+    runs = [*record(old, USUAL), "--vs",
+            *record(new, {**USUAL, "calls serve;calls parse;libc": 60})]
+    old.with_suffix(".c").unlink()
+    assert [(cause["function"], cause["line"], cause["guess"]) for cause in causes(*runs)] == [
+        ("parse", 27, False)]
+
+
 def test_an_inlined_function_is_named_itself(tmp_path):
     [cause] = causes(*compared(tmp_path, [("x * x;", "x * x / (x | 3);")],
                                {"calls serve;calls parse;weigh": 70}))
@@ -171,11 +185,18 @@ def test_a_changed_line_answers_for_a_harmless_edit_below_it(tmp_path):
     assert [cause["function"] for cause in found] == ["serve"]
 
 
+def test_a_skipped_frame_is_not_charged_to_a_harmless_edit_above_it(tmp_path):
+    edits = [("sink = 1;", "sink = 2;"), ("sink++;", "sink += 9;")]
+    found = causes(*compared(tmp_path, edits, {"calls serve;calls look_up;probe": 60}))
+    assert [cause["function"] for cause in found if not cause["guess"]] == ["look_up"]
+
+
 def test_an_edit_that_acts_through_data_is_a_guess(tmp_path):
     arguments = compared(tmp_path, [("BUCKETS 64", "BUCKETS 4000")],
                          {"calls serve;calls look_up;calls probe;probe": 90})
     document = report("--why", *arguments)
-    assert (document["causes"][0]["function"], document["causes"][0]["guess"]) == ("bucket_of", True)
+    first = document["causes"][0]
+    assert (first["function"], first["guess"]) == ("bucket_of", True)
     assert [item["function"] for item in document["unchanged"]] == ["probe"]
     assert "probe explains" in document["answer"]
     assert "Time went to code that did not change" in run("--why", *arguments).stdout
@@ -207,6 +228,8 @@ def test_what_it_cannot_do(strlen):
     assert "--why compares two sides" in error("--why", "--report", strlen[0])
     assert "only as text" in error("--why", "--format", "csv", *strlen)
     assert "--why needs profiles" in error("--why", *[DATA / "formats" / "go-bench"] * 2)
+    assert "only as text" in error("--why", "--format", "arrow", *strlen)
+    assert "choose one" in error("--why", "--pairs", *strlen)
 
 
 def test_three_keys_lead_from_the_table_to_the_line(strlen, tmp_path):
@@ -220,5 +243,50 @@ def test_three_keys_lead_from_the_table_to_the_line(strlen, tmp_path):
         terminal.press("/ p r o b e Enter A", r"while \(n--\)")
         terminal.quit_browser()
         terminal.wait("status 0")
+    finally:
+        terminal.close()
+
+
+def test_broken_stacks_are_mentioned_to_whoever_asks_why(tmp_path):
+    arguments = compared(tmp_path, [("x * x;", "x * x / (x | 3);")],
+                         {"unmapped;calls parse;weigh": 70})
+    assert "are broken" in run("--why", *arguments).stderr
+    assert "are broken" not in run(*arguments).stderr
+
+
+def test_a_guess_without_samples_can_be_annotated(tmp_path):
+    old, new = build(tmp_path / "old", []), build(tmp_path / "new", [("x * x;", "x * x / 7;")])
+    runs = [record(binary, {"calls serve;calls parse;parse": 20})[0] for binary in (old, new)]
+    assert "x * x / 7;" in run("--annotate", "weigh", *runs).stdout
+    assert "sink = x;" in run("--annotate", "report", *runs).stdout
+
+
+@pytest.fixture
+def namesakes(tmp_path):
+    """A second file has a `weigh` too, which is inlined in the same routine by LTO."""
+    other = ("extern volatile long sink;\n"
+             "static inline long weigh(long x) { return x ^ sink; }\n"
+             "long other(long x) { return weigh(x); }\n")
+    both = [("\tassert(text);", "\tlong other(long); sink = other(sink);")]
+    old, new = (build(tmp_path / side, both + edits, "-O2", "-flto",
+                      write(tmp_path / side / "other.c", other))
+                for side, edits in (("old", []), ("new", [("x * x;", "x * x / (x | 3);")])))
+    return [*record(old, {"weigh": 20, "report": 20}), "--vs",
+            *record(new, {"weigh": 70, "report": 20})]
+
+
+def test_a_namesake_is_told_apart_and_its_annotation_is_saved(namesakes, tmp_path):
+    [cause] = causes(*namesakes)
+    assert (cause["function"], cause["file"], cause["line"]) == (
+        "weigh", str(tmp_path / "new" / "app.c"), 8)
+    terminal = Terminal(tmp_path)
+    try:
+        terminal.browse("--why", *namesakes)
+        terminal.wait("cause 1 of 1")
+        terminal.press("Enter", r"x \* x / \(x", "row [1-9]", without="cause 1 of")
+        terminal.press("P", "Saved as")
+        command, saved = (tmp_path / "dft-diff.hist.0").read_text().split("\n", 1)
+        assert "--annotate=weigh@app.c:8" in command
+        assert run(*shlex.split(command)[2:]).stdout == saved
     finally:
         terminal.close()

@@ -30,7 +30,7 @@ static strlist zooms_of(const struct host_request *request)
 {
 	strlist zooms = { 0 };
 
-	for (size_t i = 0; request->zoom && i < request->key->nr; i++) {
+	for (size_t i = 0; request->zoom && request->key && i < request->key->nr; i++) {
 		const struct field *field = &request->key->fields[i];
 
 		if (request->zoom[field->id])
@@ -131,6 +131,7 @@ int browse(const struct task *task, struct engine *engine, struct table *table, 
 		.fields = engine_fields(engine),
 		.arg_keys = arg_keys,
 		.stack_advice = strbuf_str(&stack_advice),
+		.first_key = task->args->why ? 'y' : 0,
 		.load = ask_again,
 		.save = save,
 	};

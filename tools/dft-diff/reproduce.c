@@ -130,7 +130,9 @@ void reproduce_command(const struct arguments *args, const struct table *table,
 		strlist_addf(&words, "--metric=%s", table->metric.name);
 	if (args->comparator.interval > 0)
 		strlist_addf(&words, "--time-interval=%.0fns", args->comparator.interval);
-	if (table_is_by_key(table) || table_is_of_calls(table))
+	if (table->annotated)
+		strlist_addf(&words, "--annotate=%s", table->annotated);
+	else if (table_is_by_key(table) || table_is_of_calls(table))
 		add_key(&words, &table->comparison->keys.layout, options);
 	add_columns(&words, options);
 	add_rows(&words, key, options);

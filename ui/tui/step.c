@@ -100,12 +100,17 @@ static struct focus times_of(struct focus focus)
 	return focus;
 }
 
+struct focus step_times(const struct step *step)
+{
+	return times_of(step->focus);
+}
+
 struct step *step_load(const struct step *from, const struct key_layout *key,
 		       struct view_options options, const struct tui_host *host,
 		       const struct progress_display *progress, field_set *empty_fields,
 		       struct error *err)
 {
-	const struct host_request request = { key, needs_of(key, &options), times_of(from->focus) };
+	const struct host_request request = { key, needs_of(key, &options), step_times(from) };
 
 	return load(from, &request, options, host, progress, empty_fields, err);
 }

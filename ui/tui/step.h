@@ -47,6 +47,9 @@ struct step *step_annotate(const struct step *from, const char *function,
 			   const struct tui_host *host, const struct progress_display *progress,
 			   struct error *err);
 
+/* Its range of time, without the rest of its focus. */
+struct focus step_times(const struct step *step);
+
 /* The two sides that its answer is about. None if it has only one. */
 struct pair_choice step_pair(const struct step *step);
 

@@ -48,6 +48,6 @@ static inline struct span dict_key(const struct dict *dict, uint32_t id)
 }
 
 /* The bytes of an object without padding, for use as a key. */
-#define BYTES_OF(object) ((struct span){ (const char *)&(object), sizeof(object) })
+#define BYTES_OF(object) ((struct span){ (const char *)&(object), sizeof(typeof(object)) })
 
 #endif

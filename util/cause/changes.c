@@ -1,5 +1,6 @@
 #include "util/cause/changes.h"
 
+#include "util/base/alloc.h"
 #include "util/code/routine.h"
 #include "util/pair/names.h"
 
@@ -84,18 +85,17 @@ static void compare_keys(struct search *search, unsigned char *changes)
 	const struct key_set *keys = search->keys;
 	int symbol = key_layout_find(&keys->layout, FIELD_SYMBOL);
 	int object = key_layout_find(&keys->layout, FIELD_DSO);
-	ARRAY(struct finds) finds = { 0 };
+	struct finds *finds = must_calloc(keys->keys.nr, sizeof(*finds));
 
-	array_extend(&finds, keys->keys.nr);
-	for (size_t id = 0; id < finds.nr; id++) {
+	for (size_t id = 0; id < keys->keys.nr; id++) {
 		const char *const *values = keys->keys.at[id].values;
 
-		look_up(search, object < 0 ? NULL : values[object], values[symbol], &finds.at[id]);
+		look_up(search, object < 0 ? NULL : values[object], values[symbol], &finds[id]);
 	}
 	/* A former name is of any field, so it is tried both as an object and as a symbol. */
 	array_for_each(former, &keys->former_names) {
 		const char *const *values = keys->keys.at[former->key].values;
-		struct finds *own = &finds.at[former->key];
+		struct finds *own = &finds[former->key];
 
 		if (!strcmp(values[symbol], UNRESOLVED))
 			continue;
@@ -103,9 +103,9 @@ static void compare_keys(struct search *search, unsigned char *changes)
 		if (object >= 0)
 			look_up(search, former->name, values[symbol], own);
 	}
-	for (size_t id = 0; id < finds.nr; id++)
-		changes[id] = (unsigned char)conclude(&finds.at[id]);
-	array_release(&finds);
+	for (size_t id = 0; id < keys->keys.nr; id++)
+		changes[id] = (unsigned char)conclude(&finds[id]);
+	free(finds);
 }
 
 static void compare_sides(struct comparison *comparison, const side_list *sides, size_t base,

@@ -66,7 +66,7 @@ static void pair_by(struct builds *builds, const struct side *const *sides, trai
 				continue;
 			uint32_t id = dict_intern(&traits, strbuf_span(&trait));
 
-			array_extend(&groups, id + 1);
+			array_extend(&groups, (size_t)id + 1);
 			groups.at[id].counts[side]++;
 			groups.at[id].binaries[side] = (*object)->binary;
 		}

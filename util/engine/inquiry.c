@@ -243,11 +243,11 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 	bool nesting = stacks || (question->needs & NEEDS_NESTING) ||
 		       strlist_has(&question->metrics, span_of(METRIC_SELF)) ||
 		       strlist_has(&question->metrics, span_of("all"));
-	bool traces_causes = question->causes == CAUSES_WANTED && !sources_without_stacks(sources);
+	bool traces_causes = question->causes >= CAUSES_OFFERED && !sources_without_stacks(sources);
 
 	inquiry->shows_stacks = stacks;
 	inquiry->shows_self = nesting;
-	inquiry->finds_causes = question->causes == CAUSES_WANTED;
+	inquiry->finds_causes = question->causes >= CAUSES_OFFERED;
 	inquiry->request = (struct request){
 		.query = inquiry->query,
 		.stacks = stacks || traces_causes,

@@ -275,7 +275,7 @@ static void add_rows(const struct speaker *speaker, const char *separator)
 	const struct cause *cause =
 		causes_sure(&gist->table->comparison->causes, gist->table, gist->pair);
 
-	if (cause && (gist->direction > 0 ||
+	if (cause && (gist->direction > 0 || !cause->category ||
 		      (cause->category && !gist->direction && gist->row &&
 		       gist->after > gist->before && (cause->where.rank || cause->where.phase)))) {
 		strbuf_addstr(out, separator);

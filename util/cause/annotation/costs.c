@@ -21,7 +21,7 @@ static bool find_lines_of_stacks(line_list *out, struct skips *skips, int side,
 		uint32_t keys[] = { stacks_node(&run->stacks, node.parent).key, node.key };
 		uint32_t call = dict_intern(&calls, BYTES_OF(keys));
 
-		if (call == skipped.nr)
+		if (call >= skipped.nr)
 			array_push(&skipped, out->at[id] == NO_ID ? skips_line(skips, side, run,
 									       keys[0], keys[1])
 								  : out->at[id]);

@@ -1,6 +1,7 @@
 #include "util/cause/why/samples.h"
 
 #include "util/base/alloc.h"
+#include "util/cause/spot.h"
 #include "util/pair/names.h"
 
 /* Of a run. A routine with less, its callees included, cannot hold a change that counts. */
@@ -9,12 +10,13 @@
 /* One key of the runs. */
 struct site {
 	struct span object, symbol;
-	struct binary *binary;
-	uint64_t address;
+	struct spot spot;
 	struct build_pair *builds;	    /* NULL if it is foreign */
 	const struct routine_pair *routine; /* NULL unless it was examined */
 	uint32_t function;		    /* of its symbol */
 	int side;
+	bool is_in_kernel, knows_callee;
+	uint32_t callee;   /* the function that its instruction calls, or NO_ID */
 	size_t first, end; /* its frames in `chains`, the outermost first */
 };
 
@@ -31,30 +33,19 @@ struct gatherer {
 	position_list positions;
 };
 
-static struct span field_of(const struct gatherer *gatherer, struct span key, int field)
+static struct site locate(struct gatherer *gatherer, int side, const struct hist *run, uint32_t key)
 {
-	int place = key_layout_find(gatherer->layout, field);
-
-	return place < 0 ? span_of("") : hist_key_field(key, (size_t)place);
-}
-
-static struct site locate(struct gatherer *gatherer, int side, const struct hist *run,
-			  struct span key)
-{
-	struct site site = { field_of(gatherer, key, FIELD_DSO),
-			     field_of(gatherer, key, FIELD_SYMBOL), .side = side };
-	struct span address = field_of(gatherer, key, FIELD_ADDRESS);
-	const struct object *object = address.len ? hist_find_object(run, site.object) : NULL;
+	struct site site = { key_value(run, gatherer->layout, key, FIELD_DSO),
+			     key_value(run, gatherer->layout, key, FIELD_SYMBOL),
+			     spot_of_key(run, gatherer->layout, key), .side = side };
 	struct build_pair *builds =
-		object && object->binary
-			? builds_find(&gatherer->search->program->builds, side, object->binary)
+		site.spot.binary
+			? builds_find(&gatherer->search->program->builds, side, site.spot.binary)
 			: NULL;
 
-	if (!builds || build_pair_binary(builds, 0) == build_pair_binary(builds, 1))
-		return site;
-	site.binary = object->binary;
-	site.address = strtoull(address.at, NULL, 16);
-	site.builds = builds;
+	site.is_in_kernel = key < run->origins.nr && run->origins.at[key] == 'k';
+	if (builds && build_pair_binary(builds, 0) != build_pair_binary(builds, 1))
+		site.builds = builds;
 	return site;
 }
 
@@ -78,9 +69,9 @@ static uint32_t symbol_function(struct gatherer *gatherer, const struct site *si
 }
 
 static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run,
-			     struct span key)
+			     uint32_t key)
 {
-	uint32_t id = dict_intern(&gatherer->site_ids[side], key);
+	uint32_t id = dict_intern(&gatherer->site_ids[side], dict_key(&run->keys, key));
 
 	if (id == gatherer->site_of[side].nr) {
 		array_push(&gatherer->site_of[side], (uint32_t)gatherer->sites.nr);
@@ -91,15 +82,26 @@ static struct site *site_for(struct gatherer *gatherer, int side, const struct h
 	return &gatherer->sites.at[gatherer->site_of[side].at[id]];
 }
 
-static void add_frame(struct gatherer *gatherer, struct source_frame frame)
+static uint32_t frame_id(struct gatherer *gatherer, struct source_frame frame)
 {
 	struct samples *samples = gatherer->samples;
 	uint32_t id = dict_intern(&samples->frame_ids, BYTES_OF(frame));
 
 	if (id == samples->frames.nr)
 		array_push(&samples->frames, frame);
-	array_push(&gatherer->chains, id);
 	gatherer->search->program->functions.at[frame.function].ran = true;
+	return id;
+}
+
+static void add_frame(struct gatherer *gatherer, struct source_frame frame)
+{
+	array_push(&gatherer->chains, frame_id(gatherer, frame));
+}
+
+static bool is_in_changed_code(const struct site *site)
+{
+	return site->routine && site->routine->change != CODE_SAME &&
+	       site->routine->change != CODE_UNKNOWN;
 }
 
 /* Code that did not change is the same on both sides, so its debug information can stay unread. */
@@ -107,17 +109,17 @@ static void expand(struct gatherer *gatherer, struct site *site)
 {
 	struct program *program = gatherer->search->program;
 	uint32_t symbol = site->function;
-	bool is_changed = site->routine && site->routine->change != CODE_SAME &&
-			  site->routine->change != CODE_UNKNOWN;
+	bool is_changed = is_in_changed_code(site);
 	struct definition *own = &program->functions.at[symbol].sides[site->side];
 
+	program->functions.at[symbol].ran_before |= !site->side;
 	if (site->builds) {
-		own->binary = site->binary;
-		own->address = site->address;
+		own->binary = site->spot.binary;
+		own->address = site->spot.address;
 	}
 	site->first = gatherer->chains.nr;
 	gatherer->positions.nr = 0;
-	if (is_changed && program_locate(program, site->side, site->binary, site->address,
+	if (is_changed && program_locate(program, site->side, site->spot.binary, site->spot.address,
 					 &gatherer->positions)) {
 		for (size_t i = gatherer->positions.nr; i--;) {
 			struct position at = gatherer->positions.at[i];
@@ -135,20 +137,69 @@ static void expand(struct gatherer *gatherer, struct site *site)
 	site->end = gatherer->chains.nr;
 }
 
-static uint32_t push_site(struct gatherer *gatherer, uint32_t node, const struct site *site)
+static uint32_t push_frame(struct gatherer *gatherer, uint32_t caller, uint32_t frame)
 {
 	struct samples *samples = gatherer->samples;
+	uint32_t nr_known = stacks_size(&samples->stacks);
+	uint32_t node = stacks_push(&samples->stacks, caller, frame);
 
-	for (size_t i = site->first; i < site->end; i++) {
-		uint32_t nr_known = stacks_size(&samples->stacks), caller = node;
-
-		node = stacks_push(&samples->stacks, caller, gatherer->chains.at[i]);
-		if (node == nr_known && caller != NO_ID)
-			program_add_call(gatherer->search->program,
-					 samples_frame(samples, caller).function,
-					 samples_frame(samples, node).function);
-	}
+	if (node == nr_known && caller != NO_ID)
+		program_add_call(gatherer->search->program, samples_frame(samples, caller).function,
+				 samples_frame(samples, node).function);
 	return node;
+}
+
+static uint32_t push_site(struct gatherer *gatherer, uint32_t node, const struct site *site)
+{
+	for (size_t i = site->first; i < site->end; i++)
+		node = push_frame(gatherer, node, gatherer->chains.at[i]);
+	return node;
+}
+
+/* Of a routine that changed only where another function was inlined, the place is not known. */
+static uint32_t callee_at(const struct program *program, const struct site *site)
+{
+	const struct routine *routine = site->routine ? site->routine->sides[site->side] : NULL;
+	const struct listing *listing = routine ? build_pair_listing(site->builds, routine) : NULL;
+	uint32_t index = listing ? listing_index_at(listing, site->spot.address) : NO_ID;
+
+	if (index == NO_ID)
+		return NO_ID;
+
+	const struct instruction *call = &listing->instructions.at[index];
+	uint32_t id = call->kind == INSTRUCTION_CALL && call->target
+			      ? program_find(program, call->target)
+			      : NO_ID;
+
+	if (id == NO_ID || program->functions.at[id].edit)
+		return id;
+
+	const struct routine_pair *callee = build_pair_named(site->builds, call->target);
+
+	return callee && callee->change == CODE_SAME ? id : NO_ID;
+}
+
+/*
+ * A stack skips a function whose callee keeps no frame pointer, or that ended in a jump, but its
+ * caller's instruction names it. That matters where an edit would be charged in its place, and
+ * where it is the one that spends its time in a library.
+ */
+static uint32_t push_skipped(struct gatherer *gatherer, uint32_t node, struct site *caller,
+			     const struct site *next)
+{
+	bool enters_library = !next->builds && !next->is_in_kernel;
+
+	if (!enters_library && !is_in_changed_code(caller))
+		return node;
+	if (!caller->knows_callee)
+		caller->callee = callee_at(gatherer->search->program, caller);
+	caller->knows_callee = true;
+	if (caller->callee == NO_ID || caller->callee == next->function ||
+	    (!enters_library && !gatherer->search->program->functions.at[caller->callee].edit))
+		return node;
+	return push_frame(
+		gatherer, node,
+		frame_id(gatherer, (struct source_frame){ caller->callee, 0, caller->callee }));
 }
 
 static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
@@ -157,18 +208,21 @@ static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
 	struct samples *samples = gatherer->samples;
 	struct sampled sampled = { .side = (uint32_t)side,
 				   .run = (uint32_t)samples->nr_runs[side]++ };
-	const struct site **sites = must_calloc(dict_size(&run->keys), sizeof(const struct site *));
+	struct site **sites = must_calloc(dict_size(&run->keys), sizeof(struct site *));
 	uint32_t *nodes = must_calloc(stacks_size(&run->stacks), sizeof(*nodes));
 
 	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
-		sites[key] = site_for(gatherer, side, run, dict_key(&run->keys, key));
+		sites[key] = site_for(gatherer, side, run, key);
 	for (uint32_t id = 0; id < series->by_stack.nr; id++) {
 		struct stack_node node = stacks_node(&run->stacks, id);
+		uint32_t caller = NO_ID;
 
 		samples->has_callers |= node.parent != NO_ID;
-		sampled.node = nodes[id] =
-			push_site(gatherer, node.parent == NO_ID ? NO_ID : nodes[node.parent],
-				  sites[node.key]);
+		if (node.parent != NO_ID)
+			caller = push_skipped(gatherer, nodes[node.parent],
+					      sites[stacks_node(&run->stacks, node.parent).key],
+					      sites[node.key]);
+		sampled.node = nodes[id] = push_site(gatherer, caller, sites[node.key]);
 		sampled.cost = series->by_stack.at[id];
 		if (sampled.cost.count)
 			array_push(&samples->list, sampled);
@@ -192,7 +246,7 @@ static void survey_run(struct gatherer *gatherer, int side, const struct hist *r
 	number *below = must_calloc(series->by_stack.nr, sizeof(*below)), total = 0;
 
 	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
-		functions[key] = site_for(gatherer, side, run, dict_key(&run->keys, key))->function;
+		functions[key] = site_for(gatherer, side, run, key)->function;
 
 	size_t nr_functions = gatherer->search->program->functions.nr;
 	number *sums = must_calloc(nr_functions, sizeof(*sums));
@@ -217,10 +271,11 @@ static void examine(struct gatherer *gatherer, struct site *site)
 	if (!site->builds)
 		return;
 	if (gatherer->shares.at[site->function] < LEAST_SHARE) {
-		edits_put_off(gatherer->search, site->builds, site->side, site->address);
+		edits_put_off(gatherer->search, site->builds, site->side, site->spot.address,
+			      site->function);
 		return;
 	}
-	site->routine = build_pair_at(site->builds, site->side, site->address);
+	site->routine = build_pair_at(site->builds, site->side, site->spot.address);
 	if (site->routine)
 		edits_examine(gatherer->search, site->builds, site->routine);
 }
