@@ -30,8 +30,7 @@ Dwarf_Die entry_parent(Dwarf_Die *entry)
 	while (parent.addr) {
 		Dwarf_Die holder = { 0 };
 
-		entry_for_each_child(child, &parent)
-		{
+		entry_for_each_child(child, &parent) {
 			if (child.addr == entry->addr)
 				return parent;
 			if (child.addr > entry->addr)
@@ -101,7 +100,7 @@ const char *entry_string(Dwarf_Die *entry, unsigned name)
 /* dwarf_decl_file() refuses file 0, which is the unit's own from DWARF 5 on. */
 struct unit_file entry_file(Dwarf_Die *entry, unsigned name)
 {
-	Dwarf_Attribute attribute;
+	Dwarf_Attribute attribute = { 0 };
 	Dwarf_Files *files;
 	Dwarf_Word number;
 	Dwarf_Half version;
