@@ -78,24 +78,32 @@ static void add_trip(strlist *trips, const struct row *row, struct side_pair pai
 	array_push(trips, strbuf_detach(&text));
 }
 
-/* `on_worse` stands for the condition that applies to a row of this kind. */
-static void judge_row(const struct gate *gate, const struct row *row, struct side_pair pair,
-		      bool on_worse, strlist *trips)
+static bool trips_on(const struct gate *gate, const struct row *row, enum verdict verdict,
+		     bool on_worse)
 {
-	enum verdict verdict = row_judgement(row, pair).verdict;
+	return (on_worse && verdict == VERDICT_WORSE) ||
+	       (gate->on[FAIL_ON_CHANGED] && verdict == VERDICT_CHANGED && row->role != ROW_TOTAL);
+}
 
-	if ((on_worse && verdict == VERDICT_WORSE) ||
-	    (gate->on[FAIL_ON_CHANGED] && verdict == VERDICT_CHANGED && row->role != ROW_TOTAL))
+/* `on_worse` stands for the condition that applies to a row of this kind. */
+static void judge_row(struct gate *gate, const struct row *row, struct side_pair pair,
+		      size_t nr_variants, bool on_worse, strlist *trips)
+{
+	enum verdict verdict = row_verdict_among(row, pair, nr_variants);
+
+	if (trips_on(gate, row, verdict, on_worse))
 		add_trip(trips, row, pair, verdict_name(verdict));
-	else if (gate->on[FAIL_ON_UNCLEAR] && row_is_unclear(row, pair))
+	else if (gate->on[FAIL_ON_UNCLEAR] && row_is_unclear_among(row, pair, nr_variants))
 		add_trip(trips, row, pair, UNCLEAR);
+	else if (trips_on(gate, row, row_judgement(row, pair).verdict, on_worse))
+		gate->nr_excused++;
 }
 
 static int judge_table(struct gate *gate, const struct table *table,
 		       const struct view_options *options, strlist *trips, struct error *err)
 {
 	struct side_pair pair = { 0, 1, options->scope };
-	size_t end = table->nr_sides;
+	size_t end = table->nr_sides, nr_variants = options_nr_variants(options, table);
 
 	if (table->nr_sides == 1)
 		return error_set(err, "--fail-on compares two sides, and --report has one");
@@ -110,10 +118,11 @@ static int judge_table(struct gate *gate, const struct table *table,
 			return -1;
 		/* The one row of a whole run is its total. */
 		if (!table_is_of_runs(table))
-			judge_row(gate, table->total, pair, gate->on[FAIL_ON_TOTAL], trips);
+			judge_row(gate, table->total, pair, nr_variants, gate->on[FAIL_ON_TOTAL],
+				  trips);
 		array_for_each(row, &table->entries) {
 			gate->nr_tested += row_judgement(*row, pair).verdict != VERDICT_UNTESTED;
-			judge_row(gate, *row, pair,
+			judge_row(gate, *row, pair, nr_variants,
 				  gate->on[FAIL_ON_WORSE] ||
 					  (gate->on[FAIL_ON_TOTAL] && table_is_of_runs(table)),
 				  trips);
@@ -211,6 +220,11 @@ int gate_judge(struct gate *gate, const table_list *tables, const struct view_op
 			       err) < 0)
 			return -1;
 	}
+	if (!trips->nr && gate->nr_excused)
+		strlist_addf(warnings,
+			     "the gate passed, since no change is significant among %zu variants; "
+			     "--sides judges one pair alone",
+			     options_nr_variants(options, tables->at[0]));
 	if (trips->nr && comparison->causes.is_sure)
 		add_cause(trips, &comparison->causes);
 	for (enum condition condition = 0; condition < NR_CONDITIONS && !trips->nr; condition++) {

@@ -19,14 +19,16 @@ enum condition {
 struct gate {
 	bool on[NR_CONDITIONS];
 	size_t nr_tested;
+	size_t nr_excused; /* would have tripped it, but for the number of variants */
 };
 
 int gate_parse(struct gate *gate, const strlist *names, struct error *err);
 
 /*
  * Adds a line to `trips` for each row or total that trips the gate, among the sides that `options`
- * compare. If none does, it adds to `warnings` each cost of the whole run that is worse. It is an
- * error if the gate could not trip, for lack of runs, of tested rows or of a cost that it names.
+ * compare, corrected for their number. If none does, it adds to `warnings` each cost of the whole
+ * run that is worse. It is an error if the gate could not trip, for lack of runs, of tested rows or
+ * of a cost that it names.
  */
 int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
 	       strlist *trips, strlist *warnings, struct error *err);

@@ -1,6 +1,7 @@
 #include "ui/column/builtin.h"
 
 #include "ui/column/timeline.h"
+#include "ui/column/variants.h"
 #include "ui/column/verdicts.h"
 #include "ui/column/wording.h"
 #include "util/base/alloc.h"
@@ -192,6 +193,7 @@ static void displace(struct cell *cell, const struct column *column, const struc
 
 #define DIFFERENCE .sign = true, .directional = true
 #define SHARE_CHANGE .expr = "(v * 100 / V) - (b * 100 / B)", .unit = { UNIT_PERCENT }, DIFFERENCE
+#define OF_ALL_VARIANTS .arity = FOR_BASELINE, .of_all_variants = true
 #define STATISTIC(stat) .name = (stat), .json = (stat), .arity = FOR_EACH_SIDE
 
 const struct column_type builtin_columns[] = {
@@ -391,6 +393,56 @@ const struct column_type builtin_columns[] = {
 		.judges = true,
 		.unit = { UNIT_PERCENT },
 		.finish = finish_resolution,
+	},
+	{
+		.name = "strip",
+		.header = "Variants",
+		.help = "a sign for the change in each variant",
+		OF_ALL_VARIANTS,
+		.priority = PRIORITY_ABOVE_ALL,
+		.finish = finish_strip,
+		.prepare = prepare_strip,
+		.is_picture = true,
+		.left_aligned = true,
+	},
+	{
+		.name = "gravest",
+		.header = "Gravest",
+		.help = "the variant with the gravest change",
+		OF_ALL_VARIANTS,
+		.priority = PRIORITY_ABOVE_ALL,
+		.finish = finish_gravest,
+		.unit = { UNIT_COUNT },
+		.left_aligned = true,
+	},
+	{
+		.name = "gravest-diff",
+		.header = "Diff",
+		.help = "that variant's diff, ordered by its size",
+		OF_ALL_VARIANTS,
+		.priority = PRIORITY_MEDIUM,
+		.finish = finish_gravest_diff,
+		.sign = true,
+		.by_magnitude = true,
+	},
+	{
+		.name = "gravest-change",
+		.header = "Change",
+		.help = "that variant's change",
+		OF_ALL_VARIANTS,
+		.priority = PRIORITY_HIGHEST,
+		.finish = finish_gravest_change,
+		.unit = { UNIT_PERCENT },
+		.sign = true,
+	},
+	{
+		.name = "gravest-verdict",
+		.header = "Verdict",
+		.help = "that variant's verdict, corrected for the number of variants",
+		OF_ALL_VARIANTS,
+		.priority = PRIORITY_HIGHEST,
+		.finish = finish_gravest_verdict,
+		.left_aligned = true,
 	},
 	{
 		.name = "count-ratio",

@@ -119,7 +119,7 @@ void column_header(const struct column *column, const struct table *table, size_
 			add_qualified(out, "Base", header);
 		else
 			strbuf_addstr(out, header);
-		if (nr_sides > 2 && *header)
+		if (nr_sides > 2 && *header && !type->of_all_variants)
 			strbuf_addf(out, "/%zu", column->side);
 	}
 	strbuf_release(&title);

@@ -59,13 +59,14 @@ struct column_type {
 	bool over_runs;	   /* mean and stdev are over runs, where both sides have several */
 	bool needs_entry;  /* absent, not 0, where the side lacks the row */
 	bool left_aligned;
-	bool no_formula;  /* what it shows is not the result of `expr` */
-	bool is_picture;  /* of no use outside a terminal or a page */
-	bool on_request;  /* JSON has it only if it is among the chosen columns */
-	bool has_bounds;  /* its cells are ranges or intervals */
-	bool names_side;  /* its header gives way to a side's own name */
-	bool perf_result; /* it is one of those that perf diff's -c chooses among */
-	bool judges;	  /* it says whether a change is real */
+	bool no_formula;      /* what it shows is not the result of `expr` */
+	bool is_picture;      /* of no use outside a terminal or a page */
+	bool on_request;      /* JSON has it only if it is among the chosen columns */
+	bool has_bounds;      /* its cells are ranges or intervals */
+	bool names_side;      /* its header gives way to a side's own name */
+	bool perf_result;     /* it is one of those that perf diff's -c chooses among */
+	bool of_all_variants; /* it speaks of them all at once, so its title names no side */
+	bool judges;	      /* it says whether a change is real */
 
 	enum needs needs; /* the registry adds those of `expr` */
 

@@ -181,7 +181,7 @@ static void add_sides(const struct view *view, const struct gist *gist, int widt
 static void gather_needed_notes(struct view *view, const struct gist *gist, strlist *notes)
 {
 	const struct table *table = view->table;
-	struct strbuf constants = { 0 }, remedy = { 0 };
+	struct strbuf constants = { 0 }, remedy = { 0 }, legend = { 0 };
 
 	if (gist->unsettled) {
 		gist_remedy(gist, &remedy);
@@ -190,6 +190,9 @@ static void gather_needed_notes(struct view *view, const struct gist *gist, strl
 	if (table->remarks.nr)
 		strlist_add(notes, span_of(table->brief_remark ? table->brief_remark
 							       : table->remarks.at[0].text));
+	view_describe_strip(view, &legend);
+	if (legend.len)
+		array_push(notes, strbuf_detach(&legend));
 	view_describe_constants(view, &constants);
 	if (constants.len)
 		array_push(notes, strbuf_detach(&constants));

@@ -80,6 +80,13 @@ static inline bool options_unfold(const struct view_options *options)
 	return options->depth || options->unfolded_lines.nr;
 }
 
+/* How many variants share the correction of a verdict: all, unless one pair was chosen. */
+static inline size_t options_nr_variants(const struct view_options *options,
+					 const struct table *table)
+{
+	return options->pair.chosen || table->nr_sides < 2 ? 1 : table->nr_sides - 1;
+}
+
 /* Has this part of the key a column? */
 bool options_show_field(const struct view_options *options, const struct key_layout *layout,
 			size_t field);

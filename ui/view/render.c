@@ -1,6 +1,7 @@
 #include "ui/view/render.h"
 
 #include "ui/column/evaluate.h"
+#include "ui/column/variants.h"
 #include "ui/view/shorten.h"
 #include "util/base/text.h"
 #include "util/pair/names.h"
@@ -327,14 +328,33 @@ static void find_namesakes(struct view *view)
 	dict_release(&seen);
 }
 
-const slot_list *view_layout(struct view *view, int width, enum fitting fitting)
+static void fit(struct view *view, int width, enum fitting fitting)
 {
 	if (!view->slots.nr)
 		measure(view);
-	if (view->options->names == NAMES_FULL && !(fitting & FIT_SCROLL))
-		fitting &= ~FIT_SHORTEN;
 	view->width = width;
 	layout_fit(view->slots.at, view->slots.nr, width, fitting);
+}
+
+static bool lost_a_verdict(const struct view *view)
+{
+	array_for_each(slot, &view->slots)
+		if (slot->column->type->judges && slot->place != PLACE_ROW)
+			return true;
+	return false;
+}
+
+const slot_list *view_layout(struct view *view, int width, enum fitting fitting)
+{
+	if (view->options->names == NAMES_FULL && !(fitting & FIT_SCROLL))
+		fitting &= ~FIT_SHORTEN;
+	if (view->selection.is_compact && width != view->width)
+		view_set_compact(view, false);
+	fit(view, width, fitting);
+	if (lost_a_verdict(view) && selection_can_be_compact(&view->selection)) {
+		view_set_compact(view, true);
+		fit(view, width, fitting);
+	}
 	array_for_each(slot, &view->slots) {
 		if (slot->kind == SLOT_KEY && slot->place == PLACE_BELOW && (fitting & FIT_SHORTEN))
 			slot->width = MAX(width - LEAST_INDENT - slot->short_title - 1, width / 2);
@@ -432,6 +452,13 @@ void view_render_below(struct view *view, const struct line *line, strlist *out)
 		add_caption(view, line->row->links->caption, out);
 	strbuf_release(&text);
 	strbuf_release(&part);
+}
+
+void view_describe_strip(const struct view *view, struct strbuf *out)
+{
+	array_for_each(slot, &view->slots)
+		if (slot->column->type->finish == finish_strip && slot->place != PLACE_NONE)
+			strip_legend(view->table, &view->options->style, out);
 }
 
 void view_describe_constants(struct view *view, struct strbuf *out)

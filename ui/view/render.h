@@ -14,7 +14,10 @@ struct placement {
 	int pad_left, pad_right;
 };
 
-/* As layout_fit(). Widths cover every line, so they hold still while a browser scrolls. */
+/*
+ * As layout_fit(). Widths cover every line, so they hold still while a browser scrolls. A view
+ * with no room for each variant's verdict becomes compact, which changes its columns and lines.
+ */
 const slot_list *view_layout(struct view *view, int width, enum fitting fitting);
 
 /* Replaces `out` with a cell's text, or with the slot's title if `line` is NULL. */
@@ -26,6 +29,9 @@ void view_render_below(struct view *view, const struct line *line, strlist *out)
 
 /* Fills an empty `out` with the columns that moved to the header: "in every row: Cat POSIX". */
 void view_describe_constants(struct view *view, struct strbuf *out);
+
+/* Adds what the signs of the strip of variants mean, if there is one. */
+void view_describe_strip(const struct view *view, struct strbuf *out);
 
 /* The grammar of the names in one part of a table's key. */
 enum grammar grammar_of(const struct table *table, size_t field);

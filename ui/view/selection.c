@@ -74,6 +74,14 @@ static void add_defaults(const struct selection *selection, pick_list *picks)
 	const struct metric *metric = &selection->table->metric;
 	bool alone = selection->sides->nr == 1;
 
+	if (selection->is_compact) {
+		add_builtins(selection, picks,
+			     "baseline,strip,gravest,gravest-diff,gravest-change,gravest-verdict",
+			     false);
+		if (has_recursion(selection))
+			add_builtins(selection, picks, "recursive", false);
+		return;
+	}
 	if (selection->table->usual_columns) {
 		add_builtins(selection, picks, selection->table->usual_columns,
 			     selection->table->keeps_columns);
@@ -123,6 +131,15 @@ static bool preset_chooses_columns(const struct selection *selection)
 
 	return style_preset(&options->style)->leading_column && !options->replace_default &&
 	       !table_is_of_runs(selection->table);
+}
+
+bool selection_can_be_compact(const struct selection *selection)
+{
+	const struct view_options *options = selection->options;
+
+	return selection->sides->nr > 2 && !selection->table->usual_columns &&
+	       !options->style.released_words && !options->style.preset && !options->columns.nr &&
+	       !options->computed.nr && !options->formula && !options->periods;
 }
 
 static pick_list pick_columns(const struct selection *selection)
@@ -272,6 +289,8 @@ void select_order(const struct selection *selection, column_list *out)
 	/* -c ranks the branches of a tree, but would make nonsense of a flat sequence. */
 	if (selection->table->in_order && !(options->computed.nr && selection->table->nested))
 		return;
+	if (selection->is_compact && !options->order_by_baseline && !options->order_variant)
+		add_order(selection, builtin(selection, "gravest-diff"), 0, out);
 	if (!options->order_by_baseline)
 		add_order(selection, result, position, out);
 	add_order(selection, builtin(selection, "baseline"), 0, out);

@@ -13,7 +13,11 @@ struct selection {
 	const struct view_options *options; /* the columns point into it */
 	const struct table *table;
 	const side_choice *sides;
+	bool is_compact; /* a few columns speak of all the variants, in place of some for each */
 };
+
+/* Are there several variants, and has nobody chosen their columns? */
+bool selection_can_be_compact(const struct selection *selection);
 
 /* A column for the side at `position` among those shown. It still needs column_prepare(). */
 struct column selection_bind(const struct selection *selection, struct column_choice choice,

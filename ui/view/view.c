@@ -3,8 +3,8 @@
 #include "ui/column/builtin.h"
 #include "ui/view/shorten.h"
 
-void view_init(struct view *view, struct table *table, const struct view_options *options,
-	       const fold_list *folds)
+static void build(struct view *view, struct table *table, const struct view_options *options,
+		  const fold_list *folds, bool is_compact)
 {
 	*view = (struct view){ .table = table, .options = options };
 	for (size_t side = 0; side < table->nr_sides && !options->pair.chosen; side++)
@@ -13,7 +13,7 @@ void view_init(struct view *view, struct table *table, const struct view_options
 		array_push(&view->sides, options->pair.base);
 		array_push(&view->sides, options->pair.variant);
 	}
-	view->selection = (struct selection){ options, table, &view->sides };
+	view->selection = (struct selection){ options, table, &view->sides, is_compact };
 	outline_init(&view->outline, &view->selection, folds);
 	select_shown(&view->selection, &view->columns);
 	view->tree_column = &array_last(&view->columns);
@@ -23,6 +23,22 @@ void view_init(struct view *view, struct table *table, const struct view_options
 		    table->keys->layout.fields[column->field].id == FIELD_SYMBOL)
 			view->tree_column = column;
 	}
+}
+
+void view_init(struct view *view, struct table *table, const struct view_options *options,
+	       const fold_list *folds)
+{
+	build(view, table, options, folds, false);
+}
+
+void view_set_compact(struct view *view, bool is_compact)
+{
+	struct table *table = view->table;
+	const struct view_options *options = view->options;
+	const fold_list *folds = view->outline.folds;
+
+	view_release(view);
+	build(view, table, options, folds, is_compact);
 }
 
 void view_refold(struct view *view)
@@ -108,6 +124,8 @@ const struct column_type *view_column_type(const struct view *view, size_t index
 
 bool view_can_show(const struct view *view, const struct column_type *type)
 {
+	if (type->of_all_variants)
+		return view->sides.nr > 2;
 	return view->sides.nr > 1 || type->arity != FOR_EACH_VARIANT;
 }
 
@@ -128,8 +146,8 @@ bool view_is_ordered_by(const struct view *view, const struct column *column)
 		return false;
 	/* Diff stands for the order by its size too. */
 	return column->type == order->type ||
-	       (order->type->by_magnitude && !column->type->no_formula &&
-		!view_shows(view, order->type) &&
+	       (order->type->by_magnitude && order->type->expr && column->type->expr &&
+		!column->type->no_formula && !view_shows(view, order->type) &&
 		span_is(span_of(column->type->expr), order->type->expr));
 }
 

@@ -39,6 +39,9 @@ struct view {
 void view_init(struct view *view, struct table *table, const struct view_options *options,
 	       const fold_list *folds);
 
+/* Builds the columns and lines again, as struct selection says. The layout decides this. */
+void view_set_compact(struct view *view, bool is_compact);
+
 /* Follows a change of the folds. The view then needs a new layout. */
 void view_refold(struct view *view);
 

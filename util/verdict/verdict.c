@@ -59,32 +59,57 @@ static void judge(struct trial *trial)
 	array_release(&trial->rows);
 }
 
-static const struct trial *trial_for(struct table *table, struct side_pair pair, bool of_nets)
+static const struct trial *trial_for(struct table *table, struct side_pair pair, bool of_nets,
+				     double alpha)
 {
 	struct trial *trial = table->trials;
 
 	while (trial && (trial->pair.base != pair.base || trial->pair.variant != pair.variant ||
-			 trial->pair.scope != pair.scope || trial->of_nets != of_nets))
+			 trial->pair.scope != pair.scope || trial->of_nets != of_nets ||
+			 trial->rules.alpha != alpha))
 		trial = trial->next;
 	if (trial)
 		return trial;
 	trial = arena_alloc(&table->storage, sizeof(*trial));
 	*trial = (struct trial){ table->trials, table, pair, table->comparison->rules, of_nets };
+	trial->rules.alpha = alpha;
 	trial->nr_rows = table->all_rows.nr;
 	trial->by_row = arena_alloc(&table->storage, trial->nr_rows * sizeof(*trial->by_row));
 	judge(trial);
 	return table->trials = trial;
 }
 
-struct judgement row_judgement(const struct row *row, struct side_pair pair)
+static struct judgement judgement_at(const struct row *row, struct side_pair pair, double alpha)
 {
 	if (row->links && row->links->principal)
 		row = row->links->principal;
 	if (!row_has_runs(row))
 		return untested;
-	const struct trial *trial = trial_for(row->table, pair, row_is_net(row));
+	const struct trial *trial = trial_for(row->table, pair, row_is_net(row), alpha);
 
 	return row->id < trial->nr_rows ? trial->by_row[row->id] : untested;
+}
+
+struct judgement row_judgement(const struct row *row, struct side_pair pair)
+{
+	return judgement_at(row, pair, row->table->comparison->rules.alpha);
+}
+
+enum verdict row_verdict_among(const struct row *row, struct side_pair pair, size_t nr_variants)
+{
+	enum verdict verdict = row_judgement(row, pair).verdict;
+	double alpha = row->table->comparison->rules.alpha / (double)nr_variants;
+
+	if (verdict_is_significant(verdict) &&
+	    !verdict_is_significant(judgement_at(row, pair, alpha).verdict))
+		return VERDICT_NOISE;
+	return verdict;
+}
+
+bool row_is_unclear_among(const struct row *row, struct side_pair pair, size_t nr_variants)
+{
+	return row_is_unclear(row, pair) ||
+	       row_verdict_among(row, pair, nr_variants) != row_judgement(row, pair).verdict;
 }
 
 bool row_is_unclear(const struct row *row, struct side_pair pair)

@@ -12,6 +12,15 @@
  */
 struct judgement row_judgement(const struct row *row, struct side_pair pair);
 
+/*
+ * The verdict where `pair` is one of `nr_variants` that are all looked at. A change that does not
+ * pass again with alpha divided among them (Bonferroni's correction) is noise.
+ */
+enum verdict row_verdict_among(const struct row *row, struct side_pair pair, size_t nr_variants);
+
+/* As row_is_unclear(), which a change that the correction took away is too. */
+bool row_is_unclear_among(const struct row *row, struct side_pair pair, size_t nr_variants);
+
 /* Did a test neither pass it nor rule out a change that matters? */
 bool row_is_unclear(const struct row *row, struct side_pair pair);
 

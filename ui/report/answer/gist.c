@@ -48,18 +48,30 @@ static bool is_about_wall_time(const struct gist *gist)
 	return table->metric.kind == METRIC_OVERLAPPING && !gist->verdict;
 }
 
-static struct gist gist_of_pair(const struct table *table, struct side_pair pair)
+static size_t nr_variants(const struct gist *gist)
+{
+	return gist->among_variants ? gist->table->nr_sides - 1 : 1;
+}
+
+static enum verdict verdict_of(const struct gist *gist, const struct row *row)
+{
+	return row_verdict_among(row, gist->pair, nr_variants(gist));
+}
+
+static struct gist gist_of_pair(const struct table *table, struct side_pair pair,
+				bool among_variants)
 {
 	struct gist gist = {
 		.table = table,
 		.pair = pair,
+		.among_variants = among_variants,
 		.nr_runs = MIN(table->sides[pair.base].nr_runs, table->sides[pair.variant].nr_runs),
 	};
 	uint64_t count;
 
 	if (pair.base != pair.variant) {
-		gist.verdict = row_judgement(table->total, pair).verdict;
-		gist.unclear = row_is_unclear(table->total, pair);
+		gist.verdict = verdict_of(&gist, table->total);
+		gist.unclear = row_is_unclear_among(table->total, pair, nr_variants(&gist));
 	}
 	gist.of_wall_time = is_about_wall_time(&gist);
 	gist.before = table->metric.kind == METRIC_LEVEL ? 1 : gist_total(&gist, pair.base);
@@ -109,7 +121,7 @@ static number contribution(const struct gist *gist, const struct row *row)
 static int standing(const struct gist *gist, const struct row *row, number added)
 {
 	bool is_lone = gist->pair.base == gist->pair.variant;
-	enum verdict verdict = is_lone ? VERDICT_UNTESTED : row_judgement(row, gist->pair).verdict;
+	enum verdict verdict = is_lone ? VERDICT_UNTESTED : verdict_of(gist, row);
 	bool is_level = gist->table->metric.kind == METRIC_LEVEL;
 
 	if (!(fabsl(added) > 0))
@@ -141,7 +153,7 @@ static const struct row *leading_row(const struct gist *gist, const row_list *ro
 		}
 	}
 	if (leader && !gist->direction && gist->pair.base != gist->pair.variant &&
-	    row_judgement(leader, gist->pair).verdict == VERDICT_NOISE)
+	    verdict_of(gist, leader) == VERDICT_NOISE)
 		return NULL;
 	return leader;
 }
@@ -170,8 +182,7 @@ static const struct row *narrowest_cause(const struct gist *gist, const row_list
 		if ((gist->pair.scope != SCOPE_SELF || row_is_recursive(*row)) &&
 		    contribution(gist, *row) / most >= EXPLAINING_SHARE &&
 		    outline_is_in_zoom(options, *row) &&
-		    (gist->direction ||
-		     verdict_is_significant(row_judgement(*row, gist->pair).verdict)) &&
+		    (gist->direction || verdict_is_significant(verdict_of(gist, *row))) &&
 		    (excess < 0 || (excess == 0 && breadth(gist, *row, SCOPE_SELF) >
 							   breadth(gist, cause, SCOPE_SELF))))
 			cause = *row;
@@ -189,11 +200,11 @@ static void count_rows(struct gist *gist, const row_list *rows)
 		if (!gist->verdict)
 			continue;
 
-		enum verdict verdict = row_judgement(*row, gist->pair).verdict;
+		enum verdict verdict = verdict_of(gist, *row);
 
 		gist->nr_worse += verdict == VERDICT_WORSE;
 		gist->nr_better += verdict == VERDICT_BETTER;
-		if (!row_is_unclear(*row, gist->pair))
+		if (!row_is_unclear_among(*row, gist->pair, nr_variants(gist)))
 			continue;
 		gist->nr_unclear++;
 		if (!unclear ||
@@ -232,15 +243,14 @@ struct gist gist_of(const struct table *table, const struct view_options *option
 	if (table->calls && table->nr_sides > 1)
 		pair.scope = options->scope;
 
-	struct gist gist = gist_of_pair(table, pair);
+	struct gist gist = gist_of_pair(table, pair, options_nr_variants(options, table) > 1);
 
 	while (!options->pair.chosen && ++pair.variant < table->nr_sides) {
-		struct gist other = gist_of_pair(table, pair);
+		struct gist other = gist_of_pair(table, pair, gist.among_variants);
 
 		if (is_graver(&other, &gist))
 			gist = other;
 	}
-	gist.among_variants = !options->pair.chosen && table->nr_sides > 2;
 	add_rows(&gist, options);
 	return gist;
 }

@@ -1,0 +1,22 @@
+/*
+ * Columns that speak of all the variants at once, for a table that has no room for each. Their
+ * verdicts are corrected for the number of variants, as those of the gate are.
+ */
+#ifndef UI_COLUMN_VARIANTS_H
+#define UI_COLUMN_VARIANTS_H
+
+#include "ui/column/column.h"
+
+void *prepare_strip(const struct column *column, const struct table *table);
+void finish_strip(struct cell *cell, const struct column *column, const struct row *row);
+
+/* Adds what the signs of a strip mean in this table. */
+void strip_legend(const struct table *table, const struct style *style, struct strbuf *out);
+
+/* A row's gravest variant has the most alarming verdict and, among equals, the largest diff. */
+void finish_gravest(struct cell *cell, const struct column *column, const struct row *row);
+void finish_gravest_diff(struct cell *cell, const struct column *column, const struct row *row);
+void finish_gravest_change(struct cell *cell, const struct column *column, const struct row *row);
+void finish_gravest_verdict(struct cell *cell, const struct column *column, const struct row *row);
+
+#endif
