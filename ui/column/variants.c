@@ -110,13 +110,13 @@ void finish_strip(struct cell *cell, const struct column *column, const struct r
 				     row, column->style));
 	*cell = cell_text(column->state);
 	cell->value = fabsl(gravest.diff);
-	cell->tone = gravest.verdict == VERDICT_NOISE ? TONE_DIM : TONE_PLAIN;
+	cell->tone = verdict_is_significant(gravest.verdict) ? TONE_PLAIN : TONE_DIM;
 }
 
 void strip_legend(const struct table *table, const struct style *style, struct strbuf *out)
 {
-	strbuf_addf(out, "%s significant among %zu variants, +- not", glyph(style, "▲▼", "^v"),
-		    nr_variants(table));
+	strbuf_addf(out, "%s significant among %zu variants; + and - are not",
+		    glyph(style, "▲▼", "^v"), nr_variants(table));
 	if (variants_in_a_cell(table) > 1)
 		strbuf_addf(out, ", %zu to a sign", variants_in_a_cell(table));
 }

@@ -224,9 +224,12 @@ static void select_path(struct step *step, row_list path)
 static void rebuild(struct step *step, struct table *table)
 {
 	row_list path = selected_path(step);
+	int width = step->laid_out_for;
 
 	view_release(&step->view);
 	build(step, table);
+	if (width && selection_can_be_compact(&step->view.selection))
+		view_layout(&step->view, width, FIT_FOR_PEOPLE | FIT_SCROLL);
 	select_path(step, path);
 }
 
@@ -263,7 +266,16 @@ const slot_list *step_layout(struct step *step, int width)
 	if (step->laid_out_for == width)
 		return &step->view.slots;
 	step->laid_out_for = width;
+
+	/* A table that becomes compact changes its order. */
+	bool was_compact = step->view.selection.is_compact;
+	row_list path = selected_path(step);
+
 	view_layout(&step->view, width, FIT_FOR_PEOPLE | FIT_SCROLL);
+	if (step->view.selection.is_compact != was_compact && step->cursor)
+		select_path(step, path);
+	else
+		array_release(&path);
 	headline_list_release(&step->header);
 	header_lines(&step->view, width, true, "the key i", &step->header);
 	headline_wrap(&step->header, width);

@@ -5,6 +5,7 @@
 #include "util/verdict/blind-spots.h"
 #include "util/verdict/by-records.h"
 #include "util/verdict/by-runs.h"
+#include "util/verdict/spread.h"
 
 #include <math.h>
 
@@ -95,15 +96,36 @@ struct judgement row_judgement(const struct row *row, struct side_pair pair)
 	return judgement_at(row, pair, row->table->comparison->rules.alpha);
 }
 
+/* The largest of many changes owes something to chance: the error that one in so many reaches. */
+static bool matters_among(const struct row *row, struct side_pair pair, size_t nr_variants)
+{
+	const struct verdict_rules *rules = &row->table->comparison->rules;
+	struct judgement judgement = row_judgement(row, pair);
+
+	/* Neither a duet nor a suspect row was judged by how its runs spread. */
+	if (rules->paired || judgement.verdict == VERDICT_SUSPECT)
+		return true;
+
+	double luck =
+		student_t_critical(1 / (double)nr_variants, INFINITY) * typical_error(row, pair);
+
+	/* In proportion to the smaller value, so that a row that vanished always matters. */
+	return fabs(judgement.after - judgement.before) >=
+	       rules->min_change * fabs(judgement.before) +
+		       luck * fmin(fabs(judgement.before), fabs(judgement.after));
+}
+
 enum verdict row_verdict_among(const struct row *row, struct side_pair pair, size_t nr_variants)
 {
 	enum verdict verdict = row_judgement(row, pair).verdict;
 	double alpha = row->table->comparison->rules.alpha / (double)nr_variants;
 
-	if (verdict_is_significant(verdict) &&
-	    !verdict_is_significant(judgement_at(row, pair, alpha).verdict))
-		return VERDICT_NOISE;
-	return verdict;
+	if (nr_variants == 1 || !verdict_is_significant(verdict))
+		return verdict;
+	if (verdict_is_significant(judgement_at(row, pair, alpha).verdict) &&
+	    matters_among(row, pair, nr_variants))
+		return verdict;
+	return VERDICT_NOISE;
 }
 
 bool row_is_unclear_among(const struct row *row, struct side_pair pair, size_t nr_variants)

@@ -14,7 +14,8 @@ struct judgement row_judgement(const struct row *row, struct side_pair pair);
 
 /*
  * The verdict where `pair` is one of `nr_variants` that are all looked at. A change that does not
- * pass again with alpha divided among them (Bonferroni's correction) is noise.
+ * pass again with alpha divided among them (Bonferroni's correction) is noise, and so is one that
+ * reaches the least change only by the luck of being one of many.
  */
 enum verdict row_verdict_among(const struct row *row, struct side_pair pair, size_t nr_variants);
 

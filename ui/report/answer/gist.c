@@ -53,7 +53,7 @@ static size_t nr_variants(const struct gist *gist)
 	return gist->among_variants ? gist->table->nr_sides - 1 : 1;
 }
 
-static enum verdict verdict_of(const struct gist *gist, const struct row *row)
+enum verdict gist_verdict(const struct gist *gist, const struct row *row)
 {
 	return row_verdict_among(row, gist->pair, nr_variants(gist));
 }
@@ -70,7 +70,7 @@ static struct gist gist_of_pair(const struct table *table, struct side_pair pair
 	uint64_t count;
 
 	if (pair.base != pair.variant) {
-		gist.verdict = verdict_of(&gist, table->total);
+		gist.verdict = gist_verdict(&gist, table->total);
 		gist.unclear = row_is_unclear_among(table->total, pair, nr_variants(&gist));
 	}
 	gist.of_wall_time = is_about_wall_time(&gist);
@@ -121,7 +121,7 @@ static number contribution(const struct gist *gist, const struct row *row)
 static int standing(const struct gist *gist, const struct row *row, number added)
 {
 	bool is_lone = gist->pair.base == gist->pair.variant;
-	enum verdict verdict = is_lone ? VERDICT_UNTESTED : verdict_of(gist, row);
+	enum verdict verdict = is_lone ? VERDICT_UNTESTED : gist_verdict(gist, row);
 	bool is_level = gist->table->metric.kind == METRIC_LEVEL;
 
 	if (!(fabsl(added) > 0))
@@ -153,7 +153,7 @@ static const struct row *leading_row(const struct gist *gist, const row_list *ro
 		}
 	}
 	if (leader && !gist->direction && gist->pair.base != gist->pair.variant &&
-	    verdict_of(gist, leader) == VERDICT_NOISE)
+	    gist_verdict(gist, leader) == VERDICT_NOISE)
 		return NULL;
 	return leader;
 }
@@ -182,7 +182,7 @@ static const struct row *narrowest_cause(const struct gist *gist, const row_list
 		if ((gist->pair.scope != SCOPE_SELF || row_is_recursive(*row)) &&
 		    contribution(gist, *row) / most >= EXPLAINING_SHARE &&
 		    outline_is_in_zoom(options, *row) &&
-		    (gist->direction || verdict_is_significant(verdict_of(gist, *row))) &&
+		    (gist->direction || verdict_is_significant(gist_verdict(gist, *row))) &&
 		    (excess < 0 || (excess == 0 && breadth(gist, *row, SCOPE_SELF) >
 							   breadth(gist, cause, SCOPE_SELF))))
 			cause = *row;
@@ -200,7 +200,7 @@ static void count_rows(struct gist *gist, const row_list *rows)
 		if (!gist->verdict)
 			continue;
 
-		enum verdict verdict = verdict_of(gist, *row);
+		enum verdict verdict = gist_verdict(gist, *row);
 
 		gist->nr_worse += verdict == VERDICT_WORSE;
 		gist->nr_better += verdict == VERDICT_BETTER;

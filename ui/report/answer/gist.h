@@ -40,4 +40,7 @@ number gist_total(const struct gist *gist, size_t side);
 /* The geometric mean of the rows' ratios, or NAN. `count` gets how many rows have one. */
 number geometric_mean_ratio(const struct table *table, struct side_pair pair, uint64_t *count);
 
+/* The row's verdict, corrected for the variants that the gist was chosen among. */
+enum verdict gist_verdict(const struct gist *gist, const struct row *row);
+
 #endif

@@ -199,16 +199,17 @@ static void add_name(const struct speaker *speaker, const struct row *row)
 /* A total that did not pass may not have moved at all, unless its row did. */
 static bool has_change_to_explain(const struct gist *gist)
 {
-	return gist->direction &&
-	       (gist->verdict != VERDICT_NOISE ||
-		verdict_is_significant(row_judgement(gist->row, gist->pair).verdict));
+	return gist->direction && (gist->verdict != VERDICT_NOISE ||
+				   verdict_is_significant(gist_verdict(gist, gist->row)));
 }
 
 static void add_row(const struct speaker *speaker)
 {
 	const struct gist *gist = speaker->gist;
 	const struct row *row = gist->row;
-	const char *word = row_verdict_word(row, gist->pair, &(struct style){ 0 });
+	const char *word = gist_verdict(gist, row) == row_judgement(row, gist->pair).verdict
+				   ? row_verdict_word(row, gist->pair, &(struct style){ 0 })
+				   : UNCLEAR;
 	number before = row_covered(row, gist->pair.base, gist->pair.scope);
 	number after = row_covered(row, gist->pair.variant, gist->pair.scope);
 	number share = 100 * (after - before) / (gist->after - gist->before);
