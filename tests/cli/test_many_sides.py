@@ -72,11 +72,10 @@ def test_one_wild_side_hides_nothing(tmp_path):
 
 
 def test_more_ranks_than_signs(tmp_path):
-    for rank in range(41):
-        trace(tmp_path / f"{rank}.pfw", *(
-            call("read", 900 if rank == 40 else 100, ts=1000 * i, pid=rank + 1, rank=rank)
-            for i in range(5)))
-    text = run("--width", "80", "--ascii", "--split", "pid", tmp_path).stdout
+    ranks = joined([trace(tmp_path / f"{rank}.pfw", *(
+        call("read", 900 if rank == 40 else 100, ts=1000 * i) for i in range(5)))]
+        for rank in range(41))
+    text = run("--width", "80", "--ascii", *ranks).stdout
     assert "2 to a sign" in text and re.search(r"\.{19}\^ +40 .*\+800.0% +suspect .*read", text)
 
 

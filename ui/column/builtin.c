@@ -1,7 +1,7 @@
 #include "ui/column/builtin.h"
 
+#include "ui/column/sides/variants.h"
 #include "ui/column/timeline.h"
-#include "ui/column/variants.h"
 #include "ui/column/verdicts.h"
 #include "ui/column/wording.h"
 #include "util/base/alloc.h"

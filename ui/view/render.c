@@ -1,7 +1,7 @@
 #include "ui/view/render.h"
 
 #include "ui/column/evaluate.h"
-#include "ui/column/variants.h"
+#include "ui/column/sides/variants.h"
 #include "ui/view/shorten.h"
 #include "util/base/text.h"
 #include "util/pair/names.h"

@@ -2,8 +2,8 @@
  * Columns that speak of all the variants at once, for a table that has no room for each. Their
  * verdicts are corrected for the number of variants, as those of the gate are.
  */
-#ifndef UI_COLUMN_VARIANTS_H
-#define UI_COLUMN_VARIANTS_H
+#ifndef UI_COLUMN_SIDES_VARIANTS_H
+#define UI_COLUMN_SIDES_VARIANTS_H
 
 #include "ui/column/column.h"
 

@@ -1,4 +1,4 @@
-#include "ui/column/variants.h"
+#include "ui/column/sides/variants.h"
 
 #include "ui/column/verdicts.h"
 #include "util/base/alloc.h"
@@ -174,6 +174,7 @@ void finish_gravest_verdict(struct cell *cell, const struct column *column, cons
 		return;
 	of_pair.side = gravest.pair.variant;
 	finish_verdict(cell, &of_pair, row);
+	cell->footnote = NULL; /* the table of the pair has it, with its meaning */
 	if (cell->kind == CELL_ABSENT || cell->value == gravest.verdict)
 		return;
 	/* It passed for its pair, but not among so many. */
