@@ -5,6 +5,7 @@
 #include "util/verdict/blind-spots.h"
 #include "util/verdict/by-records.h"
 #include "util/verdict/by-runs.h"
+#include "util/verdict/spread.h"
 
 #include <math.h>
 
@@ -59,32 +60,78 @@ static void judge(struct trial *trial)
 	array_release(&trial->rows);
 }
 
-static const struct trial *trial_for(struct table *table, struct side_pair pair, bool of_nets)
+static const struct trial *trial_for(struct table *table, struct side_pair pair, bool of_nets,
+				     double alpha)
 {
 	struct trial *trial = table->trials;
 
 	while (trial && (trial->pair.base != pair.base || trial->pair.variant != pair.variant ||
-			 trial->pair.scope != pair.scope || trial->of_nets != of_nets))
+			 trial->pair.scope != pair.scope || trial->of_nets != of_nets ||
+			 trial->rules.alpha != alpha))
 		trial = trial->next;
 	if (trial)
 		return trial;
 	trial = arena_alloc(&table->storage, sizeof(*trial));
 	*trial = (struct trial){ table->trials, table, pair, table->comparison->rules, of_nets };
+	trial->rules.alpha = alpha;
 	trial->nr_rows = table->all_rows.nr;
 	trial->by_row = arena_alloc(&table->storage, trial->nr_rows * sizeof(*trial->by_row));
 	judge(trial);
 	return table->trials = trial;
 }
 
-struct judgement row_judgement(const struct row *row, struct side_pair pair)
+static struct judgement judgement_at(const struct row *row, struct side_pair pair, double alpha)
 {
 	if (row->links && row->links->principal)
 		row = row->links->principal;
 	if (!row_has_runs(row))
 		return untested;
-	const struct trial *trial = trial_for(row->table, pair, row_is_net(row));
+	const struct trial *trial = trial_for(row->table, pair, row_is_net(row), alpha);
 
 	return row->id < trial->nr_rows ? trial->by_row[row->id] : untested;
+}
+
+struct judgement row_judgement(const struct row *row, struct side_pair pair)
+{
+	return judgement_at(row, pair, row->table->comparison->rules.alpha);
+}
+
+/* The largest of many changes owes something to chance: the error that one in so many reaches. */
+static bool matters_among(const struct row *row, struct side_pair pair, size_t nr_variants)
+{
+	const struct verdict_rules *rules = &row->table->comparison->rules;
+	struct judgement judgement = row_judgement(row, pair);
+
+	/* Neither a duet nor a suspect row was judged by how its runs spread. */
+	if (rules->paired || judgement.verdict == VERDICT_SUSPECT)
+		return true;
+
+	double luck =
+		student_t_critical(1 / (double)nr_variants, INFINITY) * typical_error(row, pair);
+
+	/* In proportion to the smaller value, so that a row that vanished always matters. */
+	return fabs(judgement.after - judgement.before) >=
+	       rules->min_change * fabs(judgement.before) +
+		       luck * fmin(fabs(judgement.before), fabs(judgement.after));
+}
+
+enum verdict row_verdict_among(const struct row *row, struct side_pair pair, size_t nr_variants)
+{
+	enum verdict verdict = row_judgement(row, pair).verdict;
+	double alpha = row->table->comparison->rules.alpha / (double)nr_variants;
+
+	if (nr_variants == 1 || !verdict_is_significant(verdict))
+		return verdict;
+	if (verdict_is_significant(judgement_at(row, pair, alpha).verdict) &&
+	    matters_among(row, pair, nr_variants))
+		return verdict;
+	return VERDICT_NOISE;
+}
+
+bool row_is_unclear_among(const struct row *row, struct side_pair pair, size_t nr_variants)
+{
+	return row_is_unclear(row, pair) ||
+	       row_verdict_among(row, pair, nr_variants) != row_judgement(row, pair).verdict;
 }
 
 bool row_is_unclear(const struct row *row, struct side_pair pair)
