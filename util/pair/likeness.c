@@ -129,6 +129,9 @@ static bool join_forms(struct attempt *attempt)
 
 void likeness_settle(struct likeness *likeness, size_t nr_sides, struct dict *strings)
 {
+	if (likeness->sightings.nr == likeness->names.nr * nr_sides)
+		return;
+
 	struct loosener loosener = { 0 };
 	struct attempt attempt = {
 		.likeness = likeness,

@@ -97,9 +97,18 @@ struct span loosen(struct loosener *loosener, const struct loosening *step, cons
 
 bool may_be_loosened(struct span names)
 {
-	for (const char *at = names.at; at < span_end(names); at += strlen(at) + 1)
-		if (*at == '_' || strpbrk(at, ".:") || strstr(at, "cfree"))
+	static const char *const signs[] = { ".py",  ".js",    ".ts", ".cjs", ".mjs",	  ".cts",
+					     ".mts", "lambda", "$_",  "::<",  "{closure", "cfree" };
+
+	for (const char *at = names.at; at < span_end(names); at += strlen(at) + 1) {
+		if (*at == '_') /* it may be mangled, or one of libc's inner names */
 			return true;
+		for (const char *sign = at; (sign = strpbrk(sign, ".l$:{c")); sign++)
+			for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+				if (*sign == *signs[i] && sign[1] == signs[i][1] &&
+				    !strncmp(sign, signs[i], strlen(signs[i])))
+					return true;
+	}
 	return false;
 }
 
