@@ -256,6 +256,8 @@ static int open_record_folder(struct task *task, struct error *err)
 		files->copies = folder->copies;
 		files->sources = folder->sources;
 	}
+	if (!question->labels.nr)
+		question->labels = folder->labels;
 	question->rules.paired = folder->duet;
 	/* The shares of all looks, a half, a quarter and so on, add up to no more than alpha. */
 	question->rules.alpha = ldexp(question->rules.alpha, -(int)folder->look);

@@ -78,7 +78,7 @@ char *folder_create(const char *wanted, struct error *err)
 	return NULL;
 }
 
-/* Visits a folder after its contents, and follows no links. Stops at the first negative result. */
+/* Visits a folder before and after its contents, and follows no links. Stops at a failure. */
 static int walk(const char *path, int (*visit)(const FTSENT *entry))
 {
 	char *roots[] = { (char *)path, NULL };
@@ -87,8 +87,7 @@ static int walk(const char *path, int (*visit)(const FTSENT *entry))
 	int ret = 0;
 
 	while (ret >= 0 && (entry = fts_read(tree)))
-		if (entry->fts_info != FTS_D)
-			ret = visit(entry);
+		ret = visit(entry);
 	int cause = errno;
 
 	fts_close(tree);
@@ -98,7 +97,11 @@ static int walk(const char *path, int (*visit)(const FTSENT *entry))
 
 static int remove_entry(const FTSENT *entry)
 {
-	return remove(entry->fts_path);
+	if (entry->fts_info != FTS_D)
+		return remove(entry->fts_path);
+	/* Some builds leave folders that are read-only. */
+	chmod(entry->fts_path, S_IRWXU);
+	return 0;
 }
 
 void folder_remove(const char *path)

@@ -6,9 +6,21 @@
 #include "tools/dft-diff/view-flags.h"
 #include "tools/dft-record/folder.h"
 #include "tools/dft-record/process.h"
+#include "util/base/alloc.h"
 #include "util/verdict/verdict.h"
 
-#define STATUS_UNCLEAR STATUS_GATE_TRIPPED
+struct visit {
+	const struct plan *plan;
+	look_fn *look;
+	max_align_t findings[];
+};
+
+static int run_dft_diff(void *data)
+{
+	const strlist *words = data;
+
+	return dft_diff_main((int)words->nr, words->at);
+}
 
 int look_at_run(const struct plan *plan, const char *path, struct error *err)
 {
@@ -23,7 +35,8 @@ int look_at_run(const struct plan *plan, const char *path, struct error *err)
 		strlist_add(&words, span_of(*option));
 	strlist_add(&words, span_of(path));
 	/* An interrupt cuts the check short, but the run is finished. */
-	bool usable = process_call(dft_diff_main, &words) == STATUS_DONE || process_interrupt();
+	bool usable = process_call(run_dft_diff, &words, sizeof(words)) == STATUS_DONE ||
+		      process_interrupt();
 
 	strlist_release(&words);
 	if (usable)
@@ -32,77 +45,98 @@ int look_at_run(const struct plan *plan, const char *path, struct error *err)
 			 "the recorder left nothing to compare; does the command run long enough?");
 }
 
-static bool is_conclusive(const struct table *table, enum scope scope)
+static bool allows_why(const struct task *task, const struct sources *sources)
 {
-	const struct side_pair pair = { 0, 1, scope };
+	struct question question = task->question;
+	struct error ignored;
 
-	if (row_is_unclear(table->total, pair))
-		return false;
-	array_for_each(row, &table->entries)
-		if (row_is_unclear(*row, pair))
-			return false;
-	return true;
+	question.causes = CAUSES_WANTED;
+	return sources->inputs.nr && !task->args->annotate && !task->args->slowest &&
+	       engine_check_format(&task->sources, &question, sources->inputs.at[0].reader->name,
+				   &ignored) == 0;
 }
 
-static int judge_tables(const struct task *task, const table_list *tables)
-{
-	/* Rows that do not add up have no verdicts, but those behind their total do. */
-	array_for_each(table, tables)
-		if (!is_conclusive((*table)->total->table, task->view.scope))
-			return STATUS_UNCLEAR;
-	return STATUS_DONE;
-}
-
-/* Returns an exit status, or -1 with err set. */
-static int judge(struct task *task, struct error *err)
+static int visit_tables(struct visit *visit, struct task *task, struct error *err)
 {
 	struct engine engine = { 0 };
 	struct answer answer = { 0 };
 	table_list tables = { 0 };
-	int status = -1;
+	int ret = -1;
 
+	task->question.causes = CAUSES_UNASKED;
 	if (task_open(task, &engine, err) == 0 &&
 	    engine_answer(&engine, &task->question, (struct watcher){ 0 }, &answer, err) == 0 &&
 	    answer_tables(&answer, &task->question, false, &tables, err) == 0) {
 		if (!task->question.metrics.nr)
 			answer_add_run_tables(&answer, &tables);
-		status = judge_tables(task, &tables);
+		/* Rows that do not add up have no verdicts, but those behind their total do. */
+		array_for_each(table, &tables)
+			*table = (*table)->total->table;
+		visit->look(&(struct sight){ &tables, task->view.scope,
+					     allows_why(task, &engine.sources) },
+			    visit->findings);
+		ret = 0;
 	}
 	array_release(&tables);
 	answer_release(&answer);
 	engine_release(&engine);
-	return status;
+	return ret;
 }
 
-/* Takes the command line of dft-diff. */
-static int judge_main(int argc, char **argv)
+static int visit_folder(void *data)
 {
+	struct visit *visit = data;
+	strlist words = plan_report_command(visit->plan);
 	struct registry registry = { 0 };
 	struct task task = { 0 };
 	struct arguments args;
 	struct error err;
-	int status = -1;
+	int ret = -1;
 
-	if (arguments_parse(&args, argc, argv, &err) == 0 && registry_init(&registry, &err) == 0 &&
-	    view_flags_define(&args, &registry, &err) == 0 &&
+	if (arguments_parse(&args, (int)words.nr, words.at, &err) == 0 &&
+	    registry_init(&registry, &err) == 0 && view_flags_define(&args, &registry, &err) == 0 &&
 	    task_prepare(&task, &args, &registry, false, &err) == 0)
-		status = judge(&task, &err);
-	if (status < 0)
+		ret = visit_tables(visit, &task, &err);
+	if (ret < 0)
 		report_error(&err);
 	task_release(&task);
 	registry_release(&registry);
 	arguments_release(&args);
-	return status < 0 ? STATUS_ERROR : status;
+	strlist_release(&words);
+	return ret < 0 ? STATUS_ERROR : STATUS_DONE;
+}
+
+int look_with(const struct plan *plan, look_fn *look, void *findings, size_t size,
+	      struct error *err)
+{
+	struct visit *visit = must_alloc(malloc(sizeof(*visit) + size));
+
+	*visit = (struct visit){ plan, look };
+	memcpy(visit->findings, findings, size);
+	int status = process_call(visit_folder, visit, sizeof(*visit) + size);
+
+	memcpy(findings, visit->findings, size);
+	free(visit);
+	if (status != STATUS_DONE || process_interrupt())
+		return error_set(err, "%s cannot judge the runs so far",
+				 plan->bisect ? "--bisect" : "--budget");
+	return 0;
+}
+
+static void find_unclear(const struct sight *sight, void *findings)
+{
+	const struct side_pair pair = { 0, 1, sight->scope };
+	bool *conclusive = findings;
+
+	array_for_each(table, sight->tables) {
+		*conclusive &= !row_is_unclear((*table)->total, pair);
+		array_for_each(row, &(*table)->entries)
+			*conclusive &= !row_is_unclear(*row, pair);
+	}
 }
 
 int look_at_folder(const struct plan *plan, bool *conclusive, struct error *err)
 {
-	strlist words = plan_report_command(plan);
-	int status = process_call(judge_main, &words);
-
-	strlist_release(&words);
-	*conclusive = status == STATUS_DONE;
-	if (status == STATUS_ERROR || process_interrupt())
-		return error_set(err, "--budget cannot judge the runs so far");
-	return 0;
+	*conclusive = true;
+	return look_with(plan, find_unclear, conclusive, sizeof(*conclusive), err);
 }

@@ -3,6 +3,20 @@
 #define TOOLS_DFT_RECORD_LOOK_H
 
 #include "tools/dft-record/plan.h"
+#include "util/compare/comparison.h"
+
+/* What the report on a folder would show. */
+struct sight {
+	const table_list *tables; /* with those of whole runs, unless --metric chose */
+	enum scope scope;
+	bool allows_why; /* --why can go with these runs and these options */
+};
+
+typedef void look_fn(const struct sight *sight, void *findings);
+
+/* Has `look` fill the `size` bytes at `findings`, which can hold no pointer to what it sees. */
+int look_with(const struct plan *plan, look_fn *look, void *findings, size_t size,
+	      struct error *err);
 
 /* Reads one run, so that broken stacks or a wrong format show before the long wait. */
 int look_at_run(const struct plan *plan, const char *path, struct error *err);

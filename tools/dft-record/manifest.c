@@ -36,6 +36,9 @@ static cJSON *describe(const struct manifest *manifest, const struct plan *plan)
 	cJSON_AddItemToObject(
 		root, "commands",
 		cJSON_CreateStringArray((const char *const *)plan->commands.at, NR_SIDES));
+	if (plan->labels[0])
+		cJSON_AddItemToObject(root, "labels",
+				      cJSON_CreateStringArray(plan->labels, NR_SIDES));
 	cJSON_AddBoolToObject(root, "duet", plan->duet);
 	cJSON_AddBoolToObject(root, "off_cpu", manifest->off_cpu);
 	cJSON_AddNumberToObject(root, "look", (double)manifest->look);

@@ -17,8 +17,10 @@ static const char usage[] =
 	"  dft-record './app-old input' './app-new input'\n"
 	"  dft-record -n 8 ./old ./new -- --fail-on worse,total\n"
 	"  dft-record --recorder 'py-spy record -f raw -o {} --' ./old.py ./new.py\n"
+	"  dft-record --git v1.0..HEAD --bisect --build make './app input'\n"
 	"\n"
-	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n";
+	"usage: dft-record [options] OLD_CMD NEW_CMD [-- DFT_DIFF_OPTIONS]\n"
+	"       dft-record [options] --git OLD..NEW COMMAND [-- DFT_DIFF_OPTIONS]\n";
 
 /* A bare number is refused, since take_interval() would take it for milliseconds. */
 static int take_budget(const struct flag_use *use, struct error *err)
@@ -33,6 +35,8 @@ static int take_budget(const struct flag_use *use, struct error *err)
 
 #define AT(member) offsetof(struct plan, member)
 
+#define NR_COMMON_FLAGS 9 /* those before the ones for perf */
+
 /* clang-format off */
 static const struct flag flags[] = {
 	{ 'n', "runs", "N", flag_count, AT(nr_runs),
@@ -44,11 +48,18 @@ static const struct flag flags[] = {
 	{ 0, "duet", NULL, flag_set, AT(duet),
 	  "run both at once on one CPU, for less noise; not for wall time, threads, shared files "
 	  "or ports", RELEASE(0, 3) },
-	{ 'o', "output", "DIR", flag_string, AT(folder),
+	{ 'o', "output", "DIR", flag_string, AT(output),
 	  "a new folder for the runs (default dft-record.N)" },
 	{ 0, "recorder", "TEMPLATE", flag_string, AT(recorder),
 	  "record with this in place of perf: " OUTPUT_MARK " is its output; the command goes at "
 	  COMMAND_MARK " or last" },
+
+	{ 0, "git", "OLD..NEW", flag_string, AT(range),
+	  "compare two commits; OLD.. takes the working tree", RELEASE(0, 3) },
+	{ 0, "build", "CMD", flag_string, AT(build),
+	  "first build each commit with this", RELEASE(0, 3) },
+	{ 0, "bisect", NULL, flag_set, AT(bisect),
+	  "find the commit that made it worse", RELEASE(0, 3) },
 
 	{ 'e', "event", "LIST", flag_string, AT(event),
 	  "the events for perf to sample" },
@@ -61,10 +72,18 @@ static const struct flag flags[] = {
 	{ 0, "off-cpu", NULL, flag_set, AT(off_cpu),
 	  "also record where threads wait, by stack", RELEASE(0, 3) },
 
-	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
+	{ 'h', "usage", NULL, flag_set, AT(usage), "show examples, on one screen", RELEASE(0, 3) },
+	{ 0, "help", NULL, flag_set, AT(help), "show this help" },
 	{ 0, "version", NULL, flag_set, AT(version), "show the release and the optional features" },
 };
 /* clang-format on */
+
+void plan_print_usage(FILE *out)
+{
+	fputs(usage, out);
+	flags_print_help(out, flags, NR_COMMON_FLAGS);
+	fputs("\n--help also lists the options for perf.\n", out);
+}
 
 void plan_print_help(FILE *out)
 {
@@ -167,6 +186,25 @@ static int check_modes(const struct plan *plan, struct error *err)
 				 "for the other");
 	if (plan->budget > 0 && plan->nr_runs < RUNS_FOR_A_VERDICT)
 		return error_set(err, "--budget needs -n %d or more", RUNS_FOR_A_VERDICT);
+	if (plan->bisect && plan->nr_runs < RUNS_FOR_A_VERDICT)
+		return error_set(err, "--bisect needs -n %d or more", RUNS_FOR_A_VERDICT);
+	return 0;
+}
+
+static int take_commands(struct plan *plan, struct error *err)
+{
+	strlist *commands = &plan->commands;
+
+	if (!plan->range && (plan->build || plan->bisect))
+		return error_set(err, "--build and --bisect need --git OLD..NEW");
+	if (plan->range && (commands->nr != 1 || !*commands->at[0]))
+		return error_set(err, "--git runs the same command in both commits; name one, "
+				      "quoted as one word");
+	if (plan->range)
+		strlist_add(commands, span_of(commands->at[0]));
+	if (commands->nr != NR_SIDES || !*commands->at[0] || !*commands->at[1])
+		return error_set(err, "name the old command and the new one, each quoted as one "
+				      "word; see --help");
 	return 0;
 }
 
@@ -187,12 +225,11 @@ int plan_parse(struct plan *plan, int argc, char **argv, struct error *err)
 		strlist_add(&plan->diff_options, span_of(argv[i]));
 	if (flags_parse(own, argv, &table, err) < 0 || check_diff_options(plan, err) < 0)
 		return -1;
-	if (plan->help || plan->version)
+	if (plan->usage || plan->help || plan->version)
 		return 0;
 
-	if (plan->commands.nr != NR_SIDES || !*plan->commands.at[0] || !*plan->commands.at[1])
-		return error_set(err, "name the old command and the new one, each quoted as one "
-				      "word; see --help");
+	if (take_commands(plan, err) < 0)
+		return -1;
 	if ((plan->recorder && check_recorder(plan, err) < 0) || check_modes(plan, err) < 0)
 		return -1;
 	if (plan->off_cpu && !plan->frequency)
@@ -211,6 +248,7 @@ void plan_release(struct plan *plan)
 	strlist_release(&plan->commands);
 	strlist_release(&plan->diff_options);
 	strlist_release(&plan->key_options);
+	free(plan->folder);
 }
 
 strlist plan_report_command(const struct plan *plan)

@@ -18,18 +18,27 @@ struct plan {
 	size_t nr_runs, nr_warmups;
 	double budget; /* in seconds; 0 for none */
 	bool duet, off_cpu;
-	const char *folder;
+	const char *output;   /* the folder that was asked for, or NULL */
 	const char *recorder; /* a template; NULL for perf */
 	const char *event, *frequency, *call_graph;
 	bool frame_pointers;
 	strlist diff_options;
-	strlist key_options; /* those of them that one run is enough to check */
-	bool wants_stacks;   /* for the report, or because perf is to record them */
-	bool help, version;
+	strlist key_options;	   /* those of them that one run is enough to check */
+	bool wants_stacks;	   /* for the report, or because perf is to record them */
+	const char *range, *build; /* NULL without --git, and without --build */
+	bool bisect;
+	bool usage, help, version;
+
+	/* These are set on the way. */
+	char *folder;
+	const char *directories[NR_SIDES]; /* to run the commands in; NULL for the current one */
+	const char *labels[NR_SIDES];	   /* NULL unless the sides are revisions */
+	const struct perf *perf;	   /* NULL unless an earlier recording has probed it */
 };
 
 /* Also checks the options for dft-diff, so that a typing error does not waste a recording. */
 int plan_parse(struct plan *plan, int argc, char **argv, struct error *err);
+void plan_print_usage(FILE *out);
 void plan_print_help(FILE *out);
 void plan_release(struct plan *plan);
 

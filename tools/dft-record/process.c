@@ -1,6 +1,7 @@
 #include "tools/dft-record/process.h"
 
 #include "tools/common/message.h"
+#include "tools/common/shell.h"
 #include "tools/dft-record/ending.h"
 #include "util/base/alloc.h"
 #include "util/base/clock.h"
@@ -10,11 +11,14 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define CANNOT_RUN 127 /* the status that a shell would give */
+#define GRACE_SECONDS 2
+#define GRACE_POLL_MICROSECONDS 10000
 
 static const int interrupts[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP };
 static volatile sig_atomic_t caught, child_was_suspended;
@@ -219,6 +223,20 @@ static void forget(struct child *child)
 	close(child->line);
 }
 
+/* What a shell started may outlast it, and its background jobs even ignore SIGINT. */
+static void end_group(pid_t group)
+{
+	double deadline = clock_seconds() + GRACE_SECONDS;
+
+	while (kill(-group, 0) == 0) {
+		if (clock_seconds() > deadline) {
+			kill(-group, SIGKILL);
+			return;
+		}
+		usleep(GRACE_POLL_MICROSECONDS);
+	}
+}
+
 struct child *child_wait_any(void)
 {
 	while (running) {
@@ -235,6 +253,8 @@ struct child *child_wait_any(void)
 		child->ended = clock_seconds();
 		child->status = status;
 		child->usage = usage;
+		if (caught)
+			end_group(child->pid);
 		forget(child);
 		return child;
 	}
@@ -252,32 +272,54 @@ int child_check(const struct child *child, struct error *err)
 	return child->status || caught ? ending_explain(child->status, child->log, err) : 0;
 }
 
-int process_run_shell(const char *command, const char *log, struct error *err)
+void script_enter(struct strbuf *script, const char *directory)
 {
-	char *script = must_asprintf(NO_INPUT "%s", command);
+	if (!directory)
+		return;
+	strbuf_addstr(script, "cd ");
+	shell_quote_raw(script, directory);
+	strbuf_addstr(script, " || exit; ");
+}
+
+int process_run_shell_in(const char *directory, const char *command, const char *log,
+			 struct error *err)
+{
+	struct strbuf script = { 0 };
 	struct child child;
 
+	script_enter(&script, directory);
+	strbuf_addf(&script, NO_INPUT "%s", command);
 	unlink(log);
-	int ret = child_start(&child, script, log, ANY_CPU, err);
+	int ret = child_start(&child, script.at, log, ANY_CPU, err);
 
-	free(script);
+	strbuf_release(&script);
 	child_wait(&child);
 	return ret < 0 ? -1 : child_check(&child, err);
 }
 
-int process_call(int (*function)(int argc, char **argv), const strlist *words)
+int process_run_shell(const char *command, const char *log, struct error *err)
 {
+	return process_run_shell_in(NULL, command, log, err);
+}
+
+int process_call(int (*function)(void *data), void *data, size_t size)
+{
+	void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	int status;
 
+	if (shared == MAP_FAILED)
+		return STATUS_ERROR;
+	memcpy(shared, data, size);
 	fflush(NULL);
 	pid_t pid = fork();
 
 	if (!pid) {
 		set_handlers(SIG_DFL, SIG_DFL);
-		_exit(freopen("/dev/null", "w", stdout) ? function((int)words->nr, words->at)
-							: STATUS_ERROR);
+		_exit(freopen("/dev/null", "w", stdout) ? function(shared) : STATUS_ERROR);
 	}
-	if (pid < 0 || waitpid(pid, &status, 0) != pid || !WIFEXITED(status))
-		return STATUS_ERROR;
-	return WEXITSTATUS(status);
+	bool exited = pid > 0 && waitpid(pid, &status, 0) == pid && WIFEXITED(status);
+
+	memcpy(data, shared, size);
+	munmap(shared, size);
+	return exited ? WEXITSTATUS(status) : STATUS_ERROR;
 }

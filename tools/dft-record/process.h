@@ -3,7 +3,7 @@
 #define TOOLS_DFT_RECORD_PROCESS_H
 
 #include "util/base/error.h"
-#include "util/base/strlist.h"
+#include "util/base/strbuf.h"
 
 #include <sys/resource.h>
 #include <sys/types.h>
@@ -14,6 +14,9 @@
  */
 #define HOLD "echo >&0 && read -r dft_record_released || exit; "
 #define NO_INPUT "exec </dev/null; "
+
+/* Adds the piece that changes to a directory, unless that is NULL. */
+void script_enter(struct strbuf *script, const char *directory);
 
 /* A shell, and all that it starts. It must not move while it runs. A zeroed one does not run. */
 struct child {
@@ -44,15 +47,18 @@ void process_release_signals(void);
  * says how, and quotes the end of the log.
  */
 int process_run_shell(const char *command, const char *log, struct error *err);
+int process_run_shell_in(const char *directory, const char *command, const char *log,
+			 struct error *err);
 
 /* Were the latest children suspended on their way? */
 bool process_was_suspended(void);
 
 /*
- * Calls a function like main() in a process of its own, which takes its memory with it, and drops
- * its standard output. Returns its exit status.
+ * Calls a function in a process of its own, which takes its memory with it, and drops its standard
+ * output. The function returns an exit status, and the `size` bytes at `data` come back as it left
+ * them.
  */
-int process_call(int (*function)(int argc, char **argv), const strlist *words);
+int process_call(int (*function)(void *data), void *data, size_t size);
 
 /* Starts a script, whose output is added to `log`. After success, it must be waited for. */
 int child_start(struct child *child, const char *script, const char *log, int cpu,

@@ -4,7 +4,6 @@
 #include "tools/dft-record/pace.h"
 #include "tools/dft-record/perf/probe.h"
 #include "tools/dft-record/perf/sources.h"
-#include "tools/dft-record/runs.h"
 #include "util/base/clock.h"
 
 #include <errno.h>
@@ -65,21 +64,37 @@ static int spend_budget(struct runs *runs, double deadline, struct error *err)
 	return 0;
 }
 
+int rounds_begin(struct runs *runs, struct error *err)
+{
+	const struct plan *plan = runs->plan;
+
+	if (plan->perf)
+		runs->perf = *plan->perf;
+	else if (!plan->recorder && probe_perf(plan, &runs->perf, err) < 0)
+		return -1;
+	runs->manifest->off_cpu = plan->off_cpu && runs->perf.works;
+	for (size_t i = 0; i < NR_SIDES * plan->nr_warmups; i++)
+		if (runs_warm_up(runs, (int)(i % NR_SIDES), err) < 0)
+			return -1;
+	return 0;
+}
+
+int rounds_extend(struct runs *runs, size_t nr_rounds, struct error *err)
+{
+	for (runs->nr_rounds = nr_rounds; nr_finished(runs) < nr_rounds;)
+		if (record_round(runs, err) < 0)
+			return -1;
+	return 0;
+}
+
 static int record_all(struct runs *runs, struct error *err)
 {
 	const struct plan *plan = runs->plan;
 	double deadline = clock_seconds() + plan->budget;
 
-	if (!plan->recorder && probe_perf(plan, &runs->perf, err) < 0)
-		return -1;
-	runs->manifest->off_cpu = plan->off_cpu && runs->perf.works;
 	runs->manifest->look = plan->budget > 0;
-	for (size_t i = 0; i < NR_SIDES * plan->nr_warmups; i++)
-		if (runs_warm_up(runs, (int)(i % NR_SIDES), err) < 0)
-			return -1;
-	for (runs->nr_rounds = plan->nr_runs; nr_finished(runs) < runs->nr_rounds;)
-		if (record_round(runs, err) < 0)
-			return -1;
+	if (rounds_begin(runs, err) < 0 || rounds_extend(runs, plan->nr_runs, err) < 0)
+		return -1;
 	return plan->budget > 0 ? spend_budget(runs, deadline, err) : 0;
 }
 

@@ -2,9 +2,13 @@
 #ifndef TOOLS_DFT_RECORD_ROUNDS_H
 #define TOOLS_DFT_RECORD_ROUNDS_H
 
-#include "tools/dft-record/manifest.h"
+#include "tools/dft-record/runs.h"
 
 /* Fills the plan's folder, and a zeroed manifest, which lists the finished runs even on failure. */
 int rounds_record(const struct plan *plan, struct manifest *manifest, struct error *err);
+
+/* Its steps, for a caller that decides for itself when to stop. The first probes and warms up. */
+int rounds_begin(struct runs *runs, struct error *err);
+int rounds_extend(struct runs *runs, size_t nr_rounds, struct error *err);
 
 #endif

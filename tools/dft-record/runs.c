@@ -29,7 +29,7 @@ int runs_warm_up(struct runs *runs, int side, struct error *err)
 	double start = clock_seconds();
 
 	pace_show(0, "Warming up: %s", side_name(side));
-	int ret = process_run_shell(plan->commands.at[side], log, err);
+	int ret = process_run_shell_in(plan->directories[side], plan->commands.at[side], log, err);
 
 	runs->seconds[side] = clock_seconds() - start;
 	free(log);
@@ -75,8 +75,8 @@ static int record_once(struct runs *runs, struct batch *batch, struct error *err
 	for (size_t i = 0; i < batch->nr; i++) {
 		const struct run *run = &batch->runs[i];
 
-		batch->parts[i] =
-			(struct part){ plan->commands.at[run->side], run->unfinished, run->log };
+		batch->parts[i] = (struct part){ plan->commands.at[run->side], run->unfinished,
+						 run->log, plan->directories[run->side] };
 		if (plan->recorder && mkdir(run->unfinished, 0777) < 0)
 			return error_set(err, "cannot create '%s': %s", run->unfinished,
 					 strerror(errno));

@@ -27,6 +27,7 @@ static int prepare(const struct take *take, struct part *part, int cpu, struct e
 	struct strbuf script = { 0 };
 
 	unlink(part->log);
+	script_enter(&script, part->directory);
 	recorder_command_script(take->plan, part->command, part->path, &script);
 	int ret = start_held(&part->runner, script.at, part->log, cpu, err);
 

@@ -9,11 +9,12 @@
 #include "tools/dft-record/recorder.h"
 #include "util/engine/record-folder.h"
 
-/* One command's part in a take. Set the first three, and zero the rest. */
+/* One command's part in a take. Set the first four, and zero the rest. */
 struct part {
 	const char *command;
 	const char *path; /* for the recording; with a template, a folder that exists */
 	const char *log;
+	const char *directory; /* to run in, or NULL */
 
 	number costs[NR_RUN_COSTS]; /* NAN if not measured */
 	struct child runner, perf;

@@ -103,8 +103,6 @@ static void lead_with_waits(struct comparison *comparison)
 /* perf was attached to a process, so its own command line says only which. */
 static void name_command(struct facts *facts, const char *command)
 {
-	if (!command)
-		return;
 	dict_release(&facts->values[FACT_COMMAND]);
 	facts_add(facts, FACT_COMMAND, span_of(command));
 }
@@ -113,8 +111,8 @@ void folder_complete_tables(struct comparison *comparison, const struct record_f
 {
 	if (comparison->sides.nr != NR_RECORDED_SIDES)
 		return;
-	for (int side = 0; side < NR_RECORDED_SIDES; side++)
-		name_command(&comparison->sides.at[side].facts, folder->sides[side].command);
+	for (size_t side = 0; side < folder->commands.nr; side++)
+		name_command(&comparison->sides.at[side].facts, folder->commands.at[side]);
 	if (folder->off_cpu && folder->has_recordings)
 		lead_with_waits(comparison);
 	for (enum run_cost cost = 0; cost < NR_RUN_COSTS; cost++)

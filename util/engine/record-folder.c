@@ -149,27 +149,28 @@ static int read_runs(struct recorded_side *side, struct json_value list, const c
 	return 0;
 }
 
-static void read_commands(struct record_folder *folder, struct json_value list)
+/* Gives a string for each side, or none. */
+static strlist read_strings(struct json_value manifest, const char *name)
 {
-	struct strbuf scratch = { 0 };
-
-	if (list.type != JSON_ARRAY)
-		return;
+	struct json_value list = json_find(manifest, span_of(name));
 	struct span rest = list.text;
+	struct strbuf scratch = { 0 };
+	strlist strings = { 0 };
 
 	/* A bracket comes before the first, and a comma before the second. */
-	for (int side = 0; side < NR_RECORDED_SIDES && rest.len; side++) {
+	while (list.type == JSON_ARRAY && strings.nr < NR_RECORDED_SIDES && rest.len) {
 		struct json json = json_scan(span_trim(span_skip(rest, 1)));
 		struct json_value value = json_read_value(&json);
 
 		if (value.type != JSON_STRING)
 			break;
-		struct span text = json_text(value, &scratch);
-
-		folder->sides[side].command = must_asprintf("%.*s", SPAN_ARGS(text));
+		strlist_add(&strings, json_text(value, &scratch));
 		rest = span_trim(span_between(json.at, json.end));
 	}
 	strbuf_release(&scratch);
+	if (strings.nr < NR_RECORDED_SIDES)
+		strlist_release(&strings);
+	return strings;
 }
 
 static int read_flag(bool *flag, struct json_value manifest, const char *name, struct error *err)
@@ -208,7 +209,8 @@ static int parse_manifest(struct record_folder *folder, struct span text, const 
 	if (read_flag(&folder->duet, manifest, "duet", err) < 0 ||
 	    read_flag(&folder->off_cpu, manifest, "off_cpu", err) < 0)
 		return -1;
-	read_commands(folder, json_find(manifest, span_of("commands")));
+	folder->commands = read_strings(manifest, "commands");
+	folder->labels = read_strings(manifest, "labels");
 	for (int i = 0; i < NR_RECORDED_SIDES; i++)
 		if (read_runs(&folder->sides[i], json_find(manifest, span_of(side_names[i])), path,
 			      err) < 0)
@@ -299,8 +301,9 @@ void record_folder_release(struct record_folder *folder)
 			free(run->path);
 		array_release(&folder->sides[i].runs);
 		free(folder->sides[i].path);
-		free(folder->sides[i].command);
 	}
+	strlist_release(&folder->commands);
+	strlist_release(&folder->labels);
 	free(folder->manifest);
 	free(folder->binaries);
 	free(folder->copies);

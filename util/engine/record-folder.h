@@ -5,6 +5,7 @@
 #include "util/base/array.h"
 #include "util/base/error.h"
 #include "util/base/number.h"
+#include "util/base/strlist.h"
 
 #define NR_RECORDED_SIDES 2
 
@@ -31,9 +32,10 @@ struct record_folder {
 	struct recorded_side {
 		const char *name;
 		char *path;
-		char *command;			 /* NULL if it is not known */
 		ARRAY(struct recorded_run) runs; /* one or more */
 	} sides[NR_RECORDED_SIDES];
+
+	strlist commands, labels; /* one for each side, or none */
 
 	bool has_recordings; /* of every run; otherwise of none */
 	bool duet;	     /* the runs in the same place of both sides ran together */
