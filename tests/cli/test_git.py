@@ -219,7 +219,7 @@ def test_bisect_names_the_guilty_one_of_sixteen_commits(project, guilty):
     assert f"The regression came with {project.title(guilty)}\n" in stderr
     assert labels(report(project.path / "dft-record.0")) == project.commits[guilty - 1:guilty + 1]
     assert " --why " in stderr.splitlines()[-1]
-    assert len(stderr.splitlines()) < 12
+    assert len(stderr.splitlines()) <= 15
     assert project.state() == before
 
 

@@ -1,5 +1,6 @@
 #include "tools/dft-record/git/bisect.h"
 
+#include "tools/common/message.h"
 #include "tools/dft-record/folder.h"
 #include "tools/dft-record/git/symptom.h"
 #include "tools/dft-record/git/tree.h"
@@ -263,11 +264,17 @@ static int conclude(struct search *search, struct manifest *manifest, struct err
 	return 0;
 }
 
+static int keep_sources_of(void *data)
+{
+	const struct match *match = data;
+
+	keep_sources(&match->manifest, match->plan.folder);
+	return STATUS_DONE;
+}
+
 /* Makes the comparison of the ends the one to report. */
 static void settle_for_ends(struct plan *plan, struct manifest *manifest, struct match *ends)
 {
-	if (ends->runs.perf.works)
-		keep_sources(&ends->manifest, ends->plan.folder);
 	free(plan->folder);
 	plan->folder = must_strdup(ends->plan.folder);
 	*manifest = ends->manifest;
@@ -287,6 +294,9 @@ int bisect(struct repository *repository, struct plan *plan, struct manifest *ma
 
 	if (ret == 0)
 		ret = find_symptom(&search, &ends, err);
+	/* In another process, since later runs would inherit the peak memory of this one. */
+	if (ends.runs.perf.works)
+		process_call(keep_sources_of, &ends, sizeof(ends));
 	if (ret == 0 && !*search.symptom.name) {
 		pace_tell("Nothing is worse after %zu rounds, so there is nothing to bisect.",
 			  search.most_rounds);

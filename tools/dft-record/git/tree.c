@@ -53,7 +53,8 @@ int tree_check_out(const struct repository *repository, struct revision *revisio
 {
 	/* Paths of one length give each build the same sizes of strings and environment. */
 	revision->tree =
-		must_asprintf("%s/%06td", repository->scratch, revision - repository->revisions.at);
+		must_asprintf("%s/%06td%s", repository->scratch,
+			      revision - repository->revisions.at, strrchr(repository->top, '/'));
 	revision->directory = must_asprintf("%s/%s", revision->tree, repository->prefix);
 
 	const char *words[] = { repository->top, repository->git_dir, revision->tree,
