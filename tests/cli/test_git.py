@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from product import BUILD, environment, report, run, write
+from product import BUILD, ROOT, environment, report, run, write
 from recording import require_perf, tool
 from terminal import PATIENCE
 
@@ -239,6 +239,13 @@ def test_a_regression_that_does_not_last_is_blamed_on_nobody(project):
     assert "No commit is confirmed" in stderr and "came with" not in stderr
 
 
+def test_an_unclear_confirmation_gets_more_rounds(project):
+    for cost in 100, "300 300 300 20 300 20 300 20 300":
+        project.commit(cost=cost)
+    assert f"came with {project.title(1)}\n" in project.bisect("HEAD^..HEAD").stderr
+    assert len(json.loads((project.path / "dft-record.0/record.json").read_text())["new"]) > 6
+
+
 def test_bisect_skips_commits_that_do_not_build(project):
     stderr = project.bisect(project.history(guilty=11, broken=[7])).stderr
     assert f"skipped {project.title(7)} (it does not build)" in stderr
@@ -311,6 +318,31 @@ def test_an_interrupt_leaves_nothing_behind(project, stage, ending):
         return
     assert list(project.scratch.iterdir()) == []
     wait_until(lambda: not is_running(pid))
+
+
+def test_the_recipes_of_the_manual_gate_a_pull_request(project):
+    """Stand-ins for perf and gh write a profile and keep the comment."""
+    blocks = re.findall(r"```sh\n(perf record .*?)```", (ROOT / "Documentation/git.md").read_text(),
+                        re.DOTALL)
+    tools, history = project.home / "bin", project.home / "history"
+    tools.mkdir()
+    history.mkdir()
+    write(tools / "perf", '#!/bin/sh\necho "work $(cat cost)\nrest 90000" > $3').chmod(0o755)
+    write(tools / "gh", '#!/bin/sh\ncp "$5" ~/comment').chmod(0o755)
+    project.write({".gitignore": "run.data\n*.dfts\ncomment.md\n"})
+
+    def job(script, cost):
+        project.commit(cost=cost)
+        return subprocess.run(["sh", "-ec", script], cwd=project.path, env=environment(
+            PATH=f"{tools}:{BUILD}:{os.environ['PATH']}", HOME=str(project.home),
+            HISTORY=str(history), PULL_REQUEST="1")).returncode
+
+    for number in range(12):
+        assert job(blocks[0], 10000 + number * 7 % 5 * 50) == 0
+    project.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    assert job(blocks[1], 10100) == 0
+    assert job(blocks[1], 20000) == 1
+    assert "`work`" in (project.home / "comment").read_text()
 
 
 def test_why_names_the_line_after_the_trees_are_gone(project):

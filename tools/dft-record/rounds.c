@@ -87,6 +87,13 @@ int rounds_extend(struct runs *runs, size_t nr_rounds, struct error *err)
 	return 0;
 }
 
+void rounds_end(struct runs *runs)
+{
+	if (runs->perf.works)
+		keep_sources(runs->manifest, runs->plan->folder);
+	runs_release(runs);
+}
+
 static int record_all(struct runs *runs, struct error *err)
 {
 	const struct plan *plan = runs->plan;
@@ -103,9 +110,6 @@ int rounds_record(const struct plan *plan, struct manifest *manifest, struct err
 	struct runs runs = { plan, manifest };
 	int ret = record_all(&runs, err);
 
-	/* Only now, since a run's peak memory would count what this process holds. */
-	if (runs.perf.works)
-		keep_sources(manifest, plan->folder);
-	runs_release(&runs);
+	rounds_end(&runs);
 	return ret;
 }

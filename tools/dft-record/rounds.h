@@ -11,4 +11,7 @@ int rounds_record(const struct plan *plan, struct manifest *manifest, struct err
 int rounds_begin(struct runs *runs, struct error *err);
 int rounds_extend(struct runs *runs, size_t nr_rounds, struct error *err);
 
+/* Keeps the sources, and releases `runs`. A later run's peak memory would count what this takes. */
+void rounds_end(struct runs *runs);
+
 #endif

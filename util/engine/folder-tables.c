@@ -71,8 +71,8 @@ static void describe_method(struct comparison *comparison, const struct record_f
 						   "neither wall time nor the gain from threads");
 	if (folder->look)
 		strlist_addf(&comparison->notices,
-			     "--budget looks at the runs more than once, so the tests use an alpha "
-			     "of %g",
+			     "--budget or --bisect looks at the runs more than once, so the tests "
+			     "use an alpha of %g",
 			     comparison->rules.alpha);
 }
 

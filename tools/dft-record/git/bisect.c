@@ -248,15 +248,35 @@ static void announce_result(const struct search *search, const struct symptom_ch
 }
 
 /* The runs that led here were chosen for their result, so only new ones can confirm it. */
-static int conclude(struct search *search, struct manifest *manifest, struct error *err)
+static int confirm(const struct search *search, struct runs *runs, struct symptom_change *change,
+		   struct error *err)
+{
+	double start = clock_seconds();
+
+	if (rounds_begin(runs, err) < 0)
+		return -1;
+	for (size_t nr_rounds = 2 * search->most_rounds;; nr_rounds *= 2) {
+		if (rounds_extend(runs, nr_rounds, err) < 0 ||
+		    symptom_measure(runs->plan, &search->symptom, change, NULL, 0, err) < 0)
+			return -1;
+		if (change->is_worse || !change->is_unclear ||
+		    !may_double(runs->plan, nr_rounds, start))
+			return 0;
+		runs->manifest->look++;
+	}
+}
+
+static int conclude(const struct search *search, struct manifest *manifest, struct error *err)
 {
 	struct plan *plan = search->plan;
+	struct runs runs = { plan, manifest };
 	struct symptom_change change;
 
-	plan->nr_runs = 2 * search->most_rounds; /* as many runs as the longest step had */
 	trees_take_sides(plan, search->good, search->bad);
-	if (rounds_record(plan, manifest, err) < 0 ||
-	    symptom_measure(plan, &search->symptom, &change, NULL, 0, err) < 0)
+	int ret = confirm(search, &runs, &change, err);
+
+	rounds_end(&runs);
+	if (ret < 0)
 		return -1;
 	announce_result(search, &change);
 	if (change.allows_why && !strlist_has(&plan->diff_options, span_of("--why")))

@@ -102,7 +102,11 @@ static void examine(const struct sight *sight, void *findings)
 		return;
 	run_values old = row_runs(row, 0, sight->scope), new = row_runs(row, 1, sight->scope);
 
-	examination->change.is_worse = is_worse(row, sight->scope);
+	examination->change.is_worse = row->role == ROW_TOTAL
+					       ? worst_row(row->table, sight->scope) != NULL
+					       : is_worse(row, sight->scope);
+	examination->change.is_unclear =
+		row_is_unclear(row, (struct side_pair){ 0, 1, sight->scope });
 	examination->change.percent =
 		(double)(100 * difference(row, sight->scope) / row_value(row, 0, sight->scope));
 	for (size_t round = 0; round < examination->nr_rounds; round++) {

@@ -12,7 +12,9 @@ struct symptom {
 
 /* How a symptom differs between the sides of a folder. */
 struct symptom_change {
-	bool is_worse, allows_why;
+	bool is_worse; /* for a total, also if one of its rows is */
+	bool is_unclear;
+	bool allows_why;
 	double percent; /* of the mean; NAN if a side lacks the row */
 };
 
