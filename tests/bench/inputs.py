@@ -109,3 +109,18 @@ def recordings(folder, nr_samples):
                             str(10**9 // rate), "-o", path, sys.executable, "-c", BUSY_PROGRAM,
                             str(nr_samples / rate), str(repeats)], check=True)
     return paths
+
+
+def series(folder, nr_points, nr_rows, summarize):
+    """A summary for each point. From point 50 on, f3 costs 30% more."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{point:04}.dfts" for point in range(nr_points)]
+    for point, path in enumerate(paths):
+        if path.exists():
+            continue
+        generator = random.Random(point)
+        costs = [1e6 / (row + 1) * generator.gauss(1, 0.03) for row in range(nr_rows)]
+        costs[3] *= 1.3 if point >= 50 else 1
+        subprocess.run([summarize, "-o", path, "-"], check=True, capture_output=True, text=True,
+                       input="".join(f"main;f{row} {cost:.0f}\n" for row, cost in enumerate(costs)))
+    return paths

@@ -105,6 +105,15 @@ def bench_recordings():
                                    paths[0]]})
 
 
+def bench_series():
+    paths = inputs.series(DATA / "series", 1000, 2000, BUILD / "dft-summarize")
+    changes = json.loads(output([DFT_DIFF, "--series", "--format", "json", *paths]))["changes"]
+    assert [(change["side"], change["key"]) for change in changes] == [(50, {"symbol": "f3"})]
+    race("Ten times the points of a series", {
+        f"{count:,}": [DFT_DIFF, "--series", *paths[:count]] for count in (100, 1000)})
+
+
 if __name__ == "__main__":
     bench_traces()
     bench_recordings()
+    bench_series()

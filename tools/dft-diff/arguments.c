@@ -65,6 +65,8 @@ static const struct flag flags[] = {
 	  "the runs after it are the next side" },
 	{ 0, "report", NULL, flag_set, AT(report),
 	  "show the runs as one side, with no comparison" },
+	{ 0, "series", NULL, flag_set, AT(series),
+	  "take the sides as points in order, and find where each row changed", RELEASE(0, 3) },
 	{ 0, "split", "KEY", flag_string, AT(split),
 	  "make a side of each value of KEY in the runs, such as host or pid" },
 	{ 0, "label", "LIST", flag_list, AT(labels),

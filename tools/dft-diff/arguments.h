@@ -55,6 +55,7 @@ struct arguments {
 	size_t nr_vs;
 	strlist input_words; /* the operands, and the flags that say how to read them */
 	bool report;
+	bool series;
 	strlist labels;
 	const char *per;
 	const char *split;

@@ -64,8 +64,11 @@ static int ask_again(void *context, const struct host_request *request,
 	question.by_stacks = false;
 	question.comparator = NULL;
 
-	int ret = engine_answer(browsing->engine, &question,
-				(struct watcher){ forward_progress, (void *)progress }, out, err);
+	struct watcher watcher = { forward_progress, (void *)progress };
+	int ret = request->focus.points.end
+			  ? engine_compare_points(browsing->engine, &question,
+						  request->focus.points, watcher, out, err)
+			  : engine_answer(browsing->engine, &question, watcher, out, err);
 
 	strlist_release(&question.slowest.zooms);
 	strbuf_release(&keys);
@@ -99,7 +102,9 @@ static int save(void *context, const struct view *view, const struct focus *focu
 	struct strbuf command = { 0 };
 
 	reproduce_command(browsing->task->args, view->table, &options, focus, &command);
-	fprintf(file, "# %s\n", strbuf_str(&command));
+	/* No flag chooses the points around a change, so that command would show something else. */
+	if (!focus->points.end)
+		fprintf(file, "# %s\n", strbuf_str(&command));
 	stdio_report(file, &view->table, 1, &options, &(struct stdio_options){ 0 });
 	options_release(&options);
 	strbuf_release(&command);

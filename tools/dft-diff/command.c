@@ -8,6 +8,7 @@
 #include "tools/common/version.h"
 #include "tools/dft-diff/browse.h"
 #include "tools/dft-diff/outputs.h"
+#include "tools/dft-diff/series/gate.h"
 #include "tools/dft-diff/view-flags.h"
 #include "ui/report/warnings.h"
 #include "ui/tui/terminal.h"
@@ -155,7 +156,9 @@ static int compare(struct task *task, struct error *err)
 	if (ask(task, &engine, &answer, err) < 0 ||
 	    answer_tables(&answer, &task->question, false, &tables, err) < 0 || !tables.at ||
 	    view_flags_resolve(&task->view, task->args, &answer, &tables, err) < 0 ||
-	    gate_judge(&task->gate, &tables, &task->view, &trips, &passed_over, err) < 0)
+	    (task->question.series ? gate_judge_last_point(&task->gate, &tables, &trips, err)
+				   : gate_judge(&task->gate, &tables, &task->view, &trips,
+						&passed_over, err)) < 0)
 		goto done;
 
 	ret = show(task, &engine, &answer, tables.at[0], err);

@@ -112,6 +112,7 @@ static int make_question(struct task *task, struct error *err)
 		.rules = args->rules,
 .causes = cause_search_for(args),
 		.split = args->split,
+		.series = args->series,
 		.labels = args->labels,
 		.per = args->per,
 		.pair = args->sides,
@@ -129,7 +130,7 @@ static int take_operands(struct task *task, struct error *err)
 	struct source_options *sources = &task->sources;
 	size_t nr_groups = 0;
 
-	task->paths_are_implied = !args->operands.nr && !args->nr_vs;
+	task->paths_are_implied = !args->operands.nr && !args->nr_vs && !args->series;
 	if (task->paths_are_implied && sources->sides != ONE_SIDE)
 		array_push(&sources->runs, (struct run_path){ PERF_OLD });
 	if (task->paths_are_implied)
@@ -217,7 +218,8 @@ static int apply_perfconfig(struct task *task, size_t nr_sides, struct error *er
 		task->question.records.symbol_files.cache = settings.cache;
 	if (args->percentage == PERCENTAGE_UNSET)
 		task->question.relative = totals_are_relative(task, settings.percentage);
-	if (settings.compute && !args->compute && !args->columns.nr && nr_sides > 1) {
+	if (settings.compute && !args->compute && !args->columns.nr && !args->series &&
+	    nr_sides > 1) {
 		view->style.preset = &perf_preset;
 		array_push(&view->computed,
 			   choice_of(registry_find(view->registry, span_of(settings.compute))));

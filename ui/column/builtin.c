@@ -1,5 +1,6 @@
 #include "ui/column/builtin.h"
 
+#include "ui/column/series/trend.h"
 #include "ui/column/timeline.h"
 #include "ui/column/verdicts.h"
 #include "ui/column/wording.h"
@@ -508,6 +509,26 @@ const struct column_type builtin_columns[] = {
 		.left_aligned = true,
 		.on_request = true,
 		.needs = NEEDS_TIMELINES,
+	},
+	{
+		.name = "at",
+		.header = "At",
+		.help = "the point of a series at which the row changed, or 'drift'",
+		.json = "at",
+		.priority = PRIORITY_ABOVE_ALL,
+		.finish = finish_at,
+		.ascending = true,
+		.left_aligned = true,
+		.on_request = true,
+	},
+	{
+		.name = "trend",
+		.header = "Trend",
+		.help = "the row over a series, with a rule at each change point",
+		.priority = PRIORITY_HIGH,
+		.prepare = prepare_trends,
+		.finish = finish_trend,
+		.left_aligned = true,
 	},
 	{
 		.name = "summary",

@@ -3,6 +3,7 @@
 #include "ui/column/evaluate.h"
 #include "ui/export/flame-data.h"
 #include "ui/export/markup.h"
+#include "ui/export/series/changes.h"
 #include "ui/report/answer/causes.h"
 #include "ui/report/answer/sentence.h"
 #include "ui/report/headline.h"
@@ -48,6 +49,14 @@ static void put_lines(struct page *page, headline_list *lines)
 
 static void put_title(struct page *page, const struct view *view)
 {
+	const struct history *history = view->table->history;
+
+	if (history) {
+		put_raw(page, history_point_name(history, 0));
+		fputs(" → ", page->out);
+		put_raw(page, history_point_name(history, history_length(history) - 1));
+		return;
+	}
 	array_for_each(side, &view->sides) {
 		if (side != view->sides.at)
 			fputs(side == view->sides.at + 1 ? " → " : ", ", page->out);
@@ -239,6 +248,7 @@ static void put_table(struct page *page, const struct view *view, bool with_tota
 	markup_left_out(&page->text, lines->nr - nr_shown + view->outline.nr_left_out);
 	if (page->text.len)
 		fprintf(page->out, "<p class=\"dim\">%s</p>\n", page->text.at);
+	changes_write_plots(page->out, view);
 	headline_footer(view, &remarks);
 	put_lines(page, &remarks);
 	fputs("</details>\n", page->out);

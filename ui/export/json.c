@@ -3,6 +3,7 @@
 #include "ui/column/evaluate.h"
 #include "ui/column/timeline.h"
 #include "ui/export/comparator-fields.h"
+#include "ui/export/series/changes.h"
 #include "ui/report/answer/sentence.h"
 #include "util/compare/course.h"
 
@@ -314,6 +315,7 @@ void export_json(FILE *out, const struct report *report)
 {
 	const struct comparison *comparison = &report->answer->comparison;
 	const struct comparator *tree = report->answer->comparator;
+	const side_list *points = &report->answer->chronology.points;
 	struct exporter exporter = { .writer.out = out };
 	struct json_writer *writer = &exporter.writer;
 
@@ -325,9 +327,11 @@ void export_json(FILE *out, const struct report *report)
 	if (comparison->notices.nr)
 		write_strings(writer, "notices", &comparison->notices);
 	json_begin(writer, "sides", '[');
-	array_for_each(side, &comparison->sides)
+	array_for_each(side, points->nr ? points : &comparison->sides)
 		write_side(writer, side);
 	json_end(writer, ']');
+	if (points->nr)
+		changes_write_json(writer, report);
 	if (comparison->keys.ledger.is_kept)
 		write_pairs(writer, &comparison->keys.ledger);
 	if (comparison->causes.table)

@@ -307,12 +307,13 @@ void header_lines(struct view *view, int width, bool is_first, const char *more,
 	headline_list notes = { 0 };
 	struct strbuf text = { 0 };
 
-	if (is_brief || (is_first && !view->options->style.separated)) {
+	if (is_brief ||
+	    ((is_first || view->table->own_answer) && !view->options->style.separated)) {
 		enum tone tone = gist_sentence(&answer, &view->options->style, width, &text);
 
 		headline_add(out, NULL, &text, tone);
 	}
-	if (!is_brief) {
+	if (!is_brief || view->table->own_answer) {
 		add_full_header(view, is_first, out);
 		return;
 	}

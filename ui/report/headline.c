@@ -289,7 +289,7 @@ void headline_sides(const struct view *view, headline_list *out)
 	const struct comparison *comparison = view->table->comparison;
 	struct strbuf topic = { 0 }, text = { 0 };
 
-	for (size_t i = 0; i < view->sides.nr; i++) {
+	for (size_t i = 0; i < view->sides.nr && !view->table->own_answer; i++) {
 		strbuf_reset(&topic);
 		headline_side_topic(view, i, &topic);
 		describe_side(view, view->sides.at[i], &text);
@@ -393,7 +393,8 @@ void headline_remarks(const struct view *view, headline_list *out)
 
 void headline_totals(const struct view *view, bool is_first, headline_list *out)
 {
-	add_totals(view, out);
+	if (!view->table->own_answer)
+		add_totals(view, out);
 	for (enum activity_figure figure = 0;
 	     is_first && !view->options->style.separated && figure < NR_ACTIVITY_FIGURES; figure++)
 		add_activity(view, figure, out);

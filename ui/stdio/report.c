@@ -212,7 +212,7 @@ static void print_footer(struct printer *printer, const struct view *view, bool 
 		print_remark(printer, &text);
 	if (is_brief)
 		print_dropped(printer, view);
-	if (is_brief && view->table->remarks.nr > 1)
+	if (is_brief && view->table->remarks.nr > 1 && !view->table->own_answer)
 		headline_remarks(view, &findings);
 	headline_footer(view, &findings);
 	if (findings.nr)

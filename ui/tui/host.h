@@ -13,8 +13,9 @@ struct progress_display {
 
 /* The calls of a trace that a step is about. Zeroed, they are those of the command line. */
 struct focus {
-	char times[64];	   /* as --time takes them */
-	size_t nr_slowest; /* if set, the rows are single calls */
+	char times[64];		   /* as --time takes them */
+	size_t nr_slowest;	   /* if set, the rows are single calls */
+	struct point_range points; /* of a series; if set, the sides are before and after `at` */
 };
 
 /* How a question differs from the one that the browser was opened with. */

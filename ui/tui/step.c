@@ -122,6 +122,22 @@ struct step *step_reload(const struct step *from, struct focus focus, enum needs
 		    err);
 }
 
+struct step *step_around(const struct step *from, const struct row *row,
+			 const struct tui_host *host, const struct progress_display *progress,
+			 struct error *err)
+{
+	const struct key_layout *key = view_key(&from->view);
+	struct view_options options = { .registry = from->options.registry,
+					.style.ascii = from->options.style.ascii,
+					.names = from->options.names,
+					.netting = from->options.netting };
+	const struct host_request request = { key,
+					      needs_of(key, &options),
+					      { .points = row_shift(row)->points } };
+
+	return load(from, &request, options, host, progress, &(field_set){ 0 }, err);
+}
+
 struct step *step_slowest(const struct step *from, const struct row *entry,
 			  const struct tui_host *host, const struct progress_display *progress,
 			  struct error *err)
@@ -167,7 +183,9 @@ struct step *step_annotate(const struct step *from, const char *function,
 			   const struct tui_host *host, const struct progress_display *progress,
 			   struct error *err)
 {
-	struct host_request request = { .annotate = function, .pair = step_pair(from) };
+	struct host_request request = { .focus.points = from->focus.points,
+					.annotate = function,
+					.pair = step_pair(from) };
 	struct view_options options = options_copy(&from->options);
 	struct answer *loaded = must_calloc(1, sizeof(*loaded));
 	struct table *table = NULL;
@@ -179,7 +197,7 @@ struct step *step_annotate(const struct step *from, const char *function,
 		table = table && !table_is_of_runs(table) ? table : loaded->comparison.tables.at[0];
 	}
 
-	struct step *step = step_of(loaded, table, options, (struct focus){ 0 });
+	struct step *step = step_of(loaded, table, options, request.focus);
 
 	if (step)
 		select_largest_growth(step, request.pair);

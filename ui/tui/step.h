@@ -37,6 +37,11 @@ struct step *step_reload(const struct step *from, struct focus focus, enum needs
 			 const struct tui_host *host, const struct progress_display *progress,
 			 struct error *err);
 
+/* The plain comparison of the points before and after a row's shift. NULL after an error. */
+struct step *step_around(const struct step *from, const struct row *row,
+			 const struct tui_host *host, const struct progress_display *progress,
+			 struct error *err);
+
 /* A step whose rows are the slowest calls of an entry of `from`. NULL after an error. */
 struct step *step_slowest(const struct step *from, const struct row *entry,
 			  const struct tui_host *host, const struct progress_display *progress,

@@ -254,6 +254,19 @@ struct table *comparison_add_table_like(const struct table *model, const struct 
 	return table;
 }
 
+struct table *comparison_add_table_of_values(struct comparison *comparison,
+					     const struct key_set *keys,
+					     const struct metric *metric)
+{
+	struct table *table = blank_table(comparison, keys, metric);
+
+	for (size_t side = 0; side < table->nr_sides; side++)
+		set_side(table, side, 1, 0);
+	table->total = table_new_row(table, NO_ID, ROW_TOTAL);
+	array_push(&comparison->tables, table);
+	return table;
+}
+
 static uint32_t add_run_key(struct key_set *keys, const char *name)
 {
 	const char **values = arena_alloc(&keys->storage, sizeof(*values));

@@ -32,6 +32,11 @@ void comparison_return_runs(struct comparison *comparison);
 struct table *comparison_add_run_table(struct comparison *comparison, const struct metric *metric,
 				       const number *values, const size_t *nr_runs, bool per_work);
 
+/* Adds a table without entries, whose rows will have one value for each side. */
+struct table *comparison_add_table_of_values(struct comparison *comparison,
+					     const struct key_set *keys,
+					     const struct metric *metric);
+
 /* Adds an empty table of other rows, with the sides, the unit and the total of `model`. */
 struct table *comparison_add_table_like(const struct table *model, const struct key_set *keys,
 					const char *name);

@@ -46,6 +46,7 @@ struct links {
 	struct row *net;	     /* that an entry is a part of, or NULL */
 	const struct row *principal; /* the entry whose figures a net row repeats, or NULL */
 	const char *caption;	     /* a line about it, for a browser to show below; or NULL */
+	const struct judgement *judgement; /* if it was judged as it was made; or NULL */
 	row_list below[NR_RELATIONS];
 	row_list twins; /* the same thing in other metrics, where no other table has it */
 
@@ -113,6 +114,10 @@ struct table {
 	bool keeps_columns;	      /* a narrow screen may drop none of the usual ones */
 	finding_list remarks, footer; /* to show above the rows and below them */
 	const char *brief_remark; /* stands for several remarks in a short header; may be NULL */
+
+	/* Where each row compares other runs, the sides and totals say nothing, and this does. */
+	const char *own_answer;
+	const struct history *history; /* that its rows are the shifts of, or NULL */
 
 	number least_change; /* an amount below which no change counts, whatever its proportion */
 

@@ -82,6 +82,7 @@ void answer_release(struct answer *answer)
 	comparison_release(&answer->comparison);
 	key_set_release(&answer->lines);
 	key_set_release(&answer->calls);
+	chronology_release(&answer->chronology);
 	comparator_free(answer->comparator);
 	answer->comparator = NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "util/comparator/group.h"
 #include "util/compare/comparison.h"
+#include "util/series/history.h"
 
 /* A zeroed answer is empty. It must not move once it is filled. */
 struct answer {
@@ -11,6 +12,7 @@ struct answer {
 	struct comparator *comparator; /* NULL unless the question has one */
 	struct key_set lines;	       /* the keys of an annotation's rows */
 	struct key_set calls;	       /* the keys of the slowest calls */
+	struct chronology chronology;  /* empty unless the question is about a series */
 	struct pair_choice pair;       /* as the question has it */
 	field_set constant_fields;     /* of the key, which a filter has narrowed to one value */
 

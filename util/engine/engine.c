@@ -14,6 +14,7 @@
 #include "util/engine/activity-tables.h"
 #include "util/engine/culprit.h"
 #include "util/engine/folder-tables.h"
+#include "util/engine/series/points.h"
 #include "util/engine/sides.h"
 #include "util/hist/project.h"
 #include "util/input/formats.h"
@@ -32,6 +33,8 @@ static int compile(struct inquiry *inquiry, const struct source_options *options
 	size_t nr_sides = question->split ? 0 : source_options_nr_sides(options);
 
 	if (inquiry_compile(inquiry, question, err) < 0)
+		return -1;
+	if (question->series && points_check(options, question, err) < 0)
 		return -1;
 	if (question->split && options->sides != ONE_SIDE)
 		return error_set(err, "--split divides one side, and there are several");
@@ -431,9 +434,57 @@ static int answer_without_records(const struct source_options *options,
 	return 0;
 }
 
+static int answer_series(struct sources *sources, const struct question *question,
+			 struct watcher watcher, struct answer *answer, struct error *err)
+{
+	struct question sums = *question;
+	struct inquiry inquiry;
+	int ret = -1;
+
+	sums.needs &= NEEDS_NESTING;
+	if (compile(&inquiry, &sources->options, &sums, err) == 0 &&
+	    inquiry_resolve(&inquiry, sources, err) == 0) {
+		struct comparison_options options = options_for(&inquiry);
+
+		ret = points_answer(sources, &inquiry, &options, watcher, answer, err);
+	}
+	inquiry_release(&inquiry);
+	return ret;
+}
+
+int engine_compare_points(const struct engine *engine, const struct question *question,
+			  struct point_range range, struct watcher watcher, struct answer *answer,
+			  struct error *err)
+{
+	struct question plain = *question;
+	struct source_options options;
+	struct engine own = { 0 };
+	int ret = -1;
+
+	plain.series = false;
+	plain.labels = (strlist){ 0 };
+	strlist_addf(&plain.labels, "before");
+	strlist_addf(&plain.labels, "after");
+	if (points_around(&engine->sources.options, range, &options, err) < 0)
+		goto done;
+	if (question->per)
+		error_format(err, "--per divides each point, so points cannot be pooled");
+	else if (sources_check_unchanged(&engine->sources, err) == 0 &&
+		 engine_open(&own, &options, err) == 0)
+		ret = engine_answer(&own, &plain, watcher, answer, err);
+done:
+	engine_release(&own);
+	strlist_release(&plain.labels);
+	array_release(&options.runs);
+	return ret;
+}
+
 int engine_answer(struct engine *engine, const struct question *question, struct watcher watcher,
 		  struct answer *answer, struct error *err)
 {
+	if (question->series)
+		return answer_series(&engine->sources, question, watcher, answer, err);
+
 	const struct source_options *options = &engine->sources.options;
 	int ret = options->folder && !options->folder->has_recordings
 			  ? answer_without_records(options, question, answer, err)

@@ -29,6 +29,11 @@ int engine_open(struct engine *engine, const struct source_options *options, str
 int engine_answer(struct engine *engine, const struct question *question, struct watcher watcher,
 		  struct answer *answer, struct error *err);
 
+/* The same, with the points of a series before `range.at` and from it on as two plain sides. */
+int engine_compare_points(const struct engine *engine, const struct question *question,
+			  struct point_range range, struct watcher watcher, struct answer *answer,
+			  struct error *err);
+
 /* The fields that a question's key can have. */
 field_set engine_fields(const struct engine *engine);
 

@@ -52,6 +52,7 @@ struct question {
 
 	/* The sides. */
 	const char *split; /* a field whose values divide the only side into several */
+	bool series;	   /* they are points in order, and the rows are what shifts among them */
 	strlist labels;
 	const char *per;  /* "total", or each side's units of work: "100,200" */
 	const char *pair; /* the two that matter: "0,2" */

@@ -78,6 +78,8 @@ static const struct trial *trial_for(struct table *table, struct side_pair pair,
 
 struct judgement row_judgement(const struct row *row, struct side_pair pair)
 {
+	if (row->links && row->links->judgement)
+		return *row->links->judgement;
 	if (row->links && row->links->principal)
 		row = row->links->principal;
 	if (!row_has_runs(row))

@@ -378,6 +378,10 @@ enum tone gist_sentence(const struct gist *gist, const struct style *style, int 
 	struct speaker speaker = { gist, style, WHOLE, LONGEST_NAME, out };
 	size_t start = out->len;
 
+	if (gist->table->own_answer) {
+		text_escape(out, span_of(gist->table->own_answer));
+		return TONE_PLAIN;
+	}
 	do {
 		strbuf_truncate(out, start);
 		speak(&speaker);

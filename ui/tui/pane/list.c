@@ -3,6 +3,7 @@
 #define PANES(_)         \
 	_(detail_pane)   \
 	_(flame_pane)    \
+	_(series_pane)   \
 	_(timeline_pane) \
 	_(why_pane)      \
 	_(table_pane)

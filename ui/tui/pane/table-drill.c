@@ -153,9 +153,22 @@ const char *drill_hint(const struct browser *browser)
 		return "fold";
 	if (row_is_net(step_line(step)->row))
 		return "parts";
+	if (step_line(step) && row_shift(step_line(step)->row))
+		return "compare";
 	if (unfolds(step))
 		return relation_name(view_relation(&step->view));
 	return has_unused_keys(browser) ? "break down" : NULL;
+}
+
+static void compare_around(struct browser *browser)
+{
+	const struct step *from = browser_step(browser);
+	struct error err;
+
+	browser_push(
+		browser,
+		step_around(from, step_line(from)->row, browser->host, &browser->progress, &err),
+		&err);
 }
 
 void drill_in(struct browser *browser)
@@ -165,7 +178,9 @@ void drill_in(struct browser *browser)
 
 	if (!step_line(browser_step(browser)))
 		return;
-	if (grouped_fields(browser)) {
+	if (row_shift(step_line(browser_step(browser))->row)) {
+		compare_around(browser);
+	} else if (grouped_fields(browser)) {
 		for (size_t i = 0; i < first->nr; i++)
 			if (grouped_fields(browser) & FIELD_BIT(first->fields[i].id))
 				key_layout_add_id(&key, first->fields[i].id);
