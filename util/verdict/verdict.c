@@ -82,6 +82,8 @@ static const struct trial *trial_for(struct table *table, struct side_pair pair,
 
 static struct judgement judgement_at(const struct row *row, struct side_pair pair, double alpha)
 {
+	if (row->links && row->links->judgement)
+		return *row->links->judgement;
 	if (row->links && row->links->principal)
 		row = row->links->principal;
 	if (!row_has_runs(row))
