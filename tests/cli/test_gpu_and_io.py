@@ -95,6 +95,15 @@ def test_a_summary_keeps_gpu_work(tmp_path):
     assert [own["metric"] for own in report("--report", summary)["tables"]] == ["duration"]
 
 
+def test_gpu_time_is_explained_by_its_operator(tmp_path):
+    slower = [{**each, "dur": 330} if each["name"] == "gemm" else each for each in STEP]
+    paths = saved(tmp_path / "a.json"), saved(tmp_path / "b.json", slower)
+    [cause] = report("--why", "--metric", "gpu", *paths)["causes"]
+    assert (cause["function"], cause["diff"], cause["path"]) == ("mm", 300_000, ["linear"])
+    assert "mm +300.0 us" in run("--width", "80", "--metric", "gpu", *paths).stdout.splitlines()[0]
+    assert "--metric gpu" in run("--why", *paths).stdout
+
+
 def test_many_kernels_are_timed_only_on_request(tmp_path):
     path = saved(tmp_path / "a.json", [task("k", 10 + 3 * i, 2, i) for i in range(100_005)])
     assert "gpu-busy" not in run("--report", "-v", path).stdout
@@ -119,6 +128,14 @@ def test_the_jobs_io_is_a_union_over_processes(tmp_path):
                 "io-bandwidth": pytest.approx(moved * 1e6 / len(in_io))}
     assert totals(",".join(expected), tmp_path) == expected
     assert totals(",".join(expected), "--query", 'cat == "POSIX"', tmp_path) == expected
+
+    parts = [tmp_path / f"{pid}.dfts" for pid in range(3)]
+    for part in parts:
+        run("--job-io", "-o", part, part.with_suffix(".pfw"), program=BUILD / "dft-summarize")
+    run("--job-io", "-o", tmp_path / "all.dfts", *parts, program=BUILD / "dft-summarize")
+    assert totals(",".join(expected), tmp_path / "all.dfts") == expected
+    run("-o", tmp_path / "less.dfts", *parts, program=BUILD / "dft-summarize")
+    assert "--job-io" in error("--report", "--metric", "io-time", tmp_path / "less.dfts")
 
 
 def test_aggregates_are_left_out_with_a_warning(tmp_path):

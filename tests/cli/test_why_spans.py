@@ -1,9 +1,10 @@
 """One change in a trace is told once: the span that holds it, with its rank, phase and file."""
 
 import json
+import re
 
 import pytest
-from product import call, cells, report, rows, run, trace, write
+from product import BUILD, call, cells, report, rows, run, table, trace, values, write
 
 S = 10**6
 
@@ -81,3 +82,58 @@ def test_a_lone_rank_is_not_named(tmp_path):
 def test_no_cause_without_a_delay(stalled):
     assert report("--why", *reversed(stalled))["causes"] == []
     assert "causes" not in report(stalled[0], stalled[0])
+
+
+def summarized(paths, *flags):
+    for path in paths:
+        run(*flags, "-o", path.with_suffix(".dfts"), path, program=BUILD / "dft-summarize")
+    return [path.with_suffix(".dfts") for path in paths]
+
+
+def whereabouts(*arguments):
+    cause = report("--why", *arguments)["causes"][0]
+    return cause["function"], cause["rank"], cause["phase"]
+
+
+def test_a_summary_points_to_why_which_names_the_keys_that_it_kept(stalled):
+    assert "--why" not in run("--width", "80", *stalled).stdout
+    paths = summarized(stalled, "-s", "+rank")
+    assert "--why" in run("--width", "80", *paths).stdout and "--why" in run("-v", *paths).stdout
+    assert "--why" not in run("--width", "80", paths[0], paths[0]).stdout
+    assert whereabouts(*paths) == ("pread", "2", None)
+    assert whereabouts(*summarized(stalled, "-s", "+rank", "--phase", "next")) == (
+        "pread", "2", "3")
+
+
+def test_a_split_is_explained_by_the_other_keys(stalled):
+    assert whereabouts("--split", "rank", stalled[1]) == ("pread", None, "3")
+
+
+def test_a_path_has_the_imbalance_of_its_span(stalled):
+    """Rank 2 reads for 23 s and the others for 3 s, so the mean is 8 s."""
+    text = run("--width", "120", "--columns", "imbalance", *stalled).stdout
+    assert re.search(r"2\.88x \(rank 2\) .*pread \[in", text)
+
+
+def test_a_range_of_time_has_its_own_total_and_no_delay_from_outside(stalled):
+    flags = ["--time", "0,0.5", "--metric", "self"]
+    document = report(*flags, *stalled)
+    assert table(document)["totals"][0] == sum(values(document).values())
+    assert "between the traced calls" not in run("--why", "--query", "phase == 1", *stalled).stdout
+
+
+def test_bytes_are_explained_by_bytes(tmp_path):
+    paths = [trace(tmp_path / f"{size}.pfw", call("read", 5, ret=size),
+                   call("write", dur, ts=9, ret=1))
+             for size, dur in [(100, 5), (900, 500)]]
+    [cause] = report("--why", "--metric", "bytes", *paths)["causes"]
+    assert (cause["function"], cause["diff"]) == ("read", 800)
+
+
+def test_the_row_of_a_cause_has_its_verdict(tmp_path):
+    """One slow call in a hundred does not pass the test of calls, but it matches the delay."""
+    paths = [trace(tmp_path / f"{extra}.pfw",
+                   *(call("read", 100 + i % 7 + extra * (i == 99), ts=110 * i) for i in range(100)))
+             for extra in (0, 1500)]
+    assert re.search(r"\n .* suspect .* read\n", run("--width", "80", *paths).stdout)
+    assert cells("-q", "--columns", "verdict", *paths)[0][0] == "noise"

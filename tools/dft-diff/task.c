@@ -84,6 +84,14 @@ static enum cause_search cause_search_for(const struct arguments *args)
 		       : CAUSES_UNASKED;
 }
 
+static bool prints_rows_alone(const struct task *task)
+{
+	const struct arguments *args = task->args;
+
+	return (args->quiet || args->separator) && args->format <= FORMAT_TABLE &&
+	       !(args->outputs.nr || args->fail_on.nr || args->why || task->browses);
+}
+
 static int make_question(struct task *task, struct error *err)
 {
 	const struct arguments *args = task->args;
@@ -106,6 +114,7 @@ static int make_question(struct task *task, struct error *err)
 		.annotate = args->annotate,
 		.slowest = { args->slowest, args->zooms },
 		.metrics = args->metrics,
+		.is_terse = prints_rows_alone(task),
 		.needs = options_needs(&task->view) | outputs_needs(args) |
 			 (task->browses ? NEEDS_PERCENTILES | NEEDS_KEPT_STACKS : 0),
 		.by_stacks = args->tree != TREE_NONE || args->children,

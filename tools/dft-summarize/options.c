@@ -22,6 +22,10 @@ static const struct flag flags[] = {
 	  "leave out call stacks and a trace's self time" },
 	{ 0, "timeline", NULL, flag_set, AT(run.timelines),
 	  "keep when a trace's calls happened", RELEASE(0, 3) },
+	{ 0, "phase", "NAME", flag_string, AT(run.phase),
+	  "keep the key phase, with each span of this name as one", RELEASE(0, 3) },
+	{ 0, "job-io", NULL, flag_set, AT(run.job_io),
+	  "keep a DFTracer run's I/O time and bandwidth", RELEASE(0, 3) },
 
 	{ 0, "input-format", "FORMAT", flag_string, AT(run.format),
 	  "do not detect the format" },

@@ -539,6 +539,7 @@ const struct column_type builtin_columns[] = {
 		.help = "a duration, less the calls that lie within another of the same row",
 		.expr = "v",
 		.finish = count_recursion_once,
+		.needs = NEEDS_RECURSION,
 		.needs_entry = true,
 		.no_formula = true,
 	},
@@ -550,6 +551,7 @@ const struct column_type builtin_columns[] = {
 		.arity = FOR_BASELINE,
 		.priority = PRIORITY_HIGH,
 		.finish = mark_recursion,
+		.needs = NEEDS_RECURSION,
 		.left_aligned = true,
 	},
 	{

@@ -1,5 +1,7 @@
 #include "ui/column/verdicts.h"
 
+#include "util/compare/nets.h"
+
 #include <math.h>
 
 const struct footnote caveat_notes[NR_CAVEATS] = {
@@ -22,8 +24,11 @@ const struct footnote caveat_notes[NR_CAVEATS] = {
 const char *row_verdict_word(const struct row *row, struct side_pair pair,
 			     const struct style *style)
 {
+	const struct row *entry = row_principal(row);
+
 	if (!style->released_words && row_is_unclear(row, pair))
-		return UNCLEAR;
+		return entry->links && entry->links->is_suspected ? verdict_name(VERDICT_SUSPECT)
+								  : UNCLEAR;
 	return verdict_name(row_judgement(row, pair).verdict);
 }
 

@@ -54,6 +54,10 @@ void headline_verdict_advice(const struct view *view, bool is_first, headline_li
 			    nr_runs == 1 ? "One run" : "Two runs", how_to_repeat(table));
 	if (text.len)
 		headline_add(out, NULL, &text, TONE_DIM);
+	if (is_first && table->comparison->causes.await_request) {
+		strbuf_addstr(&text, "--why finds the span that holds the added time");
+		headline_add(out, NULL, &text, TONE_DIM);
+	}
 	for (enum caveat caveat = CAVEAT_NONE + 1; caveat < NR_CAVEATS; caveat++) {
 		if (!shows_caveat(view, caveat))
 			continue;

@@ -214,6 +214,8 @@ static void gather_other_notes(const struct view *view, const struct gist *gist,
 	if (gist->table->metric.kind == METRIC_LEVEL && gist->nr_worse + gist->nr_better > 1)
 		strlist_addf(notes, "%zu worse and %zu better of %zu", gist->nr_worse,
 			     gist->nr_better, gist->nr_rows);
+	if (gist->table->comparison->causes.await_request)
+		strlist_addf(notes, "--why finds the cause");
 	if (view->sides.nr > MOST_SIDE_LINES)
 		strlist_addf(notes, "%zu sides in all", view->sides.nr);
 	if (gist->table->metric.records == RECORD_SAMPLE &&

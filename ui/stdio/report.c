@@ -94,7 +94,22 @@ static void print_empty_comment(struct printer *printer)
 	end_line(printer);
 }
 
-static void print_dropped(struct printer *printer, const struct view *view)
+static bool is_blank(struct view *view, const struct slot *slot)
+{
+	struct strbuf text = { 0 };
+	bool blank = slot->kind == SLOT_FIGURE;
+
+	array_for_each(line, view_lines(view)) {
+		if (!blank)
+			break;
+		view_render(view, line, slot, &text);
+		blank = !text.len;
+	}
+	strbuf_release(&text);
+	return blank;
+}
+
+static void print_dropped(struct printer *printer, struct view *view)
 {
 	strlist names = { 0 };
 	struct strbuf text = { 0 };
@@ -108,7 +123,7 @@ static void print_dropped(struct printer *printer, const struct view *view)
 		bool is_missing = slot->place == PLACE_NONE ||
 				  (slot->is_locator && slot->place == PLACE_BELOW);
 
-		if (is_missing && !strlist_has(&names, span_of(name))) {
+		if (is_missing && !strlist_has(&names, span_of(name)) && !is_blank(view, slot)) {
 			strbuf_addstr(&text, names.nr ? ", " : "No room for ");
 			strbuf_addstr(&text, name);
 			strlist_add(&names, span_of(name));
@@ -197,7 +212,7 @@ static void print_rule(struct printer *printer, struct view *view, const slot_li
 }
 
 /* It takes what a brief header has no room for. */
-static void print_footer(struct printer *printer, const struct view *view, bool is_brief)
+static void print_footer(struct printer *printer, struct view *view, bool is_brief)
 {
 	struct strbuf text = { 0 };
 	headline_list findings = { 0 };

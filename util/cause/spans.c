@@ -26,6 +26,7 @@ struct study {
 	hist_list projected;
 	struct side_pair pair;
 	struct causes *causes;
+	const char *metric; /* by which a span holds a change alone */
 };
 
 static number growth(const struct study *study, const struct row *row)
@@ -46,12 +47,17 @@ static int tabulate(struct study *study, struct comparison *out, const side_list
 	return comparison_build(out, &options, err);
 }
 
-/* Self time, which only a summary can lack. */
-static const struct table *own_time(const struct comparison *comparison)
+/* Only a summary can lack self time. */
+static const struct table *own_cost(const struct study *study, const struct comparison *comparison)
 {
-	const struct table *self = comparison_find_table(comparison, METRIC_SELF);
+	const struct table *own = comparison_find_table(comparison, study->metric);
 
-	return self ? self : comparison->tables.at[0];
+	return own ? own : comparison->tables.at[0];
+}
+
+static bool is_of_elapsed_time(const struct study *study)
+{
+	return !strcmp(study->metric, METRIC_SELF);
 }
 
 static const char *keep(struct study *study, const char *text)
@@ -133,7 +139,7 @@ static void find_whereabouts(struct study *study, struct cause *cause)
 {
 	row_list rows = { 0 };
 
-	array_for_each(row, &own_time(&study->places)->entries)
+	array_for_each(row, &own_cost(study, &study->places)->entries)
 		if (is_span(*row, (struct span_name){ cause->category, cause->function }))
 			array_push(&rows, *row);
 	cause->where.rank = narrow(study, &rows, FIELD_RANK, cause->diff);
@@ -198,18 +204,24 @@ static int work_first(const void *left, const void *right, void *context)
 }
 
 /* What the wall time grew by, if that is a change that counts; otherwise 0. */
-static number delay_of(const struct comparison *comparison, struct side_pair pair)
+static number delay_of(const struct study *study, const struct table *table, number added)
 {
+	const struct comparison *comparison = table->comparison;
+	struct side_pair pair = study->pair;
 	number before = side_wall_time(&comparison->sides.at[pair.base]);
 	number delay = side_wall_time(&comparison->sides.at[pair.variant]) - before;
 
+	/* The wall time is that of all calls, and its delay may lie in those that were left out. */
+	if (!is_of_elapsed_time(study) ||
+	    (table->sides[pair.variant].nr_filtered_out && added < MOST_OF_IT * delay))
+		return 0;
 	return delay >= comparison->rules.min_change * before ? delay : 0;
 }
 
 static void list_causes(struct study *study, number delay)
 {
 	struct causes *causes = study->causes;
-	row_list rows = own_time(&study->spans)->entries;
+	row_list rows = own_cost(study, &study->spans)->entries;
 	number largest = 0;
 
 	array_duplicate(&rows);
@@ -237,27 +249,42 @@ static void list_causes(struct study *study, number delay)
 	}
 	array_for_each(cause, &causes->list)
 		cause->is_waiting =
-			is_known_to_wait(cause->function) || waits_for_io(causes, cause);
+			is_of_elapsed_time(study) &&
+			(is_known_to_wait(cause->function) || waits_for_io(causes, cause));
 	array_sort(&causes->list, work_first, delay > 0 ? &delay : &largest);
 	array_release(&rows);
 }
 
+static number gpu_growth(const struct comparison *comparison, struct side_pair pair)
+{
+	return side_activity(&comparison->sides.at[pair.variant], GPU_BUSY) /
+		       side_activity(&comparison->sides.at[pair.base], GPU_BUSY) -
+	       1;
+}
+
 static void conclude(struct study *study, const struct table *table)
 {
-	number delay = delay_of(table->comparison, study->pair),
-	       added = growth(study, own_time(&study->spans)->total);
+	number added = 0;
 	struct causes *causes = study->causes;
+
+	array_for_each(row, &own_cost(study, &study->spans)->entries)
+		added += growth(study, *row);
+	number delay = delay_of(study, table, added);
 
 	list_causes(study, delay);
 	causes->got_slower = causes->list.nr || delay > 0;
 	causes->is_sure = causes->list.nr && MAX(delay, added) > 0 &&
 			  2 * causes->list.at[0].diff >= (delay > 0 ? delay : added);
-	if (!comparison_find_table(&study->spans, METRIC_SELF))
+	if (!comparison_find_table(&study->spans, study->metric))
 		strlist_addf(&causes->advice, "to tell a span from those around it, summarize the "
 					      "runs without --no-stacks");
 	if (causes->got_slower && !causes->list.nr)
 		strlist_addf(&causes->advice,
 			     "no span holds the added time, so it lies between the traced calls");
+	if (is_of_elapsed_time(study) &&
+	    gpu_growth(table->comparison, study->pair) >= table->comparison->rules.min_change)
+		strlist_addf(&causes->advice, "the GPU was busy for longer; --metric gpu names the "
+					      "operators behind that");
 }
 
 int spans_explain(const struct table *table, struct side_pair pair, const side_list *runs,
@@ -267,6 +294,7 @@ int spans_explain(const struct table *table, struct side_pair pair, const side_l
 	struct key_layout by_span = { 0 };
 	int ret = -1;
 
+	study.metric = table->metric.kind == METRIC_OVERLAPPING ? METRIC_SELF : table->metric.name;
 	key_layout_add_id(&by_span, FIELD_CAT);
 	key_layout_add_id(&by_span, FIELD_NAME);
 	*study.causes = (struct causes){ table, pair };
@@ -323,6 +351,8 @@ static void fold_path(const struct table *table, const struct cause *cause, stru
 	}
 	if (repeats.nr)
 		table_add_path(entry, &repeats);
+	if (entry && !strcmp(cause->verdict, verdict_name(VERDICT_SUSPECT)))
+		row_links(entry)->is_suspected = true;
 	array_release(&repeats);
 }
 
@@ -330,7 +360,8 @@ void spans_fold_paths(struct comparison *comparison)
 {
 	const struct table *durations = comparison_find_table(comparison, METRIC_DURATION);
 
-	if (durations && comparison->causes.phase_noun && comparison->sides.nr == 2 &&
+	if (durations && comparison->causes.table == durations && comparison->sides.nr == 2 &&
+	    comparison->causes.phase_noun &&
 	    key_layout_find(&comparison->keys.layout, FIELD_NAME) >= 0)
 		array_for_each(cause, &comparison->causes.list)
 			fold_path(durations, cause, comparison->causes.pair);

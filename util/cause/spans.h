@@ -4,10 +4,8 @@
 
 #include "util/compare/build.h"
 
-/* The key that the runs need, as far as their format has it. */
-#define SPAN_CAUSE_FIELDS                                                       \
-	(FIELD_BIT(FIELD_CAT) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_RANK) | \
-	 FIELD_BIT(FIELD_PHASE) | FIELD_BIT(FIELD_FILE))
+/* The runs' key needs `cat` and `name`, and a cause is placed by those of these that it has. */
+#define SPAN_PLACE_FIELDS (FIELD_BIT(FIELD_RANK) | FIELD_BIT(FIELD_PHASE) | FIELD_BIT(FIELD_FILE))
 
 /* Fills the causes of the table's comparison. `runs` are its sides again, with their stacks. */
 int spans_explain(const struct table *table, struct side_pair pair, const side_list *runs,

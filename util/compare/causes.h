@@ -51,6 +51,7 @@ struct causes {
 	struct side_pair pair;
 	number whole; /* the baseline's total, if a cause can be a share of it; otherwise 0 */
 	const char *phase_noun; /* set if the causes are spans of a trace */
+	bool await_request;	/* there is a change to explain, but only --why would look */
 	bool got_slower;
 	bool is_sure; /* the first cause passed its test, and holds most of the added time */
 	ARRAY(struct cause) list; /* the best first */

@@ -1,6 +1,7 @@
 #include "util/compare/imbalance.h"
 
 #include "util/base/alloc.h"
+#include "util/compare/nets.h"
 
 /* One row, over the ranks of one side. */
 struct tally {
@@ -155,6 +156,7 @@ const struct imbalance *row_imbalance(const struct row *row, size_t side, enum s
 {
 	const struct table *table = row->table;
 
+	row = row_principal(row);
 	if (!table->imbalances || (row->role != ROW_ENTRY && row->role != ROW_TOTAL))
 		return NULL;
 	const struct imbalance *imbalance = imbalance_at(

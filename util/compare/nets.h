@@ -17,6 +17,12 @@ void comparison_add_nets(struct comparison *comparison);
  */
 void table_add_path(struct row *entry, const row_list *enclosing);
 
+/* The entry whose figures a path repeats. Any other row stands for itself. */
+static inline const struct row *row_principal(const struct row *row)
+{
+	return row->links && row->links->principal ? row->links->principal : row;
+}
+
 /* The entries, with these net rows in place of their parts. The caller releases the list. */
 row_list table_outer_rows(const struct table *table, const row_list *nets);
 

@@ -46,6 +46,7 @@ struct links {
 	struct row *net;	     /* that an entry is a part of, or NULL */
 	const struct row *principal; /* the entry whose figures a net row repeats, or NULL */
 	const char *caption;	     /* a line about it, for a browser to show below; or NULL */
+	bool is_suspected;	     /* as a trace's cause, whatever its calls alone show */
 	row_list below[NR_RELATIONS];
 	row_list twins; /* the same thing in other metrics, where no other table has it */
 

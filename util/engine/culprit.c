@@ -3,6 +3,7 @@
 #include "util/cause/spans.h"
 #include "util/cause/why/why.h"
 #include "util/code/routine.h"
+#include "util/compare/outliers.h"
 #include "util/verdict/verdict.h"
 
 /* Reading this many again, and nesting them, takes about a second. */
@@ -22,13 +23,21 @@ static const struct table *table_to_explain(const struct comparison *comparison,
 	return table && !table_is_of_runs(table) ? table : comparison->tables.at[0];
 }
 
-/* Of several variants, the costliest. */
-static struct side_pair pair_to_explain(const struct answer *answer, const struct table *table)
+/* Of several variants, the costliest. Of a split, the two sides that its table shows. */
+static struct side_pair pair_to_explain(const struct answer *answer,
+					const struct question *question, const struct table *table)
 {
+	struct pair_choice choice = answer->pair;
 	struct side_pair pair = { 0, 1 };
 
-	if (answer->pair.chosen)
-		return (struct side_pair){ answer->pair.base, answer->pair.variant };
+	if (!choice.chosen && question->split) {
+		outlier_list outliers = rank_outliers(table);
+
+		choice = outliers_pair(&outliers);
+		array_release(&outliers);
+	}
+	if (choice.chosen)
+		return (struct side_pair){ choice.base, choice.variant };
 	for (size_t side = 2; side < table->nr_sides; side++)
 		if (row_value(table->total, side, SCOPE_SELF) >
 		    row_value(table->total, pair.variant, SCOPE_SELF))
@@ -44,7 +53,7 @@ int culprit_find(struct answer *answer, const struct inquiry *inquiry,
 
 	const struct table *table =
 		table_to_explain(&answer->comparison, inquiry->question, sources);
-	struct side_pair pair = pair_to_explain(answer, table);
+	struct side_pair pair = pair_to_explain(answer, inquiry->question, table);
 
 	if (!table->sides[pair.base].nr_runs || !table->sides[pair.variant].nr_runs)
 		return error_set(err, "--why: one of the two sides has no %s", table->metric.name);
@@ -103,21 +112,31 @@ static bool has_grown(const struct table *table, struct side_pair pair, bool is_
 	return row_judgement(table->total, pair).verdict == VERDICT_WORSE;
 }
 
-bool culprit_is_worth_seeking(const struct answer *answer, const struct question *question,
-			      const struct sources *sources)
+static bool is_cheap_to_seek(const struct answer *answer, const struct sources *sources)
 {
-	bool is_trace = sources->inputs.at[0].reader->is_trace;
-
-	if (answer->comparison.sides.nr < 2 || !answer->comparison.tables.nr || question->split ||
-	    question->comparator || question->annotate || !sources_can_be_read_again(sources) ||
-	    (is_trace ? answer->effort.nr_records > MOST_SPANS_UNASKED : !answer->has_other_code))
-		return false;
 	array_for_each(input, &sources->inputs)
 		if (input->is_summary)
 			return false;
+	return sources_can_be_read_again(sources) &&
+	       (sources->inputs.at[0].reader->is_trace
+			? answer->effort.nr_records <= MOST_SPANS_UNASKED
+			: answer->has_other_code);
+}
+
+enum culprit_prospect culprit_prospect(const struct answer *answer, const struct question *question,
+				       const struct sources *sources)
+{
+	bool is_trace = sources->inputs.at[0].reader->is_trace;
+	bool is_cheap = is_cheap_to_seek(answer, sources);
+
+	if (answer->comparison.sides.nr < 2 || !answer->comparison.tables.nr || question->split ||
+	    question->comparator || question->annotate || !(is_cheap || is_trace))
+		return CULPRIT_NONE;
 
 	const struct table *table = table_to_explain(&answer->comparison, question, sources);
 
-	return (!is_trace || !strcmp(table->metric.unit, "ns")) &&
-	       has_grown(table, pair_to_explain(answer, table), is_trace);
+	if ((is_trace && strcmp(table->metric.unit, "ns") != 0) ||
+	    !has_grown(table, pair_to_explain(answer, question, table), is_trace))
+		return CULPRIT_NONE;
+	return is_cheap ? CULPRIT_AT_HAND : CULPRIT_ON_REQUEST;
 }

@@ -16,8 +16,14 @@ void culprit_take(struct comparison *to, struct comparison *from);
 /* Has a variant a binary that is another build of one of the baseline's? */
 bool sides_differ_in_code(const side_list *sides);
 
-/* Did something get worse, in runs that can be read again at little cost? */
-bool culprit_is_worth_seeking(const struct answer *answer, const struct question *question,
-			      const struct sources *sources);
+enum culprit_prospect {
+	CULPRIT_NONE,
+	CULPRIT_AT_HAND,    /* a second reading is possible, and quick or sure to be worth it */
+	CULPRIT_ON_REQUEST, /* a trace grew, but it is large, a pipe or a summary */
+};
+
+/* Has an answer that did not look for causes a change to explain? */
+enum culprit_prospect culprit_prospect(const struct answer *answer, const struct question *question,
+				       const struct sources *sources);
 
 #endif

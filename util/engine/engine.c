@@ -169,7 +169,7 @@ static struct comparison_options options_for(const struct inquiry *inquiry)
 		.pairing = { &inquiry->aliases, question->exact_names, question->explains_pairs },
 		.rules = question->rules,
 		.per_total = sides_scale_to_total(question),
-		.relative = question->relative,
+		.relative = inquiry->relative,
 	};
 
 	/* Whoever names a symbol wants it tested, however small it is. */
@@ -386,9 +386,14 @@ static int answer_with_causes(struct engine *engine, const struct question *ques
 {
 	if (answer_from_records(engine, question, watcher, answer, err) < 0)
 		return -1;
-	if (question->causes == CAUSES_IF_WORSE &&
-	    culprit_is_worth_seeking(answer, question, &engine->sources))
+	enum culprit_prospect prospect =
+		question->causes == CAUSES_IF_WORSE
+			? culprit_prospect(answer, question, &engine->sources)
+			: CULPRIT_NONE;
+
+	if (prospect == CULPRIT_AT_HAND)
 		seek_causes(engine, question, watcher, answer);
+	answer->comparison.causes.await_request = prospect == CULPRIT_ON_REQUEST;
 	spans_fold_paths(&answer->comparison);
 	return 0;
 }

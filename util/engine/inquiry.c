@@ -89,17 +89,39 @@ static bool can_follow_lines(const struct inquiry *inquiry, const struct sources
 	return inquiry->request.pairs_loosely && key_layout_find(&inquiry->key, FIELD_SRCLINE) >= 0;
 }
 
-/* A summary has only the fields that it kept, and phases take two readings of a file. */
-static void add_span_fields(struct key_layout *key, const struct sources *sources)
+static bool is_split_by(const struct question *question, int field)
 {
-	field_set fields = SPAN_CAUSE_FIELDS;
+	return question->split && span_starts_with(span_of(field_name(field)), question->split);
+}
 
-	if (has_summary(sources))
-		fields = FIELD_BIT(FIELD_CAT) | FIELD_BIT(FIELD_NAME);
-	if (!sources_can_be_read_again(sources))
-		fields &= ~FIELD_BIT(FIELD_PHASE);
+/* Phases take two readings of a file and turn a fast path off. */
+static bool may_have_phases(const struct sources *sources)
+{
+	bool may = false;
+
+	array_for_each(input, &sources->inputs) {
+		if (!input->is_summary && input->stream.file)
+			return false;
+		may |= !input->surveyed.is_done || input->surveyed.has_phases;
+	}
+	return may;
+}
+
+/* Where and when a span ran, as far as all inputs can tell and the sides do not already. */
+static void add_span_fields(struct key_layout *key, const struct question *question,
+			    const struct sources *sources)
+{
+	field_set places = SPAN_PLACE_FIELDS;
+
+	array_for_each(input, &sources->inputs)
+		if (input->is_summary)
+			places &= input->kept_fields;
+	if (!may_have_phases(sources))
+		places &= ~FIELD_BIT(FIELD_PHASE);
+	key_layout_add_id(key, FIELD_CAT);
+	key_layout_add_id(key, FIELD_NAME);
 	for (int id = 0; id < FIELD_ARGS; id++)
-		if (fields & FIELD_BIT(id))
+		if ((places & FIELD_BIT(id)) && !is_split_by(question, id))
 			key_layout_add_id(key, id);
 }
 
@@ -109,8 +131,7 @@ static bool can_compare_ranks(const struct question *question, const struct sour
 	array_for_each(input, &sources->inputs)
 		if (!input->reader->is_trace)
 			return false;
-	return !question->split ||
-	       !span_starts_with(span_of(field_name(FIELD_RANK)), question->split);
+	return !is_split_by(question, FIELD_RANK);
 }
 
 static int choose_key(struct inquiry *inquiry, const struct sources *sources, struct error *err)
@@ -141,7 +162,7 @@ static int choose_key(struct inquiry *inquiry, const struct sources *sources, st
 		key_layout_add_id(&inquiry->detailed, FIELD_ADDRESS);
 	}
 	if (inquiry->finds_causes && reader->is_trace)
-		add_span_fields(&inquiry->detailed, sources);
+		add_span_fields(&inquiry->detailed, question, sources);
 	inquiry->request.key = inquiry->detailed;
 	return 0;
 }
@@ -245,6 +266,9 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		       strlist_has(&question->metrics, span_of("all"));
 	bool traces_causes = question->causes == CAUSES_WANTED && !sources_without_stacks(sources);
 
+	/* A trace's reader filters by time, where perf's leaves those samples out altogether. */
+	inquiry->relative =
+		question->relative || (records->times && sources->inputs.at[0].reader->is_trace);
 	inquiry->shows_stacks = stacks;
 	inquiry->shows_self = nesting;
 	inquiry->finds_causes = question->causes == CAUSES_WANTED;
@@ -253,6 +277,7 @@ int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, stru
 		.stacks = stacks || traces_causes,
 		.nesting = nesting || traces_causes,
 		.percentiles = question->needs & NEEDS_PERCENTILES,
+		.is_terse = question->is_terse && !(question->needs & NEEDS_RECURSION),
 		.timelines = question->needs & NEEDS_TIMELINES,
 		.nr_slowest = slowest_to_keep(&question->slowest),
 		.queried = question->slowest.nr ? FIELD_BIT(FIELD_RANK) | FIELD_BIT(FIELD_FILE) : 0,

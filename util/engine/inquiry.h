@@ -17,6 +17,7 @@ struct inquiry {
 	struct key_layout detailed; /* that, and what a comparison tree or NEEDS_ADDRESSES needs */
 	bool shows_stacks;	    /* the tables have them, and not only the search for causes */
 	bool shows_self;
+	bool relative; /* as in a question */
 	bool finds_causes;
 	bool finds_imbalance;	/* so the detailed key has the rank */
 	bool follows_lines;	/* source lines pair by their code, so the key has addresses */

@@ -11,6 +11,7 @@ enum needs {
 	NEEDS_CODE = 1 << 5,	    /* whether the machine code of each symbol changed */
 	NEEDS_RANKS = 1 << 6,	    /* how the ranks of a trace share each row */
 	NEEDS_TIMELINES = 1 << 7,
+	NEEDS_RECURSION = 1 << 8, /* even if the question is terse */
 };
 
 #endif

@@ -45,6 +45,7 @@ struct question {
 	/* The figures. */
 	strlist metrics; /* "all", or the names of tables; with none, the usual ones */
 	enum needs needs;
+	bool is_terse; /* only rows are shown, so what a header or a note would say is not needed */
 	bool by_stacks; /* the usual table is one that has call stacks */
 	bool relative;	/* totals leave out the records that were not chosen */
 	struct verdict_rules rules;

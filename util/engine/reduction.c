@@ -27,6 +27,11 @@ static int choose_header(struct summary_header *header, const struct input *firs
 				 origin->name);
 	if (key_layout_amend(&header->key, options->keys, origin->fields, err) < 0)
 		return error_prefix(err, "--sort");
+	if (options->job_io && origin != &reader_dftracer)
+		return error_set(err, "--job-io needs DFTracer traces, and '%s' is %s", first->path,
+				 origin->name);
+	if (options->phase && origin->is_trace)
+		key_layout_add_id(&header->key, FIELD_PHASE);
 	return 0;
 }
 
@@ -38,6 +43,9 @@ static int check_part(const struct reduction *reduction, const struct input *par
 	if (part->reader != reduction->header.origin)
 		return error_set(err, "it is %s, and '%s' is %s", part->reader->name,
 				 options->paths.at[0], reduction->header.origin->name);
+	if (options->phase && (part->is_summary || !part->reader->is_trace))
+		return error_set(err, "--phase needs traces, and it is %s",
+				 part->is_summary ? "a summary" : part->reader->name);
 	if (part->stream.file && options->paths.nr > 1)
 		return error_set(err, "a pipe must be the only path");
 	if (part->is_summary && summary_peek(&own, part, err) < 0)
@@ -97,6 +105,8 @@ int reduction_read(struct reduction *reduction, const struct reduction_options *
 		.gpu = header->stacks,
 		.percentiles = true,
 		.timelines = options->timelines,
+		.job_io = options->job_io,
+		.phase = options->phase,
 		.summarizing = true,
 		.unit = header->unit[0] ? header->unit : NULL,
 		.nr_inputs = 1,

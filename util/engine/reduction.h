@@ -15,10 +15,12 @@ struct reduction_options {
 	const char *keys;   /* as in a question, but '+' adds to what the first path kept */
 	const char *format; /* NULL to detect it */
 	const char *unit;
+	const char *phase; /* as in a question; it adds the key */
 	struct symbol_options symbol_files;
 	size_t nr_threads;
 	bool no_stacks;
 	bool timelines;
+	bool job_io;
 };
 
 struct reduction {

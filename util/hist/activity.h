@@ -40,6 +40,11 @@ bool names_activity(const char *name, enum activity_figure first, enum activity_
 /* Those of GPUs are the mean over them. A figure that the run does not show is NAN. */
 void activity_measure(const struct activity *activity, number figures[NR_ACTIVITY_FIGURES]);
 
+static inline bool activity_has_job_io(const struct activity *activity)
+{
+	return activity->io.list.nr || activity->compute.list.nr;
+}
+
 void gpu_times_merge(struct gpu_times *into, const struct gpu_times *from);
 void activity_merge(struct activity *into, const struct activity *from);
 void activity_release(struct activity *activity);

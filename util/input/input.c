@@ -47,6 +47,7 @@ static int adopt_origin(struct input *input, struct error *err)
 		return -1;
 	input->reader = header.origin;
 	input->left_out_stacks = !header.stacks;
+	input->kept_fields = key_layout_fields(&header.key);
 	input->is_summary = true;
 	return 0;
 }

@@ -203,6 +203,7 @@ static void conclude_survey(struct input *input, const struct request *request)
 	input->surveyed.phase = request->phase ? must_strdup(request->phase) : NULL;
 	input->surveyed.is_done = true;
 	schedule_build(&schedule, input);
+	input->surveyed.has_phases = schedule.kind != PHASE_NONE;
 	array_for_each(part, &input->profile.parts) {
 		input->surveyed.time = (*part)->hist.time;
 		schedule_describe(&schedule, &(*part)->hist.facts);

@@ -34,14 +34,15 @@ struct input {
 	const char *path;
 	const struct reader *reader; /* for summaries, that of the run which they stand for */
 	bool is_summary;
-	bool left_out_stacks; /* it is a summary that was made without them */
+	bool left_out_stacks;  /* it is a summary that was made without them */
+	field_set kept_fields; /* of a summary */
 	ARRAY(struct input_file) files;
 	struct source stream; /* stays open if the path is a pipe, which can be read only once */
 	struct profile profile;
 
 	/* Whether the files have their surveys, from an earlier reading. */
 	struct {
-		bool is_done;
+		bool is_done, has_phases;
 		char *phase; /* as that request had it */
 		struct time_range time;
 	} surveyed;

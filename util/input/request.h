@@ -23,9 +23,10 @@ struct request {
 	field_set queried;		      /* the fields that it and the classes test */
 	const struct record_classes *classes; /* if the key has FIELD_NODES */
 	bool stacks;
-	bool nesting; /* a trace's self metric; set whenever `stacks` is */
-	bool gpu;     /* a trace's gpu metric, which needs `nesting` */
-	bool job_io;  /* when any process was in I/O, or computed */
+	bool nesting;  /* a trace's self metric; set whenever `stacks` is */
+	bool gpu;      /* a trace's gpu metric, which needs `nesting` */
+	bool job_io;   /* when any process was in I/O, or computed */
+	bool is_terse; /* skip what comes unasked: recursion, and the times of GPUs */
 	bool percentiles;
 	bool timelines;
 	size_t nr_slowest;  /* how many single calls each key of a trace keeps */
@@ -60,5 +61,10 @@ bool is_resolved_name(struct span name);
 
 /* The field that a query means by this name, such as FIELD_FILE for r.fpath; or -1. */
 int queried_field(struct span name);
+
+static inline bool request_seeks_recursion(const struct request *request)
+{
+	return !request->is_terse && key_layout_find(&request->key, FIELD_NAME) >= 0;
+}
 
 #endif

@@ -167,6 +167,13 @@ static bool add_place(const struct speaker *speaker, const struct row *row)
 	return false;
 }
 
+/* A bare number would not read as a name. */
+static void add_numbered_noun(const struct speaker *speaker, int field)
+{
+	if (field == FIELD_RANK || field == FIELD_PHASE)
+		strbuf_addf(speaker->out, "%s ", field_name(field));
+}
+
 static void add_name(const struct speaker *speaker, const struct row *row)
 {
 	struct strbuf name = { 0 };
@@ -188,6 +195,7 @@ static void add_name(const struct speaker *speaker, const struct row *row)
 		if (speaker->economy >= OWN_NAME)
 			shortener.least = BREVITY_OWN;
 		strbuf_addstr(speaker->out, speaker->out->len > start ? " " : "");
+		add_numbered_noun(speaker, row->table->keys->layout.fields[field].id);
 		shortener_apply(&shortener, strbuf_span(&name), speaker->name_width, speaker->out);
 		shortener_release(&shortener);
 	}

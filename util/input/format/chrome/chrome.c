@@ -454,7 +454,7 @@ static int read_chrome(struct source *source, struct sink *sink, struct error *e
 	struct chrome chrome = {
 		.sink = sink,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
-		.recursion.is_wanted = key_layout_find(&sink->request->key, FIELD_NAME) >= 0,
+		.recursion.is_wanted = request_seeks_recursion(sink->request),
 	};
 	struct trace_event event;
 	int ret = document_open(&chrome.document, source, sink, err);

@@ -53,20 +53,22 @@ static enum span_role role_of(struct span cat)
 /* As in ncclKernel_AllReduce and ncclDevKernel_Generic; ROCm's library has both spellings. */
 static bool communicates(struct span name)
 {
-	return span_contains(name, "ncclKernel") || span_contains(name, "ncclDevKernel") ||
-	       span_contains(name, "rccl");
+	return span_contains(name, "ccl") &&
+	       (span_contains(name, "ncclKernel") || span_contains(name, "ncclDevKernel") ||
+		span_contains(name, "rccl"));
 }
 
 /* "kernel" is also what other tracers call the work of the operating system. */
-static bool is_on_gpu(const struct trace_event *event)
+static bool is_on_gpu(const struct gpu_work *work, const struct trace_event *event)
 {
-	return trace_event_arg(event, "stream").type || trace_event_arg(event, "correlation").type;
+	return dict_find(&work->pids, event->pid.text) != NO_ID ||
+	       trace_event_arg(event, "stream").type || trace_event_arg(event, "correlation").type;
 }
 
 static bool times_all_tasks(const struct gpu_work *work, const struct sink *sink)
 {
 	return sink->request->gpu || sink->request->summarizing ||
-	       work->nr_timed <= MOST_UNASKED_TASKS;
+	       (!sink->request->is_terse && work->nr_timed <= MOST_UNASKED_TASKS);
 }
 
 static void add_to_device(struct gpu_work *work, const struct trace_record *span,
@@ -109,11 +111,16 @@ static void add_launch(struct gpu_work *work, const struct trace_event *event, u
 void gpu_add_span(struct gpu_work *work, struct nesting *nesting, struct sink *sink,
 		  const struct trace_record *span, uint32_t key)
 {
+	if (!times_all_tasks(work, sink))
+		return;
 	enum span_role role = role_of(span->event->cat.text);
 	bool is_task = role == ROLE_KERNEL || role == ROLE_MEMORY;
+
+	if (!is_task && !sink->request->gpu)
+		return;
 	bool is_placed = has_place_in_time(span->start, span->duration);
 
-	if (is_task && (!times_all_tasks(work, sink) || !is_on_gpu(span->event)))
+	if (is_task && !is_on_gpu(work, span->event))
 		return;
 	if (is_task && is_placed && key != NO_ID)
 		add_to_device(work, span, role);

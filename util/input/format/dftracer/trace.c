@@ -49,7 +49,7 @@ void trace_init(struct trace *trace, struct sink *sink, struct declared *declare
 		.sink = sink,
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 		.bytes = NO_ID,
-		.recursion.is_wanted = key_layout_find(&sink->request->key, FIELD_NAME) >= 0,
+		.recursion.is_wanted = request_seeks_recursion(sink->request),
 		.era = 1,
 		.declared = declared,
 		.first_mark = NAN,

@@ -175,13 +175,33 @@ static void take_remarks(struct cursor *in, struct profile *profile)
 
 static void take_gpu_times(struct cursor *in, struct gpu_times *times)
 {
-	if (!in->rest.len)
-		return;
 	times->nr_gpus = wire_at_most(in, UINT32_MAX);
 	for (int i = 0; times->nr_gpus && i < NR_GPU_FIGURES; i++) {
 		times->sums[i] = wire_number(in);
 		wire_expect(in, times->sums[i] >= 0);
 	}
+}
+
+static void take_intervals(struct cursor *in, struct intervals *set)
+{
+	for (size_t left = wire_count(in); left; left--) {
+		int64_t start = (int64_t)wire_word(in), end = (int64_t)wire_word(in);
+
+		if (!wire_expect(in, start <= end))
+			return;
+		intervals_add(set, (struct time_interval){ start, end });
+	}
+}
+
+static void take_activity(struct cursor *in, struct activity *activity)
+{
+	if (!in->rest.len)
+		return;
+	take_gpu_times(in, &activity->gpu);
+	take_intervals(in, &activity->io);
+	take_intervals(in, &activity->compute);
+	activity->io_bytes = wire_number(in);
+	wire_expect(in, activity->io_bytes >= 0);
 }
 
 bool body_decode(struct profile *profile, struct span bytes, size_t nr_fields)
@@ -198,7 +218,7 @@ bool body_decode(struct profile *profile, struct span bytes, size_t nr_fields)
 	hist->time.start = wire_number(&in);
 	hist->time.end = wire_number(&in);
 	take_remarks(&in, profile);
-	take_gpu_times(&in, &hist->activity.gpu);
+	take_activity(&in, &hist->activity);
 	take_timelines(&in, hist);
 	return wire_expect(&in, !in.rest.len);
 }

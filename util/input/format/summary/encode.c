@@ -107,10 +107,36 @@ static void put_remarks(struct strbuf *out, const struct profile *profile)
 
 static void put_gpu_times(struct strbuf *out, const struct gpu_times *times)
 {
-
 	wire_put_word(out, times->nr_gpus);
 	for (int i = 0; times->nr_gpus && i < NR_GPU_FIGURES; i++)
 		wire_put_number(out, times->sums[i]);
+}
+
+/* The stretches themselves, since the lengths of unions do not add up when summaries merge. */
+static void put_intervals(struct strbuf *out, struct intervals set)
+{
+	array_duplicate(&set.list);
+	intervals_settle(&set);
+	wire_put_word(out, set.list.nr);
+	array_for_each(interval, &set.list) {
+		wire_put_word(out, (uint64_t)interval->start);
+		wire_put_word(out, (uint64_t)interval->end);
+	}
+	intervals_release(&set);
+}
+
+static void put_activity(struct strbuf *out, const struct activity *activity)
+{
+	put_gpu_times(out, &activity->gpu);
+	put_intervals(out, activity->io);
+	put_intervals(out, activity->compute);
+	wire_put_number(out, activity->io_bytes);
+}
+
+static bool has_appendix(const struct hist *hist)
+{
+	return hist->activity.gpu.nr_gpus || activity_has_job_io(&hist->activity) ||
+	       has_timelines(hist);
 }
 
 static const struct hist *only_hist(const struct profile *profile)
@@ -132,7 +158,7 @@ uint64_t body_version(const struct profile *profile)
 	for (enum fact_id id = FACT_GPU_MODEL; id < NR_FACTS; id++)
 		if (facts_known(&hist->facts, id))
 			return 2;
-	return hist->activity.gpu.nr_gpus || has_timelines(hist) ? 2 : 1;
+	return has_appendix(hist) ? 2 : 1;
 }
 
 void body_encode(struct strbuf *out, const struct profile *profile)
@@ -150,7 +176,7 @@ void body_encode(struct strbuf *out, const struct profile *profile)
 	wire_put_number(out, hist->time.start);
 	wire_put_number(out, hist->time.end);
 	put_remarks(out, profile);
-	if (hist->activity.gpu.nr_gpus || has_timelines(hist))
-		put_gpu_times(out, &hist->activity.gpu);
+	if (has_appendix(hist))
+		put_activity(out, &hist->activity);
 	put_timelines(out, hist);
 }

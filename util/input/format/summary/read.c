@@ -83,6 +83,14 @@ static int settle_timelines(struct hist *kept, const struct request *request, st
 	return 0;
 }
 
+static int check_job_io(const struct hist *kept, const struct request *request, struct error *err)
+{
+	if (request->job_io && !activity_has_job_io(&kept->activity))
+		return error_set(err, "the summary has none of the job's I/O; summarize a DFTracer "
+				      "run with --job-io");
+	return 0;
+}
+
 static int read_whole(struct source *source, struct strbuf *out, struct error *err)
 {
 	if (source_read_all(source, out, SIZE_MAX, err) < 0)
@@ -110,6 +118,8 @@ static int read_summary(struct source *source, struct sink *sink, struct error *
 		ret = check_request(&header, sink->request, err);
 	if (ret == 0)
 		ret = settle_timelines(profile_hist(&kept, NULL, 0), sink->request, err);
+	if (ret == 0)
+		ret = check_job_io(profile_hist(&kept, NULL, 0), sink->request, err);
 	if (ret == 0)
 		summary_restore(sink, &header, &kept);
 	if (ret == 0 && sink->request->lists_args)

@@ -160,6 +160,17 @@ static bool is_requested(const struct metric *metric, const struct request *requ
 	return request->nesting || strcmp(metric->name, METRIC_SELF) != 0;
 }
 
+/* It is of all calls and kernels, and cannot be narrowed. */
+static void restore_activity(struct sink *sink, const struct activity *kept)
+{
+	if (sink->request->query || sink->request->filters.nr)
+		return;
+	if (sink->request->job_io)
+		activity_merge(&sink->hist->activity, kept);
+	else
+		gpu_times_merge(&sink->hist->activity.gpu, &kept->gpu);
+}
+
 void summary_restore(struct sink *sink, const struct summary_header *header, struct profile *kept)
 {
 	const struct hist *from = profile_hist(kept, NULL, 0);
@@ -179,9 +190,7 @@ void summary_restore(struct sink *sink, const struct summary_header *header, str
 			restore_series(&restorer, series);
 	array_for_each(object, &from->objects)
 		hist_add_object(sink->hist, object);
-	/* These are of all kernels, and cannot be narrowed. */
-	if (!sink->request->query && !sink->request->filters.nr)
-		gpu_times_merge(&sink->hist->activity.gpu, &from->activity.gpu);
+	restore_activity(sink, &from->activity);
 	facts_merge(&sink->hist->facts, &from->facts);
 	if (from->time.known)
 		hist_cover_time(sink->hist, from->time.start, from->time.end);
