@@ -104,6 +104,16 @@ def test_gpu_time_is_explained_by_its_operator(tmp_path):
     assert "--metric gpu" in run("--why", *paths).stdout
 
 
+def test_gpu_work_is_drawn_when_it_ran(tmp_path):
+    """The run lasts from 10 to 159 us, and mm's kernels from 100 to 137 us."""
+    document = report("--report", "-s", "name", "--metric", "gpu", "--columns", "timeline",
+                      saved(tmp_path / "a.json"))
+    timeline = values(document, field="timeline")["mm"]
+    busy = [i * timeline["step"] for i, value in enumerate(timeline["values"]) if value]
+    assert sum(timeline["values"]) == pytest.approx(37_000)
+    assert (busy[0], busy[-1]) == pytest.approx((90_000, 127_000), abs=2 * timeline["step"])
+
+
 def test_many_kernels_are_timed_only_on_request(tmp_path):
     path = saved(tmp_path / "a.json", [task("k", 10 + 3 * i, 2, i) for i in range(100_005)])
     assert "gpu-busy" not in run("--report", "-v", path).stdout

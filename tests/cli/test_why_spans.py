@@ -5,6 +5,7 @@ import re
 
 import pytest
 from product import BUILD, call, cells, report, rows, run, table, trace, values, write
+from terminal import Terminal
 
 S = 10**6
 
@@ -137,3 +138,15 @@ def test_the_row_of_a_cause_has_its_verdict(tmp_path):
              for extra in (0, 1500)]
     assert re.search(r"\n .* suspect .* read\n", run("--width", "80", *paths).stdout)
     assert cells("-q", "--columns", "verdict", *paths)[0][0] == "noise"
+
+
+def test_the_browser_takes_a_path_for_its_span(stalled, tmp_path):
+    terminal = Terminal(tmp_path, width=80)
+    try:
+        terminal.browse("--query", 'cat != "MPI" and name != "Job._train"', "old", "new")
+        terminal.press("T", "^POSIX pread: up to")
+        terminal.press("Escape y", "mostly on rank 2 in epoch 3", "help  Esc back")
+        terminal.press("Escape", r"pread \[in 2 spans\]")
+        terminal.quit_browser()
+    finally:
+        terminal.close()

@@ -235,7 +235,9 @@ static void add_row(const struct speaker *speaker)
 			    &(struct style){ 0 });
 	if (row_is_recursive(row) && speaker->economy < NO_FILLER)
 		strbuf_addstr(out, ", counting recursion once");
-	if (strcmp(word, total_word(gist)) != 0)
+	/* Without a verdict, the opening has already said that nothing is sure. */
+	if (strcmp(word, total_word(gist)) != 0 &&
+	    (gist->verdict || speaker->name_width > SHORTEST_NAME))
 		strbuf_addf(out, " (%s)", word);
 }
 

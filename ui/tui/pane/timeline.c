@@ -5,6 +5,7 @@
 #include "ui/tui/scroll.h"
 #include "util/base/text.h"
 #include "util/compare/course.h"
+#include "util/compare/nets.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -57,7 +58,7 @@ static const struct row *shown_row(const struct browser *browser)
 		bool is_same = line;
 
 		for (size_t i = 0; is_same && i < table->keys->layout.nr; i++)
-			is_same = !strcmp((*row)->key[i], line->row->key[i]);
+			is_same = !strcmp((*row)->key[i], row_principal(line->row)->key[i]);
 		if (is_same)
 			return *row;
 	}

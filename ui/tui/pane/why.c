@@ -101,11 +101,17 @@ static void move(struct browser *browser)
 		moved_by_key(state->selected, causes_of(browser)->list.nr, 1, browser->press.key);
 }
 
+/* A span of a trace has no source lines. */
+static bool can_annotate(const struct causes *causes)
+{
+	return causes->list.nr && !causes->phase_noun;
+}
+
 static void annotate(struct browser *browser)
 {
 	const struct causes *causes = causes_of(browser);
 
-	if (!causes->list.nr)
+	if (!can_annotate(causes))
 		browser_say(browser, "There is no cause to annotate");
 	else if (browser_annotate(browser, causes->list.at[state_of(browser)->selected].function))
 		browser_show_steps(browser);
@@ -121,7 +127,8 @@ static void status(const struct browser *browser, struct strbuf *out)
 
 static void hints(const struct browser *browser, struct strbuf *out)
 {
-	strbuf_addf(out, "%sEsc back  ", causes_of(browser)->list.nr ? "Enter annotate  " : "");
+	strbuf_addf(out, "%sEsc back  ",
+		    can_annotate(causes_of(browser)) ? "Enter annotate  " : "");
 }
 
 static struct pane_cursor cursor(const struct browser *browser)

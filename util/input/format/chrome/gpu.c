@@ -1,7 +1,10 @@
 #include "util/input/format/chrome/gpu.h"
 
+#include "util/input/format/trace/chronicle.h"
+
 #include <math.h>
 
+#define NO_TIME INT64_MIN
 #define NO_LAUNCH "[launch not recorded]"
 
 /* The times of GPUs come unasked only while they take little memory: 3 MiB a file, at most. */
@@ -33,7 +36,7 @@ struct launch {
 };
 
 struct gpu_task {
-	int64_t duration;
+	int64_t start, duration; /* the start may be NO_TIME */
 	uint32_t key;
 	uint32_t correlation; /* or NO_ID */
 };
@@ -127,8 +130,10 @@ void gpu_add_span(struct gpu_work *work, struct nesting *nesting, struct sink *s
 	if (!sink->request->gpu)
 		return;
 	if (is_task && has_place_in_time(0, span->duration))
-		array_push(&work->tasks, (struct gpu_task){ llrintl(span->duration), key,
-							    correlation_of(work, span->event) });
+		array_push(&work->tasks,
+			   (struct gpu_task){ is_placed ? llrintl(span->start) : NO_TIME,
+					      llrintl(span->duration), key,
+					      correlation_of(work, span->event) });
 	else if (role == ROLE_LAUNCH && is_placed)
 		add_launch(work, span->event, nesting_seek_owner(nesting, &work->operators));
 	else if (role == ROLE_PYTHON && is_placed)
@@ -162,10 +167,15 @@ static void charge_tasks(const struct gpu_work *work, struct sink *sink)
 
 		if (task->correlation != NO_ID)
 			launch = work->launches.at[task->correlation];
-		owner_charge(sink, metric,
-			     launch.is_recorded ? work->operators.at[launch.owner]
-						: stand_in(sink, task->key),
-			     task->duration);
+		struct owner owner = launch.is_recorded ? work->operators.at[launch.owner]
+							: stand_in(sink, task->key);
+
+		owner_charge(sink, metric, owner, task->duration);
+		if (sink->request->timelines &&
+		    !timeline_add(&hist_entry(sink->hist, metric, owner.key)->timeline,
+				  task->start == NO_TIME ? NAN : (number)task->start,
+				  task->duration, (double)task->duration))
+			chronicle_miss(sink);
 	}
 }
 
