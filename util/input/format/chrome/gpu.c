@@ -1,7 +1,10 @@
 #include "util/input/format/chrome/gpu.h"
 
+#include "util/input/format/trace/chronicle.h"
+
 #include <math.h>
 
+#define NO_TIME INT64_MIN
 #define NO_LAUNCH "[launch not recorded]"
 
 /* The times of GPUs come unasked only while they take little memory: 3 MiB a file, at most. */
@@ -33,7 +36,7 @@ struct launch {
 };
 
 struct gpu_task {
-	int64_t duration;
+	int64_t start, duration; /* the start may be NO_TIME */
 	uint32_t key;
 	uint32_t correlation; /* or NO_ID */
 };
@@ -53,20 +56,22 @@ static enum span_role role_of(struct span cat)
 /* As in ncclKernel_AllReduce and ncclDevKernel_Generic; ROCm's library has both spellings. */
 static bool communicates(struct span name)
 {
-	return span_contains(name, "ncclKernel") || span_contains(name, "ncclDevKernel") ||
-	       span_contains(name, "rccl");
+	return span_contains(name, "ccl") &&
+	       (span_contains(name, "ncclKernel") || span_contains(name, "ncclDevKernel") ||
+		span_contains(name, "rccl"));
 }
 
 /* "kernel" is also what other tracers call the work of the operating system. */
-static bool is_on_gpu(const struct trace_event *event)
+static bool is_on_gpu(const struct gpu_work *work, const struct trace_event *event)
 {
-	return trace_event_arg(event, "stream").type || trace_event_arg(event, "correlation").type;
+	return dict_find(&work->pids, event->pid.text) != NO_ID ||
+	       trace_event_arg(event, "stream").type || trace_event_arg(event, "correlation").type;
 }
 
 static bool times_all_tasks(const struct gpu_work *work, const struct sink *sink)
 {
 	return sink->request->gpu || sink->request->summarizing ||
-	       work->nr_timed <= MOST_UNASKED_TASKS;
+	       (!sink->request->is_terse && work->nr_timed <= MOST_UNASKED_TASKS);
 }
 
 static void add_to_device(struct gpu_work *work, const struct trace_record *span,
@@ -109,19 +114,26 @@ static void add_launch(struct gpu_work *work, const struct trace_event *event, u
 void gpu_add_span(struct gpu_work *work, struct nesting *nesting, struct sink *sink,
 		  const struct trace_record *span, uint32_t key)
 {
+	if (!times_all_tasks(work, sink))
+		return;
 	enum span_role role = role_of(span->event->cat.text);
 	bool is_task = role == ROLE_KERNEL || role == ROLE_MEMORY;
+
+	if (!is_task && !sink->request->gpu)
+		return;
 	bool is_placed = has_place_in_time(span->start, span->duration);
 
-	if (is_task && (!times_all_tasks(work, sink) || !is_on_gpu(span->event)))
+	if (is_task && !is_on_gpu(work, span->event))
 		return;
 	if (is_task && is_placed && key != NO_ID)
 		add_to_device(work, span, role);
 	if (!sink->request->gpu)
 		return;
 	if (is_task && has_place_in_time(0, span->duration))
-		array_push(&work->tasks, (struct gpu_task){ llrintl(span->duration), key,
-							    correlation_of(work, span->event) });
+		array_push(&work->tasks,
+			   (struct gpu_task){ is_placed ? llrintl(span->start) : NO_TIME,
+					      llrintl(span->duration), key,
+					      correlation_of(work, span->event) });
 	else if (role == ROLE_LAUNCH && is_placed)
 		add_launch(work, span->event, nesting_seek_owner(nesting, &work->operators));
 	else if (role == ROLE_PYTHON && is_placed)
@@ -155,10 +167,15 @@ static void charge_tasks(const struct gpu_work *work, struct sink *sink)
 
 		if (task->correlation != NO_ID)
 			launch = work->launches.at[task->correlation];
-		owner_charge(sink, metric,
-			     launch.is_recorded ? work->operators.at[launch.owner]
-						: stand_in(sink, task->key),
-			     task->duration);
+		struct owner owner = launch.is_recorded ? work->operators.at[launch.owner]
+							: stand_in(sink, task->key);
+
+		owner_charge(sink, metric, owner, task->duration);
+		if (sink->request->timelines &&
+		    !timeline_add(&hist_entry(sink->hist, metric, owner.key)->timeline,
+				  task->start == NO_TIME ? NAN : (number)task->start,
+				  task->duration, (double)task->duration))
+			chronicle_miss(sink);
 	}
 }
 
