@@ -92,6 +92,20 @@ def test_slow_drift_is_drift(tmp_path, jitter):
     assert drift["change"] == pytest.approx(40, abs=6)
 
 
+def test_a_step_within_drift(tmp_path):
+    paths = points(tmp_path, f=[(10 + i / 8) * (1.5 if i >= 20 else 1) for i in range(40)])
+    (change,) = report("--series", *paths)["changes"]
+    assert change["side"] == 20 and change["change"] == pytest.approx(50, abs=4)
+
+
+def test_a_filter_leaves_the_other_rows_out_of_the_total():
+    assert changes("-S", "fill", *COMMITS) == []
+
+
+def test_separated_rows_have_values_and_not_shares():
+    assert run("--series", "-q", "-t", ";", *COMMITS).stdout.startswith("c13;1323")
+
+
 def test_a_step_of_everything_is_one_of_the_total():
     assert changes(*noise("c-same")[:15], *noise("c-all-20")) == [(15, "")]
 
@@ -138,7 +152,8 @@ def test_html_plots_each_point_and_keeps_names_as_text(tmp_path):
     (line,) = re.findall(r'<polyline points="([^"]*)', page.stdout)
     heights = [float(pair.split(",")[1]) for pair in line.split()]
     assert len(heights) == 12 and min(heights[:6]) > max(heights[6:])
-    assert "<figcaption>&" in page.stdout and "<b>" not in page.stdout and ">p06</text>" in page.stdout
+    assert "<figcaption>&" in page.stdout and "<b>" not in page.stdout
+    assert ">p06</text>" in page.stdout
 
 
 def test_the_browser_plots_and_opens_a_change_point():

@@ -198,6 +198,12 @@ int task_prepare(struct task *task, const struct arguments *args, struct registr
 	    make_question(task, err) < 0 || choose_sources(task, err) < 0 ||
 	    engine_check(&task->sources, &task->question, err) < 0)
 		return -1;
+	/* perf diff's table is of shares, and the rows of a series have no total in common. */
+	if (args->series && task->view.style.preset) {
+		task->preset = *task->view.style.preset;
+		task->preset.leading_column = NULL;
+		task->view.style.preset = &task->preset;
+	}
 	task->view.style.separated &= !browses;
 	task->view.style.released_words &= !browses;
 

@@ -22,6 +22,7 @@ struct task {
 	struct arguments completed;
 	struct record_folder folder;
 	struct config comparator;
+	struct preset preset;
 	strlist names[NR_NAME_FILTERS];
 	char *configured_cache;
 };

@@ -122,6 +122,19 @@ struct step *step_reload(const struct step *from, struct focus focus, enum needs
 		    err);
 }
 
+/* `row` is of another answer, so its key has another id. */
+static void select_namesake(struct step *step, const struct row *row)
+{
+	array_for_each(entry, &step->view.table->entries) {
+		bool same = true;
+
+		for (size_t i = 0; i < view_key(&step->view)->nr; i++)
+			same &= !strcmp((*entry)->key[i], row->key[i]);
+		if (same)
+			step_select_key(step, (*entry)->key_id);
+	}
+}
+
 struct step *step_around(const struct step *from, const struct row *row,
 			 const struct tui_host *host, const struct progress_display *progress,
 			 struct error *err)
@@ -134,8 +147,11 @@ struct step *step_around(const struct step *from, const struct row *row,
 	const struct host_request request = { key,
 					      needs_of(key, &options),
 					      { .points = row_shift(row)->points } };
+	struct step *step = load(from, &request, options, host, progress, &(field_set){ 0 }, err);
 
-	return load(from, &request, options, host, progress, &(field_set){ 0 }, err);
+	if (step)
+		select_namesake(step, row);
+	return step;
 }
 
 struct step *step_slowest(const struct step *from, const struct row *entry,

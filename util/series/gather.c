@@ -9,7 +9,6 @@
 /* One metric of one run. */
 struct digest {
 	size_t point, era, metric;
-	double filtered_out;
 	size_t nr;
 	uint32_t *keys; /* of its era, until they are paired */
 	double *values;
@@ -54,7 +53,6 @@ void gatherer_add_run(struct gatherer *gatherer, size_t point, const struct hist
 			point,
 			gatherer->eras.nr - 1,
 			hist_add_metric(&gatherer->metrics, &series->metric),
-			(double)accum_sum(&series->filtered_out),
 			.keys = must_calloc(series->by_key.nr, sizeof(*digest.keys)),
 			.values = must_calloc(series->by_key.nr, sizeof(*digest.values)),
 		};
@@ -95,7 +93,7 @@ static void pair_eras(struct gatherer *gatherer, const struct pairing_options *o
 
 /* Sums the point whose digests start at `next`, and returns where those of the next one do. */
 static size_t tally_point(struct tally *tally, const struct gatherer *gatherer, size_t next,
-			  size_t metric, bool relative)
+			  size_t metric)
 {
 	size_t point = gatherer->digests.at[next].point;
 
@@ -109,7 +107,6 @@ static size_t tally_point(struct tally *tally, const struct gatherer *gatherer, 
 		if (digest->metric != metric)
 			continue;
 		tally->nr_runs++;
-		tally->total += relative ? 0 : digest->filtered_out;
 		for (size_t i = 0; i < digest->nr; i++) {
 			struct key_sum *sum = &tally->by_key.at[digest->keys[i]];
 
@@ -162,7 +159,7 @@ static void add_tracks(struct history *history, const struct gatherer *gatherer,
 
 	array_extend(&tally.by_key, keys->keys.nr);
 	for (size_t next = 0; next < gatherer->digests.nr;) {
-		next = tally_point(&tally, gatherer, next, metric, options->relative);
+		next = tally_point(&tally, gatherer, next, metric);
 		array_for_each(key, &tally.keys)
 			is_large[*key] |=
 				is_level ||
@@ -180,7 +177,7 @@ static void add_tracks(struct history *history, const struct gatherer *gatherer,
 		double work = (double)history->chronology->points.at[point].work;
 
 		work = work > 0 ? work : 1;
-		next = tally_point(&tally, gatherer, next, metric, options->relative);
+		next = tally_point(&tally, gatherer, next, metric);
 		for (size_t i = 0; i <= tracked.nr; i++) {
 			struct key_sum own = i < tracked.nr ? tally.by_key.at[tracked.at[i]]
 							    : (struct key_sum){ tally.total };

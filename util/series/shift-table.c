@@ -133,7 +133,9 @@ void comparison_add_history(struct comparison *comparison, struct key_set *keys,
 	table->history = history;
 	table->in_order = true;
 	table->usual_columns = "baseline,variant,change,trend";
-	fill_row(table->total, history->shifts.at);
+	/* Each row compares other points, so no total goes with them all. */
+	table->total->stated = arena_alloc(&table->storage, 2 * sizeof(number));
+	table->total->stated[0] = table->total->stated[1] = NAN;
 	for (size_t i = 1; i < history->shifts.nr; i++) {
 		const struct shift *shift = &history->shifts.at[i];
 
