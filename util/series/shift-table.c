@@ -98,7 +98,7 @@ static void remark_on_points(struct table *table)
 		     history_point_name(history, 0), history_point_name(history, nr - 1),
 		     history->shifts.nr == 1	 ? "no row is large enough to test"
 		     : first->kind == SHIFT_NONE ? "the largest rows, in each half"
-						 : "the other rows are steady");
+						 : "no other change is clear");
 }
 
 /* One point makes no change point, but the newest is the one that people are waiting for. */

@@ -5,6 +5,7 @@
 #include "util/series/gather.h"
 
 #define INPUTS_AT_ONCE 32
+#define MOST_BYTES_AT_ONCE (2 << 20)
 #define MOST_POINTS_A_SIDE 10
 
 static size_t point_of(const struct source_options *options, size_t run)
@@ -38,12 +39,15 @@ int points_check(const struct source_options *options, const struct question *qu
 	return 0;
 }
 
-/* Some readers name their rows by what all inputs have. Their files are small, unlike summaries. */
+/* Some readers name their rows by what all inputs have, so they get all, unless that is much. */
 static size_t batch_size(const struct sources *sources)
 {
-	const struct input *first = sources->inputs.at;
+	uint64_t nr_bytes = 0;
 
-	return first->reader->finish && first->files.at[0].reader == first->reader
+	array_for_each(input, &sources->inputs)
+		array_for_each(file, &input->files)
+			nr_bytes += file->size;
+	return sources->inputs.at[0].reader->finish && nr_bytes <= MOST_BYTES_AT_ONCE
 		       ? sources->inputs.nr
 		       : INPUTS_AT_ONCE;
 }
