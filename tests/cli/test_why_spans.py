@@ -132,10 +132,11 @@ def test_bytes_are_explained_by_bytes(tmp_path):
 
 
 def test_the_row_of_a_cause_has_its_verdict(tmp_path):
-    """One slow call in a hundred does not pass the test of calls, but it matches the delay."""
+    """The calls vary too much for their test to pass, but their growth matches the delay."""
     paths = [trace(tmp_path / f"{extra}.pfw",
-                   *(call("read", 100 + i % 7 + extra * (i == 99), ts=110 * i) for i in range(100)))
-             for extra in (0, 1500)]
+                   *(call("read", 5 + i % 2 * 200 + extra,
+                          ts=(110 + extra) * (i - i % 2) + i % 2 * 20)
+                     for i in range(100))) for extra in (0, 12)]
     assert re.search(r"\n .* suspect .* read\n", run("--width", "80", *paths).stdout)
     assert cells("-q", "--columns", "verdict", *paths)[0][0] == "noise"
 

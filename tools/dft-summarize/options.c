@@ -6,7 +6,6 @@ static const char usage[] =
 	"dft-summarize reduces one run to a small file that dft-diff reads like the run.\n"
 	"\n"
 	"  dft-summarize perf.data -o baseline.dfts\n"
-	"  dft-summarize node1.dfts node2.dfts -o whole.dfts\n"
 	"  mpirun -n 64 dft-summarize -s +host traces/ -o run.dfts\n"
 	"\n"
 	"usage: dft-summarize [options] PATH... -o FILE.dfts\n";
@@ -23,7 +22,7 @@ static const struct flag flags[] = {
 	{ 0, "timeline", NULL, flag_set, AT(run.timelines),
 	  "keep when a trace's calls happened", RELEASE(0, 3) },
 	{ 0, "phase", "NAME", flag_string, AT(run.phase),
-	  "keep the key phase, with each span of this name as one", RELEASE(0, 3) },
+	  "keep phases: one for each span of this name", RELEASE(0, 3) },
 	{ 0, "job-io", NULL, flag_set, AT(run.job_io),
 	  "keep a DFTracer run's I/O time and bandwidth", RELEASE(0, 3) },
 
@@ -41,7 +40,7 @@ static const struct flag flags[] = {
 	{ 0, "kallsyms", "FILE", flag_string, AT(run.symbol_files.kallsyms),
 	  "the kernel's symbols" },
 	{ 'f', "force", NULL, flag_set, AT(run.symbol_files.force),
-	  "trust a binary without a build-id that is newer than the recording" },
+	  "trust a newer binary that has no build-id" },
 
 	{ 'h', "help", NULL, flag_set, AT(help), "show this help" },
 	{ 0, "version", NULL, flag_set, AT(version), "show the release and the optional features" },

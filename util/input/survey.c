@@ -10,6 +10,9 @@ static bool is_occurrence(struct span name, const char *of)
 
 enum phase_kind phase_kind_of(struct span name, const char *chosen)
 {
+	/* Every span comes this way, and two letters rule out nearly all. */
+	if (!chosen && (!name.len || (name.at[0] != 'P' && name.at[name.len - 1] != 'n')))
+		return PHASE_NONE;
 	if (chosen && !is_occurrence(name, chosen))
 		return PHASE_NONE;
 	/* DLIO's first releases leave out the class. */

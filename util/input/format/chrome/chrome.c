@@ -183,10 +183,11 @@ static void place_span(struct chrome *chrome, const struct trace_event *event, n
 			   start, duration);
 }
 
-static void add_span(struct chrome *chrome, const struct trace_event *event, bool on_thread)
+static void add_span_at(struct chrome *chrome, const struct trace_event *event, number start,
+			bool on_thread)
 {
 	struct sink *sink = chrome->sink;
-	number start = nanoseconds(event->ts), duration = nanoseconds(event->dur);
+	number duration = nanoseconds(event->dur);
 
 	if (isnan(duration) || duration < 0 || !event->name.type) {
 		sink_skip_line(sink, event->line, "a span lacks a name or a duration of 0 or more");
@@ -215,15 +216,24 @@ static void add_span(struct chrome *chrome, const struct trace_event *event, boo
 		hist_cover_time(sink->hist, start, start + duration);
 	note_process(chrome, event);
 
-	struct span thread = on_thread ? thread_of(chrome, event) : track_of(chrome, event);
+	bool may_recur = recursion_concerns(&chrome->recursion, key, event->cat.text);
+	struct span thread = { 0 };
 
-	chronicle_add(&chrome->chronicle, sink, thread, key, start, duration);
+	if (may_recur || sink->request->nesting || sink->request->nr_slowest)
+		thread = on_thread ? thread_of(chrome, event) : track_of(chrome, event);
+	if (chronicle_is_wanted(sink))
+		chronicle_add(&chrome->chronicle, sink, thread, key, start, duration);
 	if (span_starts_with(event->cat.text, "gpu_mem"))
 		add_bytes(chrome, event, key);
 	nesting_add(&chrome->nesting, sink, thread, key, start, duration);
 	gpu_add_span(&chrome->gpu, &chrome->nesting, sink, &chrome->record, key);
-	if (recursion_concerns(&chrome->recursion, key, event->cat.text))
+	if (may_recur)
 		recursion_add(&chrome->recursion, thread, key, start, duration);
+}
+
+static void add_span(struct chrome *chrome, const struct trace_event *event, bool on_thread)
+{
+	add_span_at(chrome, event, nanoseconds(event->ts), on_thread);
 }
 
 static void add_whole_span(void *chrome, const struct trace_event *event)
@@ -234,17 +244,17 @@ static void add_whole_span(void *chrome, const struct trace_event *event)
 /* PyTorch writes 0 for a time that the GPU did not report. Only other spans can tell. */
 static void read_whole_span(struct chrome *chrome, const struct trace_event *event)
 {
-	number start = chrome->counts_from_zero ? NAN : nanoseconds(event->ts);
+	number start = nanoseconds(event->ts);
 
-	if (start == 0) {
+	if (!chrome->counts_from_zero && start == 0) {
 		pending_push(&chrome->at_zero, span_of(""), event, start);
 		return;
 	}
-	if (start < DAY) {
+	if (!chrome->counts_from_zero && start < DAY) {
 		chrome->counts_from_zero = true;
 		pending_replay(&chrome->at_zero, add_whole_span, chrome);
 	}
-	add_whole_span(chrome, event);
+	add_span_at(chrome, event, start, true);
 }
 
 static void settle_spans_at_zero(struct chrome *chrome)
