@@ -185,7 +185,8 @@ def test_a_key_that_no_record_has_leads_nowhere_and_leaves_the_menu(terminal, tm
     terminal.press("m", "^file", "^host")
     terminal.press("Enter", "No record has the key 'file'", "POSIX  read", without="within")
     terminal.press("m", "Break the row down", "^host", without="^file")
-    terminal.press("j Enter", "within +cat POSIX, name read", "Pid$")
+    entries = re.findall(r"(?m)^(rank|phase|host|input|pid) ", terminal.wait("^pid"))
+    terminal.press("j " * entries.index("pid") + "Enter", "within +cat POSIX, name read", "Pid$")
 
 
 def test_details(terminal):
