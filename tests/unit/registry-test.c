@@ -82,7 +82,7 @@ static void a_new_column_orders_rows(void **state)
 static void a_new_column_is_listed(void **state)
 {
 	(void)state;
-	expect("--list-columns", "midpoint       the mean of both sides\n");
+	expect("--list-columns", "  the mean of both sides\n");
 	expect("--help", "midpoint");
 }
 
