@@ -58,7 +58,7 @@ void gatherer_add_run(struct gatherer *gatherer, size_t point, const struct hist
 		};
 
 		for (uint32_t key = 0; key < series->by_key.nr; key++) {
-			const struct accum *entry = &series->by_key.at[key];
+			const struct accum *entry = &series->by_key[key];
 
 			if (!entry->count)
 				continue;
@@ -81,7 +81,7 @@ static void pair_eras(struct gatherer *gatherer, const struct pairing_options *o
 	array_for_each(era, &gatherer->eras)
 		side_add_run(array_add(&sides), era);
 	array_for_each(digest, &gatherer->digests)
-		if (!sides.at[digest->era].label)
+		if (digest->era < sides.nr && !sides.at[digest->era].label)
 			sides.at[digest->era].label = must_strdup(points->at[digest->point].label);
 	pair_keys(&comparison->keys, &maps, &sides, options, &comparison->warnings);
 	array_for_each(digest, &gatherer->digests)
@@ -98,7 +98,7 @@ static size_t tally_point(struct tally *tally, const struct gatherer *gatherer, 
 	size_t point = gatherer->digests.at[next].point;
 
 	array_for_each(key, &tally->keys)
-		tally->by_key.at[*key] = (struct key_sum){ 0 };
+		tally->by_key[*key] = (struct key_sum){ 0 };
 	tally->keys.nr = tally->nr_runs = 0;
 	tally->total = 0;
 	for (; next < gatherer->digests.nr && gatherer->digests.at[next].point == point; next++) {
@@ -108,7 +108,7 @@ static size_t tally_point(struct tally *tally, const struct gatherer *gatherer, 
 			continue;
 		tally->nr_runs++;
 		for (size_t i = 0; i < digest->nr; i++) {
-			struct key_sum *sum = &tally->by_key.at[digest->keys[i]];
+			struct key_sum *sum = &tally->by_key[digest->keys[i]];
 
 			if (!sum->nr++)
 				array_push(&tally->keys, digest->keys[i]);
@@ -157,13 +157,13 @@ static void add_tracks(struct history *history, const struct gatherer *gatherer,
 	ARRAY(uint32_t) tracked = { 0 };
 	struct tally tally = { 0 };
 
-	array_extend(&tally.by_key, keys->keys.nr);
+	tally.by_key = must_calloc(keys->keys.nr, sizeof(*tally.by_key));
 	for (size_t next = 0; next < gatherer->digests.nr;) {
 		next = tally_point(&tally, gatherer, next, metric);
 		array_for_each(key, &tally.keys)
 			is_large[*key] |=
 				is_level ||
-				tally.by_key.at[*key].sum >= options->rules.min_share * tally.total;
+				tally.by_key[*key].sum >= options->rules.min_share * tally.total;
 	}
 	for (uint32_t key = 0; key < keys->keys.nr; key++) {
 		if (!is_large[key])
@@ -179,7 +179,7 @@ static void add_tracks(struct history *history, const struct gatherer *gatherer,
 		work = work > 0 ? work : 1;
 		next = tally_point(&tally, gatherer, next, metric);
 		for (size_t i = 0; i <= tracked.nr; i++) {
-			struct key_sum own = i < tracked.nr ? tally.by_key.at[tracked.at[i]]
+			struct key_sum own = i < tracked.nr ? tally.by_key[tracked.at[i]]
 							    : (struct key_sum){ tally.total };
 			size_t nr = is_level ? own.nr : tally.nr_runs;
 
@@ -189,7 +189,7 @@ static void add_tracks(struct history *history, const struct gatherer *gatherer,
 	}
 	if (is_level)
 		average_levels(history);
-	array_release(&tally.by_key);
+	free(tally.by_key);
 	array_release(&tally.keys);
 	array_release(&tracked);
 	free(is_large);

@@ -144,9 +144,10 @@ static double shuffled_p(const double *values, size_t nr, double mean, double ga
 {
 	unsigned short seed[3] = { 1, 2, 3 };
 	double *order = array_clone(values, nr * sizeof(*values));
-	double nr_tried = 1, nr_rivals = 1; /* the real order is one of each */
+	size_t most = (size_t)ceil(fmin(RIVALS / alpha, MOST_SHUFFLES));
+	size_t nr_tried = 1, nr_rivals = 1; /* the real order is one of each */
 
-	for (; nr_rivals <= RIVALS && nr_tried < fmin(RIVALS / alpha, MOST_SHUFFLES); nr_tried++) {
+	for (; nr_rivals <= RIVALS && nr_tried < most; nr_tried++) {
 		for (size_t i = nr - 1; i; i--) {
 			size_t other = (size_t)nrand48(seed) % (i + 1);
 			double moved = order[i];
@@ -157,7 +158,7 @@ static double shuffled_p(const double *values, size_t nr, double mean, double ga
 		nr_rivals += best_split(order, nr, mean).gain >= gain * (1 - 1e-9);
 	}
 	free(order);
-	return nr_rivals / nr_tried;
+	return (double)nr_rivals / (double)nr_tried;
 }
 
 static double split_p(const double *values, size_t nr, struct line line, struct split split,

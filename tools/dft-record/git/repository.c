@@ -178,7 +178,7 @@ static int leave_environment(const struct repository *repository, struct error *
 	int ret = ask(repository, "rev-parse --local-env-vars", NULL, &names, err);
 
 	array_for_each(name, &names)
-		if (!span_starts_with(span_of(*name), "GIT_CONFIG_"))
+		if (strncmp(*name, "GIT_CONFIG_", strlen("GIT_CONFIG_")) != 0)
 			unsetenv(*name);
 	strlist_release(&names);
 	return ret;
