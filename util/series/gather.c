@@ -14,12 +14,14 @@ struct digest {
 	double *values;
 };
 
+struct key_sum {
+	double sum;
+	size_t nr;
+};
+
 /* The sums over the runs of one point, by key. */
 struct tally {
-	ARRAY(struct key_sum {
-		double sum;
-		size_t nr;
-	}) by_key;
+	struct key_sum *by_key;
 	ARRAY(uint32_t) keys; /* that have one */
 	double total;
 	size_t nr_runs;
@@ -58,7 +60,7 @@ void gatherer_add_run(struct gatherer *gatherer, size_t point, const struct hist
 		};
 
 		for (uint32_t key = 0; key < series->by_key.nr; key++) {
-			const struct accum *entry = &series->by_key[key];
+			const struct accum *entry = &series->by_key.at[key];
 
 			if (!entry->count)
 				continue;
