@@ -152,6 +152,7 @@ static int compare(struct task *task, struct error *err)
 	    outputs_check(task->args, &engine.sources, err) < 0)
 		goto done;
 	found = clock_seconds();
+	task->gate.pair_is_extreme = task->question.split && !task->question.pair;
 	/* The gate judges the same tables in every output format. */
 	if (ask(task, &engine, &answer, err) < 0 ||
 	    answer_tables(&answer, &task->question, false, &tables, err) < 0 || !tables.at ||

@@ -113,11 +113,18 @@ static void judge_row(struct gate *gate, const struct row *row, struct side_pair
 		gate->nr_excused++;
 }
 
+/* The most extreme pair of many sides had as many chances of a false alarm as all of them. */
+static size_t nr_chances(const struct gate *gate, const struct table *table,
+			 const struct view_options *options)
+{
+	return gate->pair_is_extreme ? table->nr_sides - 1 : options_nr_variants(options, table);
+}
+
 static int judge_table(struct gate *gate, const struct table *table,
 		       const struct view_options *options, strlist *trips, struct error *err)
 {
 	struct side_pair pair = { 0, 1, options->scope };
-	size_t end = table->nr_sides, nr_variants = options_nr_variants(options, table);
+	size_t end = table->nr_sides, nr_variants = nr_chances(gate, table, options);
 
 	if (table->nr_sides == 1)
 		return error_set(err, "--fail-on compares two sides, and --report has one");
@@ -238,7 +245,7 @@ int gate_judge(struct gate *gate, const table_list *tables, const struct view_op
 		strlist_addf(warnings,
 			     "the gate passed, since no change is significant among %zu variants; "
 			     "--sides judges one pair alone",
-			     options_nr_variants(options, tables->at[0]));
+			     nr_chances(gate, tables->at[0], options));
 	if (trips->nr && comparison->causes.is_sure)
 		add_cause(trips, &comparison->causes);
 	for (enum condition condition = 0; condition < NR_CONDITIONS && !trips->nr; condition++) {

@@ -18,6 +18,7 @@ enum condition {
 /* A zeroed gate never trips. */
 struct gate {
 	bool on[NR_CONDITIONS];
+	bool pair_is_extreme; /* --split chose the pair to judge, and not the user */
 	size_t nr_tested;
 	size_t nr_excused; /* would have tripped it, but for the number of variants */
 };
