@@ -321,14 +321,15 @@ def test_an_interrupt_leaves_nothing_behind(project, stage, ending):
 
 
 def test_the_recipes_of_the_manual_gate_a_pull_request(project):
-    """Stand-ins for perf and gh write a profile and keep the comment."""
-    blocks = re.findall(r"```sh\n(perf record .*?)```", (ROOT / "Documentation/git.md").read_text(),
-                        re.DOTALL)
+    """Stand-ins write a profile, keep the comment, and show what dft-record is asked."""
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "Documentation/git.md").read_text(),
+                        re.DOTALL)[-2:]
     tools, history = project.home / "bin", project.home / "history"
     tools.mkdir()
     history.mkdir()
     write(tools / "perf", '#!/bin/sh\necho "work $(cat cost)\nrest 90000" > $3').chmod(0o755)
     write(tools / "gh", '#!/bin/sh\ncp "$5" ~/comment').chmod(0o755)
+    write(tools / "dft-record", '#!/bin/sh\necho "$@" > comment.md; exit 1').chmod(0o755)
     project.write({".gitignore": "run.data\n*.dfts\ncomment.md\n"})
 
     def job(script, cost):
@@ -339,6 +340,10 @@ def test_the_recipes_of_the_manual_gate_a_pull_request(project):
 
     for number in range(12):
         assert job(blocks[0], 10000 + number * 7 % 5 * 50) == 0
+        if number == 3:
+            project.git("update-ref", "refs/remotes/origin/main", "HEAD")
+            assert job(blocks[1], 10001) == 1
+            assert re.match(r"--git \w{40}\.\.HEAD ", (project.home / "comment").read_text())
     project.git("update-ref", "refs/remotes/origin/main", "HEAD")
     assert job(blocks[1], 10100) == 0
     assert job(blocks[1], 20000) == 1
