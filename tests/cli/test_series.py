@@ -6,8 +6,8 @@ import statistics
 import subprocess
 
 import pytest
-from product import (BUILD, DATA, DFT_DIFF, IOWORK, cells, environment, error, report, run, width,
-                     write)
+from product import (BUILD, DATA, DFT_DIFF, IOWORK, call, cells, environment, error, report, run,
+                     trace, width, write)
 from terminal import Terminal
 
 COMMITS = sorted((DATA / "series").iterdir())
@@ -144,7 +144,37 @@ def test_the_gate_judges_only_the_last_point():
     assert tripped == [13, 14]
     result = run("--series", "--fail-on", "worse", *COMMITS[:14], status=1)
     assert "weight of digest, from 1,323 since 'c00' to 1,959 in 'c13'" in result.stderr
-    assert "c13, stands out: digest +48%" in result.stdout
+    assert "but the last point, c13, stands out: digest +48%" in result.stdout.splitlines()[0]
+
+
+def test_points_in_different_folders_have_short_names(tmp_path):
+    (tmp_path / "new").symlink_to(COMMITS[19])
+    assert "20 points, from c00 to new;" in run("--series", *COMMITS[:19], tmp_path / "new").stdout
+    (tmp_path / "c00").symlink_to(COMMITS[19])
+    assert "series/c13" in run("--series", *COMMITS[:19], tmp_path / "c00").stdout
+
+
+@pytest.mark.parametrize("text, words", [
+    ("", "it is empty"), ("some words\n", "not in a format"),
+    ("BenchmarkA-2 10 5 ns/op\n", "different things")])
+def test_a_bad_point_is_named(tmp_path, text, words):
+    message = error("--series", *COMMITS[:9], write(tmp_path / "odd", text), *COMMITS[9:])
+    assert "/odd'" in message and words in message
+
+
+def test_the_gate_allows_for_the_pair_that_split_chose(tmp_path):
+    def trips(seed, slowest):
+        generator = random.Random(seed)
+        runs = [trace(tmp_path / f"{number}.pfw", *(
+            call("read", round(generator.gauss(1000, 60) * (slowest if pid == 7 else 1)), pid=pid)
+            for pid in range(1, 21))) for number in range(4)]
+        status = subprocess.run([DFT_DIFF, "--split", "pid", "--fail-on", "worse,total", *runs],
+                                capture_output=True, env=environment()).returncode
+        assert status in (0, 1)
+        return status
+    false, true = (sum(trips(seed, slowest) for seed in range(100)) for slowest in (1, 2))
+    print(f"--split trips in {false}% of unchanged draws, and in {true}% with a straggler")
+    assert false <= 5 and true >= 95
 
 
 def test_html_plots_each_point_and_keeps_names_as_text(tmp_path):
@@ -161,8 +191,13 @@ def test_the_browser_plots_and_opens_a_change_point():
     try:
         terminal.browse("--series", *(commit.name for commit in COMMITS))
         terminal.wait("before and after c13", "│█{21}", r"c00 +c19")
+        terminal.press("i", r"point +c00\n +path: c00", r"point +c01")
+        terminal.press("Escape", r"c00 +c19")
+        terminal.press("y", "with Enter first")
         terminal.press("Enter", r"before +10 runs", r"after +7 runs", r"worse .*digest",
                        without="c00 +c19")
+        terminal.press("y", r"The time went to:\s+digest \+")
+        terminal.press("y", r"worse .*digest", without="The time went to")
         terminal.press("Escape", r"c00 +c19")
         terminal.quit_browser()
     finally:

@@ -1,6 +1,7 @@
 #include "ui/report/about.h"
 
 #include "util/compare/call-tree.h"
+#include "util/series/history.h"
 
 const char *about_metric(const struct view *view)
 {
@@ -42,13 +43,17 @@ size_t about_nr_warnings(const struct view *view)
 
 void about_sides(const struct view *view, headline_list *out)
 {
-	const side_list *sides = view_all_sides(view);
+	const struct history *history = view->table->history;
+	const side_list *sides = history ? &history->chronology->points : view_all_sides(view);
 	struct strbuf text = { 0 };
 
 	headline_warnings(view, TONE_WORSE, out);
 	array_for_each(side, sides) {
-		strbuf_addstr(&text, side->label);
-		headline_add(out, side == sides->at ? "baseline" : "variant", &text, TONE_PLAIN);
+		size_t index = (size_t)(side - sides->at);
+		const char *role = index ? "variant" : "baseline";
+
+		strbuf_addstr(&text, history ? history_point_name(history, index) : side->label);
+		headline_add(out, history ? "point" : role, &text, TONE_PLAIN);
 		array_for_each(path, &side->paths) {
 			strbuf_addf(&text, "path: %s", *path);
 			headline_add(out, "", &text, TONE_DIM);

@@ -23,7 +23,32 @@ static bool all_end_with(const side_list *points, size_t skipped, const char *su
 	return true;
 }
 
-/* Paths lose the folders and the ending that they share. */
+static struct span last_part(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return span_of(slash && slash[1] ? slash + 1 : path);
+}
+
+/* The newest point often lies in another folder than the history. */
+static void drop_needless_folders(strlist *names)
+{
+	struct dict seen = { 0 };
+	strlist shorter = { 0 };
+
+	array_for_each(name, names)
+		if (dict_add(&seen, last_part(*name)))
+			strlist_add(&shorter, last_part(*name));
+	if (shorter.nr == names->nr) {
+		strlist_release(names);
+		*names = shorter;
+	} else {
+		strlist_release(&shorter);
+	}
+	dict_release(&seen);
+}
+
+/* Paths lose the ending that they share, and the folders that are not needed to tell them apart. */
 void chronology_name_points(struct chronology *chronology)
 {
 	const side_list *points = &chronology->points;
@@ -40,6 +65,8 @@ void chronology_name_points(struct chronology *chronology)
 		strlist_add(
 			&chronology->names,
 			(struct span){ point->label + head, strlen(point->label) - head - tail });
+	if (!points->at[0].named)
+		drop_needless_folders(&chronology->names);
 }
 
 void track_describe(const struct history *history, const struct track *track, struct strbuf *out)

@@ -63,6 +63,25 @@ static void add_change(struct strbuf *out, const struct history *history, const 
 		strbuf_addf(out, " %+.*f%%", fabs(percent) < 10, percent);
 }
 
+/* One point makes no change point, but the newest is the one that people are waiting for. */
+static void describe_last_point(struct strbuf *out, const struct history *history)
+{
+	size_t last = history_length(history) - 1;
+	const struct track *largest = NULL;
+
+	array_for_each(track, &history->tracks) {
+		bool has_just_stepped = track->steps.nr && array_last(&track->steps) + 1 == last;
+
+		if (verdict_is_significant(track->last.verdict) && !has_just_stepped &&
+		    (!largest || (track->key && track->last.p < largest->last.p)))
+			largest = track;
+	}
+	if (!largest)
+		return;
+	strbuf_addf(out, "the last point, %s, stands out: ", history_point_name(history, last));
+	add_change(out, history, largest, &largest->last);
+}
+
 static void add_answer(struct strbuf *out, const struct history *history)
 {
 	const struct shift *first = &history->shifts.at[history->shifts.nr > 1];
@@ -101,34 +120,11 @@ static void remark_on_points(struct table *table)
 						 : "no other change is clear");
 }
 
-/* One point makes no change point, but the newest is the one that people are waiting for. */
-static void remark_on_last_point(struct table *table)
-{
-	const struct history *history = table->history;
-	size_t last = history_length(history) - 1;
-	const struct track *largest = NULL;
-	struct strbuf text = { 0 };
-
-	array_for_each(track, &history->tracks) {
-		bool has_just_stepped = track->steps.nr && array_last(&track->steps) + 1 == last;
-
-		if (verdict_is_significant(track->last.verdict) && !has_just_stepped &&
-		    (!largest || (track->key && track->last.p < largest->last.p)))
-			largest = track;
-	}
-	if (!largest)
-		return;
-	add_change(&text, history, largest, &largest->last);
-	findings_add(&table->remarks, NAN, "the last point, %s, stands out: %s",
-		     history_point_name(history, last), text.at);
-	strbuf_release(&text);
-}
-
 void comparison_add_history(struct comparison *comparison, struct key_set *keys,
 			    const struct history *history)
 {
 	struct table *table = comparison_add_table_of_values(comparison, keys, &history->metric);
-	struct strbuf answer = { 0 };
+	struct strbuf answer = { 0 }, last = { 0 };
 
 	table->history = history;
 	table->in_order = true;
@@ -143,10 +139,15 @@ void comparison_add_history(struct comparison *comparison, struct key_set *keys,
 		if (shift->kind != SHIFT_NONE)
 			table->usual_columns = "at,baseline,variant,change,p,trend";
 	}
+	remark_on_points(table);
 	add_answer(&answer, history);
+	describe_last_point(&last, history);
+	if (last.len && history->shifts.at[history->shifts.nr > 1].kind == SHIFT_NONE)
+		strbuf_addf(&answer, ", but %s", last.at);
+	else if (last.len)
+		findings_add(&table->remarks, NAN, "%s", last.at);
 	strbuf_addch(&answer, '.');
 	table->own_answer = dict_string(&keys->strings, strbuf_span(&answer));
 	strbuf_release(&answer);
-	remark_on_points(table);
-	remark_on_last_point(table);
+	strbuf_release(&last);
 }

@@ -56,6 +56,10 @@ static void toggle(struct browser *browser)
 		browser_close(browser, &why_pane);
 		return;
 	}
+	if (browser_view(browser)->table->history) {
+		browser_say(browser, "Open a change point with Enter first; y then explains it");
+		return;
+	}
 	browser_open(browser, &why_pane);
 	load(browser);
 }
