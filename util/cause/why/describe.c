@@ -19,7 +19,8 @@ void spending_trim(spending_list *list)
 	size_t kept = 0;
 
 	array_sort(list, by_diff, NULL);
-	while (kept < MIN(list->nr, MOST_SPENDINGS) && list->at[kept].diff > 0 && list->at[kept].diff >= LEAST_SPENDING * list->at[0].diff)
+	while (kept < MIN(list->nr, MOST_SPENDINGS) && list->at[kept].diff > 0 &&
+	       list->at[kept].diff >= LEAST_SPENDING * list->at[0].diff)
 		kept++;
 	list->nr = kept;
 }
@@ -55,7 +56,8 @@ static void add_spending(struct cause *cause, const struct evidence *evidence, u
 	}
 	for (uint32_t id = 0; id < program->functions.nr; id++)
 		if (sums[id] > 0)
-			array_push(&cause->spent, (struct spending){ program->functions.at[id].name, sums[id] });
+			array_push(&cause->spent,
+				   (struct spending){ program->functions.at[id].name, sums[id] });
 	spending_trim(&cause->spent);
 	free(sums);
 }
@@ -65,26 +67,37 @@ static int by_place(const void *left, const void *right, void *context)
 {
 	const struct edited_line *a = left, *b = right;
 	const struct file_diff *diff = context;
-	int places[] = { a->is_removed ? file_diff_new_line(diff, a->number) : a->number, b->is_removed ? file_diff_new_line(diff, b->number) : b->number };
+	int places[] = { a->is_removed ? file_diff_new_line(diff, a->number) : a->number,
+			 b->is_removed ? file_diff_new_line(diff, b->number) : b->number };
 
 	if (places[0] != places[1])
 		return COMPARE(places[0], places[1]);
-	return a->is_removed != b->is_removed ? COMPARE(b->is_removed, a->is_removed) : COMPARE(a->number, b->number);
+	return a->is_removed != b->is_removed ? COMPARE(b->is_removed, a->is_removed)
+					      : COMPARE(a->number, b->number);
 }
 
 /* Of many lines, it keeps those around the cause's own. */
-static void add_lines(struct cause *cause, const struct function *function, const struct file_diff *diff, struct arena *strings)
+static void add_lines(struct cause *cause, const struct function *function,
+		      const struct file_diff *diff, struct arena *strings)
 {
 	size_t first = 0;
 
 	for (int side = 0; side < 2; side++)
 		array_for_each(line, &function->sides[side].changed_lines)
 			if (file_diff_changed(diff, side, *line))
-				array_push(&cause->lines, (struct edited_line){ *line, !side, arena_copy(strings, diff->files[side]->lines.at[*line - 1]) });
+				array_push(
+					&cause->lines,
+					(struct edited_line){
+						*line, !side,
+						arena_copy(
+							strings,
+							diff->files[side]->lines.at[*line - 1]) });
 	array_sort(&cause->lines, by_place, (void *)diff);
 	if (cause->lines.nr <= MOST_LINES)
 		return;
-	while (first + MOST_LINES < cause->lines.nr && (cause->lines.at[first + 1].is_removed || cause->lines.at[first + 1].number < cause->line))
+	while (first + MOST_LINES < cause->lines.nr &&
+	       (cause->lines.at[first + 1].is_removed ||
+		cause->lines.at[first + 1].number < cause->line))
 		first++;
 	memmove(cause->lines.at, cause->lines.at + first, MOST_LINES * sizeof(*cause->lines.at));
 	cause->nr_more_lines = cause->lines.nr - MOST_LINES;
@@ -104,10 +117,12 @@ static int first_changed_line(const struct function *function, const struct file
 	return function->sides[new->path != NULL].first_line;
 }
 
-void describe_cause(struct cause *cause, const struct evidence *evidence, uint32_t id, struct arena *strings)
+void describe_cause(struct cause *cause, const struct evidence *evidence, uint32_t id,
+		    struct arena *strings)
 {
 	const struct function *function = &evidence->search->program->functions.at[id];
-	const struct file_diff *diff = edits_diff(evidence->search, function, function->sides[1].path != NULL);
+	const struct file_diff *diff =
+		edits_diff(evidence->search, function, function->sides[1].path != NULL);
 	const char *path = function->sides[function->sides[1].path != NULL].path;
 
 	cause->symbol = function->symbol ? function->symbol : function->name;

@@ -11,7 +11,8 @@ struct evidence {
 };
 
 /* Fills in its names, its place, its changed lines and where its time is spent. */
-void describe_cause(struct cause *cause, const struct evidence *evidence, uint32_t function, struct arena *strings);
+void describe_cause(struct cause *cause, const struct evidence *evidence, uint32_t function,
+		    struct arena *strings);
 
 /* Sorts the list, and keeps the few entries that matter. */
 void spending_trim(spending_list *list);

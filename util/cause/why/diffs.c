@@ -12,7 +12,8 @@ static struct file_diff *make_diff(const struct definition sides[2])
 
 	struct file_diff *diff = must_calloc(1, sizeof(*diff));
 
-	*diff = (struct file_diff){ { old, new }, .has_code = { source_find_code(old), source_find_code(new) } };
+	*diff = (struct file_diff){ { old, new },
+				    .has_code = { source_find_code(old), source_find_code(new) } };
 	align_sources(&diff->alignment, old, new);
 	return diff;
 }
@@ -22,7 +23,8 @@ const struct file_diff *diffs_find(struct diffs *diffs, const struct definition 
 	if (!sides[0].path || !sides[1].path)
 		return NULL;
 
-	char *key = must_asprintf("%p %s\n%s", (void *)sides[0].binary, sides[0].path, sides[1].path);
+	char *key =
+		must_asprintf("%p %s\n%s", (void *)sides[0].binary, sides[0].path, sides[1].path);
 	uint32_t id = dict_intern(&diffs->ids, span_of(key));
 
 	free(key);
@@ -33,7 +35,8 @@ const struct file_diff *diffs_find(struct diffs *diffs, const struct definition 
 
 bool file_diff_changed(const struct file_diff *diff, int side, int line)
 {
-	return line > 0 && (size_t)line <= diff->files[side]->lines.nr && diff->has_code[side][line - 1] &&
+	return line > 0 && (size_t)line <= diff->files[side]->lines.nr &&
+	       diff->has_code[side][line - 1] &&
 	       diff->alignment.partners[side].at[line - 1] == NO_ID;
 }
 

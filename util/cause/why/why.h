@@ -9,6 +9,7 @@
  * Fills the causes of the table's comparison. `runs` are its sides again, with stacks, and by a key
  * that has an object, a symbol and an address.
  */
-void why_slower(const struct table *table, struct side_pair pair, const side_list *runs, const struct key_layout *layout);
+void why_slower(const struct table *table, struct side_pair pair, const side_list *runs,
+		const struct key_layout *layout);
 
 #endif

@@ -111,8 +111,7 @@ static int compare_stretches(const void *left, const void *right, void *context)
 /* A function may lie anywhere: gcc puts that of a lambda in a class within another function. */
 static void find_functions(struct unit *unit, Dwarf_Die *parent, int depth)
 {
-	entry_for_each_child(child, parent)
-	{
+	entry_for_each_child(child, parent) {
 		int tag = dwarf_tag(&child);
 
 		if (tag == DW_TAG_subprogram &&
@@ -149,8 +148,7 @@ static void find_scopes(struct function *function, range_list *ranges, Dwarf_Die
 {
 	if (depth == DEEPEST)
 		return;
-	entry_for_each_child(child, parent)
-	{
+	entry_for_each_child(child, parent) {
 		uint32_t next = (uint32_t)function->scopes.nr;
 		int tag = dwarf_tag(&child);
 
