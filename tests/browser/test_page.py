@@ -209,7 +209,7 @@ def test_dark_scheme(page):
 def test_names_stay_text(page):
     names = ["</script><img src=x onerror=alert(1)>", "<!--<script>", 'a"b&amp']
     stacks = "".join(f"{name} 5\n" for name in names)
-    page.open(stacks, stacks)
+    page.open(stacks, stacks, flags=["--input-format", "folded"])
     assert sorted(page.names()) == sorted(names)
     assert [page.frame(name).text for name in names] == names
     assert page.all("img") == []

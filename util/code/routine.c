@@ -21,7 +21,7 @@ struct build {
 /* All that is known of one stable name. */
 struct entry {
 	const char *linkage_name;
-	bool is_compared;
+	bool is_expected, is_compared;
 	struct routine_pair pair;
 	struct routine routines[2];
 	struct body bodies[2]; /* from comparing them, if there was room */
@@ -35,6 +35,7 @@ struct build_pair {
 	ARRAY(struct entry *) entries; /* by id in `names` */
 	struct dict symbols;	       /* by their place in memory */
 	ARRAY(struct entry *) by_symbol;
+	ARRAY(struct entry *) expected; /* to be decoded together, before the next comparison */
 	uint64_t bytes_kept;
 	struct arena storage;
 };
@@ -65,6 +66,7 @@ void build_pair_free(struct build_pair *pair)
 	dict_release(&pair->symbols);
 	array_release(&pair->entries);
 	array_release(&pair->by_symbol);
+	array_release(&pair->expected);
 	arena_release(&pair->storage);
 	free(pair);
 }
@@ -92,8 +94,8 @@ static void open_builds(struct build_pair *pair)
 		return;
 	open_build(old);
 	open_build(new);
-	pair->is_identical = old->is_readable &&
-			     new->is_readable &&images_are_identical(&old->image, &new->image);
+	if (old->is_readable && new->is_readable)
+		pair->is_identical = images_are_identical(&old->image, &new->image);
 	pair->is_open = true;
 }
 
@@ -109,6 +111,7 @@ static void read_body(void *jobs, size_t index)
 	struct body_job *job = (struct body_job *)jobs + index;
 
 	job->is_read =
+		job->body->parts.nr ||
 		body_read(job->body, job->image, job->routine->parts.at, job->routine->parts.nr);
 }
 
@@ -131,7 +134,9 @@ static enum code_change read_and_compare(struct body_job sides[2])
 	const uint64_t worth_a_thread = 2048; /* bytes */
 	const struct parallel_jobs jobs = { 2, sides, .backlog = 1, read_body, check_body };
 
-	if (parallel_run(&jobs, size_of(sides[0].routine) >= worth_a_thread ? 2 : 1) < 0)
+	bool is_long = !sides[0].body->parts.nr && size_of(sides[0].routine) >= worth_a_thread;
+
+	if (parallel_run(&jobs, is_long ? 2 : 1) < 0)
 		return CODE_UNKNOWN;
 	return bodies_compare(sides[0].body, sides[1].body);
 }
@@ -186,19 +191,66 @@ static enum code_change find_change(struct build_pair *pair, struct entry *entry
 	return entry->pair.sides[1] ? compare_and_keep(pair, entry) : CODE_GONE;
 }
 
+static void find_parts(struct build_pair *pair, struct entry *entry)
+{
+	open_builds(pair);
+	for (int side = 0; side < 2; side++) {
+		struct build *build = &pair->builds[side];
+		struct routine *routine = &entry->routines[side];
+
+		if (build->is_readable && !routine->parts.nr)
+			roster_find(&build->roster, &build->image, entry->linkage_name,
+				    routine->name, &routine->parts);
+		entry->pair.sides[side] = routine->parts.nr ? routine : NULL;
+	}
+}
+
+static void decode_side(void *context, size_t side)
+{
+	struct build_pair *pair = context;
+
+	array_for_each(entry, &pair->expected) {
+		const struct routine *routine = &(*entry)->routines[side];
+		struct body *body = &(*entry)->bodies[side];
+
+		if (!body_read(body, &pair->builds[side].image, routine->parts.at,
+			       routine->parts.nr))
+			body_release(body);
+	}
+}
+
+static int ignore_side(void *context, size_t side)
+{
+	(void)context, (void)side;
+	return 0;
+}
+
+/* Most routines are too short to be worth a thread each. */
+static void decode_expected(struct build_pair *pair)
+{
+	uint64_t bytes = 0;
+	size_t kept = 0;
+
+	array_for_each(entry, &pair->expected) {
+		find_parts(pair, *entry);
+		bytes += size_of(&(*entry)->routines[0]) + size_of(&(*entry)->routines[1]);
+		if ((*entry)->pair.sides[0] && (*entry)->pair.sides[1] &&
+		    bytes <= MOST_BYTES_KEPT && !pair->is_identical)
+			pair->expected.at[kept++] = *entry;
+	}
+	pair->expected.nr = kept;
+	if (kept)
+		parallel_run(
+			&(struct parallel_jobs){ 2, pair, .backlog = 1, decode_side, ignore_side },
+			2);
+	pair->expected.nr = 0;
+}
+
 static const struct routine_pair *compare(struct build_pair *pair, struct entry *entry)
 {
 	if (!entry->is_compared) {
-		open_builds(pair);
-		for (int side = 0; side < 2; side++) {
-			struct build *build = &pair->builds[side];
-			struct routine *routine = &entry->routines[side];
-
-			if (build->is_readable)
-				roster_find(&build->roster, &build->image, entry->linkage_name,
-					    routine->name, &routine->parts);
-			entry->pair.sides[side] = routine->parts.nr ? routine : NULL;
-		}
+		decode_expected(pair);
+		find_parts(pair, entry);
 		if (entry->pair.sides[0] || entry->pair.sides[1])
 			entry->pair.change = find_change(pair, entry);
 		entry->is_compared = true;
@@ -242,6 +294,18 @@ static struct entry *entry_of(struct build_pair *pair, const struct symbol *symb
 		strbuf_release(&name);
 	}
 	return pair->by_symbol.at[id];
+}
+
+void build_pair_expect(struct build_pair *pair, int side, uint64_t address)
+{
+	struct binary *binary = pair->builds[side].binary;
+	const struct symbol *symbol = binary ? binary_symbol(binary, address) : NULL;
+	struct entry *entry = symbol ? entry_of(pair, symbol) : NULL;
+
+	if (!entry || entry->is_compared || entry->is_expected)
+		return;
+	entry->is_expected = true;
+	array_push(&pair->expected, entry);
 }
 
 const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint64_t address)

@@ -28,6 +28,9 @@ struct routine_pair {
 /* By an address in the old build (side 0) or the new one (1). NULL if no symbol covers it. */
 const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint64_t address);
 
+/* Says that build_pair_at() will be asked for this, so that many can be decoded at once. */
+void build_pair_expect(struct build_pair *pair, int side, uint64_t address);
+
 /*
  * By a stable name. NULL if neither build has it. A name that was demangled must be that of a
  * sample's symbol or of an instruction's target, since no other names are demangled to find it.

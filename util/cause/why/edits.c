@@ -425,6 +425,9 @@ void edits_put_off(struct edit_search *search, struct build_pair *builds, int si
 
 void edits_catch_up(struct edit_search *search, const bool *chosen)
 {
+	array_for_each(item, &search->put_off)
+		if (!chosen || chosen[item->function])
+			build_pair_expect(item->builds, item->side, item->address);
 	array_for_each(item, &search->put_off) {
 		if (chosen && !chosen[item->function])
 			continue;

@@ -290,6 +290,9 @@ void samples_gather(struct samples *samples, struct edit_search *search,
 		array_for_each(run, &sides[side]->runs)
 			if (hist_find_series(run, metric))
 				survey_run(&gatherer, side, run, hist_find_series(run, metric));
+	array_for_each(site, &gatherer.sites)
+		if (site->builds && gatherer.shares.at[site->function] >= LEAST_SHARE)
+			build_pair_expect(site->builds, site->side, site->spot.address);
 	/* A frame says whether its line changed, so the edits must be known first. */
 	array_for_each(site, &gatherer.sites)
 		examine(&gatherer, site);
