@@ -72,13 +72,15 @@ def test_install_rebuilds_only_for_other_settings(unpacked, tmp_path):
     assert compiles(*QUICKLY, "CPPFLAGS=-DOTHER")
 
 
-def test_the_package_depends_on_what_it_links(unpacked, tmp_path):
+def test_the_package_depends_on_what_it_links_or_loads(unpacked, tmp_path):
     tool("make", "deb", cwd=unpacked)
     package, = unpacked.glob("build/dft-diff_*.deb")
     tool("dpkg-deb", "--extract", package, tmp_path)
     check_installed(tmp_path / "usr", "vendor-completions")
     needed = {library for name in PROGRAMS for library in re.findall(
         r"NEEDED +(\S+)", tool("objdump", "-p", tmp_path / "usr/bin" / name))}
+    strings = tool("strings", tmp_path / "usr/bin/dft-diff")
+    needed.add(re.search(r"libcapstone\.so\.\d+", strings)[0])
     depends = re.findall(r"(?:^|, )([^ ,\n]+)", tool("dpkg-deb", "--field", package, "Depends"))
     provided = {name: needed & {os.path.basename(path) for path in tool("dpkg", "-L", name).split()}
                 for name in depends}
