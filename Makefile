@@ -140,9 +140,9 @@ fuzz: all ## fuzz each parser for ten minutes; FUZZ_FLAGS=--help lists the choic
 		SANITIZE=fuzzer-no-link,address,undefined '$(BUILD)/fuzz/tests/fuzz/fuzzer'
 	@BUILD='$(abspath $(BUILD))' PYTHONPATH=tests $(PYTHON) -B -m fuzz.run $(FUZZ_FLAGS)
 
-bench: all $(BENCHMARKS) ## measure speed; DUCKDB_PYTHON names a Python that has duckdb
+bench: all $(BENCHMARKS) ## measure speed, or ONLY the benchmarks named; DUCKDB_PYTHON names a Python that has duckdb
 	@$(BUILD)/tests/bench/scroll
-	@BUILD='$(abspath $(BUILD))' $(PYTHON) -B tests/bench/peers.py
+	@BUILD='$(abspath $(BUILD))' $(PYTHON) -B tests/bench/peers.py $(ONLY)
 
 lint: $(addprefix $(TIDIED)/,$(ALL_SOURCES)) ## check format, layering and scripts; analyse
 	$(call say,FORMAT,C)clang-format --dry-run -Werror $(ALL_SOURCES) $(HEADERS)

@@ -1,0 +1,39 @@
+"""Runs commands in turn, and prints their time and memory."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+BUILD = Path(os.environ["BUILD"])
+DATA = Path(os.environ.get("BENCH_DATA", BUILD / "bench-data"))
+DFT_DIFF, UNPACK = BUILD / "dft-diff", BUILD / "tests" / "bench" / "unpack"
+REPORT = [DFT_DIFF, "--report", "--format", "json"]
+ROUNDS = 5
+
+
+def output(command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def measure(command):
+    """Seconds and peak MiB. A child of this process would start from this process's peak."""
+    start = time.perf_counter()
+    result = subprocess.run(["/usr/bin/time", "-f", "%M", *command], stdout=subprocess.DEVNULL,
+                            stderr=subprocess.PIPE, text=True, check=True)
+    return time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024
+
+
+def race(title, commands):
+    """Takes turns, and prints each command's best time as a multiple of the first one's."""
+    rounds = [[measure(command) for command in commands.values()] for _ in range(ROUNDS)]
+    best = [min(results) for results in zip(*rounds)]
+    print(title)
+    for name, (seconds, memory) in zip(commands, best):
+        print(f"  {name:24}{seconds:7.3f} s {seconds / best[0][0]:6.2f}x {memory:7.1f} MiB",
+              flush=True)
+
+
+def figures(document, metric):
+    table = next(table for table in document["tables"] if table["metric"] == metric)
+    return {tuple(row["key"].values()): row["values"][0] for row in table["rows"]}

@@ -1,0 +1,43 @@
+"""Traces, beside DuckDB and beside inflating alone."""
+
+import json
+import math
+import os
+import sys
+from pathlib import Path
+
+import inputs
+from racing import DATA, REPORT, UNPACK, figures, output, race
+
+
+def check_against_duckdb(ours, expected):
+    document = json.loads(output(ours))
+    durations, sizes = figures(document, "duration"), figures(document, "bytes")
+    assert len(durations) == len(expected)
+    for cat, name, count, total, mean, deviation, percentiles, moved in expected:
+        found = durations[cat, name]
+        assert (found["count"], found["value"]) == (count, 1000 * total)
+        assert sizes.get((cat, name), {}).get("value") == moved
+        assert math.isclose(found["mean"], 1000 * mean)
+        assert math.isclose(found["stdev"], 1000 * deviation)
+        for field, value in zip(("p50", "p95", "p99"), percentiles):
+            assert math.isclose(found[field], 1000 * value, rel_tol=0.01)
+
+
+def bench_dftracer():
+    folder = inputs.traces(DATA / "events-4m", 16, 4_000_000)
+    duckdb = [os.environ.get("DUCKDB_PYTHON", sys.executable),
+              Path(__file__).with_name("duck.py"), folder]
+    expected = json.loads(output(duckdb))
+    check_against_duckdb([*REPORT, folder], expected)
+    race("4 million events in 16 gzip files", {
+        "dft-diff": [*REPORT, folder], "DuckDB": duckdb,
+        "inflating alone": [UNPACK, *folder.iterdir()],
+        "--preset dlio": [*REPORT, "--preset", "dlio", folder]})
+    for path in inputs.joined(DATA / "joined", folder):
+        check_against_duckdb([*REPORT, path], expected)
+        race(f"The same in one file, {path.name}", {
+            "all cores": [*REPORT, path], "-j 1": [*REPORT, "-j", "1", path]})
+
+
+BENCHMARKS = [bench_dftracer]
