@@ -1,199 +1,12 @@
 #include "ui/column/builtin.h"
 
+#include "ui/column/cells/from-row.h"
+#include "ui/column/cells/from-table.h"
 #include "ui/column/series/trend.h"
 #include "ui/column/sides/variants.h"
 #include "ui/column/timeline.h"
 #include "ui/column/verdicts.h"
 #include "ui/column/wording.h"
-#include "util/base/alloc.h"
-#include "util/comparator/effect.h"
-#include "util/compare/imbalance.h"
-
-#include <math.h>
-
-static void name_one_sided(struct cell *cell, const struct column *column, const struct row *row)
-{
-	bool before = row_measure(row, column->base, column->scope);
-	bool after = row_measure(row, column->side, column->scope);
-	const struct table_side *sides = row->table->sides;
-
-	if (!sides[column->base].nr_runs || !sides[column->side].nr_runs)
-		return;
-	if (before != after)
-		cell->instead = after ? "new" : "gone";
-	/* Growth from nothing ranks above any percentage. */
-	if (cell->kind == CELL_UNDEFINED && row_value(row, column->side, column->scope) > 0)
-		cell->value = INFINITY;
-}
-
-static void hide_zero_as_perf(struct cell *cell, const struct column *column, const struct row *row)
-{
-	(void)row;
-	if (column->style->separated && cell->value == 0)
-		cell->instead = "";
-}
-
-static void name_effect_size(struct cell *cell, const struct column *column, const struct row *row)
-{
-	static const char *const names[] = { "negligible", "small", "medium", "large" };
-
-	(void)row;
-	if (cell->kind == CELL_NUMBER && !column->style->separated)
-		cell->text = names[effect_of_d((double)cell->value)];
-}
-
-static void add_extents(struct cell *cell, const struct column *column, const struct row *row)
-{
-	const struct measure *measure = row_measure(row, column->side, column->scope);
-
-	if (cell->kind != CELL_NUMBER || !measure)
-		return;
-	cell->kind = CELL_RANGE;
-	cell->low = accum_min(&measure->pooled);
-	cell->high = accum_max(&measure->pooled);
-}
-
-static void count_recursion_once(struct cell *cell, const struct column *column,
-				 const struct row *row)
-{
-	if (row->metric->kind == METRIC_OVERLAPPING && row->role == ROW_ENTRY)
-		cell->value -= row_recursive_time(row, column->side);
-	else
-		cell->kind = CELL_ABSENT;
-}
-
-static void mark_recursion(struct cell *cell, const struct column *column, const struct row *row)
-{
-	(void)column;
-	cell->kind = CELL_TEXT;
-	cell->text = row_is_recursive(row) ? "recursive" : "";
-}
-
-static void name_code_change(struct cell *cell, const struct column *column, const struct row *row)
-{
-	static const char *const names[] = { [CODE_SAME] = "same",
-					     [CODE_CHANGED] = "changed",
-					     [CODE_NEW] = "new",
-					     [CODE_GONE] = "gone" };
-	enum code_change change =
-		key_set_change(row->table->keys, row->key_id, column->base, column->side);
-
-	if (change == CODE_UNKNOWN)
-		return;
-	/* Code has moved between its parts, whatever became of the one that names it. */
-	if (row_is_net(row))
-		change = CODE_CHANGED;
-	*cell = cell_text(names[change]);
-	cell->tone = change == CODE_SAME ? TONE_DIM : TONE_PLAIN;
-	cell->value =
-		change == CODE_SAME ? 0 : CODE_GONE + 1 - change; /* changed ones sort first */
-}
-
-static void rate_imbalance(struct cell *cell, const struct column *column, const struct row *row)
-{
-	const struct imbalance *imbalance = row_imbalance(row, column->side, column->scope);
-
-	if (!imbalance)
-		return;
-	cell->kind = CELL_NUMBER;
-	cell->value = imbalance->factor;
-	cell->text = imbalance->words;
-}
-
-static void name_slowest_rank(struct cell *cell, const struct column *column, const struct row *row)
-{
-	const struct imbalance *imbalance = row_imbalance(row, column->side, column->scope);
-
-	if (imbalance)
-		*cell = cell_text(imbalance->rank);
-}
-
-struct bar_scale {
-	number low, high;
-};
-
-static void *measure_bars(const struct column *column, const struct table *table)
-{
-	struct bar_scale *scale = must_calloc(1, sizeof(*scale));
-
-	array_for_each(row, &table->entries) {
-		number diff = row_value(*row, column->side, column->scope) -
-			      row_value(*row, column->base, column->scope);
-
-		scale->low = fminl(scale->low, diff);
-		scale->high = fmaxl(scale->high, diff);
-	}
-	return scale;
-}
-
-static void draw_bar(struct cell *cell, const struct column *column, const struct row *row)
-{
-	const struct bar_scale *scale = column->state;
-
-	(void)row;
-	cell->kind = CELL_BAR;
-	cell->low = scale->low;
-	cell->high = scale->high;
-}
-
-struct ranked {
-	number value;
-	uint32_t id;
-};
-
-static int compare_ranked(const void *left, const void *right, void *context)
-{
-	const struct ranked *a = left, *b = right;
-
-	(void)context;
-	return COMPARE(b->value, a->value);
-}
-
-/* By row id, the rank on the baseline and on the variant. 0 is unranked; ties share a rank. */
-struct ranks {
-	size_t nr_rows;
-	uint32_t of[][2];
-};
-
-static void rank_side(struct ranks *ranks, int slot, const struct table *table, size_t side,
-		      enum scope scope)
-{
-	ARRAY(struct ranked) order = { 0 };
-	uint32_t rank = 1;
-
-	array_for_each(row, &table->entries)
-		if (row_measure(*row, side, scope))
-			array_push(&order,
-				   (struct ranked){ row_value(*row, side, scope), (*row)->id });
-	array_sort(&order, compare_ranked, NULL);
-	for (uint32_t i = 0; i < order.nr; i++) {
-		if (i && order.at[i].value < order.at[i - 1].value)
-			rank = i + 1;
-		ranks->of[order.at[i].id][slot] = rank;
-	}
-	array_release(&order);
-}
-
-static void *rank_rows(const struct column *column, const struct table *table)
-{
-	struct ranks *ranks =
-		must_calloc(1, sizeof(*ranks) + table->all_rows.nr * sizeof(ranks->of[0]));
-
-	ranks->nr_rows = table->all_rows.nr;
-	rank_side(ranks, 0, table, column->base, column->scope);
-	rank_side(ranks, 1, table, column->side, column->scope);
-	return ranks;
-}
-
-static void displace(struct cell *cell, const struct column *column, const struct row *row)
-{
-	const struct ranks *ranks = column->state;
-
-	if (row->id >= ranks->nr_rows || !ranks->of[row->id][0] || !ranks->of[row->id][1])
-		return;
-	cell->kind = CELL_NUMBER;
-	cell->value = (number)ranks->of[row->id][0] - ranks->of[row->id][1];
-}
 
 #define DIFFERENCE .sign = true, .directional = true
 #define SHARE_CHANGE .expr = "(v * 100 / V) - (b * 100 / B)", .unit = { UNIT_PERCENT }, DIFFERENCE
@@ -247,7 +60,7 @@ const struct column_type builtin_columns[] = {
 		.level_priority = PRIORITY_ABOVE_ALL,
 		.unit = { UNIT_PERCENT },
 		.expr = "100 * (v - b) / b",
-		.finish = name_one_sided,
+		.finish = finish_change,
 		DIFFERENCE,
 	},
 	{
@@ -256,8 +69,8 @@ const struct column_type builtin_columns[] = {
 		.help = "diff as a bar",
 		.priority = PRIORITY_LOWEST,
 		.expr = "v - b",
-		.prepare = measure_bars,
-		.finish = draw_bar,
+		.prepare = prepare_bars,
+		.finish = finish_bar,
 		.is_picture = true,
 		.directional = true,
 		.by_magnitude = true,
@@ -276,7 +89,6 @@ const struct column_type builtin_columns[] = {
 	{
 		.name = "share",
 		.header = "Share",
-
 		.help = "the row's part of the baseline's total",
 		.json = "share",
 		.arity = FOR_BASELINE,
@@ -320,7 +132,7 @@ const struct column_type builtin_columns[] = {
 		.perf_result = true,
 		.expr = "(v * W2) - (b * W1)",
 		.parameters = { "W1", "W2" },
-		.finish = hide_zero_as_perf,
+		.finish = finish_wdiff,
 		DIFFERENCE,
 	},
 	{
@@ -331,7 +143,7 @@ const struct column_type builtin_columns[] = {
 		.priority = PRIORITY_LOW,
 		.unit = { UNIT_SCORE },
 		.expr = "(v.mean - b.mean) / sqrt((b.stdev * b.stdev + v.stdev * v.stdev) / 2)",
-		.finish = name_effect_size,
+		.finish = finish_cohen,
 		DIFFERENCE,
 		.over_runs = true,
 		.left_aligned = true,
@@ -463,8 +275,8 @@ const struct column_type builtin_columns[] = {
 		.help = "the rank in the baseline minus the rank in the variant",
 		.json = "displacement",
 		.unit = { UNIT_COUNT },
-		.prepare = rank_rows,
-		.finish = displace,
+		.prepare = prepare_displacements,
+		.finish = finish_displacement,
 		.sign = true,
 	},
 	{
@@ -473,7 +285,7 @@ const struct column_type builtin_columns[] = {
 		.help = "whether the function's machine code is the same, changed, new or gone",
 		.json = "code",
 		.priority = PRIORITY_HIGH,
-		.finish = name_code_change,
+		.finish = finish_code,
 		.left_aligned = true,
 		.needs = NEEDS_CODE,
 	},
@@ -518,14 +330,14 @@ const struct column_type builtin_columns[] = {
 		.header = "Imbalance",
 		.help = "the slowest rank's value over the mean of the ranks, and that rank",
 		.unit = { UNIT_FACTOR },
-		.finish = rate_imbalance,
+		.finish = finish_imbalance,
 		.needs = NEEDS_RANKS,
 	},
 	{
 		STATISTIC("straggler"),
 		.header = "Straggler",
 		.help = "that slowest rank alone",
-		.finish = name_slowest_rank,
+		.finish = finish_straggler,
 		.needs = NEEDS_RANKS,
 	},
 	{
@@ -553,7 +365,7 @@ const struct column_type builtin_columns[] = {
 		.arity = FOR_EACH_SIDE,
 		.priority = PRIORITY_LOW,
 		.expr = "v.mean",
-		.finish = add_extents,
+		.finish = finish_extents,
 		.has_bounds = true,
 	},
 	{
@@ -614,7 +426,7 @@ const struct column_type builtin_columns[] = {
 		.header = "Covered",
 		.help = "a duration, less the calls that lie within another of the same row",
 		.expr = "v",
-		.finish = count_recursion_once,
+		.finish = finish_covered,
 		.needs = NEEDS_RECURSION,
 		.needs_entry = true,
 		.no_formula = true,
@@ -626,7 +438,7 @@ const struct column_type builtin_columns[] = {
 		.help = "marks a duration that counts the same time more than once",
 		.arity = FOR_BASELINE,
 		.priority = PRIORITY_HIGH,
-		.finish = mark_recursion,
+		.finish = finish_recursive,
 		.needs = NEEDS_RECURSION,
 		.left_aligned = true,
 	},
