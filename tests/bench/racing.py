@@ -32,8 +32,3 @@ def race(title, commands):
     for name, (seconds, memory) in zip(commands, best):
         print(f"  {name:24}{seconds:7.3f} s {seconds / best[0][0]:6.2f}x {memory:7.1f} MiB",
               flush=True)
-
-
-def figures(document, metric):
-    table = next(table for table in document["tables"] if table["metric"] == metric)
-    return {tuple(row["key"].values()): row["values"][0] for row in table["rows"]}

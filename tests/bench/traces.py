@@ -7,7 +7,12 @@ import sys
 from pathlib import Path
 
 import inputs
-from racing import DATA, REPORT, UNPACK, figures, output, race
+from racing import DATA, REPORT, UNPACK, output, race
+
+
+def figures(document, metric):
+    table = next(table for table in document["tables"] if table["metric"] == metric)
+    return {tuple(row["key"].values()): row["values"][0] for row in table["rows"]}
 
 
 def check_against_duckdb(ours, expected):
