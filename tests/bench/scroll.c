@@ -21,7 +21,8 @@ struct subject {
 	double seconds; /* of a step, in the best round */
 };
 
-static void add_side(struct comparison *comparison, unsigned nr_rows, unsigned salt)
+static void add_side(struct comparison *comparison, struct store *store, unsigned nr_rows,
+		     unsigned salt)
 {
 	static const struct metric weight = { .name = "weight", .unit = "ns" };
 	struct side *side = array_add(&comparison->sides);
@@ -37,21 +38,24 @@ static void add_side(struct comparison *comparison, unsigned nr_rows, unsigned s
 			(i + salt) * 2654435761U);
 	}
 	side->label = strbuf_detach(&name);
-	side_add_run(side, &run); /* which lasts as long as the program */
+	side_add_run(side, store_take(store, &run), NULL);
+	hist_release(&run);
 }
 
 static void prepare(struct subject *subject, unsigned nr_rows, const struct registry *registry)
 {
 	static const struct tui_host host;
 	struct comparison *comparison = &subject->comparison;
+	struct store store = { 0 };
 	struct error err;
 
 	*subject = (struct subject){ .seconds = INFINITY };
 	key_layout_add_id(&comparison->keys.layout, FIELD_SYMBOL);
-	add_side(comparison, nr_rows, 1);
-	add_side(comparison, nr_rows, 12345);
+	add_side(comparison, &store, nr_rows, 1);
+	add_side(comparison, &store, nr_rows, 12345);
 	if (comparison_build(comparison, &(struct comparison_options){ 0 }, &err) < 0)
 		abort();
+	store_release(&store);
 	browser_init(&subject->browser, all_panes, comparison->tables.at[0],
 		     &(struct view_options){ .registry = registry }, &host);
 	subject->browser.width = 120;

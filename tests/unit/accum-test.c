@@ -106,6 +106,7 @@ static void a_small_spread_survives_a_large_mean(void **state)
 	for (int i = -1; i <= 1; i++)
 		accum_add(&accum, 1e14L + i, false);
 	assert_close(accum_stdev(&accum), 1, 1e-15);
+	accum_release(&accum);
 }
 
 static void statistics_need_every_value(void **state)

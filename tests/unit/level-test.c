@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-static hist_list runs;
+static struct store store;
 
 static void add_run(struct side *side, number parse, number only_here, const char *own_name)
 {
@@ -23,8 +23,8 @@ static void add_run(struct side *side, number parse, number only_here, const cha
 	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of("sort"))), 10, true);
 	accum_add(hist_entry(&run, metric, dict_intern(&run.keys, span_of(own_name))), only_here,
 		  true);
-	side_add_run(side, &run);
-	array_push(&runs, run);
+	side_add_run(side, store_take(&store, &run), &run);
+	hist_release(&run);
 }
 
 static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
@@ -67,7 +67,7 @@ static void level_rows_average_runs_and_lead_with_a_geometric_mean(void **state)
 	strbuf_release(&cell);
 	view_release(&view);
 	comparison_release(&comparison);
-	hist_list_release(&runs);
+	store_release(&store);
 	registry_release(&registry);
 }
 

@@ -14,7 +14,7 @@
 /* Runs that are recorded at the same time: one, or both of a duet. */
 struct batch {
 	size_t nr;
-	struct run {
+	struct pending_run {
 		int side;
 		char *name; /* within the folder, once it is finished */
 		char *unfinished, *log;
@@ -73,7 +73,7 @@ static int record_once(struct runs *runs, struct batch *batch, struct error *err
 
 	show_progress(runs, batch);
 	for (size_t i = 0; i < batch->nr; i++) {
-		const struct run *run = &batch->runs[i];
+		const struct pending_run *run = &batch->runs[i];
 
 		batch->parts[i] = (struct part){ plan->commands.at[run->side], run->unfinished,
 						 run->log, plan->directories[run->side] };
@@ -114,7 +114,7 @@ static bool makes_recordings(const struct runs *runs)
 }
 
 /* Keeps what reading the run will need, and tries that on each side's first. */
-static int secure(struct runs *runs, const struct run *run, struct error *err)
+static int secure(struct runs *runs, const struct pending_run *run, struct error *err)
 {
 	const struct plan *plan = runs->plan;
 
@@ -126,7 +126,7 @@ static int secure(struct runs *runs, const struct run *run, struct error *err)
 	return runs->manifest->runs[run->side].nr ? 0 : look_at_run(plan, run->unfinished, err);
 }
 
-static int move_to_side(const struct plan *plan, const struct run *run, struct error *err)
+static int move_to_side(const struct plan *plan, const struct pending_run *run, struct error *err)
 {
 	char *path = must_asprintf("%s/%s", plan->folder, run->name);
 	int ret = rename(run->unfinished, path);
@@ -178,7 +178,7 @@ static int record_and_keep(struct runs *runs, const int *sides, size_t nr_sides,
 	struct batch batch = { nr_sides };
 
 	for (size_t i = 0; i < nr_sides; i++) {
-		struct run *run = &batch.runs[i];
+		struct pending_run *run = &batch.runs[i];
 
 		run->side = sides[i];
 		run->name = plan_run_name(plan, run->side, runs->manifest->runs[run->side].nr + 1);

@@ -147,7 +147,11 @@ static number spread(const struct operands *operands, size_t side, enum statisti
 	}
 	if (!values)
 		return NAN;
-	return statistic == STAT_MEAN ? accum_mean(values) : accum_stdev(values);
+
+	number result = statistic == STAT_MEAN ? accum_mean(values) : accum_stdev(values);
+
+	accum_release(&runs);
+	return result;
 }
 
 static number side_statistic(const struct operands *operands, size_t side,

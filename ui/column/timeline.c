@@ -41,7 +41,7 @@ void finish_timeline(struct cell *cell, const struct column *column, const struc
 {
 	double values[CELLS];
 
-	if (!row_pooled(row, column->side, column->scope)->timeline)
+	if (!accum_timeline(row_pooled(row, column->side, column->scope)))
 		return;
 	cell->kind = CELL_COURSE;
 	cell->value = row_course(row, column->side, values, CELLS);

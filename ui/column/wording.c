@@ -160,12 +160,28 @@ static void add_entry(const struct cell *cell, enum formatter formatter, struct 
 	}
 }
 
+/* Of the entries that a row sums. Those that collected no data have none. */
+struct formatter_range {
+	bool is_known;
+	double least, most;
+};
+
+static struct formatter_range range_of(const struct accum *formatters)
+{
+	struct accum spare = { 0 };
+	const struct accum_detail *detail = accum_inspect(formatters, &spare);
+	struct formatter_range range = { detail->nr_bounded, detail->min, detail->max };
+
+	accum_release(&spare);
+	return range;
+}
+
 static void add_words(const struct cell *cell, struct strbuf *out)
 {
 	const struct accum *formatters = pooled_in(cell->row, METRIC_FORMATTER, cell->side);
 
-	if (formatters && formatters->nr_bounded)
-		add_entry(cell, (enum formatter)formatters->min, out);
+	if (formatters && range_of(formatters).is_known)
+		add_entry(cell, (enum formatter)range_of(formatters).least, out);
 	else
 		strbuf_addstr(out, "No data collected");
 }
@@ -178,7 +194,7 @@ static bool has_formatter(const struct row *row, size_t side)
 					      METRIC_ENTRIES };
 	const struct accum *formatters = pooled_in(row, METRIC_FORMATTER, side);
 
-	if (!formatters || formatters->min != formatters->max)
+	if (!formatters || range_of(formatters).least != range_of(formatters).most)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(worded); i++)
 		if (!strcmp(row->table->metric.name, worded[i]))

@@ -5,9 +5,11 @@
 
 #include <math.h>
 
-struct pending_row {
-	struct row *row;
-	size_t stack_len; /* of its callers' text */
+struct stack_writer {
+	FILE *out;
+	size_t nr_values;
+	struct strbuf stack;
+	ARRAY(size_t) ends; /* of the text of each frame in `stack` */
 };
 
 /* The format has no escapes, so a semicolon becomes a colon, as in stackcollapse-perf.pl. */
@@ -23,59 +25,46 @@ static void add_frame(struct strbuf *stack, const char *name)
 			stack->at[i] = ':';
 }
 
-static void put_line(FILE *out, const struct strbuf *stack, const struct row *row,
-		     const side_choice *sides)
+static void put_line(const struct stack_writer *writer, const number *values)
 {
-	size_t nr_sides = MIN(sides->nr, 2);
-
-	if (!row_measure(row, sides->at[0], SCOPE_SELF) &&
-	    !row_measure(row, sides->at[nr_sides - 1], SCOPE_SELF))
-		return;
-	fputs(strbuf_str(stack), out);
-	for (size_t i = 0; i < nr_sides; i++) {
-		number value = fmaxl(row_value(row, sides->at[i], SCOPE_SELF), 0);
+	fputs(strbuf_str(&writer->stack), writer->out);
+	for (size_t i = 0; i < writer->nr_values; i++) {
+		number value = fmaxl(values[i], 0);
 
 		/* flamegraph.pl takes fractions, but no exponents. */
-		fprintf(out, " %.*Lf", number_is_whole(value) ? 0 : 6, value);
+		fprintf(writer->out, " %.*Lf", number_is_whole(value) ? 0 : 6, value);
 	}
-	putc('\n', out);
+	putc('\n', writer->out);
 }
 
-static void put_stacks(FILE *out, const struct view *view)
+static bool put_stack(void *context, const struct row *innermost, size_t nr_callers,
+		      const number *values)
 {
-	ARRAY(struct pending_row) pending = { 0 };
-	struct strbuf stack = { 0 };
+	struct stack_writer *writer = context;
 
-	array_push(&pending, (struct pending_row){ view->table->total });
-	while (pending.nr && !ferror(out)) {
-		struct pending_row next = pending.at[--pending.nr];
-
-		strbuf_truncate(&stack, next.stack_len);
-		if (next.row->key) {
-			add_frame(&stack, flame_row_name(next.row));
-			put_line(out, &stack, next.row, &view->sides);
-		}
-		const row_list *callees = row_children(next.row, RELATION_CALLEES);
-
-		for (size_t i = callees->nr; i--;)
-			array_push(&pending, (struct pending_row){ callees->at[i], stack.len });
-	}
-	array_release(&pending);
-	strbuf_release(&stack);
+	writer->ends.nr = nr_callers;
+	strbuf_truncate(&writer->stack, nr_callers ? array_last(&writer->ends) : 0);
+	add_frame(&writer->stack, flame_row_name(innermost));
+	array_push(&writer->ends, writer->stack.len);
+	if (values)
+		put_line(writer, values);
+	return !ferror(writer->out);
 }
 
 /* Without call stacks, the fields of the key make one. */
-static void put_keys(FILE *out, const struct view *view)
+static void put_keys(struct stack_writer *writer, const struct view *view, struct side_pair pair)
 {
-	struct strbuf stack = { 0 };
-
 	array_for_each(line, view_lines(view)) {
-		strbuf_reset(&stack);
+		const struct row *row = line->row;
+
+		strbuf_reset(&writer->stack);
 		for (size_t field = 0; field < view->table->keys->layout.nr; field++)
-			add_frame(&stack, line->row->key[field]);
-		put_line(out, &stack, line->row, &view->sides);
+			add_frame(&writer->stack, row->key[field]);
+		if (row_measure(row, pair.base, SCOPE_SELF) ||
+		    row_measure(row, pair.variant, SCOPE_SELF))
+			put_line(writer, (number[]){ row_value(row, pair.base, SCOPE_SELF),
+						     row_value(row, pair.variant, SCOPE_SELF) });
 	}
-	strbuf_release(&stack);
 }
 
 void export_folded(FILE *out, const struct report *report)
@@ -84,9 +73,15 @@ void export_folded(FILE *out, const struct report *report)
 	struct view view;
 
 	view_init(&view, table ? table : report->tables[0]->total->table, report->options, NULL);
+
+	struct stack_writer writer = { out, MIN(view.sides.nr, 2) };
+	struct side_pair pair = { view.sides.at[0], view.sides.at[writer.nr_values - 1] };
+
 	if (table)
-		put_stacks(out, &view);
+		call_tree_walk(table, pair, put_stack, &writer);
 	else
-		put_keys(out, &view);
+		put_keys(&writer, &view, pair);
+	strbuf_release(&writer.stack);
+	array_release(&writer.ends);
 	view_release(&view);
 }

@@ -14,11 +14,15 @@ struct axis axis_for(const struct accum *sets, size_t nr_sets, int width)
 	double least_positive = INFINITY;
 
 	for (const struct accum *set = sets; set < sets + nr_sets; set++) {
+		struct accum spare = { 0 };
+		const struct sketch *sketch = &accum_inspect(set, &spare)->sketch;
+
 		axis.low = fmin(axis.low, (double)accum_min(set));
 		axis.high = fmax(axis.high, (double)accum_max(set));
-		array_for_each(bin, &set->sketch.bins)
+		array_for_each(bin, &sketch->bins)
 			if (bin->index > 0)
 				least_positive = fmin(least_positive, sketch_bin_value(bin));
+		accum_release(&spare);
 	}
 	if (axis.low > 0)
 		least_positive = axis.low;
@@ -43,18 +47,21 @@ void plot_distribution(const struct axis *axis, const struct accum *set, const s
 	static const char *const blocks[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
 	static const char *const marks[] = { "_", ".", ":", "-", "=", "+", "*", "#" };
 	uint64_t *counts = must_calloc((size_t)axis->width, sizeof(*counts)), most = 1;
-	bool has_values = set->sketch.count == set->count;
+	struct accum spare = { 0 };
+	const struct accum_detail *detail = accum_inspect(set, &spare);
+	bool has_values = detail->sketch.count == set->count;
 
-	array_for_each(bin, &set->sketch.bins) {
-		int cell = cell_of(axis, fmin(fmax(sketch_bin_value(bin), set->min), set->max));
+	array_for_each(bin, &detail->sketch.bins) {
+		int cell =
+			cell_of(axis, fmin(fmax(sketch_bin_value(bin), detail->min), detail->max));
 
 		counts[cell] += bin->count;
 		most = MAX(most, counts[cell]);
 	}
 	size_t tallest = ARRAY_SIZE(blocks) - 1;
 
-	strbuf_repeat(out, " ", cell_of(axis, set->min));
-	for (int cell = cell_of(axis, set->min); cell <= cell_of(axis, set->max); cell++) {
+	strbuf_repeat(out, " ", cell_of(axis, detail->min));
+	for (int cell = cell_of(axis, detail->min); cell <= cell_of(axis, detail->max); cell++) {
 		size_t height = (size_t)((double)counts[cell] / (double)most * (double)tallest);
 
 		if (!has_values)
@@ -64,6 +71,7 @@ void plot_distribution(const struct axis *axis, const struct accum *set, const s
 						   ? glyph(style, blocks[height], marks[height])
 						   : " ");
 	}
+	accum_release(&spare);
 	free(counts);
 }
 

@@ -26,7 +26,9 @@ static void *take(struct arena *arena, size_t size, size_t alignment)
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-	return take(arena, size, alignof(max_align_t));
+	/* The alignment of a type divides its size. */
+	return take(arena, size,
+		    size % alignof(max_align_t) ? sizeof(void *) : alignof(max_align_t));
 }
 
 char *arena_copy(struct arena *arena, struct span text)

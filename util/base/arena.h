@@ -11,7 +11,7 @@ struct arena {
 	size_t size;
 };
 
-/* Zeroed, and aligned for any type. */
+/* Zeroed, and aligned for any type or array of that size. */
 void *arena_alloc(struct arena *arena, size_t size) __attribute__((returns_nonnull));
 
 /* A copy of `text` that ends in NUL. */

@@ -11,6 +11,8 @@
 
 #define NO_ID UINT32_MAX
 
+typedef ARRAY(uint32_t) id_list;
+
 struct dict {
 	ARRAY(struct span) keys; /* by id; each is followed by a NUL, and never moves */
 	struct dict_slot *slots;

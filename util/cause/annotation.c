@@ -2,7 +2,6 @@
 
 #include "util/base/alloc.h"
 #include "util/cause/annotation/costs.h"
-#include "util/hist/project.h"
 
 #include <math.h>
 
@@ -134,7 +133,7 @@ static void add_remarks(const struct annotator *annotator, struct table *table)
 
 /* Puts runs whose keys are the sheet's lines in the place of the sides' own. */
 static void charge_sides(struct annotator *annotator, const struct key_layout *layout,
-			 const struct side *const shown[2], bool relative, hist_list *made)
+			 const struct side *const shown[2], bool relative, struct store *store)
 {
 	struct skips skips = { &annotator->subject, &annotator->sheet, layout };
 
@@ -142,9 +141,12 @@ static void charge_sides(struct annotator *annotator, const struct key_layout *l
 	skips_survey(&skips, 1, shown[1]);
 	array_for_each(side, &annotator->comparison->sides) {
 		array_for_each(run, &side->runs) {
-			annotator->has_callers |= charge_lines(&skips, side == shown[1], run,
-							       relative, array_add(made));
-			*run = array_last(made);
+			struct hist lines = { 0 };
+
+			annotator->has_callers |=
+				charge_lines(&skips, side == shown[1], run, relative, &lines);
+			*run = store_take(store, &lines);
+			hist_release(&lines);
 		}
 	}
 	annotator->has_skips = skips.found_any;
@@ -161,7 +163,7 @@ int annotation_build(struct comparison *comparison, struct key_set *keys,
 					  : (struct pair_choice){ .variant = all->nr - 1 };
 	const struct side *sides[2] = { &all->at[pair.base], &all->at[pair.variant] };
 	struct annotator annotator = { comparison, keys };
-	hist_list charged = { 0 };
+	struct store charged = { 0 };
 	int ret = -1;
 
 	if (all->nr > 2 && !pair.chosen)
@@ -190,7 +192,7 @@ int annotation_build(struct comparison *comparison, struct key_set *keys,
 	}
 	ret = 0;
 done:
-	hist_list_release(&charged);
+	store_release(&charged);
 	sheet_release(&annotator.sheet);
 	subject_release(&annotator.subject);
 	return ret;

@@ -201,32 +201,29 @@ static void follow_object(struct build_pair *pair, const struct dict spots[2], s
 	array_release(&follower.places);
 }
 
-/* The keys keep their ids, so the run's figures need no copying. */
-static void rewrite_keys(struct dict *out, const struct hist *run, const struct key_layout *layout,
-			 const struct dict *spots, const struct fate *fates)
+struct rewriter {
+	const struct key_layout *layout;
+	const struct dict *spots;
+	const struct fate *fates; /* by id in `spots` */
+};
+
+static void rewrite_key(void *context, const struct run *run, uint32_t key, struct strbuf *out)
 {
-	struct strbuf text = { 0 };
+	const struct rewriter *rewriter = context;
+	struct spot spot = spot_of_key(run, rewriter->layout, key);
+	struct fate fate = spot.binary ? rewriter->fates[dict_find(rewriter->spots, BYTES_OF(spot))]
+				       : (struct fate){ 0 };
+	struct span whole = run_key(run, key);
+	struct span line = key_value(run, rewriter->layout, key, FIELD_SRCLINE);
 
-	for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
-		struct spot spot = spot_of_key(run, layout, key);
-		struct fate fate =
-			spot.binary ? fates[dict_find(spots, BYTES_OF(spot))] : (struct fate){ 0 };
-		struct span whole = dict_key(&run->keys, key);
-		struct span line = key_value(run, layout, key, FIELD_SRCLINE);
-
-		strbuf_reset(&text);
-		strbuf_add(&text, span_between(whole.at, line.at));
-		strbuf_add(&text, fate.name ? span_of(fate.name) : line);
-		strbuf_addstr(&text, fate.is_new ? ONLY_IN_VARIANT : "");
-		strbuf_add(&text, span_between(span_end(line), span_end(whole)));
-		while (!dict_add(out, strbuf_span(&text)))
-			strbuf_addch(&text, '\0');
-	}
-	strbuf_release(&text);
+	strbuf_add(out, span_between(whole.at, line.at));
+	strbuf_add(out, fate.name ? span_of(fate.name) : line);
+	strbuf_addstr(out, fate.is_new ? ONLY_IN_VARIANT : "");
+	strbuf_add(out, span_between(span_end(line), span_end(whole)));
 }
 
 static void follow_variant(const struct side *baseline, struct side *variant,
-			   const struct key_layout *layout, hist_list *made)
+			   const struct key_layout *layout, struct store *store)
 {
 	struct builds builds = { 0 };
 	struct dict spots[2] = { 0 };
@@ -240,10 +237,7 @@ static void follow_variant(const struct side *baseline, struct side *variant,
 	array_for_each(pair, &builds.pairs)
 		if (build_pair_binary(*pair, 0) != build_pair_binary(*pair, 1))
 			follow_object(*pair, spots, fates);
-	array_for_each(run, &variant->runs) {
-		rewrite_keys(&array_add(made)->keys, run, layout, &spots[1], fates);
-		run->keys = array_last(made).keys;
-	}
+	rekey_side(variant, rewrite_key, &(struct rewriter){ layout, &spots[1], fates }, store);
 	for (uint32_t id = 0; id < dict_size(&spots[1]); id++)
 		free(fates[id].name);
 	free(fates);
@@ -252,8 +246,9 @@ static void follow_variant(const struct side *baseline, struct side *variant,
 	builds_release(&builds);
 }
 
-void lines_follow_baseline(side_list *sides, const struct key_layout *layout, hist_list *made)
+void lines_follow_baseline(side_list *sides, const struct key_layout *layout, struct store *store)
 {
 	for (size_t side = 1; side < sides->nr; side++)
-		follow_variant(&sides->at[0], &sides->at[side], layout, made);
+		follow_variant(&sides->at[0], &sides->at[side], layout, store);
+	rekey_side(&sides->at[0], NULL, NULL, store);
 }

@@ -6,8 +6,8 @@
 
 /*
  * Rewrites FIELD_SRCLINE in the runs of each variant, which were read with addresses. A line that
- * the baseline lacks gets " (new)" after its own name. `made` owns the runs' new keys.
+ * the baseline lacks gets " (new)" after its own name. All sides get new runs, in `store`.
  */
-void lines_follow_baseline(side_list *sides, const struct key_layout *layout, hist_list *made);
+void lines_follow_baseline(side_list *sides, const struct key_layout *layout, struct store *store);
 
 #endif

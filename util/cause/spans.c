@@ -23,7 +23,7 @@ enum {
 /* The same runs twice: by span with stacks, and by all the fields without. */
 struct study {
 	struct comparison spans, places;
-	hist_list projected;
+	struct store projected;
 	struct side_pair pair;
 	struct causes *causes;
 	const char *metric; /* by which a span holds a change alone */
@@ -308,7 +308,7 @@ int spans_explain(const struct table *table, struct side_pair pair, const side_l
 	}
 	comparison_release(&study.spans);
 	comparison_release(&study.places);
-	hist_list_release(&study.projected);
+	store_release(&study.projected);
 	return ret;
 }
 

@@ -1,18 +1,19 @@
 #include "util/cause/spot.h"
 
-struct span key_value(const struct hist *run, const struct key_layout *layout, uint32_t key,
+struct span key_value(const struct run *run, const struct key_layout *layout, uint32_t key,
 		      int field)
 {
 	int place = key_layout_find(layout, field);
 
-	return place < 0 ? span_of("") : hist_key_field(dict_key(&run->keys, key), (size_t)place);
+	return place < 0 ? span_of("") : hist_key_field(run_key(run, key), (size_t)place);
 }
 
-struct spot spot_of_key(const struct hist *run, const struct key_layout *layout, uint32_t key)
+struct spot spot_of_key(const struct run *run, const struct key_layout *layout, uint32_t key)
 {
 	struct span address = key_value(run, layout, key, FIELD_ADDRESS);
 	const struct object *object =
-		address.len ? hist_find_object(run, key_value(run, layout, key, FIELD_DSO)) : NULL;
+		address.len ? objects_find(&run->objects, key_value(run, layout, key, FIELD_DSO))
+			    : NULL;
 
 	return object ? (struct spot){ object->binary, strtoull(address.at, NULL, 16) }
 		      : (struct spot){ 0 };
@@ -21,8 +22,8 @@ struct spot spot_of_key(const struct hist *run, const struct key_layout *layout,
 void spots_gather(struct dict *spots, const struct side *side, const struct key_layout *layout)
 {
 	array_for_each(run, &side->runs) {
-		for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
-			struct spot spot = spot_of_key(run, layout, key);
+		array_for_each(key, &run->keys) {
+			struct spot spot = spot_of_key(run, layout, *key);
 
 			if (spot.binary)
 				dict_add(spots, BYTES_OF(spot));

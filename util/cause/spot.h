@@ -12,9 +12,9 @@ struct spot {
 };
 
 /* Without a binary if the key has no address. */
-struct spot spot_of_key(const struct hist *run, const struct key_layout *layout, uint32_t key);
+struct spot spot_of_key(const struct run *run, const struct key_layout *layout, uint32_t key);
 
-struct span key_value(const struct hist *run, const struct key_layout *layout, uint32_t key,
+struct span key_value(const struct run *run, const struct key_layout *layout, uint32_t key,
 		      int field);
 
 /* Adds each spot of the side's runs to a set. */

@@ -88,7 +88,7 @@ struct row *tree_new_row(struct comparator *tree, const char *label, enum row_ro
 /* `spread` gives a mean its deviation, its Cohen's d and its plot. */
 static void set_value(struct row *row, size_t side, number value, const struct accum *spread)
 {
-	struct accum *pooled = &row->measures[SCOPE_SELF][side].pooled;
+	struct accum *pooled = row_pool(row, side);
 
 	row->stated[side] = value;
 	if (spread)

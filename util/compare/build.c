@@ -86,62 +86,103 @@ static struct table *new_table(struct comparison *comparison, const struct metri
 
 		set_side(table, i, side_runs_with(side, metric), side->work);
 		array_for_each(run, &side->runs) {
-			const struct series *series = hist_find_series(run, metric);
+			const struct run_series *series = run_find_series(run, metric);
 
-			has_stacks |= series && series->by_stack.nr;
+			has_stacks |= series && series->costs.nr;
 		}
 	}
 	if (has_stacks)
-		table->calls = call_costs_new(&comparison->calls, table->nr_runs);
+		call_tree_begin(table, &comparison->calls);
 	table->total = table_new_row(table, NO_ID, ROW_TOTAL);
 	return table;
 }
 
-/* How the ids of each run, in order of sides, translate to those of the comparison. */
-struct id_maps {
-	id_map_list keys;
-	id_map_list nodes;
+/* Turns the store's ids into those of the comparison. They may differ from side to side. */
+struct translation {
+	const struct store *store;
+	uint32_t *keys; /* by the store's key */
+	struct stack_map nodes;
+	struct stacks stacks; /* the paired stacks of all sides so far */
 };
 
-static void add_series(struct table *table, size_t side, size_t run, const struct series *series,
-		       const uint32_t *key_map, const uint32_t *node_map)
+static uint32_t paired_node(struct translation *ids, uint32_t node)
 {
-	table->sides[side].nr_filtered_out += series->filtered_out.count;
-	for (size_t key = 0; key < series->by_key.nr; key++) {
-		const struct accum *entry = &series->by_key.at[key];
+	const id_list *missing = stack_map_missing(&ids->nodes, &ids->store->stacks, node);
 
-		if (!entry->count)
-			continue;
-		row_add(table_entry(table, key_map[key]), side, SCOPE_SELF, run, entry);
-		if (table->metric.kind != METRIC_LEVEL)
-			row_add(table->total, side, SCOPE_SELF, run, entry);
+	for (size_t i = missing->nr; i--;) {
+		struct stack_node own = stacks_node(&ids->store->stacks, missing->at[i]);
+
+		stack_map_set(&ids->nodes, missing->at[i],
+			      stacks_push(&ids->stacks, stack_map_get(&ids->nodes, own.parent),
+					  ids->keys[own.key]));
 	}
-	for (size_t node = 0; node < series->by_stack.nr; node++)
-		call_costs_add(table->calls, node_map[node], table->sides[side].first_run + run,
-			       series->by_stack.at[node]);
+	return stack_map_get(&ids->nodes, node);
 }
 
-static void fill_table(struct table *table, const struct id_maps *maps, bool relative)
+static void add_series(struct table *table, size_t side, size_t run,
+		       const struct run_series *series, struct translation *ids, bool relative)
 {
-	size_t map = 0;
+	struct accum total = { 0 };
 
-	for (size_t side = 0; side < table->nr_sides; side++) {
-		size_t nr_added = 0;
-
-		array_for_each(run, &table->comparison->sides.at[side].runs) {
-			const struct series *series = hist_find_series(run, &table->metric);
-
-			if (series && !relative && table->metric.kind != METRIC_LEVEL)
-				row_add(table->total, side, SCOPE_SELF, nr_added,
-					&series->filtered_out);
-			if (series)
-				add_series(table, side, nr_added++, series, maps->keys.at[map],
-					   maps->nodes.at[map]);
-			map++;
-		}
+	table->sides[side].nr_filtered_out += series->filtered_out.count;
+	if (!relative && series->filtered_out.count)
+		accum_merge(&total, &series->filtered_out);
+	array_for_each(entry, &series->entries) {
+		if (!entry->accum.count)
+			continue;
+		row_add(table_entry(table, ids->keys[entry->key]), side, SCOPE_SELF, run,
+			&entry->accum);
+		accum_merge(&total, &entry->accum);
 	}
-	if (table->calls)
-		call_tree_add_inclusive(table, relative);
+	if (table->metric.kind != METRIC_LEVEL)
+		row_add(table->total, side, SCOPE_SELF, run, &total);
+	accum_release(&total);
+	array_for_each(cost, &series->costs)
+		call_tree_add_cost(table, paired_node(ids, cost->node),
+				   table->sides[side].first_run + run, cost);
+}
+
+static void add_side(struct table *table, size_t side, struct translation *ids, bool relative)
+{
+	size_t nr_added = 0;
+
+	array_for_each(run, &table->comparison->sides.at[side].runs) {
+		const struct run_series *series = run_find_series(run, &table->metric);
+
+		if (series)
+			add_series(table, side, nr_added++, series, ids, relative);
+	}
+}
+
+/* Returns the paired stacks that the costs of the tables refer to. */
+static struct stacks add_sides(struct comparison *comparison, const key_map_list *maps,
+			       bool relative)
+{
+	struct translation ids = { sides_store(&comparison->sides) };
+
+	ids.keys = must_calloc(dict_size(&ids.store->keys), sizeof(*ids.keys));
+	for (size_t side = 0; side < maps->nr; side++) {
+		array_for_each(key, &maps->at[side])
+			ids.keys[key->stored] = key->paired;
+		stack_map_clear(&ids.nodes);
+		array_for_each(table, &comparison->tables)
+			add_side(*table, side, &ids, relative);
+	}
+	free(ids.keys);
+	stack_map_release(&ids.nodes);
+	return ids.stacks;
+}
+
+static void fill_tables(struct comparison *comparison, const key_map_list *maps, bool relative)
+{
+	struct stacks stacks = add_sides(comparison, maps, relative);
+	uint32_t *ids = call_tree_build(&comparison->calls, &stacks, comparison->keys.keys.nr);
+
+	stacks_release(&stacks);
+	array_for_each(table, &comparison->tables)
+		if ((*table)->calls)
+			call_tree_finish(*table, ids, relative);
+	free(ids);
 }
 
 static void scale_to_baseline(struct table *table)
@@ -172,21 +213,33 @@ static void warn_of_unscaled(struct comparison *comparison)
 	strbuf_release(&names);
 }
 
-static void merge_stacks(struct comparison *comparison, struct id_maps *maps)
+/* The tables are in the order of the metrics, though not every metric has one. */
+static void review_tables(struct comparison *comparison, const struct hist *metrics, bool per_total)
 {
-	array_for_each(side, &comparison->sides)
-		array_for_each(run, &side->runs)
-			array_push(&maps->nodes,
-				   stacks_merge(&comparison->calls.stacks, &run->stacks,
-						maps->keys.at[maps->nodes.nr]));
-	call_tree_link(&comparison->calls, comparison->keys.keys.nr);
+	size_t next = 0;
+
+	array_for_each(series, &metrics->series) {
+		warn_of_gaps(comparison, &series->metric);
+		if (!is_comparable(&comparison->sides, &series->metric))
+			continue;
+
+		struct table *table = comparison->tables.at[next++];
+
+		if (per_total)
+			scale_to_baseline(table);
+		warn_of_runs(comparison, table);
+		if (next == 1)
+			warn_of_blind_spots(comparison, table);
+	}
+	if (per_total)
+		warn_of_unscaled(comparison);
 }
 
 int comparison_tabulate(struct comparison *comparison, const struct comparison_options *options,
 			struct error *err)
 {
 	side_list *sides = &comparison->sides;
-	struct id_maps maps = { 0 };
+	key_map_list maps = { 0 };
 	struct hist metrics = { 0 };
 
 	if (!sides->at)
@@ -197,30 +250,16 @@ int comparison_tabulate(struct comparison *comparison, const struct comparison_o
 		warn_of_facts(comparison, &sides->at[side]);
 	}
 	comparison->rules = options->rules;
-	pair_keys(&comparison->keys, &maps.keys, sides, &options->pairing, &comparison->warnings);
+	pair_keys(&comparison->keys, &maps, sides, &options->pairing, &comparison->warnings);
 	warn_of_empty_fields(comparison);
-	merge_stacks(comparison, &maps);
-
 	gather_metrics(&metrics, sides->at, sides->nr);
-	array_for_each(series, &metrics.series) {
-		warn_of_gaps(comparison, &series->metric);
-		if (!is_comparable(sides, &series->metric))
-			continue;
-		struct table *table = new_table(comparison, &series->metric);
-
-		fill_table(table, &maps, options->relative);
-		if (options->per_total)
-			scale_to_baseline(table);
-		warn_of_runs(comparison, table);
-		if (!comparison->tables.nr)
-			warn_of_blind_spots(comparison, table);
-		array_push(&comparison->tables, table);
-	}
-	if (options->per_total)
-		warn_of_unscaled(comparison);
+	array_for_each(series, &metrics.series)
+		if (is_comparable(sides, &series->metric))
+			array_push(&comparison->tables, new_table(comparison, &series->metric));
+	fill_tables(comparison, &maps, options->relative);
+	review_tables(comparison, &metrics, options->per_total);
 	hist_release(&metrics);
-	id_map_list_release(&maps.keys);
-	id_map_list_release(&maps.nodes);
+	key_map_list_release(&maps);
 	return 0;
 }
 

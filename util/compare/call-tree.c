@@ -7,25 +7,19 @@
 /* Of the total. It bounds how often the search for lost callers walks the tree. */
 #define NEGLIGIBLE_SHARE 0.001
 
-/* Each is a node or NO_ID. */
-struct call_links {
-	uint32_t first_callee;
-	uint32_t next_sibling;
-	uint32_t next_with_key;
-	uint32_t recursion_of; /* the nearest caller with the same key */
-};
-
 enum reach {
 	SELF,
 	INCLUSIVE,
 	INNERMOST, /* inclusive, less what runs under a deeper call of the same key */
-	NR_REACHES,
 };
 
-struct call_costs {
+struct table_calls {
 	const struct call_tree *tree;
-	size_t nr_runs;
-	struct cost (*by_node)[NR_REACHES]; /* nr_runs items for each node */
+	struct call_costs *costs;
+	uint32_t *side_of; /* by run */
+
+	/* What is being added up for a row, and for one of its nodes. */
+	struct run_sums of_row, of_node, of_self;
 };
 
 /* One place in the tree that a row stands for. */
@@ -37,107 +31,48 @@ struct anchor {
 
 typedef ARRAY(struct anchor) anchor_list;
 
-static uint32_t *no_ids(size_t count)
+void call_tree_begin(struct table *table, const struct call_tree *tree)
 {
-	return memset(must_calloc(count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+	struct table_calls *calls = table->calls = must_calloc(1, sizeof(*calls));
+
+	calls->tree = tree;
+	calls->costs = call_costs_new(tree, table->nr_runs);
+	calls->side_of = must_calloc(table->nr_runs, sizeof(*calls->side_of));
+	for (size_t side = 0; side < table->nr_sides; side++)
+		for (size_t run = 0; run < table->sides[side].nr_runs; run++)
+			calls->side_of[table->sides[side].first_run + run] = (uint32_t)side;
 }
 
-/* Walks the tree depth first, without recursion, since stacks can be very deep. */
-static void find_recursion(struct call_tree *tree, size_t nr_keys)
+void call_tree_add_cost(struct table *table, uint32_t node, size_t run,
+			const struct stack_cost *cost)
 {
-	uint32_t *open = no_ids(nr_keys); /* by key, the deepest node on the current path */
-	uint32_t id = tree->first_outermost;
-
-	while (id != NO_ID) {
-		uint32_t key = stacks_node(&tree->stacks, id).key;
-		uint32_t next = tree->links[id].first_callee;
-
-		tree->links[id].recursion_of = open[key];
-		open[key] = id;
-		while (next == NO_ID && id != NO_ID) {
-			struct stack_node node = stacks_node(&tree->stacks, id);
-
-			open[node.key] = tree->links[id].recursion_of;
-			next = tree->links[id].next_sibling;
-			id = node.parent;
-		}
-		id = next;
-	}
-	free(open);
+	call_costs_add(table->calls->costs, node, run, cost);
 }
 
-void call_tree_link(struct call_tree *tree, size_t nr_keys)
+void table_calls_free(struct table_calls *calls)
 {
-	tree->links = must_calloc(stacks_size(&tree->stacks), sizeof(*tree->links));
-	tree->first_with_key = no_ids(nr_keys);
-	tree->first_outermost = NO_ID;
-	for (uint32_t id = 0; id < stacks_size(&tree->stacks); id++) {
-		struct stack_node node = stacks_node(&tree->stacks, id);
-		uint32_t *first_sibling = node.parent == NO_ID
-						  ? &tree->first_outermost
-						  : &tree->links[node.parent].first_callee;
-
-		tree->links[id] = (struct call_links){
-			.first_callee = NO_ID,
-			.next_sibling = *first_sibling,
-			.next_with_key = tree->first_with_key[node.key],
-		};
-		*first_sibling = tree->first_with_key[node.key] = id;
-	}
-	find_recursion(tree, nr_keys);
-}
-
-void call_tree_release(struct call_tree *tree)
-{
-	stacks_release(&tree->stacks);
-	free(tree->links);
-	free(tree->first_with_key);
-	*tree = (struct call_tree){ 0 };
-}
-
-struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs)
-{
-	struct call_costs *costs = must_calloc(1, sizeof(*costs));
-
-	costs->tree = tree;
-	costs->nr_runs = nr_runs;
-	costs->by_node = must_calloc(stacks_size(&tree->stacks) * nr_runs, sizeof(*costs->by_node));
-	return costs;
-}
-
-static struct cost *costs_at(const struct call_costs *costs, uint32_t node, size_t run)
-{
-	return costs->by_node[node * costs->nr_runs + run];
-}
-
-void call_costs_add(struct call_costs *costs, uint32_t node, size_t run, struct cost self)
-{
-	cost_add(&costs_at(costs, node, run)[SELF], self);
-}
-
-void call_costs_free(struct call_costs *costs)
-{
-	if (costs)
-		free(costs->by_node);
-	free(costs);
+	if (!calls)
+		return;
+	call_costs_free(calls->costs);
+	free(calls->side_of);
+	run_sums_release(&calls->of_row);
+	run_sums_release(&calls->of_node);
+	run_sums_release(&calls->of_self);
+	free(calls);
 }
 
 /* The tree also has the stacks of other metrics. */
-static bool has_cost(const struct call_costs *costs, uint32_t node)
+static bool has_cost(const struct table_calls *calls, uint32_t node)
 {
-	for (size_t run = 0; run < costs->nr_runs; run++)
-		if (costs_at(costs, node, run)[INCLUSIVE].count ||
-		    costs_at(costs, node, run)[INCLUSIVE].weight > 0)
-			return true;
-	return false;
+	return call_costs_any(calls->costs, node, calls->tree->nodes[node].end);
 }
 
 bool call_tree_has_callers(const struct table *table)
 {
-	const struct call_costs *calls = table->calls;
+	const struct table_calls *calls = table->calls;
 
-	for (uint32_t id = 0; calls && id < stacks_size(&calls->tree->stacks); id++)
-		if (stacks_node(&calls->tree->stacks, id).parent != NO_ID && has_cost(calls, id))
+	for (uint32_t id = 0; calls && id < calls->tree->nr_nodes; id = calls->tree->nodes[id].end)
+		if (call_costs_any(calls->costs, id + 1, calls->tree->nodes[id].end))
 			return true;
 	return false;
 }
@@ -148,160 +83,184 @@ static bool counts_calls(const struct table *table)
 	return table->metric.records == RECORD_CALL;
 }
 
-/* An operator may have no GPU work of its own, and a row without a count would have no value. */
-static uint64_t count_of(const struct table *table, const struct cost *costs, enum reach reach)
+/* The calls that follow the first and are not made from within it. */
+static struct node_range after_first(const struct call_tree *tree, struct node_range calls)
 {
-	if (!counts_calls(table))
-		return costs[reach].count;
-	return costs[SELF].count ? costs[SELF].count
-				 : MAX(costs[reach].count, (uint64_t)(costs[reach].weight > 0));
+	return nodes_from(calls, tree->nodes[calls.at[0]].end);
 }
 
-static void add_to_row(struct row *row, enum scope scope, uint32_t node, enum reach reach)
+static void sum_reach(const struct table_calls *calls, uint32_t node, enum reach reach,
+		      struct run_sums *sums)
+{
+	const struct call_tree *tree = calls->tree;
+	uint32_t first = node, end = reach == SELF ? node + 1 : tree->nodes[node].end;
+
+	if (reach == INNERMOST && tree->nodes[node].recurs) {
+		struct node_range inner =
+			nodes_from(call_tree_with_key(tree, tree->nodes[node].key), node + 1);
+
+		for (; inner.nr && inner.at[0] < end; inner = after_first(tree, inner)) {
+			call_costs_sum(calls->costs, first, inner.at[0], sums);
+			first = tree->nodes[inner.at[0]].end;
+		}
+	}
+	call_costs_sum(calls->costs, first, end, sums);
+}
+
+static number weight_of(struct cost cost, enum reach reach)
+{
+	return reach == SELF ? cost.weight : cost.weight + cost.hidden;
+}
+
+/* Adds a node to what is being summed for a row. */
+static void add_node(const struct table *table, uint32_t node, enum reach reach)
+{
+	struct table_calls *calls = table->calls;
+
+	if (!counts_calls(table)) {
+		sum_reach(calls, node, reach, &calls->of_row);
+		return;
+	}
+	sum_reach(calls, node, reach, &calls->of_node);
+	sum_reach(calls, node, SELF, &calls->of_self);
+	array_for_each(run, &calls->of_node.runs) {
+		struct cost cost = calls->of_node.by_run.at[*run];
+		uint64_t nr_calls = run_sums_at(&calls->of_self, *run)->count;
+
+		/* An operator may have no GPU work of its own, and without a count no value. */
+		cost.count = nr_calls ? nr_calls
+				      : MAX(cost.count, (uint64_t)(weight_of(cost, reach) > 0));
+		cost_add(run_sums_at(&calls->of_row, *run), cost);
+	}
+	run_sums_clear(&calls->of_node);
+	run_sums_clear(&calls->of_self);
+}
+
+static int compare_ids(const void *left, const void *right, void *context)
+{
+	(void)context;
+	return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+/* Gives the row what has been summed. */
+static void settle(struct row *row, enum scope scope)
 {
 	const struct table *table = row->table;
+	struct run_sums *sums = &table->calls->of_row;
 
-	for (size_t side = 0; side < table->nr_sides; side++) {
-		for (size_t run = 0; run < table->sides[side].nr_runs; run++) {
-			const struct cost *costs =
-				costs_at(table->calls, node, table->sides[side].first_run + run);
-			struct accum part = { 0 };
+	array_sort(&sums->runs, compare_ids, NULL);
+	array_for_each(run, &sums->runs) {
+		struct cost cost = sums->by_run.at[*run];
+		size_t side = table->calls->side_of[*run];
+		struct accum part = { 0 };
 
-			accum_add_weight(&part, count_of(table, costs, reach), costs[reach].weight);
-			row_add(row, side, scope, run, &part);
-		}
+		accum_add_weight(&part, cost.count,
+				 weight_of(cost, scope == SCOPE_SELF ? SELF : INCLUSIVE));
+		row_add(row, side, scope, *run - table->sides[side].first_run, &part);
+		accum_release(&part);
 	}
+	run_sums_clear(sums);
 }
 
-/* Its callees, which have higher ids, have already passed their costs up. */
-static void pass_cost_up(const struct call_costs *calls, uint32_t id, size_t run)
+static void add_function(struct table *table, uint32_t key)
 {
-	struct cost *costs = costs_at(calls, id, run);
-	uint32_t parent = stacks_node(&calls->tree->stacks, id).parent;
-	uint32_t outer = calls->tree->links[id].recursion_of;
+	const struct table_calls *own = table->calls;
+	struct node_range calls = call_tree_with_key(own->tree, key);
 
-	cost_add(&costs[INCLUSIVE], costs[SELF]);
-	costs[INCLUSIVE].weight += costs[SELF].hidden;
-	cost_add(&costs[INNERMOST], costs[INCLUSIVE]);
-	if (parent != NO_ID)
-		cost_add(&costs_at(calls, parent, run)[INCLUSIVE], costs[INCLUSIVE]);
-	if (outer != NO_ID) {
-		costs_at(calls, outer, run)[INNERMOST].weight -= costs[INCLUSIVE].weight;
-		costs_at(calls, outer, run)[INNERMOST].count -= costs[INCLUSIVE].count;
-	}
+	if (counts_calls(table))
+		for (size_t i = 0; i < calls.nr; i++)
+			add_node(table, calls.at[i], INNERMOST);
+	else
+		for (; calls.nr; calls = after_first(own->tree, calls))
+			add_node(table, calls.at[0], INCLUSIVE);
+	if (own->of_row.runs.nr)
+		settle(table_entry(table, key), SCOPE_INCLUSIVE);
 }
 
-/* A total of only what the filters keep lacks the callees that they hide. */
-static void add_inclusive_total(struct table *table)
+void call_tree_finish(struct table *table, const uint32_t *ids, bool relative)
 {
-	struct row *total = table->total;
+	struct table_calls *calls = table->calls;
 
-	total->measures[SCOPE_INCLUSIVE] =
-		arena_alloc(&table->storage, table->nr_sides * sizeof(struct measure));
-	for (size_t side = 0; side < table->nr_sides; side++) {
-		for (size_t run = 0; run < table->sides[side].nr_runs; run++) {
-			size_t slot = table->sides[side].first_run + run;
-			struct accum sum = { 0 };
+	call_costs_close(calls->costs, ids);
+	for (uint32_t key = 0; key < table->keys->keys.nr; key++)
+		add_function(table, key);
 
-			for (uint32_t id = stacks_size(&table->calls->tree->stacks); id--;) {
-				struct cost own = costs_at(table->calls, id, slot)[SELF];
-
-				accum_add_weight(&sum, own.count, own.weight + own.hidden);
-			}
-			row_add(total, side, SCOPE_INCLUSIVE, run, &sum);
-		}
+	/* A total of only what the filters keep lacks the callees that they hide. */
+	if (relative && counts_calls(table)) {
+		table->total->has_inclusive = true;
+		call_costs_sum(calls->costs, 0, calls->tree->nr_nodes, &calls->of_row);
+		settle(table->total, SCOPE_INCLUSIVE);
 	}
-}
-
-void call_tree_add_inclusive(struct table *table, bool relative)
-{
-	const struct call_tree *tree = table->calls->tree;
-
-	for (uint32_t id = stacks_size(&tree->stacks); id--;) {
-		for (size_t run = 0; run < table->nr_runs; run++)
-			pass_cost_up(table->calls, id, run);
-		if (!has_cost(table->calls, id))
-			continue;
-		struct row *entry = table_entry(table, stacks_node(&tree->stacks, id).key);
-
-		if (counts_calls(table))
-			add_to_row(entry, SCOPE_INCLUSIVE, id, INNERMOST);
-		else if (tree->links[id].recursion_of == NO_ID)
-			add_to_row(entry, SCOPE_INCLUSIVE, id, INCLUSIVE);
-	}
-	if (relative && counts_calls(table))
-		add_inclusive_total(table);
-}
-
-static bool is_below_a_part(const struct row *net, uint32_t id)
-{
-	const struct stacks *stacks = &net->table->calls->tree->stacks;
-
-	while ((id = stacks_node(stacks, id).parent) != NO_ID) {
-		const struct row *caller =
-			table_find_entry(net->table, stacks_node(stacks, id).key);
-
-		if (caller && row_net(caller) == net)
-			return true;
-	}
-	return false;
 }
 
 void call_tree_add_net(struct row *net)
 {
 	const struct call_tree *tree = net->table->calls->tree;
+	id_list nodes = { 0 };
+	uint32_t covered = 0;
 
-	array_for_each(part, &net->links->below[RELATION_MEMBERS])
-		for (uint32_t id = tree->first_with_key[(*part)->key_id]; id != NO_ID;
-		     id = tree->links[id].next_with_key)
-			if (!is_below_a_part(net, id))
-				add_to_row(net, SCOPE_INCLUSIVE, id, INCLUSIVE);
+	array_for_each(part, &net->links->below[RELATION_MEMBERS]) {
+		struct node_range calls = call_tree_with_key(tree, (*part)->key_id);
+
+		for (size_t i = 0; i < calls.nr; i++)
+			array_push(&nodes, calls.at[i]);
+	}
+	array_sort(&nodes, compare_ids, NULL);
+	array_for_each(node, &nodes) {
+		if (*node < covered)
+			continue;
+		add_node(net->table, *node, INCLUSIVE);
+		covered = tree->nodes[*node].end;
+	}
+	settle(net, SCOPE_INCLUSIVE);
+	array_release(&nodes);
 }
 
-static void add_anchor(anchor_list *anchors, const struct call_costs *costs, uint32_t node,
+static void add_anchor(anchor_list *anchors, const struct table_calls *calls, uint32_t node,
 		       uint32_t origin)
 {
-	if (node != NO_ID && has_cost(costs, origin))
-		array_push(anchors, (struct anchor){ stacks_node(&costs->tree->stacks, node).key,
-						     node, origin });
+	if (node != NO_ID && has_cost(calls, origin))
+		array_push(anchors, (struct anchor){ calls->tree->nodes[node].key, node, origin });
 }
 
-static void add_siblings(anchor_list *anchors, const struct call_costs *costs, uint32_t first)
+static void add_siblings(anchor_list *anchors, const struct table_calls *calls, uint32_t first,
+			 uint32_t end)
 {
-	for (uint32_t id = first; id != NO_ID; id = costs->tree->links[id].next_sibling)
-		add_anchor(anchors, costs, id, id);
+	for (uint32_t id = first; id < end; id = calls->tree->nodes[id].end)
+		add_anchor(anchors, calls, id, id);
 }
 
-static void add_neighbours(anchor_list *anchors, const struct call_costs *costs, struct anchor from,
-			   enum relation relation)
+static void add_neighbours(anchor_list *anchors, const struct table_calls *calls,
+			   struct anchor from, enum relation relation)
 {
-	const struct call_tree *tree = costs->tree;
+	const struct call_node *node = &calls->tree->nodes[from.node];
 
 	if (relation == RELATION_CALLEES)
-		add_siblings(anchors, costs, tree->links[from.node].first_callee);
+		add_siblings(anchors, calls, from.node + 1, node->end);
 	else
-		add_anchor(anchors, costs, stacks_node(&tree->stacks, from.node).parent,
-			   from.origin);
+		add_anchor(anchors, calls, node->parent, from.origin);
 }
 
 static anchor_list find_neighbours(const struct row *row, enum relation relation)
 {
-	const struct call_costs *costs = row->table->calls;
-	const struct call_tree *tree = costs->tree;
+	const struct table_calls *calls = row->table->calls;
 	anchor_list found = { 0 };
 
 	if (row->role == ROW_PART) {
 		for (size_t i = 0; i < row->links->nr_anchors; i++)
-			add_neighbours(&found, costs, row->links->anchors[i], relation);
+			add_neighbours(&found, calls, row->links->anchors[i], relation);
 	} else if (row->role == ROW_ENTRY) {
-		for (uint32_t id = tree->first_with_key[row->key_id]; id != NO_ID;
-		     id = tree->links[id].next_with_key)
-			if (relation == RELATION_CALLERS || tree->links[id].recursion_of == NO_ID)
-				add_neighbours(&found, costs,
-					       (struct anchor){ .node = id, .origin = id },
-					       relation);
+		struct node_range own = call_tree_with_key(calls->tree, row->key_id);
+
+		while (own.nr) {
+			add_neighbours(&found, calls,
+				       (struct anchor){ .node = own.at[0], .origin = own.at[0] },
+				       relation);
+			own = relation == RELATION_CALLERS ? nodes_from(own, own.at[0] + 1)
+							   : after_first(calls->tree, own);
+		}
 	} else if (row->role == ROW_TOTAL && relation == RELATION_CALLEES) {
-		add_siblings(&found, costs, tree->first_outermost);
+		add_siblings(&found, calls, 0, calls->tree->nr_nodes);
 	}
 	return found;
 }
@@ -312,6 +271,13 @@ static int compare_anchors(const void *left, const void *right, void *context)
 
 	(void)context;
 	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->origin, b->origin);
+}
+
+static void measure_anchors(struct row *row, enum scope scope, enum reach reach)
+{
+	for (size_t i = 0; i < row->links->nr_anchors; i++)
+		add_node(row->table, row->links->anchors[i].origin, reach);
+	settle(row, scope);
 }
 
 static void make_children(struct row *row, enum relation relation)
@@ -327,11 +293,13 @@ static void make_children(struct row *row, enum relation relation)
 			row_links(child)->anchors = kept;
 			array_push(&row->links->below[relation], child);
 		}
-		add_to_row(child, SCOPE_INCLUSIVE, anchor->origin,
-			   relation == RELATION_CALLEES ? INCLUSIVE : INNERMOST);
-		add_to_row(child, SCOPE_SELF, anchor->origin, SELF);
 		*kept++ = *anchor;
 		child->links->nr_anchors++;
+	}
+	array_for_each(made, &row->links->below[relation]) {
+		measure_anchors(*made, SCOPE_SELF, SELF);
+		measure_anchors(*made, SCOPE_INCLUSIVE,
+				relation == RELATION_CALLEES ? INCLUSIVE : INNERMOST);
 	}
 	array_release(&anchors);
 	row->links->known[relation] = true;
@@ -348,14 +316,55 @@ const row_list *row_children(struct row *row, enum relation relation)
 	return row->links ? &row->links->below[relation] : &none;
 }
 
-static double inclusive_value(const struct table *table, uint32_t node, size_t side)
+/* A node's value on two sides, as a row would have it. Returns whether either has any. */
+static bool node_values(const struct table *table, uint32_t node, enum reach reach,
+			struct side_pair pair, number values[2])
 {
-	const struct table_side *own = &table->sides[side];
-	number sum = 0;
+	struct table_calls *calls = table->calls;
+	const size_t sides[] = { pair.base, pair.variant };
+	bool has_any = false;
 
-	for (size_t run = 0; run < own->nr_runs; run++)
-		sum += costs_at(table->calls, node, own->first_run + run)[INCLUSIVE].weight;
-	return (double)(sum / (own->nr_runs * own->divisor));
+	add_node(table, node, reach);
+	for (int i = 0; i < 2; i++) {
+		number sum = 0;
+
+		array_for_each(run, &calls->of_row.runs) {
+			if (calls->side_of[*run] != sides[i] ||
+			    !calls->of_row.by_run.at[*run].count)
+				continue;
+			sum += weight_of(calls->of_row.by_run.at[*run], reach);
+			has_any = true;
+		}
+		values[i] = table_mean(table, sides[i], sum);
+	}
+	run_sums_clear(&calls->of_row);
+	return has_any;
+}
+
+void call_tree_walk(const struct table *table, struct side_pair pair, stack_visitor *visit,
+		    void *context)
+{
+	const struct table_calls *calls = table->calls;
+	const struct call_node *nodes = calls->tree->nodes;
+	id_list ends = { 0 }; /* of the current node's callers */
+	bool goes_on = true;
+
+	for (uint32_t id = 0; id < calls->tree->nr_nodes && goes_on; id++) {
+		number values[2];
+
+		if (!has_cost(calls, id))
+			continue;
+		while (ends.nr && array_last(&ends) <= id)
+			ends.nr--;
+
+		bool has_own = call_costs_any(calls->costs, id, id + 1) &&
+			       node_values(table, id, SELF, pair, values);
+
+		goes_on = visit(context, table_find_entry(table, nodes[id].key), ends.nr,
+				has_own ? values : NULL);
+		array_push(&ends, nodes[id].end);
+	}
+	array_release(&ends);
 }
 
 double *call_tree_lost_callers(const struct table *table, struct side_pair pair)
@@ -365,26 +374,30 @@ double *call_tree_lost_callers(const struct table *table, struct side_pair pair)
 	double *lost = must_calloc(nr_keys, sizeof(*lost));
 	double total = (double)row_value(table->total, pair.base, SCOPE_SELF);
 
-	/* The outermost node for which each was last seen. */
-	uint32_t *key_seen = no_ids(nr_keys), *node_seen = no_ids(stacks_size(&tree->stacks));
+	/* The outermost node for which each was last seen, plus one. */
+	uint32_t *key_seen = must_calloc(nr_keys, sizeof(*key_seen));
+	uint32_t *node_seen = must_calloc(tree->nr_nodes, sizeof(*node_seen));
 
-	for (uint32_t root = tree->first_outermost; root != NO_ID;
-	     root = tree->links[root].next_sibling) {
-		double excess = inclusive_value(table, root, pair.variant) -
-				inclusive_value(table, root, pair.base);
-		uint32_t key = stacks_node(&tree->stacks, root).key;
+	for (uint32_t root = 0; root < tree->nr_nodes; root = tree->nodes[root].end) {
+		struct node_range calls = call_tree_with_key(tree, tree->nodes[root].key);
+		uint32_t mark = root + 1;
+		number values[2];
+
+		if (calls.nr == 1 || !node_values(table, root, INCLUSIVE, pair, values))
+			continue;
+
+		double excess = (double)values[1] - (double)values[0];
 
 		if (fabs(excess) < NEGLIGIBLE_SHARE * total)
 			continue;
-		key_seen[key] = root;
-		for (uint32_t call = tree->first_with_key[key]; call != NO_ID;
-		     call = tree->links[call].next_with_key) {
-			for (uint32_t id = call; id != NO_ID && node_seen[id] != root;
-			     id = stacks_node(&tree->stacks, id).parent) {
-				uint32_t caller = stacks_node(&tree->stacks, id).key;
+		key_seen[tree->nodes[root].key] = mark;
+		for (size_t i = 0; i < calls.nr; i++) {
+			for (uint32_t id = calls.at[i]; id != NO_ID && node_seen[id] != mark;
+			     id = tree->nodes[id].parent) {
+				uint32_t caller = tree->nodes[id].key;
 
-				lost[caller] += key_seen[caller] == root ? 0 : excess;
-				key_seen[caller] = node_seen[id] = root;
+				lost[caller] += key_seen[caller] == mark ? 0 : excess;
+				key_seen[caller] = node_seen[id] = mark;
 			}
 		}
 	}

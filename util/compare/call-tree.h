@@ -2,30 +2,23 @@
 #ifndef UTIL_COMPARE_CALL_TREE_H
 #define UTIL_COMPARE_CALL_TREE_H
 
+#include "util/compare/calls/costs.h"
 #include "util/compare/table.h"
 
-/* The stacks of all runs, which the tables of a comparison share. A zeroed tree is empty. */
-struct call_tree {
-	struct stacks stacks;
-	struct call_links *links; /* by node */
-	uint32_t *first_with_key; /* by key id */
-	uint32_t first_outermost;
-};
+/* Gives a table without rows a place for call stacks. The tree may be built later. */
+void call_tree_begin(struct table *table, const struct call_tree *tree);
 
-/* Indexes the tree once `stacks` is complete. */
-void call_tree_link(struct call_tree *tree, size_t nr_keys);
-void call_tree_release(struct call_tree *tree);
-
-/* One table's cost for each node of the tree in each run. */
-struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs);
-void call_costs_add(struct call_costs *costs, uint32_t node, size_t run, struct cost self);
-void call_costs_free(struct call_costs *costs);
+/* As call_costs_add(), where `run` counts the runs of all sides. */
+void call_tree_add_cost(struct table *table, uint32_t node, size_t run,
+			const struct stack_cost *cost);
 
 /*
- * Once all costs are added: gives every function on a stack an entry with its inclusive cost.
- * `relative` says that the table's total leaves out what was filtered out.
+ * Once the tree is built, and has given these ids: gives every function on a stack an entry with
+ * its inclusive cost. `relative` says that the table's total leaves out what was filtered out.
  */
-void call_tree_add_inclusive(struct table *table, bool relative);
+void call_tree_finish(struct table *table, const uint32_t *ids, bool relative);
+
+void table_calls_free(struct table_calls *calls);
 
 /* Gives a net row the inclusive cost of its parts, in which each sample counts once. */
 void call_tree_add_net(struct row *net);
@@ -39,6 +32,14 @@ bool call_tree_has_callers(const struct table *table);
  * first use, in no particular order. The callees of the total are the outermost frames.
  */
 const row_list *row_children(struct row *row, enum relation relation);
+
+/* `values` is the stack's own cost on the two sides, or NULL. Returning false ends the walk. */
+typedef bool stack_visitor(void *context, const struct row *innermost, size_t nr_callers,
+			   const number *values);
+
+/* Visits each stack of the table, callers before their callees, and makes no rows for them. */
+void call_tree_walk(const struct table *table, struct side_pair pair, stack_visitor *visit,
+		    void *context);
 
 /*
  * By key id, how much more inclusive cost truncated stacks have taken from it on the variant than

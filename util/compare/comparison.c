@@ -66,7 +66,7 @@ void comparison_clear(struct comparison *comparison)
 	struct key_layout layout = comparison->keys.layout;
 
 	array_for_each(table, &comparison->tables) {
-		call_costs_free((*table)->calls);
+		table_calls_free((*table)->calls);
 		table_free(*table);
 	}
 	array_release(&comparison->tables);

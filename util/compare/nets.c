@@ -20,25 +20,6 @@ static void add_member(struct row *net, struct row *member)
 	row_links(member)->net = net;
 }
 
-static void add_figures(struct row *net, const struct row *part)
-{
-	struct table *table = net->table;
-
-	for (size_t side = 0; side < table->nr_sides; side++) {
-		const struct measure *own = row_measure(part, side, SCOPE_SELF);
-		struct measure *sum = &net->measures[SCOPE_SELF][side];
-		size_t nr_runs = table->sides[side].nr_runs;
-
-		if (!own)
-			continue;
-		if (!sum->runs)
-			sum->runs = arena_alloc(&table->storage, nr_runs * sizeof(number));
-		for (size_t run = 0; run < nr_runs; run++)
-			sum->runs[run] += own->runs[run];
-		accum_merge(&sum->pooled, &own->pooled);
-	}
-}
-
 static void add_net(struct table *table, const struct family *family, const char *const *key)
 {
 	size_t nr_parts = 0;
@@ -55,7 +36,7 @@ static void add_net(struct table *table, const struct family *family, const char
 
 		if (part) {
 			add_member(net, part);
-			add_figures(net, part);
+			row_add_row(net, part);
 		}
 	}
 	if (table->calls)
@@ -90,7 +71,7 @@ void table_add_path(struct row *entry, const row_list *enclosing)
 		add_member(net, *span);
 		strbuf_addf(&text, "%s%s", text.len ? " > " : "in ", (*span)->key[name]);
 	}
-	add_figures(net, entry);
+	row_add_row(net, entry);
 	row_links(entry)->net = net;
 	row_links(net)->principal = entry;
 	row_links(net)->caption = arena_copy(&table->storage, strbuf_span(&text));

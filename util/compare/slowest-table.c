@@ -115,7 +115,7 @@ static candidate_list slowest_of_side(const struct table *durations, size_t side
 	candidate_list found = { 0 };
 
 	array_for_each(row, &durations->entries) {
-		const struct slowest *kept = row_pooled(*row, side, SCOPE_SELF)->slowest;
+		const struct slowest *kept = accum_slowest(row_pooled(*row, side, SCOPE_SELF));
 
 		if (!kept || !is_wanted(wanted, *row))
 			continue;
@@ -172,7 +172,7 @@ static void add_row(struct table *table, uint32_t key, size_t side, number durat
 	row->stated = arena_alloc(&table->storage, table->nr_sides * sizeof(*row->stated));
 	for (size_t other = 0; other < table->nr_sides; other++)
 		row->stated[other] = other == side ? duration : NAN;
-	accum_add(&row->measures[SCOPE_SELF][side].pooled, duration, true);
+	accum_add(row_pool(row, side), duration, true);
 }
 
 static void lay_out(struct key_layout *layout, const struct key_layout *of_rows)

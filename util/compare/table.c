@@ -1,5 +1,7 @@
 #include "util/compare/table.h"
 
+#include "util/base/alloc.h"
+
 #include <math.h>
 
 const char *relation_name(enum relation relation)
@@ -9,11 +11,51 @@ const char *relation_name(enum relation relation)
 	return names[relation];
 }
 
+static uint32_t place_of(const struct row *row, size_t side, enum scope scope)
+{
+	return (uint32_t)(row->has_inclusive ? scope * row->table->nr_sides + side : side);
+}
+
+/* The index of the measure that has this place, or else where it would belong. */
+static uint32_t find_place(const struct row *row, uint32_t place)
+{
+	uint32_t low = 0, high = row->nr_measures;
+
+	if (place < high && row->measures[place].place == place)
+		return place;
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (row->measures[middle].place < place)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static const struct measure *find_measure(const struct row *row, size_t side, enum scope scope)
+{
+	uint32_t place = place_of(row, side, scope), index = find_place(row, place);
+
+	return index < row->nr_measures && row->measures[index].place == place
+		       ? &row->measures[index]
+		       : NULL;
+}
+
 const struct measure *row_measure(const struct row *row, size_t side, enum scope scope)
 {
-	const struct measure *measure = &row->measures[scope][side];
+	const struct measure *measure = find_measure(row, side, scope);
 
-	return measure->pooled.count ? measure : NULL;
+	return measure && measure->pooled.count ? measure : NULL;
+}
+
+const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope)
+{
+	static const struct accum nothing;
+	const struct measure *measure = find_measure(row, side, scope);
+
+	return measure ? &measure->pooled : &nothing;
 }
 
 static number missing_value(const struct table *table, size_t side)
@@ -29,6 +71,11 @@ static number divide(number dividend, number divisor)
 	return number_is_whole(quotient) ? quotient : (double)quotient;
 }
 
+number table_mean(const struct table *table, size_t side, number sum)
+{
+	return divide(sum, table->sides[side].nr_runs * table->sides[side].divisor);
+}
+
 number row_value(const struct row *row, size_t side, enum scope scope)
 {
 	const struct table *table = row->table;
@@ -38,10 +85,24 @@ number row_value(const struct row *row, size_t side, enum scope scope)
 		return row->stated[side];
 	if (!measure)
 		return missing_value(table, side);
-	number nr_runs = table->metric.kind == METRIC_LEVEL ? measure->pooled.count
-							    : table->sides[side].nr_runs;
+	if (table->metric.kind != METRIC_LEVEL)
+		return table_mean(table, side, accum_sum(&measure->pooled));
+	return divide(accum_sum(&measure->pooled),
+		      measure->pooled.count * table->sides[side].divisor);
+}
 
-	return divide(accum_sum(&measure->pooled), nr_runs * table->sides[side].divisor);
+static double value_in_run(const struct table *table, size_t side, const struct measure *measure,
+			   size_t run)
+{
+	if (measure && !measure->is_of_one_run)
+		return table->run_values.at[measure->runs + run];
+	return (double)(measure && measure->runs == run ? accum_sum(&measure->pooled)
+							: missing_value(table, side));
+}
+
+double row_in_run(const struct row *row, size_t side, enum scope scope, size_t run)
+{
+	return value_in_run(row->table, side, row_measure(row, side, scope), run);
 }
 
 run_values row_runs(const struct row *row, size_t side, enum scope scope)
@@ -51,7 +112,7 @@ run_values row_runs(const struct row *row, size_t side, enum scope scope)
 	run_values values = { 0 };
 
 	for (size_t run = 0; run < own->nr_runs && row_has_runs(row); run++) {
-		number value = measure ? measure->runs[run] : missing_value(row->table, side);
+		number value = value_in_run(row->table, side, measure, run);
 
 		if (!isnan(value))
 			array_push(&values, (double)(value / own->divisor));
@@ -88,7 +149,6 @@ void row_describe_key(const struct row *row, struct strbuf *out)
 struct row *table_new_row(struct table *table, uint32_t key_id, enum row_role role)
 {
 	struct row *row = arena_alloc(&table->storage, sizeof(*row));
-	size_t size = table->nr_sides * sizeof(struct measure);
 
 	row->table = table;
 	row->metric = &table->metric;
@@ -96,10 +156,7 @@ struct row *table_new_row(struct table *table, uint32_t key_id, enum row_role ro
 	row->key_id = key_id;
 	row->role = role;
 	row->id = (uint32_t)table->all_rows.nr;
-	row->measures[SCOPE_SELF] = arena_alloc(&table->storage, size);
-	row->measures[SCOPE_INCLUSIVE] = table->calls && row->key
-						 ? arena_alloc(&table->storage, size)
-						 : row->measures[SCOPE_SELF];
+	row->has_inclusive = table->calls && row->key;
 	array_push(&table->all_rows, row);
 	return row;
 }
@@ -141,33 +198,100 @@ void findings_add(finding_list *findings, number amount, const char *format, ...
 	array_push(findings, (struct finding){ amount, strbuf_detach(&text) });
 }
 
+/* The room for measures doubles from what a row of a plain comparison needs. */
+static void make_room(struct row *row)
+{
+	struct table *table = row->table;
+	uint32_t nr = row->nr_measures;
+	uint32_t least = (table->nr_sides == 2 ? 2 : 1) * (table->calls ? NR_SCOPES : 1);
+
+	if (nr && (nr < least || !powerof2(nr)))
+		return;
+
+	struct measure *room = arena_alloc(&table->storage, MAX(2 * nr, least) * sizeof(*room));
+
+	row->measures = nr ? memcpy(room, row->measures, nr * sizeof(*room)) : room;
+}
+
+/* A new measure is of `run` alone. The pointer holds until the row gets another measure. */
+static struct measure *measure_for(struct row *row, size_t side, enum scope scope, size_t run)
+{
+	uint32_t place = place_of(row, side, scope), index = find_place(row, place);
+
+	if (index < row->nr_measures && row->measures[index].place == place)
+		return &row->measures[index];
+	make_room(row);
+
+	struct measure *measure = &row->measures[index];
+
+	memmove(measure + 1, measure, (row->nr_measures++ - index) * sizeof(*measure));
+	*measure = (struct measure){ .place = place, .runs = (uint32_t)run, .is_of_one_run = true };
+	return measure;
+}
+
+/* Gives the measure a value for each run, if it lacks them. They hold until another gets some. */
+static double *values_of(struct table *table, size_t side, struct measure *measure)
+{
+	size_t start = table->run_values.nr;
+
+	if (!measure->is_of_one_run)
+		return &table->run_values.at[measure->runs];
+	if (start > INT32_MAX)
+		out_of_memory();
+	for (size_t run = 0; run < table->sides[side].nr_runs; run++)
+		array_push(&table->run_values, value_in_run(table, side, measure, run));
+	measure->runs = (uint32_t)start;
+	measure->is_of_one_run = false;
+	return &table->run_values.at[start];
+}
+
 void row_add(struct row *row, size_t side, enum scope scope, size_t run, const struct accum *part)
 {
 	struct table *table = row->table;
-	struct measure *measure = &row->measures[scope][side];
-	size_t nr_runs = table->sides[side].nr_runs;
 
 	if (!part->count)
 		return;
-	if (!measure->runs) {
-		measure->runs = arena_alloc(&table->storage, nr_runs * sizeof(number));
-		for (size_t i = 0; i < nr_runs; i++)
-			measure->runs[i] = missing_value(table, side);
-	}
+
+	struct measure *measure = measure_for(row, side, scope, run);
+
 	if (table->metric.kind == METRIC_LEVEL) {
-		measure->runs[run] = divide(accum_sum(part), part->count);
-		accum_add(&measure->pooled, measure->runs[run], true);
-	} else {
-		measure->runs[run] += accum_sum(part);
-		accum_merge(&measure->pooled, part);
+		number level = divide(accum_sum(part), part->count);
+
+		if (measure->pooled.count)
+			values_of(table, side, measure)[run] = (double)level;
+		accum_add(&measure->pooled, level, true);
+		return;
+	}
+	if (!measure->is_of_one_run || measure->runs != run)
+		values_of(table, side, measure)[run] += (double)accum_sum(part);
+	accum_merge(&measure->pooled, part);
+}
+
+struct accum *row_pool(struct row *row, size_t side)
+{
+	return &measure_for(row, side, SCOPE_SELF, 0)->pooled;
+}
+
+void row_add_row(struct row *row, const struct row *part)
+{
+	struct table *table = row->table;
+
+	for (const struct measure *own = part->measures;
+	     own < part->measures + part->nr_measures && own->place < table->nr_sides; own++) {
+		size_t side = own->place;
+		struct measure *sum = measure_for(row, side, SCOPE_SELF, 0);
+		double *values = values_of(table, side, sum);
+
+		for (size_t run = 0; run < table->sides[side].nr_runs; run++)
+			values[run] += value_in_run(table, side, own, run);
+		accum_merge(&sum->pooled, &own->pooled);
 	}
 }
 
 static void row_release(struct row *row)
 {
-	for (size_t side = 0; side < row->table->nr_sides; side++)
-		for (enum scope scope = 0; scope < NR_SCOPES; scope++)
-			accum_release(&row->measures[scope][side].pooled);
+	for (uint32_t i = 0; i < row->nr_measures; i++)
+		accum_release(&row->measures[i].pooled);
 	if (!row->links)
 		return;
 	for (enum relation relation = 0; relation < NR_RELATIONS; relation++)
@@ -192,6 +316,7 @@ void table_free(struct table *table)
 	array_release(&table->nets);
 	array_release(&table->by_key);
 	array_release(&table->all_rows);
+	array_release(&table->run_values);
 	arena_release(&table->storage);
 	free(table);
 }

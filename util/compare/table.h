@@ -6,8 +6,9 @@
 #ifndef UTIL_COMPARE_TABLE_H
 #define UTIL_COMPARE_TABLE_H
 
-#include "util/hist/hist.h"
+#include "util/hist/metric.h"
 #include "util/pair/key-set.h"
+#include "util/stats/accum.h"
 
 enum scope {
 	SCOPE_SELF,
@@ -24,10 +25,14 @@ enum relation {
 
 const char *relation_name(enum relation relation);
 
-/* One row on one side. */
+/* One row on one side that has it. */
 struct measure {
 	struct accum pooled; /* over the records of all runs; for a level metric, over the runs */
-	number *runs;	     /* each run's sum; for a level metric its measurement, or NAN */
+
+	/* Private. */
+	uint32_t place;	    /* its scope and side */
+	uint32_t runs : 31; /* its only run, or else where its runs start in `run_values` */
+	bool is_of_one_run : 1;
 };
 
 typedef ARRAY(struct row *) row_list;
@@ -63,8 +68,10 @@ struct row {
 	const char *const *key;	     /* a string for each field; NULL for the total */
 	uint32_t key_id;
 	uint32_t id; /* dense within the table, so that a view can keep state in an array */
-	enum row_role role;
-	struct measure *measures[NR_SCOPES]; /* by side */
+	enum row_role role : 8;
+	bool has_inclusive; /* or else its own cost stands for that too */
+	uint32_t nr_measures;
+	struct measure *measures; /* private; only of the sides that have it */
 	number *stated; /* by side, a value that is no mean over runs, such as a median; or NULL */
 	struct links *links; /* may be NULL */
 };
@@ -108,6 +115,7 @@ struct table {
 	row_list nets;	   /* groups that a view may show in place of some entries; see nets.h */
 	row_list by_key;   /* the entry for each key id, or NULL */
 	row_list all_rows; /* by id */
+	ARRAY(double) run_values; /* private */
 
 	bool nested;	       /* some of its rows have members */
 	bool in_order;	       /* its rows come in an order that is worth keeping */
@@ -123,7 +131,7 @@ struct table {
 
 	number least_change; /* an amount below which no change counts, whatever its proportion */
 
-	struct call_costs *calls;     /* NULL without call stacks */
+	struct table_calls *calls;    /* NULL without call stacks */
 	struct imbalance *imbalances; /* NULL unless they were asked for; see imbalance.h */
 	struct trial *trials;	      /* the verdicts worked out so far */
 
@@ -134,15 +142,18 @@ struct table {
 const struct measure *row_measure(const struct row *row, size_t side, enum scope scope);
 
 /* Its records on one side, which are empty if its key is missing there. */
-static inline const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope)
-{
-	return &row->measures[scope][side].pooled;
-}
+const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope);
 
 /* The mean over the side's runs, for each unit of work. NAN if absent. */
 number row_value(const struct row *row, size_t side, enum scope scope);
 
+/* The same for any sum over those runs. */
+number table_mean(const struct table *table, size_t side, number sum);
+
 typedef ARRAY(double) run_values;
+
+/* Its sum in one of the side's runs, not divided by work; for a level metric it may be NAN. */
+double row_in_run(const struct row *row, size_t side, enum scope scope, size_t run);
 
 /* Its value in each of the side's runs that has one. The caller releases the list. */
 run_values row_runs(const struct row *row, size_t side, enum scope scope);
@@ -193,6 +204,8 @@ void table_add_member(struct table *table, struct row *holder /* or NULL */, str
 void findings_add(finding_list *findings, number amount, const char *format, ...) PRINTF(3, 4);
 struct row *table_entry(struct table *table, uint32_t key_id);
 void row_add(struct row *row, size_t side, enum scope scope, size_t run, const struct accum *part);
+struct accum *row_pool(struct row *row, size_t side);	   /* for a row that states its values */
+void row_add_row(struct row *row, const struct row *part); /* the part's own cost, on all sides */
 void table_free(struct table *table);
 
 #endif

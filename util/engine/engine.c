@@ -1,5 +1,6 @@
 #include "util/engine/engine.h"
 
+#include "util/base/alloc.h"
 #include "util/base/clock.h"
 #include "util/cause/annotation.h"
 #include "util/cause/changes.h"
@@ -23,9 +24,14 @@
 struct work {
 	struct engine *engine;
 	struct inquiry inquiry;
-	struct comparison detailed; /* by the inquiry's detailed key */
-	hist_list projected;	    /* the runs that are not borrowed from a reading */
+	struct comparison detailed;   /* by the inquiry's detailed key */
+	ARRAY(struct store *) stores; /* of the runs that are not borrowed from a reading */
 };
+
+static struct store *new_store(struct work *work)
+{
+	return array_push(&work->stores, must_calloc(1, sizeof(struct store)));
+}
 
 static int compile(struct inquiry *inquiry, const struct source_options *options,
 		   const struct question *question, struct error *err)
@@ -136,9 +142,9 @@ static void take_runs(struct work *work, const struct reading *reading)
 	if (work->inquiry.question->split) {
 		split_side(sides, &whole.at[0], &projection,
 			   (size_t)key_layout_find_name(&reading->key, span_of(last_field)),
-			   &work->projected);
+			   new_store(work));
 	} else if (!is_as_requested(reading, request)) {
-		project_sides(sides, &whole, &projection, &work->projected);
+		project_sides(sides, &whole, &projection, new_store(work));
 	} else {
 		*sides = whole;
 		return;
@@ -192,7 +198,7 @@ static int annotate(struct work *work, struct answer *answer, struct error *err)
 	int ret = 0;
 
 	if (!inquiry->question->exact_names && !inquiry->question->split) {
-		project_sides(&functions.sides, &work->detailed.sides, &flat, &work->projected);
+		project_sides(&functions.sides, &work->detailed.sides, &flat, new_store(work));
 		ret = tabulate_with_renames(&functions, &options, err);
 	}
 	answer->comparison.sides = work->detailed.sides;
@@ -228,7 +234,7 @@ static int add_imbalances(struct work *work, struct comparison *comparison, stru
 		projection_for(work, &work->inquiry.detailed, &by_rank.keys.layout);
 
 	key_layout_add_id(&by_rank.keys.layout, FIELD_RANK);
-	project_sides(&by_rank.sides, &work->detailed.sides, &projection, &work->projected);
+	project_sides(&by_rank.sides, &work->detailed.sides, &projection, new_store(work));
 	int ret = build(&by_rank, &work->inquiry, err);
 
 	if (ret == 0)
@@ -268,7 +274,7 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 	if (question->annotate)
 		return annotate(work, answer, err);
 	if (inquiry->follows_lines)
-		lines_follow_baseline(&work->detailed.sides, &inquiry->detailed, &work->projected);
+		lines_follow_baseline(&work->detailed.sides, &inquiry->detailed, new_store(work));
 	if (!question->comparator && !inquiry->finds_causes && !inquiry->finds_imbalance &&
 	    inquiry->detailed.nr == inquiry->key.nr) {
 		comparison->sides = work->detailed.sides;
@@ -276,7 +282,7 @@ static int build_answer(struct work *work, struct answer *answer, struct error *
 		return build(comparison, inquiry, err);
 	}
 	work->detailed.keys.layout = inquiry->detailed;
-	project_sides(&comparison->sides, &work->detailed.sides, &flat, &work->projected);
+	project_sides(&comparison->sides, &work->detailed.sides, &flat, new_store(work));
 	if (build(comparison, inquiry, err) < 0)
 		return -1;
 	if (inquiry->finds_causes &&
@@ -319,13 +325,13 @@ static void count_input(struct effort *effort, const struct sources *sources,
 			effort->nr_bytes += file->size;
 	array_for_each(profile, &reading->profiles) {
 		array_for_each(part, &profile->parts) {
-			const struct series *first = (*part)->hist.series.at;
+			const struct run_series *first = (*part)->stored.series.at;
 
 			if (!first)
 				continue;
 			effort->nr_records += first->filtered_out.count;
-			array_for_each(accum, &first->by_key)
-				effort->nr_records += accum->count;
+			array_for_each(entry, &first->entries)
+				effort->nr_records += entry->accum.count;
 		}
 	}
 }
@@ -368,7 +374,11 @@ static int answer_from_records(struct engine *engine, const struct question *que
 	answer->constant_fields = constant_fields(&work.inquiry.request, &answer->comparison.keys);
 done:
 	comparison_release(&work.detailed);
-	hist_list_release(&work.projected);
+	array_for_each(store, &work.stores) {
+		store_release(*store);
+		free(*store);
+	}
+	array_release(&work.stores);
 	inquiry_release(&work.inquiry);
 	if (!sources->options.read_again)
 		readings_forget(&engine->readings);

@@ -73,6 +73,9 @@ static void reading_release(struct reading *reading)
 		profile_release(profile);
 	array_release(&reading->profiles);
 	free(reading->classes);
+	if (reading->store)
+		store_release(reading->store);
+	free(reading->store);
 }
 
 static int read_sources(struct reading *out, struct readings *readings, struct sources *sources,
@@ -83,6 +86,7 @@ static int read_sources(struct reading *out, struct readings *readings, struct s
 		.request = &request,
 		.nr_threads = sources->options.nr_threads,
 		.strict = sources->options.strict,
+		.store = out->store = must_calloc(1, sizeof(*out->store)),
 		.show_progress = watcher.show,
 		.context = watcher.context,
 	};
@@ -100,8 +104,6 @@ static int read_sources(struct reading *out, struct readings *readings, struct s
 	int ret = load_inputs(sources->inputs.at, sources->inputs.nr, &options, err);
 
 	array_for_each(input, &sources->inputs) {
-		array_for_each(part, &input->profile.parts)
-			hist_shift(&(*part)->hist, -(*part)->hist.time.start);
 		array_push(&out->profiles, input->profile);
 		input->profile = (struct profile){ 0 };
 	}

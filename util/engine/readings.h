@@ -15,6 +15,7 @@ struct reading {
 	ARRAY(struct profile) profiles; /* one for each input; each run starts at time 0 */
 	bool timelines;
 	size_t nr_slowest;
+	struct store *store; /* has the figures of the profiles */
 };
 
 struct readings {

@@ -48,7 +48,7 @@ void sides_gather(side_list *sides, const struct source_options *options,
 
 			if (!(*part)->run || !side->paths.nr)
 				strlist_add(&side->paths, span_of(run->path));
-			side_add_run(side, &(*part)->hist);
+			side_add_run(side, (*part)->stored, &(*part)->hist);
 		}
 	}
 }

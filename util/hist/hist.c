@@ -11,6 +11,24 @@ struct span hist_key_field(struct span key, size_t place)
 	return value;
 }
 
+struct object object_copy(const struct object *object, struct arena *arena)
+{
+	return (struct object){
+		.path = arena_copy(arena, span_of(object->path)),
+		.build_id = arena_copy(arena, span_of(object->build_id)),
+		.is_main = object->is_main,
+		.binary = object->binary,
+	};
+}
+
+const struct object *objects_find(const object_set *objects, struct span name)
+{
+	array_for_each(object, objects)
+		if (span_is(name, object->path) || span_is(name, basename(object->path)))
+			return object;
+	return NULL;
+}
+
 const struct series *hist_find_series(const struct hist *hist, const struct metric *metric)
 {
 	array_for_each(series, &hist->series)
@@ -44,7 +62,11 @@ struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node)
 	struct series *series = &hist->series.at[metric];
 
 	array_extend(&series->by_stack, (size_t)node + 1);
-	return &series->by_stack.at[node];
+	if (!series->by_stack.at[node]) {
+		array_extend(&series->costs, series->costs.nr + 1);
+		series->by_stack.at[node] = (uint32_t)series->costs.nr;
+	}
+	return &series->costs.at[series->by_stack.at[node] - 1];
 }
 
 void hist_add_object(struct hist *hist, const struct object *object)
@@ -55,21 +77,7 @@ void hist_add_object(struct hist *hist, const struct object *object)
 			return;
 		}
 	}
-	array_push(&hist->objects,
-		   (struct object){
-			   .path = arena_copy(&hist->names, span_of(object->path)),
-			   .build_id = arena_copy(&hist->names, span_of(object->build_id)),
-			   .is_main = object->is_main,
-			   .binary = object->binary,
-		   });
-}
-
-const struct object *hist_find_object(const struct hist *hist, struct span name)
-{
-	array_for_each(object, &hist->objects)
-		if (span_is(name, object->path) || span_is(name, basename(object->path)))
-			return object;
-	return NULL;
+	array_push(&hist->objects, object_copy(object, &hist->names));
 }
 
 void hist_mark_origin(struct hist *hist, uint32_t key, char origin)
@@ -125,9 +133,10 @@ void hist_merge(struct hist *into, const struct hist *from)
 		for (size_t key = 0; key < series->by_key.nr; key++)
 			accum_merge(hist_entry(into, metric, key_map[key]),
 				    &series->by_key.at[key]);
-		for (size_t node = 0; node < series->by_stack.nr; node++)
-			cost_add(hist_stack_cost(into, metric, node_map[node]),
-				 series->by_stack.at[node]);
+		for (uint32_t node = 0; node < series->by_stack.nr; node++)
+			if (series_cost(series, node))
+				cost_add(hist_stack_cost(into, metric, node_map[node]),
+					 *series_cost(series, node));
 	}
 	for (size_t key = 0; key < from->origins.nr; key++)
 		hist_mark_origin(into, key_map[key], from->origins.at[key]);
@@ -148,6 +157,7 @@ void hist_release(struct hist *hist)
 			accum_release(accum);
 		array_release(&series->by_key);
 		array_release(&series->by_stack);
+		array_release(&series->costs);
 		accum_release(&series->filtered_out);
 	}
 	array_release(&hist->series);

@@ -1,6 +1,7 @@
 /*
- * A hist is one run, or a part of one: for each key and metric an accumulator, and for each call
- * stack a cost. Its size follows the number of distinct keys and stacks. A zeroed hist is empty.
+ * A hist gathers one run, or a part of one, while it is read: for each key and metric an
+ * accumulator, and for each call stack a cost. Its size follows the number of distinct keys and
+ * stacks. A finished run goes to a store. A zeroed hist is empty.
  */
 #ifndef UTIL_HIST_HIST_H
 #define UTIL_HIST_HIST_H
@@ -15,9 +16,19 @@
 struct series {
 	struct metric metric;
 	ARRAY(struct accum) by_key;
-	ARRAY(struct cost) by_stack;
+	ARRAY(uint32_t)
+	by_stack; /* a place in `costs` plus one; most nodes only call, and have 0 */
+	ARRAY(struct cost) costs;
 	struct accum filtered_out;
 };
+
+/* The cost of the samples whose stack ends at a node, or NULL. */
+static inline const struct cost *series_cost(const struct series *series, uint32_t node)
+{
+	uint32_t place = node < series->by_stack.nr ? series->by_stack.at[node] : 0;
+
+	return place ? &series->costs.at[place - 1] : NULL;
+}
 
 /* Wall-clock time in nanoseconds. */
 struct time_range {
@@ -33,11 +44,19 @@ struct object {
 	struct binary *binary; /* NULL if it was not loaded; it lasts as long as its symbol store */
 };
 
+typedef ARRAY(struct object) object_set;
+
+/* A copy whose strings live in `arena`. */
+struct object object_copy(const struct object *object, struct arena *arena);
+
+/* The object that a key's FIELD_DSO names, or NULL. */
+const struct object *objects_find(const object_set *objects, struct span name);
+
 struct hist {
 	struct dict keys; /* a key is its fields' values, each followed by a NUL */
 	struct stacks stacks;
 	ARRAY(char) origins; /* by key, perf's mark of user or kernel code, or 0 */
-	ARRAY(struct object) objects;
+	object_set objects;
 	ARRAY(struct series) series;
 	struct facts facts;
 	struct activity activity;
@@ -60,9 +79,6 @@ struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node);
 
 /* Copies it, unless one with the same path is known. */
 void hist_add_object(struct hist *hist, const struct object *object);
-
-/* The object that a key's FIELD_DSO names, or NULL. */
-const struct object *hist_find_object(const struct hist *hist, struct span name);
 
 void hist_mark_origin(struct hist *hist, uint32_t key, char origin);
 void hist_cover_time(struct hist *hist, number start, number end);

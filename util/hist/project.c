@@ -4,163 +4,266 @@
 
 #define NO_VALUE "(none)"
 
-/* Copies a hist into several. `part_of` gives the part for each key. */
-struct projector {
-	const struct projection *projection;
-	const struct hist *from;
-	struct hist *parts;
-	const uint32_t *part_of;
-	uint32_t *key_map, *node_map;
+/* Copies runs from one store to another. It works out each key and stack once, on first use. */
+struct copier {
+	struct store *into;
+	rekey_fn *rekey;
+	void *context;
+	bool stacks, self;
+	const id_list *part_of; /* by old key, where a side is split; or NULL */
+
+	id_list key_map; /* by old key, the new one plus one, or 0 */
+	struct stack_map nodes;
+	id_list places; /* by new key, its place in the list that is being made plus one, or 0 */
+	struct strbuf text;
 };
 
-static bool keeps_series(const struct projector *projector, const struct series *series)
+static uint32_t copy_key(struct copier *copier, const struct run *run, uint32_t key)
 {
-	return projector->projection->self || series->metric.prominence != METRIC_SECONDARY ||
-	       strcmp(series->metric.name, METRIC_SELF) != 0;
+	array_extend(&copier->key_map, dict_size(&run->store->keys));
+	if (!copier->key_map.at[key]) {
+		strbuf_reset(&copier->text);
+		copier->rekey(copier->context, run, key, &copier->text);
+		copier->key_map.at[key] =
+			1 + store_add_key(copier->into, strbuf_span(&copier->text),
+					  store_origin(run->store, key));
+		array_extend(&copier->places, dict_size(&copier->into->keys));
+	}
+	return copier->key_map.at[key] - 1;
 }
 
-/* A function that only calls others has a key for the sake of the stacks alone. */
-static bool keeps_key(const struct projector *projector, uint32_t key)
+/* A stack whose caller went to another part starts afresh. */
+static uint32_t copy_stack(struct copier *copier, const struct run *run, uint32_t node)
 {
-	if (projector->projection->stacks || !stacks_size(&projector->from->stacks))
-		return true;
-	array_for_each(series, &projector->from->series)
-		if (key < series->by_key.nr && series->by_key.at[key].count)
+	const id_list *missing = stack_map_missing(&copier->nodes, &run->store->stacks, node);
+
+	for (size_t i = missing->nr; i--;) {
+		struct stack_node old = run_node(run, missing->at[i]);
+		bool is_cut = copier->part_of && old.parent != NO_ID &&
+			      copier->part_of->at[run_node(run, old.parent).key] !=
+				      copier->part_of->at[old.key];
+		uint32_t parent = is_cut ? NO_ID : stack_map_get(&copier->nodes, old.parent);
+
+		stack_map_set(
+			&copier->nodes, missing->at[i],
+			stacks_push(&copier->into->stacks, parent, copy_key(copier, run, old.key)));
+	}
+	return stack_map_get(&copier->nodes, node);
+}
+
+static bool has_stacks(const struct run *run)
+{
+	array_for_each(series, &run->series)
+		if (series->costs.nr)
 			return true;
 	return false;
 }
 
-static void project_keys(struct projector *projector)
+static void list_key(struct copier *copier, const struct run *run, uint32_t key, id_list *out)
 {
-	const struct key_layout *to = projector->projection->to;
-	const struct hist *from = projector->from;
-	size_t places[MOST_KEY_FIELDS];
-	struct strbuf shorter = { 0 };
+	uint32_t own = copy_key(copier, run, key);
 
-	for (size_t i = 0; i < to->nr; i++)
-		places[i] = (size_t)key_layout_find_name(projector->projection->from,
-							 span_of(to->fields[i].name));
-	for (uint32_t key = 0; key < dict_size(&from->keys); key++) {
-		struct hist *part = &projector->parts[projector->part_of[key]];
+	if (!copier->places.at[own]) {
+		array_push(out, own);
+		copier->places.at[own] = (uint32_t)out->nr;
+	}
+}
 
-		projector->key_map[key] = NO_ID;
-		if (!keeps_key(projector, key))
+/* A function that only calls others has a key for the sake of the stacks alone. */
+static id_list copy_keys(struct copier *copier, const struct run *run, bool drops_callers)
+{
+	id_list keys = { 0 };
+
+	if (drops_callers) {
+		array_for_each(series, &run->series)
+			array_for_each(entry, &series->entries)
+				if (entry->accum.count)
+					list_key(copier, run, entry->key, &keys);
+	} else {
+		array_for_each(key, &run->keys)
+			list_key(copier, run, *key, &keys);
+	}
+	array_for_each(key, &keys)
+		copier->places.at[*key] = 0;
+	return keys;
+}
+
+static struct run_series copy_series(struct copier *copier, const struct run *run,
+				     const struct run_series *series, bool drops_callers)
+{
+	struct run_series copy = { .metric = series->metric };
+
+	accum_merge(&copy.filtered_out, &series->filtered_out);
+	array_for_each(entry, &series->entries) {
+		if (drops_callers && !entry->accum.count)
 			continue;
-		strbuf_reset(&shorter);
-		for (size_t i = 0; i < to->nr; i++) {
-			strbuf_add(&shorter, hist_key_field(dict_key(&from->keys, key), places[i]));
-			strbuf_addch(&shorter, '\0');
+
+		uint32_t key = copy_key(copier, run, entry->key);
+
+		if (!copier->places.at[key]) {
+			array_add(&copy.entries)->key = key;
+			copier->places.at[key] = (uint32_t)copy.entries.nr;
 		}
-		projector->key_map[key] = dict_intern(&part->keys, strbuf_span(&shorter));
-		if (key < from->origins.nr)
-			hist_mark_origin(part, projector->key_map[key], from->origins.at[key]);
+		accum_merge(&copy.entries.at[copier->places.at[key] - 1].accum, &entry->accum);
 	}
-	strbuf_release(&shorter);
+	array_for_each(entry, &copy.entries)
+		copier->places.at[entry->key] = 0;
+	if (copier->stacks) {
+		copy.costs = series->costs;
+		array_duplicate(&copy.costs);
+		array_for_each(cost, &copy.costs)
+			cost->node = copy_stack(copier, run, cost->node);
+	}
+	return copy;
 }
 
-/* A stack whose caller went to another part starts afresh. */
-static void project_stacks(struct projector *projector)
+static bool is_self(const struct metric *metric)
 {
-	const struct stacks *stacks = &projector->from->stacks;
+	return metric->prominence == METRIC_SECONDARY && !strcmp(metric->name, METRIC_SELF);
+}
 
-	for (uint32_t id = 0; id < stacks_size(stacks); id++) {
-		struct stack_node node = stacks_node(stacks, id);
-		uint32_t part = projector->part_of[node.key];
-		bool continues = node.parent != NO_ID &&
-				 projector->part_of[stacks_node(stacks, node.parent).key] == part;
+static struct run copy_run(struct copier *copier, const struct run *run, bool had_stacks)
+{
+	bool drops_callers = had_stacks && !copier->stacks;
+	struct run copy = { .keys = copy_keys(copier, run, drops_callers),
+			    .objects = run->objects };
 
-		projector->node_map[id] =
-			stacks_push(&projector->parts[part].stacks,
-				    continues ? projector->node_map[node.parent] : NO_ID,
-				    projector->key_map[node.key]);
+	array_reserve(&copy.series, run->series.nr);
+	array_for_each(series, &run->series)
+		if (copier->self || !is_self(&series->metric))
+			array_push(&copy.series, copy_series(copier, run, series, drops_callers));
+	return store_adopt(copier->into, copy);
+}
+
+static void copier_release(struct copier *copier)
+{
+	array_release(&copier->key_map);
+	stack_map_release(&copier->nodes);
+	array_release(&copier->places);
+	strbuf_release(&copier->text);
+}
+
+/* Where each field of the shorter key is in the longer one. */
+struct shortening {
+	size_t nr, places[MOST_KEY_FIELDS];
+};
+
+static void shorten_key(void *context, const struct run *run, uint32_t key, struct strbuf *out)
+{
+	const struct shortening *shortening = context;
+
+	for (size_t i = 0; i < shortening->nr; i++) {
+		strbuf_add(out, hist_key_field(run_key(run, key), shortening->places[i]));
+		strbuf_addch(out, '\0');
 	}
 }
 
-static void project_series(struct projector *projector, const struct series *series,
-			   size_t nr_parts)
+static struct copier copier_for(const struct projection *projection, struct shortening *shortening,
+				struct store *store)
 {
-	const uint32_t *part_of = projector->part_of;
-	struct hist *parts = projector->parts;
-	size_t metric = 0;
-
-	for (size_t part = 0; part < nr_parts; part++)
-		metric = hist_add_metric(&parts[part], &series->metric);
-	for (uint32_t key = 0; key < series->by_key.nr; key++)
-		if (projector->key_map[key] != NO_ID)
-			accum_merge(
-				hist_entry(&parts[part_of[key]], metric, projector->key_map[key]),
-				&series->by_key.at[key]);
-	for (uint32_t id = 0; projector->projection->stacks && id < series->by_stack.nr; id++) {
-		struct hist *part = &parts[part_of[stacks_node(&projector->from->stacks, id).key]];
-
-		cost_add(hist_stack_cost(part, metric, projector->node_map[id]),
-			 series->by_stack.at[id]);
-	}
-}
-
-/* Copies all that belongs to a key. What belongs to the whole run is left to the caller. */
-static void project(const struct projection *projection, const struct hist *from,
-		    const uint32_t *part_of, struct hist *parts, size_t nr_parts)
-{
-	struct projector projector = {
-		.projection = projection,
-		.from = from,
-		.parts = parts,
-		.part_of = part_of,
-		.key_map = must_calloc(dict_size(&from->keys), sizeof(uint32_t)),
-		.node_map = must_calloc(stacks_size(&from->stacks), sizeof(uint32_t)),
-	};
-
-	project_keys(&projector);
-	if (projection->stacks)
-		project_stacks(&projector);
-	array_for_each(series, &from->series)
-		if (keeps_series(&projector, series))
-			project_series(&projector, series, nr_parts);
-	for (size_t part = 0; part < nr_parts; part++)
-		array_for_each(object, &from->objects)
-			hist_add_object(&parts[part], object);
-	free(projector.key_map);
-	free(projector.node_map);
-}
-
-static void project_run(struct hist *out, const struct hist *run,
-			const struct projection *projection)
-{
-	uint32_t *one_part = must_calloc(dict_size(&run->keys), sizeof(*one_part));
-
-	project(projection, run, one_part, out, 1);
-	array_for_each(series, &out->series)
-		accum_merge(&series->filtered_out,
-			    &hist_find_series(run, &series->metric)->filtered_out);
-	activity_merge(&out->activity, &run->activity);
-	facts_merge(&out->facts, &run->facts);
-	out->time = run->time;
-	free(one_part);
-}
-
-static void copy_paths(struct side *to, const struct side *from)
-{
-	array_for_each(path, &from->paths)
-		strlist_add(&to->paths, span_of(*path));
+	shortening->nr = projection->to->nr;
+	for (size_t i = 0; i < shortening->nr; i++)
+		shortening->places[i] = (size_t)key_layout_find_name(
+			projection->from, span_of(projection->to->fields[i].name));
+	return (struct copier){ store, shorten_key, shortening, projection->stacks,
+				projection->self };
 }
 
 void project_sides(side_list *out, const side_list *sides, const struct projection *projection,
-		   hist_list *made)
+		   struct store *store)
 {
-	array_for_each(side, sides) {
-		struct side *copy = array_add(out);
+	struct shortening shortening;
+	struct copier copier = copier_for(projection, &shortening, store);
 
-		*copy = (struct side){ .label = side->label ? must_strdup(side->label) : NULL,
-				       .named = side->named,
-				       .is_rest = side->is_rest,
-				       .work = side->work };
-		copy_paths(copy, side);
-		array_for_each(run, &side->runs) {
-			project_run(array_add(made), run, projection);
-			side_add_run(copy, &array_last(made));
+	array_for_each(side, sides) {
+		array_push(out, side_copy(side));
+		array_for_each(run, &array_last(out).runs)
+			*run = copy_run(&copier, run, has_stacks(run));
+	}
+	copier_release(&copier);
+}
+
+static void keep_key(void *context, const struct run *run, uint32_t key, struct strbuf *out)
+{
+	(void)context;
+	strbuf_add(out, run_key(run, key));
+}
+
+/* A key may fare differently in each run. */
+void rekey_side(struct side *side, rekey_fn *rekey, void *context, struct store *store)
+{
+	array_for_each(run, &side->runs) {
+		struct copier copier = { store, rekey ? rekey : keep_key, context, true, true };
+
+		*run = copy_run(&copier, run, true);
+		copier_release(&copier);
+	}
+}
+
+/* Divides runs among the values of one field. */
+struct splitter {
+	size_t place;
+	struct dict values;
+	id_list part_of;	 /* by key, the id of its value */
+	ARRAY(struct run) parts; /* by value; they borrow the figures of the run at hand */
+	id_list present;	 /* the values that this run has */
+};
+
+static void divide_keys(struct splitter *splitter, const struct run *run)
+{
+	array_extend(&splitter->part_of, dict_size(&run->store->keys));
+	array_for_each(key, &run->keys) {
+		uint32_t value = dict_intern(&splitter->values,
+					     hist_key_field(run_key(run, *key), splitter->place));
+
+		array_extend(&splitter->parts, (size_t)value + 1);
+
+		struct run *part = &splitter->parts.at[value];
+
+		if (!part->store) {
+			*part = (struct run){ run->store, .objects = run->objects };
+			array_for_each(series, &run->series)
+				array_add(&part->series)->metric = series->metric;
+			array_push(&splitter->present, value);
+		}
+		splitter->part_of.at[*key] = value;
+		array_push(&part->keys, *key);
+	}
+}
+
+static struct run_series *series_for(struct splitter *splitter, uint32_t key, size_t metric)
+{
+	return &splitter->parts.at[splitter->part_of.at[key]].series.at[metric];
+}
+
+static void divide_run(struct splitter *splitter, const struct run *run)
+{
+	splitter->present.nr = 0;
+	divide_keys(splitter, run);
+	for (size_t metric = 0; metric < run->series.nr; metric++) {
+		array_for_each(entry, &run->series.at[metric].entries) {
+			struct run_series *own = series_for(splitter, entry->key, metric);
+
+			array_push(&own->entries, *entry);
+		}
+		array_for_each(cost, &run->series.at[metric].costs) {
+			struct run_series *own =
+				series_for(splitter, run_node(run, cost->node).key, metric);
+
+			array_push(&own->costs, *cost);
 		}
 	}
+}
+
+static void part_release(struct run *part)
+{
+	array_for_each(series, &part->series) {
+		array_release(&series->entries);
+		array_release(&series->costs);
+	}
+	array_release(&part->series);
+	array_release(&part->keys);
+	part->store = NULL;
 }
 
 static int by_label(const void *left, const void *right, void *context)
@@ -173,45 +276,45 @@ static int by_label(const void *left, const void *right, void *context)
 	return strverscmp(a->label, b->label);
 }
 
-void split_side(side_list *out, const struct side *whole, const struct projection *projection,
-		size_t place, hist_list *made)
+static void name_part(struct side *side, struct span value, const struct side *whole)
 {
-	struct dict values = { 0 };
+	side->label = must_strdup(value.len ? value.at : NO_VALUE);
+	side->named = true;
+	side->is_rest = !value.len;
+	array_for_each(path, &whole->paths)
+		strlist_add(&side->paths, span_of(*path));
+}
 
+void split_side(side_list *out, const struct side *whole, const struct projection *projection,
+		size_t place, struct store *store)
+{
+	struct shortening shortening;
+	struct copier copier = copier_for(projection, &shortening, store);
+	struct splitter splitter = { place };
+
+	copier.part_of = &splitter.part_of;
 	array_for_each(run, &whole->runs) {
-		uint32_t *part_of = must_calloc(dict_size(&run->keys), sizeof(*part_of));
-		size_t first = made->nr;
+		divide_run(&splitter, run);
+		array_extend(out, splitter.parts.nr);
+		array_for_each(value, &splitter.present) {
+			struct run *part = &splitter.parts.at[*value];
+			struct run copy = copy_run(&copier, part, has_stacks(run));
 
-		for (uint32_t key = 0; key < dict_size(&run->keys); key++)
-			part_of[key] = dict_intern(
-				&values, hist_key_field(dict_key(&run->keys, key), place));
-		array_extend(made, first + dict_size(&values));
-		array_extend(out, dict_size(&values));
-		if (dict_size(&values))
-			project(projection, run, part_of, &made->at[first], dict_size(&values));
-		for (uint32_t value = 0; value < dict_size(&values); value++)
-			if (dict_size(&made->at[first + value].keys))
-				side_add_run(&out->at[value], &made->at[first + value]);
-		free(part_of);
+			if (copy.keys.nr)
+				side_add_run(&out->at[*value], copy, NULL);
+			part_release(part);
+		}
 	}
-	for (uint32_t value = 0; value < dict_size(&values); value++) {
-		struct span name = dict_key(&values, value);
+	for (uint32_t value = 0; value < out->nr; value++)
+		name_part(&out->at[value], dict_key(&splitter.values, value), whole);
 
-		out->at[value].label = must_strdup(name.len ? name.at : NO_VALUE);
-		out->at[value].named = true;
-		out->at[value].is_rest = !name.len;
-		copy_paths(&out->at[value], whole);
-	}
 	/* What lies between phases would be a poor baseline for them. */
 	bool rest_last = projection->from->fields[place].id == FIELD_PHASE;
 
 	array_sort(out, by_label, &rest_last);
-	dict_release(&values);
-}
-
-void hist_list_release(hist_list *hists)
-{
-	array_for_each(hist, hists)
-		hist_release(hist);
-	array_release(hists);
+	dict_release(&splitter.values);
+	array_release(&splitter.part_of);
+	array_release(&splitter.parts);
+	array_release(&splitter.present);
+	copier_release(&copier);
 }

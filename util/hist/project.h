@@ -1,12 +1,9 @@
-/* Makes sides with a shorter key out of sides that were read with a longer one. */
+/* Makes sides with other keys, usually shorter ones, out of sides whose runs are in one store. */
 #ifndef UTIL_HIST_PROJECT_H
 #define UTIL_HIST_PROJECT_H
 
 #include "util/hist/field.h"
 #include "util/hist/side.h"
-
-/* Owns the runs that projecting makes, which their sides borrow. */
-typedef ARRAY(struct hist) hist_list;
 
 /* What to keep. */
 struct projection {
@@ -15,17 +12,22 @@ struct projection {
 	bool self; /* METRIC_SELF */
 };
 
-/* Adds a projected copy of each side to `out`. */
+/* Adds a projected copy of each side to `out`. Its runs go to `store`. */
 void project_sides(side_list *out, const side_list *sides, const struct projection *projection,
-		   hist_list *made);
+		   struct store *store);
 
 /*
  * Fills an empty `out` with a side for each value of the field at `place` in `from`, in natural
  * order. Each run of `whole` that has the value gives that side a run.
  */
 void split_side(side_list *out, const struct side *whole, const struct projection *projection,
-		size_t place, hist_list *made);
+		size_t place, struct store *store);
 
-void hist_list_release(hist_list *hists);
+/* Adds the text that takes the place of one of a run's keys. */
+typedef void rekey_fn(void *context, const struct run *run, uint32_t key, struct strbuf *out);
+
+/* Puts copies in `store` in the place of the side's runs. Without `rekey` the keys stay the same.
+ */
+void rekey_side(struct side *side, rekey_fn *rekey, void *context, struct store *store);
 
 #endif

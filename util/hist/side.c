@@ -1,5 +1,7 @@
 #include "util/hist/side.h"
 
+#include "util/base/alloc.h"
+
 #include <math.h>
 
 static void add_activity(struct side *side, const struct activity *activity)
@@ -12,14 +14,37 @@ static void add_activity(struct side *side, const struct activity *activity)
 			array_push(&side->activity[i], figures[i]);
 }
 
-void side_add_run(struct side *side, const struct hist *run)
+void side_add_run(struct side *side, struct run run, const struct hist *hist)
 {
-	facts_add_run(&side->facts, &run->facts);
-	if (run->time.known)
-		accum_add(&side->wall_time, run->time.end - run->time.start, false);
-	add_activity(side, &run->activity);
 	side->nr_runs++;
-	array_push(&side->runs, *run);
+	array_push(&side->runs, run);
+	if (!hist)
+		return;
+	facts_add_run(&side->facts, &hist->facts);
+	if (hist->time.known)
+		accum_add(&side->wall_time, hist->time.end - hist->time.start, false);
+	add_activity(side, &hist->activity);
+}
+
+struct side side_copy(const struct side *side)
+{
+	struct side copy = { .label = side->label ? must_strdup(side->label) : NULL,
+			     .named = side->named,
+			     .is_rest = side->is_rest,
+			     .work = side->work,
+			     .nr_runs = side->nr_runs,
+			     .runs = side->runs };
+
+	array_duplicate(&copy.runs);
+	array_for_each(path, &side->paths)
+		strlist_add(&copy.paths, span_of(*path));
+	facts_merge(&copy.facts, &side->facts);
+	accum_merge(&copy.wall_time, &side->wall_time);
+	for (int i = 0; i < NR_ACTIVITY_FIGURES; i++) {
+		copy.activity[i] = side->activity[i];
+		array_duplicate(&copy.activity[i]);
+	}
+	return copy;
 }
 
 number side_wall_time(const struct side *side)
@@ -43,6 +68,16 @@ number side_activity(const struct side *side, enum activity_figure figure)
 	return side->activity[figure].nr ? sum / side->activity[figure].nr / work : NAN;
 }
 
+const struct store *sides_store(const side_list *sides)
+{
+	static const struct store empty;
+
+	array_for_each(side, sides)
+		if (side->runs.nr)
+			return side->runs.at[0].store;
+	return &empty;
+}
+
 void side_list_release(side_list *sides)
 {
 	array_for_each(side, sides) {
@@ -62,6 +97,6 @@ size_t side_runs_with(const struct side *side, const struct metric *metric)
 	size_t count = 0;
 
 	array_for_each(run, &side->runs)
-		count += hist_find_series(run, metric) != NULL;
+		count += run_find_series(run, metric) != NULL;
 	return count;
 }

@@ -3,7 +3,7 @@
 #define UTIL_HIST_SIDE_H
 
 #include "util/base/strlist.h"
-#include "util/hist/hist.h"
+#include "util/hist/store.h"
 
 struct side {
 	char *label;
@@ -17,14 +17,17 @@ struct side {
 	struct accum wall_time;			     /* over the runs that know it */
 	ARRAY(number) activity[NR_ACTIVITY_FIGURES]; /* of the runs that show each */
 
-	/* Borrowed, until a comparison has been built from them. */
-	ARRAY(struct hist) runs;
+	/* Borrowed, until a comparison has been built from them. All sides' are in one store. */
+	ARRAY(struct run) runs;
 };
 
 typedef ARRAY(struct side) side_list;
 
-/* The side borrows what `run` holds, though not `run` itself. */
-void side_add_run(struct side *side, const struct hist *run);
+/* `hist` is what the run was taken from; NULL for a part of a run, which has no facts or times. */
+void side_add_run(struct side *side, struct run run, const struct hist *hist);
+
+/* The copy borrows the same runs. */
+struct side side_copy(const struct side *side);
 
 /* The mean over its runs, for each unit of work. NAN if none of them knows it. */
 number side_wall_time(const struct side *side);
@@ -37,6 +40,9 @@ number side_activity(const struct side *side, enum activity_figure figure);
 
 /* How many of the runs that it still holds have the metric. */
 size_t side_runs_with(const struct side *side, const struct metric *metric);
+
+/* The store that has their runs. It is empty if they hold none. */
+const struct store *sides_store(const side_list *sides);
 
 void side_list_release(side_list *sides);
 

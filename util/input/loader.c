@@ -87,6 +87,13 @@ static int collect_job(void *context, size_t index)
 				 job->failure);
 	profile_absorb(&job->input->profile, &job->profile);
 	loader->progress.files_done++;
+
+	/* What has no records, or is yet to be finished, stays for the checks that follow. */
+	struct input *input = job->input;
+
+	if (loader->options->store && job->file == &array_last(&input->files) &&
+	    !input->reader->finish && profile_has_records(&input->profile))
+		profile_store(&input->profile, loader->options->store);
 	return 0;
 }
 
@@ -263,6 +270,7 @@ static int survey_inputs(const struct loader *main_pass)
 	struct loader loader = { .options = &options, .inputs = inputs, .err = main_pass->err };
 
 	options.request = &request;
+	options.store = NULL;
 	for (const struct input *input = inputs; input < end; input++)
 		if (has_calls(input) && input->stream.file)
 			return error_set(loader.err,
@@ -331,6 +339,8 @@ int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_option
 		ret = load_check(&inputs[i], options->strict, err);
 	if (ret == 0)
 		ret = finish_formats(inputs, nr_inputs, options->request, err);
+	for (size_t i = 0; i < nr_inputs && ret == 0 && options->store; i++)
+		profile_store(&inputs[i].profile, options->store);
 	if (ret == 0)
 		warn_of_absent_fields(inputs, nr_inputs, options->request->query);
 	return ret;

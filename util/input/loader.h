@@ -15,6 +15,9 @@ struct load_options {
 	bool strict;	   /* damage is an error, not a warning */
 	bool unchecked; /* the inputs are parts of a run, and load_check() is left to the caller */
 
+	/* If set, each input's runs go to it as soon as they are complete. */
+	struct store *store;
+
 	/* If set, called on the caller's thread about ten times a second. */
 	void (*show_progress)(void *context, const struct load_progress *progress);
 	void *context;

@@ -6,11 +6,26 @@
 /* More than anyone would choose among. Some traces use their data as names. */
 #define MOST_ARG_NAMES 100
 
+static uint32_t part_id(struct profile *profile, const char *side, size_t run)
+{
+	struct strbuf name = { 0 };
+
+	strbuf_add(&name, BYTES_OF(run));
+	strbuf_add(&name, span_of(side));
+
+	uint32_t id = dict_intern(&profile->part_ids, strbuf_span(&name));
+
+	strbuf_release(&name);
+	return id;
+}
+
 struct hist *profile_hist(struct profile *profile, const char *side, size_t run)
 {
-	array_for_each(part, &profile->parts)
-		if ((*part)->run == run && span_equal(span_of((*part)->side), span_of(side)))
-			return &(*part)->hist;
+	uint32_t id = part_id(profile, side, run);
+
+	if (id < profile->parts.nr)
+		return &profile->parts.at[id]->hist;
+
 	struct profile_part *part = must_calloc(1, sizeof(*part));
 
 	part->side = side ? must_strdup(side) : NULL;
@@ -37,6 +52,16 @@ void profile_remove(struct profile *profile, const struct hist *hist)
 			profile->parts.at[kept++] = *part;
 	}
 	profile->parts.nr = kept;
+	dict_release(&profile->part_ids);
+	array_for_each(part, &profile->parts)
+		part_id(profile, (*part)->side, (*part)->run);
+}
+
+void profile_store(struct profile *profile, struct store *store)
+{
+	array_for_each(part, &profile->parts)
+		if (!(*part)->stored.store)
+			(*part)->stored = store_take(store, &(*part)->hist);
 }
 
 void *profile_draft(struct profile *profile, const struct draft_type *type)
@@ -60,7 +85,7 @@ void profile_drop_draft(struct profile *profile)
 bool profile_has_records(const struct profile *profile)
 {
 	array_for_each(part, &profile->parts)
-		if (!hist_is_empty(&(*part)->hist))
+		if ((*part)->stored.store || !hist_is_empty(&(*part)->hist))
 			return true;
 	return profile->draft && !profile->draft_type->is_empty(profile->draft);
 }
@@ -131,6 +156,7 @@ void profile_release(struct profile *profile)
 	array_for_each(part, &profile->parts)
 		free_part(*part);
 	array_release(&profile->parts);
+	dict_release(&profile->part_ids);
 	profile_drop_draft(profile);
 	array_release(&profile->has_queried);
 	survey_release(&profile->survey);

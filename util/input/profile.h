@@ -4,13 +4,14 @@
 #define UTIL_INPUT_PROFILE_H
 
 #include "util/base/strlist.h"
-#include "util/hist/hist.h"
+#include "util/hist/store.h"
 #include "util/input/survey.h"
 
 struct profile_part {
 	char *side; /* NULL unless the input itself holds several sides */
 	size_t run; /* 0 unless it holds repetitions */
 	struct hist hist;
+	struct run stored; /* the hist's figures, once profile_store() has taken them */
 };
 
 /* What was lost to killed processes and bad lines. */
@@ -34,6 +35,7 @@ struct draft_type {
 /* A zeroed profile is empty. */
 struct profile {
 	ARRAY(struct profile_part *) parts;
+	struct dict part_ids;
 	struct damage damage;
 	strlist warnings;
 	strlist stack_warnings;	    /* those of them that matter only if callers are shown */
@@ -53,7 +55,10 @@ void profile_remove(struct profile *profile, const struct hist *hist);
 void *profile_draft(struct profile *profile, const struct draft_type *type);
 void profile_drop_draft(struct profile *profile);
 
-/* Does a hist or the draft hold anything? */
+/* Moves the figures of each part to the store, unless they are there already. */
+void profile_store(struct profile *profile, struct store *store);
+
+/* Does a part or the draft hold anything? A profile that is stored counts as having records. */
 bool profile_has_records(const struct profile *profile);
 
 /* Adds a warning, unless the profile has the same one. */

@@ -17,6 +17,7 @@ struct renaming {
 struct pairer {
 	struct key_set *keys;
 	const struct pairing_options *options;
+	const struct store *store;
 	struct renaming renamings[MOST_KEY_FIELDS];
 	struct strbuf stable, aliased;
 	bool is_trace;
@@ -116,26 +117,50 @@ static void rename_key(struct pairer *pairer, struct span key, const char **out)
 	}
 }
 
-static bool has_loose_names(const side_list *sides)
+static struct span stored_key(const struct pairer *pairer, uint32_t key)
 {
-	array_for_each(side, sides)
-		array_for_each(run, &side->runs)
-			array_for_each(key, &run->keys.keys)
-				if (may_be_loosened(*key))
-					return true;
+	return dict_key(&pairer->store->keys, key);
+}
+
+static void list_keys(const struct pairer *pairer, key_map_list *maps, const side_list *sides)
+{
+	uint32_t *last_side = must_calloc(dict_size(&pairer->store->keys), sizeof(*last_side));
+
+	array_for_each(side, sides) {
+		key_map *map = array_add(maps);
+
+		array_for_each(run, &side->runs) {
+			array_for_each(key, &run->keys) {
+				if (last_side[*key] != maps->nr)
+					array_push(map, (struct mapped_key){ *key });
+				last_side[*key] = (uint32_t)maps->nr;
+			}
+		}
+	}
+	free(last_side);
+}
+
+static bool has_loose_names(const struct pairer *pairer)
+{
+	array_for_each(key, &pairer->store->keys.keys)
+		if (may_be_loosened(*key))
+			return true;
 	return false;
 }
 
-static void note_names(struct pairer *pairer, size_t side, const struct hist *run)
+static void note_names(struct pairer *pairer, size_t side, const key_map *map)
 {
 	const struct key_layout *layout = &pairer->keys->layout;
 
-	for (size_t i = 0; i < layout->nr; i++)
-		if (names_code(pairer, layout->fields[i].id))
-			array_for_each(key, &run->keys.keys)
-				likeness_note(&pairer->likeness,
-					      rename_value(pairer, i, hist_key_field(*key, i)),
-					      side);
+	for (size_t i = 0; i < layout->nr; i++) {
+		if (!names_code(pairer, layout->fields[i].id))
+			continue;
+		array_for_each(key, map) {
+			struct span name = hist_key_field(stored_key(pairer, key->stored), i);
+
+			likeness_note(&pairer->likeness, rename_value(pairer, i, name), side);
+		}
+	}
 }
 
 /* The location that these values had before relinking. */
@@ -153,26 +178,38 @@ static struct location *find_location(struct pairer *pairer, size_t side, const 
 	return &pairer->locations.at[id];
 }
 
-static void gather_locations(struct pairer *pairer, size_t side, const struct hist *run)
+static void add_costs(struct pairer *pairer, const struct run_series *series,
+		      const uint32_t *location_of)
 {
+	double scale = 0;
+
+	array_for_each(entry, &series->entries)
+		scale += fabs((double)accum_sum(&entry->accum));
+	if (scale > 0)
+		array_for_each(entry, &series->entries)
+			pairer->locations.at[location_of[entry->key]].cost +=
+				fabs((double)accum_sum(&entry->accum)) / scale;
+}
+
+static void gather_locations(struct pairer *pairer, const key_map_list *maps,
+			     const side_list *sides)
+{
+	uint32_t *location_of = must_calloc(dict_size(&pairer->store->keys), sizeof(*location_of));
 	const char *values[MOST_KEY_FIELDS] = { 0 };
 
-	double *scales = must_calloc(run->series.nr, sizeof(*scales));
+	for (size_t side = 0; side < sides->nr; side++) {
+		array_for_each(key, &maps->at[side]) {
+			rename_key(pairer, stored_key(pairer, key->stored), values);
 
-	for (size_t i = 0; i < run->series.nr; i++)
-		array_for_each(entry, &run->series.at[i].by_key)
-			scales[i] += fabs((double)accum_sum(entry));
-	for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
-		rename_key(pairer, dict_key(&run->keys, key), values);
-		struct location *location = find_location(pairer, side, values);
+			const struct location *location = find_location(pairer, side, values);
 
-		for (size_t i = 0; i < run->series.nr; i++)
-			if (key < run->series.at[i].by_key.nr && scales[i] > 0)
-				location->cost +=
-					fabs((double)accum_sum(&run->series.at[i].by_key.at[key])) /
-					scales[i];
+			location_of[key->stored] = (uint32_t)(location - pairer->locations.at);
+		}
+		array_for_each(run, &sides->at[side].runs)
+			array_for_each(series, &run->series)
+				add_costs(pairer, series, location_of);
 	}
-	free(scales);
+	free(location_of);
 }
 
 static void note_former_names(struct pairer *pairer, uint32_t id, struct span key)
@@ -295,30 +332,29 @@ static const struct rename *undo_rename(struct pairer *pairer, size_t side, cons
 	return NULL;
 }
 
-static uint32_t *map_run(struct pairer *pairer, size_t side, const struct hist *run)
+static uint32_t pair_key(struct pairer *pairer, size_t side, uint32_t stored)
 {
-	uint32_t *map = must_calloc(dict_size(&run->keys), sizeof(*map));
 	const char *values[MOST_KEY_FIELDS] = { 0 };
+	struct span key = stored_key(pairer, stored);
 
-	for (uint32_t key = 0; key < dict_size(&run->keys); key++) {
-		rename_key(pairer, dict_key(&run->keys, key), values);
-		if (pairer->locations.nr) {
-			const struct location *location = find_location(pairer, side, values);
+	rename_key(pairer, key, values);
+	if (pairer->locations.nr) {
+		const struct location *location = find_location(pairer, side, values);
 
-			values[pairer->object_field] = location->object;
-			if (location->symbol)
-				values[pairer->symbol_field] = location->symbol;
-		}
-		const struct rename *rename = undo_rename(pairer, side, values);
-
-		map[key] = number_key(pairer, values);
-		note_former_names(pairer, map[key], dict_key(&run->keys, key));
-		if (pairer->options->keeps_ledger)
-			account_for_key(pairer, side, dict_key(&run->keys, key), map[key], rename);
-		if (key < run->origins.nr)
-			pairer->keys->keys.at[map[key]].origin = run->origins.at[key];
+		values[pairer->object_field] = location->object;
+		if (location->symbol)
+			values[pairer->symbol_field] = location->symbol;
 	}
-	return map;
+
+	const struct rename *rename = undo_rename(pairer, side, values);
+	uint32_t id = number_key(pairer, values);
+
+	note_former_names(pairer, id, key);
+	if (pairer->options->keeps_ledger)
+		account_for_key(pairer, side, key, id, rename);
+	if (store_origin(pairer->store, stored))
+		pairer->keys->keys.at[id].origin = store_origin(pairer->store, stored);
+	return id;
 }
 
 /* Pids tell processes apart within a run, so they stay unless they differ between runs. */
@@ -331,8 +367,9 @@ static bool jit_pids_differ(const side_list *sides, int object_field)
 		array_for_each(run, &side->runs) {
 			struct dict own = { 0 };
 
-			array_for_each(key, &run->keys.keys) {
-				struct span object = hist_key_field(*key, (size_t)object_field);
+			array_for_each(key, &run->keys) {
+				struct span object =
+					hist_key_field(run_key(run, *key), (size_t)object_field);
 
 				if (object_is_generated(object)) {
 					dict_intern(&own, object);
@@ -374,36 +411,35 @@ static void pairer_release(struct pairer *pairer)
 	dict_release(&pairer->former_ids);
 }
 
-void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
+void pair_keys(struct key_set *keys, key_map_list *maps, const side_list *sides,
 	       const struct pairing_options *options, strlist *warnings)
 {
 	struct pairer pairer = {
 		.keys = keys,
 		.options = options,
+		.store = sides_store(sides),
 		.object_field = key_layout_find(&keys->layout, FIELD_DSO),
 		.symbol_field = key_layout_function(&keys->layout),
 		.is_trace = has_calls(&sides->at[0]),
 	};
 
-	if (!options->exact_names && sides->nr > 1 && has_loose_names(sides)) {
+	list_keys(&pairer, maps, sides);
+	if (!options->exact_names && sides->nr > 1 && has_loose_names(&pairer)) {
 		for (size_t side = 0; side < sides->nr; side++)
-			array_for_each(run, &sides->at[side].runs)
-				note_names(&pairer, side, run);
+			note_names(&pairer, side, &maps->at[side]);
 		likeness_settle(&pairer.likeness, sides->nr, &keys->strings);
 	}
 
 	if (!options->exact_names && pairer.object_field >= 0) {
 		pairer.drops_jit_pids = jit_pids_differ(sides, pairer.object_field);
-		for (size_t side = 0; side < sides->nr; side++)
-			array_for_each(run, &sides->at[side].runs)
-				gather_locations(&pairer, side, run);
+		gather_locations(&pairer, maps, sides);
 		if (options->keeps_ledger)
 			pairer.history = must_calloc(pairer.locations.nr, sizeof(*pairer.history));
 		relink(&pairer.locations, pairer.history, sides, keys, warnings);
 	}
 	for (size_t side = 0; side < sides->nr; side++)
-		array_for_each(run, &sides->at[side].runs)
-			array_push(maps, map_run(&pairer, side, run));
+		array_for_each(key, &maps->at[side])
+			key->paired = pair_key(&pairer, side, key->stored);
 	array_for_each(rename, &options->renames)
 		strlist_addf(&keys->notes, "%s with %s", rename->baseline_name, rename->name);
 	if (options->keeps_ledger)
@@ -421,9 +457,9 @@ void rename_list_release(rename_list *renames)
 	array_release(renames);
 }
 
-void id_map_list_release(id_map_list *maps)
+void key_map_list_release(key_map_list *maps)
 {
 	array_for_each(map, maps)
-		free(*map);
+		array_release(map);
 	array_release(maps);
 }

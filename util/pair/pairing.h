@@ -29,13 +29,19 @@ struct pairing_options {
 	rename_list renames; /* borrowed */
 };
 
-/* For each run, a map from its own ids to the shared ones. */
-typedef ARRAY(uint32_t *) id_map_list;
+struct mapped_key {
+	uint32_t stored, paired;
+};
 
-/* Fills `keys`, whose layout is set, and adds a map to `maps` for each run of each side in turn. */
-void pair_keys(struct key_set *keys, id_map_list *maps, const side_list *sides,
+/* The keys of one side, each once, in the order in which its runs list them. */
+typedef ARRAY(struct mapped_key) key_map;
+
+typedef ARRAY(key_map) key_map_list;
+
+/* Fills `keys`, whose layout is set, and the empty `maps` with a map for each side. */
+void pair_keys(struct key_set *keys, key_map_list *maps, const side_list *sides,
 	       const struct pairing_options *options, strlist *warnings);
 
-void id_map_list_release(id_map_list *maps);
+void key_map_list_release(key_map_list *maps);
 
 #endif

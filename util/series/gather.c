@@ -78,19 +78,21 @@ static void pair_eras(struct gatherer *gatherer, const struct pairing_options *o
 		      struct comparison *comparison, const side_list *points)
 {
 	side_list sides = { 0 };
-	id_map_list maps = { 0 };
+	struct store store = { 0 };
+	key_map_list maps = { 0 };
 
 	array_for_each(era, &gatherer->eras)
-		side_add_run(array_add(&sides), era);
+		side_add_run(array_add(&sides), store_take(&store, era), NULL);
 	array_for_each(digest, &gatherer->digests)
 		if (digest->era < sides.nr && !sides.at[digest->era].label)
 			sides.at[digest->era].label = must_strdup(points->at[digest->point].label);
 	pair_keys(&comparison->keys, &maps, &sides, options, &comparison->warnings);
 	array_for_each(digest, &gatherer->digests)
 		for (size_t i = 0; i < digest->nr; i++)
-			digest->keys[i] = maps.at[digest->era][digest->keys[i]];
-	id_map_list_release(&maps);
+			digest->keys[i] = maps.at[digest->era].at[digest->keys[i]].paired;
+	key_map_list_release(&maps);
 	side_list_release(&sides);
+	store_release(&store);
 }
 
 /* Sums the point whose digests start at `next`, and returns where those of the next one do. */

@@ -36,6 +36,7 @@ static void fill_row(struct row *row, const struct shift *shift)
 		if (!isnan(values[side]) && (values[side] || row->metric->kind == METRIC_LEVEL))
 			accum_add_weight(&value, 1, values[side]);
 		row_add(row, side, SCOPE_SELF, 0, &value);
+		accum_release(&value);
 	}
 	row_links(row)->judgement = &shift->judgement;
 }

@@ -17,8 +17,18 @@
 /* 39 hours in nanoseconds. 2^34 squares of this size fit in 128 bits. */
 #define ACCUM_WHOLE_LIMIT ((int64_t)1 << 47)
 
+/*
+ * Most entries of a large table hold a weight or a single value, and those fit in the accumulator
+ * itself. Any other has a detail, which copies share until one of them changes. So an accumulator
+ * and its copies belong to one thread at a time.
+ */
 struct accum {
 	uint64_t count;
+	uintptr_t content; /* private */
+};
+
+struct accum_detail {
+	uint64_t nr_sharers; /* other accumulators that have it too */
 	uint64_t nr_bounded; /* of count, the values that min and max cover */
 	number rest;	     /* the sum, but for `whole.sum`, which stays exact apart from it */
 	double min, max;
@@ -41,6 +51,21 @@ struct accum {
 	struct slowest *slowest;
 };
 
+/* Gives it a detail of its own, which the caller may change. */
+struct accum_detail *accum_detail(struct accum *accum);
+
+/* Gives up a detail that was filled by hand, if the accumulator can do without it. */
+void accum_shrink(struct accum *accum);
+
+/* Its detail, for reading. One that it lacks is made in the empty `spare`, which needs releasing.
+ */
+const struct accum_detail *accum_inspect(const struct accum *accum, struct accum *spare);
+
+static inline bool accum_is_empty(const struct accum *accum)
+{
+	return !accum->count && !accum->content;
+}
+
 /* One value. It supports every statistic; quantiles only if `sketched`. */
 void accum_add(struct accum *accum, number value, bool sketched);
 
@@ -58,11 +83,13 @@ void accum_merge(struct accum *into, const struct accum *from);
 /* Adds so many nanoseconds to all the times that it knows. */
 void accum_shift(struct accum *accum, number time);
 
-static inline number accum_sum(const struct accum *accum)
-{
-	return accum->rest + (number)accum->whole.sum;
-}
+/* Is all of it in whole numbers, which give the same result in any order? */
+bool accum_is_exact(const struct accum *accum);
 
+const struct timeline *accum_timeline(const struct accum *accum);
+const struct slowest *accum_slowest(const struct accum *accum);
+
+number accum_sum(const struct accum *accum);
 number accum_mean(const struct accum *accum);
 number accum_min(const struct accum *accum);
 number accum_max(const struct accum *accum);

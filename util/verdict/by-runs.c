@@ -41,11 +41,12 @@ static struct candidate candidate_for(const struct trial *trial, const struct ro
 	bool whole = true;
 
 	for (int i = 0; i < 2; i++) {
-		const struct measure *measure = row_measure(row, sides[i], trial->pair.scope);
-
 		candidate.runs[i] = row_runs(row, sides[i], trial->pair.scope);
-		for (size_t run = 0; measure && run < row->table->sides[sides[i]].nr_runs; run++)
-			whole &= isnan(measure->runs[run]) || number_is_whole(measure->runs[run]);
+		for (size_t run = 0; run < row->table->sides[sides[i]].nr_runs; run++) {
+			double sum = row_in_run(row, sides[i], trial->pair.scope, run);
+
+			whole &= isnan(sum) || number_is_whole(sum);
+		}
 	}
 	for (int i = 0; i < 2 && whole; i++)
 		candidate.least_variance[i] =
@@ -96,8 +97,13 @@ static struct sample_summary summarise(const run_values *runs, double least_vari
 
 	array_for_each(value, runs)
 		accum_add(&accum, *value, false);
-	return (struct sample_summary){ (double)accum.count, (double)accum_mean(&accum),
-					fmax(pow((double)accum_stdev(&accum), 2), least_variance) };
+
+	struct sample_summary summary = { (double)accum.count, (double)accum_mean(&accum),
+					  fmax(pow((double)accum_stdev(&accum), 2),
+					       least_variance) };
+
+	accum_release(&accum);
+	return summary;
 }
 
 static bool is_positive(const struct candidate *candidate)

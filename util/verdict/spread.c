@@ -26,6 +26,7 @@ double typical_error(const struct row *row, struct side_pair pair)
 
 		if (runs.nr > 1 && isfinite(spread))
 			array_push(&variances, spread * spread / median_bias((double)runs.nr - 1));
+		accum_release(&accum);
 		array_release(&runs);
 	}
 

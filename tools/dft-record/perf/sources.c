@@ -61,7 +61,7 @@ static void keep_sampled(struct keeper *keeper, const struct hist *hist)
 {
 	array_for_each(key, &hist->keys.keys) {
 		const struct object *object =
-			hist_find_object(hist, hist_key_field(*key, KEY_OBJECT));
+			objects_find(&hist->objects, hist_key_field(*key, KEY_OBJECT));
 		struct span address = hist_key_field(*key, KEY_ADDRESS);
 
 		if (object && object->binary && address.len)

@@ -9,7 +9,7 @@
  * `skips`. One more key has all other samples, unless the totals are to be `relative`. Returns
  * whether any sample had a caller.
  */
-bool charge_lines(struct skips *skips, int side, const struct hist *run, bool relative,
+bool charge_lines(struct skips *skips, int side, const struct run *run, bool relative,
 		  struct hist *out);
 
 #endif

@@ -62,7 +62,7 @@ static void note_call(struct skips *skips, int side, struct spot caller, struct 
 		array_push(&site->targets, target);
 }
 
-static double *samples_of(struct skips *skips, int side, const struct hist *run, uint32_t key)
+static double *samples_of(struct skips *skips, int side, const struct run *run, uint32_t key)
 {
 	uint32_t id =
 		dict_intern(&skips->symbols, key_value(run, skips->layout, key, FIELD_SYMBOL));
@@ -74,23 +74,24 @@ static double *samples_of(struct skips *skips, int side, const struct hist *run,
 void skips_survey(struct skips *skips, int side, const struct side *runs)
 {
 	array_for_each(run, &runs->runs) {
+		id_list nodes = run_nodes(run);
 		struct dict seen = { 0 };
 
-		for (uint32_t id = 0; id < stacks_size(&run->stacks); id++) {
-			struct stack_node call = stacks_node(&run->stacks, id);
+		array_for_each(id, &nodes) {
+			struct stack_node call = run_node(run, *id);
 
 			if (call.parent == NO_ID)
 				continue;
-			call.parent = stacks_node(&run->stacks, call.parent).key;
+			call.parent = run_node(run, call.parent).key;
 			if (dict_add(&seen, BYTES_OF(call)))
 				note_call(skips, side, spot_of_key(run, skips->layout, call.parent),
 					  spot_of_key(run, skips->layout, call.key));
 		}
 		array_for_each(series, &run->series)
-			for (uint32_t key = 0; key < series->by_key.nr; key++)
-				*samples_of(skips, side, run, key) +=
-					(double)series->by_key.at[key].count /
-					(double)runs->runs.nr;
+			array_for_each(entry, &series->entries)
+				*samples_of(skips, side, run, entry->key) +=
+					(double)entry->accum.count / (double)runs->runs.nr;
+		array_release(&nodes);
 		dict_release(&seen);
 	}
 }
@@ -157,7 +158,7 @@ static uint32_t line_that_calls(const struct skips *skips, int side, const struc
 }
 
 static uint32_t find_line(struct skips *skips, int side, const struct call_site *site,
-			  const struct host *host, const struct hist *run, uint32_t key)
+			  const struct host *host, const struct run *run, uint32_t key)
 {
 	struct host own = routine_at(skips, side, spot_of_key(run, skips->layout, key));
 	bool is_foreign = own.pair != host->pair;
@@ -175,7 +176,7 @@ static uint32_t find_line(struct skips *skips, int side, const struct call_site 
 	double before = *samples_of(skips, 0, run, key), now = *samples_of(skips, side, run, key);
 
 	/* A library's function may have no symbol, or pass its work to another. */
-	if (!nr_suspects && is_foreign && !(key < run->origins.nr && run->origins.at[key] == 'k'))
+	if (!nr_suspects && is_foreign && store_origin(run->store, key) != 'k')
 		nr_suspects = count_suspects(site, side, callee = NULL, false, &suspect);
 	if (nr_suspects > 1 && before < NEW_COST_BELOW * now)
 		nr_suspects = count_suspects(site, side, callee, true, &suspect);
@@ -186,7 +187,7 @@ static uint32_t find_line(struct skips *skips, int side, const struct call_site 
 	return line;
 }
 
-uint32_t skips_line(struct skips *skips, int side, const struct hist *run, uint32_t caller,
+uint32_t skips_line(struct skips *skips, int side, const struct run *run, uint32_t caller,
 		    uint32_t callee)
 {
 	const struct call_site *site =

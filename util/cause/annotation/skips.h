@@ -25,7 +25,7 @@ struct skips {
 void skips_survey(struct skips *skips, int side, const struct side *runs);
 
 /* The line between two adjacent frames, which are keys of the run; NO_ID if none was skipped. */
-uint32_t skips_line(struct skips *skips, int side, const struct hist *run, uint32_t caller,
+uint32_t skips_line(struct skips *skips, int side, const struct run *run, uint32_t caller,
 		    uint32_t callee);
 
 void skips_release(struct skips *skips);

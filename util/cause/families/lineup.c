@@ -139,7 +139,7 @@ static struct build_pair *find_build(const struct lineup *lineup, const char *na
 	for (int side = 0; side < 2; side++) {
 		array_for_each(run,
 			       &lineup->table->comparison->sides.at[lineup->sides[side]].runs) {
-			const struct object *object = hist_find_object(run, span_of(name));
+			const struct object *object = objects_find(&run->objects, span_of(name));
 
 			if (object && object->binary)
 				return builds_find(&lineup->builds, side, object->binary);

@@ -45,6 +45,7 @@ void charges_make(struct charges *charges, const struct samples *samples,
 	size_t nr_runs = samples->nr_runs[0] + samples->nr_runs[1];
 	struct hist *runs = must_calloc(nr_runs, sizeof(*runs));
 	struct comparison *comparison = &charges->comparison;
+	struct store store = { 0 };
 	struct error ignored; /* the sides have their one metric in common */
 
 	charges->blames = blame_stacks(samples, program);
@@ -68,8 +69,10 @@ void charges_make(struct charges *charges, const struct samples *samples,
 		array_push(&comparison->sides,
 			   (struct side){ .label = must_strdup(""), .work = divisors[side] });
 	for (size_t run = 0; run < nr_runs; run++)
-		side_add_run(&comparison->sides.at[run >= samples->nr_runs[0]], &runs[run]);
+		side_add_run(&comparison->sides.at[run >= samples->nr_runs[0]],
+			     store_take(&store, &runs[run]), NULL);
 	comparison_build(comparison, &options, &ignored);
+	store_release(&store);
 	for (size_t run = 0; run < nr_runs; run++)
 		hist_release(&runs[run]);
 	free(runs);

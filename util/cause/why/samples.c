@@ -24,8 +24,8 @@ struct gatherer {
 	struct samples *samples;
 	struct edit_search *search;
 	const struct key_layout *layout;
-	struct dict site_ids[2], symbol_ids;
-	ARRAY(uint32_t) site_of[2];
+	id_list site_of[2]; /* by key, its place in `sites` plus one, or 0 */
+	struct dict symbol_ids;
 	ARRAY(uint32_t) function_of; /* by id in `symbol_ids` */
 	ARRAY(struct site) sites;
 	ARRAY(double) shares; /* by function */
@@ -33,7 +33,7 @@ struct gatherer {
 	position_list positions;
 };
 
-static struct site locate(struct gatherer *gatherer, int side, const struct hist *run, uint32_t key)
+static struct site locate(struct gatherer *gatherer, int side, const struct run *run, uint32_t key)
 {
 	struct site site = { key_value(run, gatherer->layout, key, FIELD_DSO),
 			     key_value(run, gatherer->layout, key, FIELD_SYMBOL),
@@ -43,7 +43,7 @@ static struct site locate(struct gatherer *gatherer, int side, const struct hist
 			? builds_find(&gatherer->search->program->builds, side, site.spot.binary)
 			: NULL;
 
-	site.is_in_kernel = key < run->origins.nr && run->origins.at[key] == 'k';
+	site.is_in_kernel = store_origin(run->store, key) == 'k';
 	if (builds && build_pair_binary(builds, 0) != build_pair_binary(builds, 1))
 		site.builds = builds;
 	return site;
@@ -68,18 +68,19 @@ static uint32_t symbol_function(struct gatherer *gatherer, const struct site *si
 	return array_last(&gatherer->function_of);
 }
 
-static struct site *site_for(struct gatherer *gatherer, int side, const struct hist *run,
+static struct site *site_for(struct gatherer *gatherer, int side, const struct run *run,
 			     uint32_t key)
 {
-	uint32_t id = dict_intern(&gatherer->site_ids[side], dict_key(&run->keys, key));
+	id_list *places = &gatherer->site_of[side];
 
-	if (id == gatherer->site_of[side].nr) {
-		array_push(&gatherer->site_of[side], (uint32_t)gatherer->sites.nr);
+	array_extend(places, (size_t)key + 1);
+	if (!places->at[key]) {
 		array_push(&gatherer->sites, locate(gatherer, side, run, key));
+		places->at[key] = (uint32_t)gatherer->sites.nr;
 		array_last(&gatherer->sites).function =
 			symbol_function(gatherer, &array_last(&gatherer->sites));
 	}
-	return &gatherer->sites.at[gatherer->site_of[side].at[id]];
+	return &gatherer->sites.at[places->at[key] - 1];
 }
 
 static uint32_t frame_id(struct gatherer *gatherer, struct source_frame frame)
@@ -202,66 +203,73 @@ static uint32_t push_skipped(struct gatherer *gatherer, uint32_t node, struct si
 		frame_id(gatherer, (struct source_frame){ caller->callee, 0, caller->callee }));
 }
 
-static void add_run(struct gatherer *gatherer, int side, const struct hist *run,
-		    const struct series *series)
+static void add_run(struct gatherer *gatherer, int side, const struct run *run,
+		    const struct run_series *series)
 {
 	struct samples *samples = gatherer->samples;
 	struct sampled sampled = { .side = (uint32_t)side,
 				   .run = (uint32_t)samples->nr_runs[side]++ };
-	struct site **sites = must_calloc(dict_size(&run->keys), sizeof(struct site *));
-	uint32_t *nodes = must_calloc(stacks_size(&run->stacks), sizeof(*nodes));
+	uint32_t *nodes = must_calloc(stacks_size(&run->store->stacks), sizeof(*nodes));
+	id_list own = run_nodes(run);
 
-	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
-		sites[key] = site_for(gatherer, side, run, key);
-	for (uint32_t id = 0; id < series->by_stack.nr; id++) {
-		struct stack_node node = stacks_node(&run->stacks, id);
+	array_for_each(id, &own) {
+		struct stack_node node = run_node(run, *id);
+		const struct site *site = site_for(gatherer, side, run, node.key);
 		uint32_t caller = NO_ID;
 
 		samples->has_callers |= node.parent != NO_ID;
 		if (node.parent != NO_ID)
-			caller = push_skipped(gatherer, nodes[node.parent],
-					      sites[stacks_node(&run->stacks, node.parent).key],
-					      sites[node.key]);
-		sampled.node = nodes[id] = push_site(gatherer, caller, sites[node.key]);
-		sampled.cost = series->by_stack.at[id];
-		if (sampled.cost.count)
+			caller = push_skipped(
+				gatherer, nodes[node.parent],
+				site_for(gatherer, side, run, run_node(run, node.parent).key),
+				site);
+		nodes[*id] = push_site(gatherer, caller, site);
+	}
+	array_for_each(cost, &series->costs) {
+		sampled.node = nodes[cost->node];
+		sampled.cost = (struct cost){ cost->weight, cost->count };
+		if (cost->count)
 			array_push(&samples->list, sampled);
 	}
 	/* A summary may have left out its stacks. */
-	for (uint32_t key = 0; !series->by_stack.nr && key < series->by_key.nr; key++) {
-		sampled.node = push_site(gatherer, NO_ID, sites[key]);
-		sampled.cost = (struct cost){ accum_sum(&series->by_key.at[key]),
-					      series->by_key.at[key].count };
+	for (size_t i = 0; !series->costs.nr && i < series->entries.nr; i++) {
+		const struct run_entry *entry = &series->entries.at[i];
+
+		sampled.node =
+			push_site(gatherer, NO_ID, site_for(gatherer, side, run, entry->key));
+		sampled.cost = (struct cost){ accum_sum(&entry->accum), entry->accum.count };
 		array_push(&samples->list, sampled);
 	}
-	free(sites);
+	array_release(&own);
 	free(nodes);
 }
 
 /* Makes the run's sites, and finds the largest share that each function has had in any run. */
-static void survey_run(struct gatherer *gatherer, int side, const struct hist *run,
-		       const struct series *series)
+static void survey_run(struct gatherer *gatherer, int side, const struct run *run,
+		       const struct run_series *series)
 {
-	uint32_t *functions = must_calloc(dict_size(&run->keys), sizeof(*functions));
-	number *below = must_calloc(series->by_stack.nr, sizeof(*below)), total = 0;
+	number *below = must_calloc(stacks_size(&run->store->stacks), sizeof(*below)), total = 0;
+	id_list nodes = run_nodes(run);
 
-	for (uint32_t key = 0; key < dict_size(&run->keys); key++)
-		functions[key] = site_for(gatherer, side, run, key)->function;
+	array_for_each(key, &run->keys)
+		site_for(gatherer, side, run, *key);
 
 	size_t nr_functions = gatherer->search->program->functions.nr;
 	number *sums = must_calloc(nr_functions, sizeof(*sums));
 
-	for (size_t id = series->by_stack.nr; id--;) {
-		struct stack_node node = stacks_node(&run->stacks, (uint32_t)id);
+	array_for_each(cost, &series->costs)
+		below[cost->node] += cost->weight;
+	for (size_t i = nodes.nr; i--;) {
+		uint32_t id = nodes.at[i];
+		struct stack_node node = run_node(run, id);
 
-		below[id] += series->by_stack.at[id].weight;
-		sums[functions[node.key]] += below[id];
+		sums[site_for(gatherer, side, run, node.key)->function] += below[id];
 		*(node.parent == NO_ID ? &total : &below[node.parent]) += below[id];
 	}
 	array_extend(&gatherer->shares, nr_functions);
 	for (size_t id = 0; id < nr_functions && total > 0; id++)
 		gatherer->shares.at[id] = MAX(gatherer->shares.at[id], (double)(sums[id] / total));
-	free(functions);
+	array_release(&nodes);
 	free(below);
 	free(sums);
 }
@@ -288,8 +296,8 @@ void samples_gather(struct samples *samples, struct edit_search *search,
 
 	for (int side = 0; side < 2; side++)
 		array_for_each(run, &sides[side]->runs)
-			if (hist_find_series(run, metric))
-				survey_run(&gatherer, side, run, hist_find_series(run, metric));
+			if (run_find_series(run, metric))
+				survey_run(&gatherer, side, run, run_find_series(run, metric));
 	array_for_each(site, &gatherer.sites)
 		if (site->builds && gatherer.shares.at[site->function] >= LEAST_SHARE)
 			build_pair_expect(site->builds, site->side, site->spot.address);
@@ -300,9 +308,8 @@ void samples_gather(struct samples *samples, struct edit_search *search,
 		expand(&gatherer, site);
 	for (int side = 0; side < 2; side++) {
 		array_for_each(run, &sides[side]->runs)
-			if (hist_find_series(run, metric))
-				add_run(&gatherer, side, run, hist_find_series(run, metric));
-		dict_release(&gatherer.site_ids[side]);
+			if (run_find_series(run, metric))
+				add_run(&gatherer, side, run, run_find_series(run, metric));
 		array_release(&gatherer.site_of[side]);
 	}
 	dict_release(&gatherer.symbol_ids);

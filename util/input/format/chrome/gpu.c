@@ -172,9 +172,10 @@ static void charge_tasks(const struct gpu_work *work, struct sink *sink)
 
 		owner_charge(sink, metric, owner, task->duration);
 		if (sink->request->timelines &&
-		    !timeline_add(&hist_entry(sink->hist, metric, owner.key)->timeline,
-				  task->start == NO_TIME ? NAN : (number)task->start,
-				  task->duration, (double)task->duration))
+		    !timeline_add(
+			    &accum_detail(hist_entry(sink->hist, metric, owner.key))->timeline,
+			    task->start == NO_TIME ? NAN : (number)task->start, task->duration,
+			    (double)task->duration))
 			chronicle_miss(sink);
 	}
 }

@@ -68,7 +68,7 @@ static bool has_fractions(const struct hist *hist)
 {
 	array_for_each(series, &hist->series)
 		array_for_each(accum, &series->by_key)
-			if (accum->real.count || !number_is_whole(accum->rest))
+			if (!accum_is_exact(accum))
 				return true;
 	return false;
 }

@@ -98,13 +98,16 @@ static void ledger_merge(void *draft, const void *later)
 	into->disabled |= from->disabled;
 }
 
-/* Its accumulators have no sketches, and so own nothing. */
 static void ledger_release(void *draft)
 {
 	struct ledger *ledger = draft;
 
-	array_for_each(account, &ledger->accounts)
+	array_for_each(account, &ledger->accounts) {
+		accum_release(&account->stat);
+		for (size_t i = 0; account->memory && i < NR_MEMORY_FIELDS; i++)
+			accum_release(&account->memory[i]);
 		free(account->memory);
+	}
 	array_release(&ledger->accounts);
 	array_release(&ledger->definitions);
 	dict_release(&ledger->texts);

@@ -9,7 +9,7 @@
 #define NS_PER_SECOND 1e9L
 
 /* One input on its way from ledger to rows. */
-struct run {
+struct row_maker {
 	struct input *input;
 	const struct ledger *ledger;
 	const struct hist *read; /* what the files left beside the ledger, which is only facts */
@@ -23,7 +23,7 @@ struct run {
 	bool *used;	   /* by account: is its stat part of a row? */
 };
 
-static void start_row(struct run *run, struct span name, struct span srcline)
+static void start_row(struct row_maker *run, struct span name, struct span srcline)
 {
 	run->sink.fields[FIELD_RANK] = run->rank;
 	run->sink.fields[FIELD_NAME] = name;
@@ -31,17 +31,18 @@ static void start_row(struct run *run, struct span name, struct span srcline)
 	run->key = sink_key(&run->sink);
 }
 
-static struct accum *row_figure(struct run *run, enum figure figure)
+static struct accum *row_figure(struct row_maker *run, enum figure figure)
 {
 	struct hist *hist = run->sink.hist;
 
 	return hist_entry(hist, hist_add_metric(hist, &figure_metrics[figure]), run->key);
 }
 
-static void add_figure(struct run *run, enum figure figure, const struct accum *stat, number scale)
+static void add_figure(struct row_maker *run, enum figure figure, const struct accum *stat,
+		       number scale)
 {
 	accum_add_bounded(row_figure(run, figure), stat->count, (double)(accum_sum(stat) * scale),
-			  NAN, (double)(stat->max * scale));
+			  NAN, (double)(accum_max(stat) * scale));
 }
 
 static enum figure leading_figure(enum formatter formatter)
@@ -62,7 +63,7 @@ static enum figure leading_figure(enum formatter formatter)
 	}
 }
 
-static void add_complete(struct run *run, enum formatter formatter, const uint32_t *ids)
+static void add_complete(struct row_maker *run, enum formatter formatter, const uint32_t *ids)
 {
 	const struct account *accounts = run->ledger->accounts.at;
 	const struct accum *stat = &accounts[ids[0]].stat;
@@ -88,7 +89,7 @@ static void add_complete(struct run *run, enum formatter formatter, const uint32
  * Alone, it needs a row to say so in; 0 is true of a sum, though not of a level. Beside other runs
  * that row would be a call that they lack.
  */
-static void add_incomplete(struct run *run, enum formatter formatter)
+static void add_incomplete(struct row_maker *run, enum formatter formatter)
 {
 	enum figure figure = leading_figure(formatter);
 
@@ -100,7 +101,7 @@ static void add_incomplete(struct run *run, enum formatter formatter)
 }
 
 /* Finds the accounts of the entry's stats on the current rank. Are they all there? */
-static bool find_stats(const struct run *run, const struct entry *entry, uint32_t *ids)
+static bool find_stats(const struct row_maker *run, const struct entry *entry, uint32_t *ids)
 {
 	bool complete = entry->formatter != FORMATTER_UNKNOWN;
 
@@ -111,7 +112,7 @@ static bool find_stats(const struct run *run, const struct entry *entry, uint32_
 	return complete;
 }
 
-static bool is_first_of_label(struct run *run, struct span label)
+static bool is_first_of_label(struct row_maker *run, struct span label)
 {
 	const char *pair[] = { dict_string(&run->texts, run->rank),
 			       dict_string(&run->texts, label) };
@@ -119,7 +120,7 @@ static bool is_first_of_label(struct run *run, struct span label)
 	return dict_add(&run->added, BYTES_OF(pair));
 }
 
-static void add_entry(struct run *run, const struct entry *entry)
+static void add_entry(struct row_maker *run, const struct entry *entry)
 {
 	uint32_t ids[MOST_ENTRY_STATS] = { 0 };
 	bool complete = find_stats(run, entry, ids);
@@ -135,7 +136,7 @@ static void add_entry(struct run *run, const struct entry *entry)
 		add_incomplete(run, entry->formatter);
 }
 
-static void add_defined(struct run *run, const struct entry *entry)
+static void add_defined(struct row_maker *run, const struct entry *entry)
 {
 	const struct entry *known = catalog_find(&run->own, entry->label);
 
@@ -145,7 +146,7 @@ static void add_defined(struct run *run, const struct entry *entry)
 		add_entry(run, known ? known : entry);
 }
 
-static bool add_if_complete(struct run *run, const struct entry *entry)
+static bool add_if_complete(struct row_maker *run, const struct entry *entry)
 {
 	uint32_t ids[MOST_ENTRY_STATS];
 
@@ -156,7 +157,7 @@ static bool add_if_complete(struct run *run, const struct entry *entry)
 }
 
 /* LABEL-bytes, LABEL-time and LABEL-stream-delay together make a throughput. */
-static bool add_if_throughput(struct run *run, struct span stat)
+static bool add_if_throughput(struct row_maker *run, struct span stat)
 {
 	struct entry entry = { .formatter = FORMATTER_THROUGHPUT };
 	strlist names = { 0 };
@@ -176,7 +177,7 @@ static bool add_if_throughput(struct run *run, struct span stat)
 }
 
 /* JSON defines no entries. What another input defines is surer than what a name suggests. */
-static void add_undefined(struct run *run, const struct account *account)
+static void add_undefined(struct row_maker *run, const struct account *account)
 {
 	struct span name = account->name;
 	struct entry alone = { .label = name, .formatter = FORMATTER_DEFAULT, .stats = { name } };
@@ -191,7 +192,7 @@ static void add_undefined(struct run *run, const struct account *account)
 }
 
 /* Of "FILE:LINE(FUNCTION)" only the function lasts from one build to the next. */
-static void start_memory_row(struct run *run, struct span name)
+static void start_memory_row(struct row_maker *run, struct span name)
 {
 	for (const char *colon = name.at; (colon = strchr(colon, ':')); colon++) {
 		const char *open = colon + 1 + strspn(colon + 1, "0123456789");
@@ -205,7 +206,7 @@ static void start_memory_row(struct run *run, struct span name)
 	start_row(run, name, span_of(""));
 }
 
-static void add_memory(struct run *run, const struct account *account)
+static void add_memory(struct row_maker *run, const struct account *account)
 {
 	const struct accum *calls = &account->memory[MEMORY_CALLS];
 
@@ -220,14 +221,14 @@ static void add_memory(struct run *run, const struct account *account)
 		if (figure_metrics[FIGURE_MEMORY + i].kind != METRIC_LEVEL) {
 			accum_add_bounded(row, (uint64_t)MAX(accum_sum(calls), 1), accum_sum(field),
 					  NAN, NAN);
-		} else if (!row->count || field->max > row->max) {
+		} else if (!row->count || accum_max(field) > accum_max(row)) {
 			accum_release(row);
-			accum_add(row, field->max, false);
+			accum_add(row, accum_max(field), false);
 		}
 	}
 }
 
-static void add_rows(struct run *run)
+static void add_rows(struct row_maker *run)
 {
 	array_for_each(definition, &run->ledger->definitions) {
 		run->rank = definition->rank;
@@ -245,7 +246,7 @@ static void add_rows(struct run *run)
 }
 
 /* A log names its ranks. Otherwise each file of a directory is one; a lone file may be a merge. */
-static void count_ranks(const struct run *run, struct facts *facts)
+static void count_ranks(const struct row_maker *run, struct facts *facts)
 {
 	facts_merge(facts, &run->read->facts);
 	if (!facts_known(facts, FACT_PROCESS) && run->input->files.nr > 1)
@@ -253,7 +254,7 @@ static void count_ranks(const struct run *run, struct facts *facts)
 			facts_add(facts, FACT_PROCESS, span_of(file->path));
 }
 
-static int open_run(struct run *run, struct catalog *all, struct error *err)
+static int open_run(struct row_maker *run, struct catalog *all, struct error *err)
 {
 	run->all = all;
 	run->ledger = ledger_of(&run->input->profile);
@@ -274,7 +275,7 @@ static int open_run(struct run *run, struct catalog *all, struct error *err)
 }
 
 /* The rows take the ledger's place. */
-static void close_run(struct run *run)
+static void close_run(struct row_maker *run)
 {
 	profile_drop_draft(&run->input->profile);
 	profile_remove(&run->input->profile, run->read);
@@ -289,7 +290,7 @@ static void close_run(struct run *run)
 int rapidsmpf_finish(struct input *inputs, size_t nr_inputs, const struct request *request,
 		     struct error *err)
 {
-	ARRAY(struct run) runs = { 0 };
+	ARRAY(struct row_maker) runs = { 0 };
 	ARRAY(struct profile *) profiles = { 0 };
 	struct catalog all = { 0 };
 	int ret = 0;
@@ -297,7 +298,7 @@ int rapidsmpf_finish(struct input *inputs, size_t nr_inputs, const struct reques
 	for (size_t i = 0; i < nr_inputs && ret == 0; i++) {
 		if (inputs[i].reader->finish != rapidsmpf_finish)
 			continue;
-		struct run *run = array_add(&runs);
+		struct row_maker *run = array_add(&runs);
 
 		run->input = &inputs[i];
 		sink_init(&run->sink, request, inputs[i].path, i);

@@ -30,34 +30,36 @@ static void take_sketch(struct cursor *in, struct sketch *sketch)
 	}
 }
 
-static bool is_possible(const struct accum *accum)
+static bool is_possible(const struct accum_detail *detail, uint64_t count)
 {
-	number sum = (number)accum->whole.sum;
+	number sum = (number)detail->whole.sum;
 
-	return isfinite(accum->rest + accum->min + accum->max + accum->real.mean +
-			accum->real.m2) &&
-	       accum->min <= accum->max && accum->real.m2 >= 0 &&
-	       accum->whole.count + accum->real.count <= accum->count &&
-	       accum->sketch.count <= accum->count &&
-	       (number)accum->whole.squares * accum->whole.count >= sum * sum * (1 - 1e-15L);
+	return isfinite(detail->rest + detail->min + detail->max + detail->real.mean +
+			detail->real.m2) &&
+	       detail->min <= detail->max && detail->real.m2 >= 0 &&
+	       detail->whole.count + detail->real.count <= count && detail->sketch.count <= count &&
+	       (number)detail->whole.squares * detail->whole.count >= sum * sum * (1 - 1e-15L);
 }
 
 static void take_accum(struct cursor *in, struct accum *accum)
 {
+	struct accum_detail *detail = accum_detail(accum);
+
 	accum->count = wire_at_most(in, MOST_VALUES);
-	accum->rest = wire_number(in);
-	accum->nr_bounded = wire_at_most(in, accum->count);
-	accum->min = wire_real(in);
-	accum->max = wire_real(in);
-	accum->whole.count = wire_at_most(in, accum->count);
-	accum->whole.sum = (__int128)wire_wide(in);
-	accum->rest -= (number)accum->whole.sum;
-	accum->whole.squares = wire_wide(in);
-	accum->real.count = wire_at_most(in, accum->count);
-	accum->real.mean = wire_real(in);
-	accum->real.m2 = wire_real(in);
-	take_sketch(in, &accum->sketch);
-	wire_expect(in, is_possible(accum));
+	detail->rest = wire_number(in);
+	detail->nr_bounded = wire_at_most(in, accum->count);
+	detail->min = wire_real(in);
+	detail->max = wire_real(in);
+	detail->whole.count = wire_at_most(in, accum->count);
+	detail->whole.sum = (__int128)wire_wide(in);
+	detail->rest -= (number)detail->whole.sum;
+	detail->whole.squares = wire_wide(in);
+	detail->real.count = wire_at_most(in, accum->count);
+	detail->real.mean = wire_real(in);
+	detail->real.m2 = wire_real(in);
+	take_sketch(in, &detail->sketch);
+	if (wire_expect(in, is_possible(detail, accum->count)))
+		accum_shrink(accum);
 }
 
 static struct metric take_metric(struct cursor *in)
@@ -87,11 +89,11 @@ static void take_series(struct cursor *in, struct hist *hist)
 	uint64_t nr_costs = wire_at_most(in, stacks_size(&hist->stacks));
 
 	for (uint32_t node = 0; node < nr_costs && !in->overrun; node++) {
-		struct cost *cost = hist_stack_cost(hist, index, node);
+		struct cost cost = { .count = wire_at_most(in, MOST_VALUES) };
 
-		cost->count = wire_at_most(in, MOST_VALUES);
-		cost->weight = wire_number(in);
-		wire_expect(in, isfinite(cost->weight));
+		cost.weight = wire_number(in);
+		if (wire_expect(in, isfinite(cost.weight)) && (cost.count || cost.weight != 0))
+			*hist_stack_cost(hist, index, node) = cost;
 	}
 }
 

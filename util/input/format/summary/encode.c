@@ -11,22 +11,26 @@ _Static_assert(METRIC_OVERLAPPING == 1 && METRIC_LEVEL == 2 && HIGHER_IS_BETTER 
 
 static void put_accum(struct strbuf *out, const struct accum *accum)
 {
+	struct accum spare = { 0 };
+	const struct accum_detail *detail = accum_inspect(accum, &spare);
+
 	wire_put_word(out, accum->count);
 	wire_put_number(out, accum_sum(accum));
-	wire_put_word(out, accum->nr_bounded);
-	wire_put_real(out, accum->min);
-	wire_put_real(out, accum->max);
-	wire_put_word(out, accum->whole.count);
-	wire_put_wide(out, (unsigned __int128)accum->whole.sum);
-	wire_put_wide(out, accum->whole.squares);
-	wire_put_word(out, accum->real.count);
-	wire_put_real(out, accum->real.mean);
-	wire_put_real(out, accum->real.m2);
-	wire_put_word(out, accum->sketch.bins.nr);
-	array_for_each(bin, &accum->sketch.bins) {
+	wire_put_word(out, detail->nr_bounded);
+	wire_put_real(out, detail->min);
+	wire_put_real(out, detail->max);
+	wire_put_word(out, detail->whole.count);
+	wire_put_wide(out, (unsigned __int128)detail->whole.sum);
+	wire_put_wide(out, detail->whole.squares);
+	wire_put_word(out, detail->real.count);
+	wire_put_real(out, detail->real.mean);
+	wire_put_real(out, detail->real.m2);
+	wire_put_word(out, detail->sketch.bins.nr);
+	array_for_each(bin, &detail->sketch.bins) {
 		wire_put_word(out, (uint64_t)(int64_t)bin->index);
 		wire_put_word(out, bin->count);
 	}
+	accum_release(&spare);
 }
 
 static void put_series(struct strbuf *out, const struct series *series)
@@ -42,9 +46,11 @@ static void put_series(struct strbuf *out, const struct series *series)
 	array_for_each(accum, &series->by_key)
 		put_accum(out, accum);
 	wire_put_word(out, series->by_stack.nr);
-	array_for_each(cost, &series->by_stack) {
-		wire_put_word(out, cost->count);
-		wire_put_number(out, cost->weight);
+	for (uint32_t node = 0; node < series->by_stack.nr; node++) {
+		const struct cost *cost = series_cost(series, node);
+
+		wire_put_word(out, cost ? cost->count : 0);
+		wire_put_number(out, cost ? cost->weight : 0);
 	}
 }
 

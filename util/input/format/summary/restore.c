@@ -86,8 +86,7 @@ static bool *find_frames(const struct restorer *restorer)
 	array_for_each(series, &restorer->from->series)
 		for (uint32_t id = 0; id < series->by_stack.nr; id++)
 			is_frame[id] |= restorer->passes[stacks_node(stacks, id).key] &&
-					(series->by_stack.at[id].count ||
-					 series->by_stack.at[id].weight != 0);
+					series_cost(series, id);
 	for (uint32_t id = stacks_size(stacks); id--;)
 		if (is_frame[id] && stacks_node(stacks, id).parent != NO_ID)
 			is_frame[stacks_node(stacks, id).parent] = true;
@@ -128,15 +127,15 @@ static void restore_series(const struct restorer *restorer, const struct series 
 		accum_merge(hist_entry(hist, metric, id), accum);
 	}
 	for (uint32_t id = 0; restorer->sink->request->stacks && id < series->by_stack.nr; id++) {
-		struct cost cost = series->by_stack.at[id];
+		const struct cost *cost = series_cost(series, id);
 		uint32_t node = restorer->node_map[id];
 
-		if (!cost.count && cost.weight == 0)
+		if (!cost)
 			continue;
 		if (restorer->passes[stacks_node(&restorer->from->stacks, id).key])
-			cost_add(hist_stack_cost(hist, metric, node), cost);
+			cost_add(hist_stack_cost(hist, metric, node), *cost);
 		else if (restorer->header->origin->is_trace && node != NO_ID)
-			hist_stack_cost(hist, metric, node)->hidden += (double)cost.weight;
+			hist_stack_cost(hist, metric, node)->hidden += (double)cost->weight;
 	}
 }
 

@@ -8,7 +8,7 @@ bool has_timelines(const struct hist *hist)
 {
 	array_for_each(series, &hist->series)
 		array_for_each(entry, &series->by_key)
-			if (entry->timeline)
+			if (accum_timeline(entry))
 				return true;
 	return false;
 }
@@ -17,8 +17,11 @@ void drop_timelines(struct hist *hist)
 {
 	array_for_each(series, &hist->series) {
 		array_for_each(entry, &series->by_key) {
-			free(entry->timeline);
-			entry->timeline = NULL;
+			if (!accum_timeline(entry))
+				continue;
+			free(accum_detail(entry)->timeline);
+			accum_detail(entry)->timeline = NULL;
+			accum_shrink(entry);
 		}
 	}
 }
@@ -42,7 +45,7 @@ void put_timelines(struct strbuf *out, const struct hist *hist)
 		return;
 	array_for_each(series, &hist->series)
 		array_for_each(entry, &series->by_key)
-			put_timeline(out, entry->timeline);
+			put_timeline(out, accum_timeline(entry));
 }
 
 static struct timeline *take_timeline(struct cursor *in)
@@ -71,7 +74,12 @@ void take_timelines(struct cursor *in, struct hist *hist)
 {
 	if (!in->rest.len)
 		return;
-	array_for_each(series, &hist->series)
-		array_for_each(entry, &series->by_key)
-			entry->timeline = take_timeline(in);
+	array_for_each(series, &hist->series) {
+		array_for_each(entry, &series->by_key) {
+			struct timeline *timeline = take_timeline(in);
+
+			if (timeline)
+				accum_detail(entry)->timeline = timeline;
+		}
+	}
 }

@@ -28,8 +28,9 @@ static void offer(struct sink *sink, const struct held_call *held)
 					  sink->path };
 
 	if (held->duration > 0)
-		slowest_add(&entry_of(sink, &trace_duration_metric, held->key)->slowest,
-			    sink->request->nr_slowest, &call, held->encloses);
+		slowest_add(
+			&accum_detail(entry_of(sink, &trace_duration_metric, held->key))->slowest,
+			sink->request->nr_slowest, &call, held->encloses);
 }
 
 static void set_text(struct strbuf *out, struct span text)
@@ -67,8 +68,8 @@ static void spread(const struct chronicle *chronicle, struct sink *sink,
 		   const struct metric *metric, number amount)
 {
 	if (sink->request->timelines &&
-	    !timeline_add(&entry_of(sink, metric, chronicle->key)->timeline, chronicle->start,
-			  chronicle->duration, (double)amount))
+	    !timeline_add(&accum_detail(entry_of(sink, metric, chronicle->key))->timeline,
+			  chronicle->start, chronicle->duration, (double)amount))
 		chronicle_miss(sink);
 }
 
