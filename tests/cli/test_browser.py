@@ -449,7 +449,7 @@ def test_a_failed_load_stays_whole_until_it_is_dismissed(terminal, tmp_path):
 def test_running_out_of_memory_is_said_on_the_shell_s_screen(terminal, tmp_path):
     if b"__asan" in DFT_DIFF.read_bytes() or b"__tsan" in DFT_DIFF.read_bytes():
         pytest.skip("a sanitizer has its own allocator")
-    write(tmp_path / "wide", "".join(f"f{i};f{i % 300}g;h 1\n" for i in range(40000)))
+    write(tmp_path / "wide", "".join(f"f{i};f{i % 300}g;h 1\n" for i in range(200000)))
     terminal.browse("--report", "wide")
     resource.prlimit(terminal.child(), resource.RLIMIT_AS, (1 << 20, 1 << 20))
     resource.prlimit(terminal.child(), resource.RLIMIT_DATA, (1 << 20, 1 << 20))
