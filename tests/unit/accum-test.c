@@ -143,25 +143,45 @@ static void the_table_of_bins_follows_the_logarithm(void **state)
 	}
 }
 
+/* Merging adds no empty bins. */
+static void assert_same_bins(const struct sketch *busy, const struct sketch *merged)
+{
+	size_t nr_used = 0;
+
+	array_for_each(bin, &busy->bins) {
+		if (!bin->count)
+			continue;
+		assert_true(nr_used < merged->bins.nr);
+		assert_int_equal(bin->index, merged->bins.at[nr_used].index);
+		assert_int_equal(bin->count, merged->bins.at[nr_used++].count);
+	}
+	assert_int_equal(nr_used, merged->bins.nr);
+	assert_int_equal(busy->count, merged->count);
+}
+
 static void a_busy_sketch_counts_as_merged_ones_do(void **state)
 {
-	struct sketch busy = { 0 }, merged = { 0 };
+	struct sketch busy = { 0 }, batched = { 0 }, merged = { 0 };
+	int64_t values[5000];
 	uint64_t seed = 4;
 
 	(void)state;
-	for (int i = 0; i < 20000; i++) {
-		double value = exp(60 * random_fraction(&seed)) * (i % 7 ? 1 : -1);
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
 		struct sketch one = { 0 };
 
-		sketch_add(&busy, value);
-		sketch_add(&one, value);
+		values[i] =
+			(int64_t)exp((double)i / 125 * random_fraction(&seed)) * (i % 7 ? 1 : -1) -
+			1;
+		sketch_add(&busy, (double)values[i]);
+		sketch_add(&one, (double)values[i]);
 		sketch_merge(&merged, &one);
 		sketch_release(&one);
 	}
-	assert_int_equal(busy.bins.nr, merged.bins.nr);
-	for (size_t i = 0; i < busy.bins.nr; i++)
-		assert_int_equal(busy.bins.at[i].count, merged.bins.at[i].count);
+	sketch_add_wholes(&batched, values, ARRAY_SIZE(values));
+	assert_same_bins(&busy, &merged);
+	assert_same_bins(&batched, &merged);
 	sketch_release(&busy);
+	sketch_release(&batched);
 	sketch_release(&merged);
 }
 

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 /* A little under 1%, so that rounding at the edge of a bin stays within the promise. */
@@ -14,7 +15,9 @@
 /* Lifts the bin of the smallest double above 0, which leaves the sign for negative values. */
 #define INDEX_BIAS 40000
 
-#define NR_HINTS 1024
+/* A sketch of so many values fills the gaps between its bins, if they span no more than this. */
+#define BUSY_COUNT 512
+#define LONGEST_RUN 1024
 
 /*
  * Nearly all values lie between 1 and 2^48, where a table takes the logarithm's place. A double's
@@ -81,75 +84,85 @@ static size_t place_of(const struct sketch *sketch, int32_t index)
 	return (size_t)(first - sketch->bins.at) + (first->index < index);
 }
 
-static void insert_bin(struct sketch *sketch, size_t place, int32_t index)
+static void add_to_bin(struct sketch *sketch, int32_t index, uint64_t count)
 {
-	size_t after = sketch->bins.nr - place;
+	size_t place = place_of(sketch, index), after = sketch->bins.nr - place;
 
-	array_extend(&sketch->bins, sketch->bins.nr + 1);
-	memmove(&sketch->bins.at[place + 1], &sketch->bins.at[place],
-		after * sizeof(struct sketch_bin));
-	sketch->bins.at[place] = (struct sketch_bin){ .index = index };
-	if (!sketch->hints)
-		return;
-	for (uint16_t i = 0, moved = (uint16_t)place, *hints = sketch->hints; i < NR_HINTS; i++)
-		hints[i] += hints[i] >= moved;
-}
-
-/* Returns the bin's place. */
-static size_t add_to_bin(struct sketch *sketch, int32_t index, uint64_t count)
-{
-	size_t place = place_of(sketch, index);
-
-	if (place == sketch->bins.nr || sketch->bins.at[place].index != index)
-		insert_bin(sketch, place, index);
+	if (!after || sketch->bins.at[place].index != index) {
+		array_extend(&sketch->bins, sketch->bins.nr + 1);
+		memmove(&sketch->bins.at[place + 1], &sketch->bins.at[place],
+			after * sizeof(struct sketch_bin));
+		sketch->bins.at[place] = (struct sketch_bin){ .index = index };
+	}
 	sketch->bins.at[place].count += count;
 	sketch->count += count;
-	return place;
 }
 
-static __attribute__((noinline)) void add_without_hint(struct sketch *sketch, int32_t index)
+/* Adds the bins that are missing between the one of `index` and the last. */
+static void fill_gaps(struct sketch *sketch, int32_t index)
 {
-	size_t place = add_to_bin(sketch, index, 1);
+	int32_t last = array_last(&sketch->bins).index;
+	size_t nr_old = sketch->bins.nr;
 
-	if (sketch->hints)
-		sketch->hints[(uint32_t)index % NR_HINTS] = (uint16_t)place;
-	else if (sketch->count > NR_HINTS)
-		sketch->hints = must_calloc(NR_HINTS, sizeof(*sketch->hints));
+	if (last - index >= LONGEST_RUN)
+		return;
+	array_extend(&sketch->bins, place_of(sketch, index) + (size_t)(last - index) + 1);
+	struct sketch_bin *bins = sketch->bins.at;
+
+	for (size_t nr = sketch->bins.nr; nr > nr_old; last--)
+		bins[--nr] = bins[nr_old - 1].index == last ? bins[--nr_old]
+							    : (struct sketch_bin){ .index = last };
 }
 
-/* A busy sketch remembers where it last found each index, which saves most searches. */
-ALWAYS_INLINE void add_value(struct sketch *sketch, double value)
+static __attribute__((noinline)) void add_by_search(struct sketch *sketch, int32_t index)
 {
-	int32_t index = index_of(value);
+	add_to_bin(sketch, index, 1);
+	if (sketch->count >= BUSY_COUNT)
+		fill_gaps(sketch, index);
+}
 
-	if (sketch->hints) {
-		struct sketch_bin *bin =
-			&sketch->bins.at[sketch->hints[(uint32_t)index % NR_HINTS]];
+/* Without gaps, a bin lies as far before the last as its index is below that one's. */
+ALWAYS_INLINE bool add_without_search(struct sketch_bin *last, size_t nr_bins, int32_t index)
+{
+	size_t distance = (uint32_t)(last->index - index);
 
-		if (bin->index == index) {
-			bin->count++;
-			sketch->count++;
-			return;
-		}
-	}
-	add_without_hint(sketch, index);
+	if (distance >= nr_bins || (last - distance)->index != index)
+		return false;
+	(last - distance)->count++;
+	return true;
 }
 
 void sketch_add(struct sketch *sketch, double value)
 {
-	add_value(sketch, value);
+	int32_t index = index_of(value);
+
+	if (sketch->bins.nr &&
+	    add_without_search(&array_last(&sketch->bins), sketch->bins.nr, index))
+		sketch->count++;
+	else
+		add_by_search(sketch, index);
 }
 
 void sketch_add_wholes(struct sketch *sketch, const int64_t *values, size_t nr)
 {
-	for (size_t i = 0; i < nr; i++)
-		add_value(sketch, (double)values[i]);
+	for (const int64_t *end = values + nr; values < end;) {
+		sketch_add(sketch, (double)*values++);
+
+		struct sketch_bin *last = &array_last(&sketch->bins);
+		size_t nr_bins = sketch->bins.nr;
+		const int64_t *first = values;
+
+		while (values < end && add_without_search(last, nr_bins, index_of((double)*values)))
+			values++;
+		sketch->count += (size_t)(values - first);
+	}
 }
 
 void sketch_merge(struct sketch *into, const struct sketch *from)
 {
 	array_for_each(bin, &from->bins)
-		add_to_bin(into, bin->index, bin->count);
+		if (bin->count)
+			add_to_bin(into, bin->index, bin->count);
 }
 
 double sketch_quantile(const struct sketch *sketch, double q)
@@ -160,7 +173,7 @@ double sketch_quantile(const struct sketch *sketch, double q)
 
 	array_for_each(bin, &sketch->bins) {
 		seen += bin->count;
-		if ((double)seen >= rank)
+		if (bin->count && (double)seen >= rank)
 			return sketch_bin_value(bin);
 	}
 	return NAN;
@@ -169,6 +182,5 @@ double sketch_quantile(const struct sketch *sketch, double q)
 void sketch_release(struct sketch *sketch)
 {
 	array_release(&sketch->bins);
-	free(sketch->hints);
 	*sketch = (struct sketch){ 0 };
 }

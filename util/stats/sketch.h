@@ -15,9 +15,8 @@ struct sketch_bin {
 };
 
 struct sketch {
-	ARRAY(struct sketch_bin) bins; /* those in use, by index */
+	ARRAY(struct sketch_bin) bins; /* by index; some may be empty */
 	uint64_t count;
-	uint16_t *hints; /* private; may be NULL */
 };
 
 void sketch_add(struct sketch *sketch, double value);

@@ -9,6 +9,21 @@ _Static_assert(METRIC_OVERLAPPING == 1 && METRIC_LEVEL == 2 && HIGHER_IS_BETTER 
 		       METRIC_AUXILIARY == 2,
 	       "summaries store these values");
 
+static void put_sketch(struct strbuf *out, const struct sketch *sketch)
+{
+	size_t nr_used = 0;
+
+	array_for_each(bin, &sketch->bins)
+		nr_used += bin->count > 0;
+	wire_put_word(out, nr_used);
+	array_for_each(bin, &sketch->bins) {
+		if (!bin->count)
+			continue;
+		wire_put_word(out, (uint64_t)(int64_t)bin->index);
+		wire_put_word(out, bin->count);
+	}
+}
+
 static void put_accum(struct strbuf *out, const struct accum *accum)
 {
 	struct accum spare = { 0 };
@@ -25,11 +40,7 @@ static void put_accum(struct strbuf *out, const struct accum *accum)
 	wire_put_word(out, detail->real.count);
 	wire_put_real(out, detail->real.mean);
 	wire_put_real(out, detail->real.m2);
-	wire_put_word(out, detail->sketch.bins.nr);
-	array_for_each(bin, &detail->sketch.bins) {
-		wire_put_word(out, (uint64_t)(int64_t)bin->index);
-		wire_put_word(out, bin->count);
-	}
+	put_sketch(out, &detail->sketch);
 	accum_release(&spare);
 }
 
