@@ -190,3 +190,23 @@ def test_dftracer_threads_take_fractions_and_aggregates(tmp_path):
               b'{"name": "read", "cat": "POSIX", "ph": "X", "dur": 0.00025}\n']
     lines = LINES[:9000] + others[:1] + LINES[9000:20000] + others[1:] + LINES[20000:]
     assert total(with_any_threads(write(tmp_path / "t.pfw", b"".join(lines)))) == TOTAL + 6000.25
+
+
+def test_dftracer_repeats_give_the_comparison_tree_of_the_slow_path(tmp_path):
+    path = write(tmp_path / "t.pfw", b"".join(LINES))
+    fast, slow = (report("--report", "--preset", "dlio", *flags, path)
+                  for flags in ([], ["--query", "dur >= 0"]))
+    assert (fast["sides"], fast["tables"]) == (slow["sides"], slow["tables"])
+
+
+def test_dftracer_repeats_outlast_the_memory_of_kinds_and_shapes(tmp_path):
+    """There are more names than kinds are kept, and more layouts than fit among the shapes."""
+    draw = random.Random(3)
+    calls = [{"name": f"f{n // 2 % 40000}", "cat": "POSIX", "ph": "X", "ts": n, "dur": n % 1000,
+              "args": {"a": "x" * draw.randrange(80), "b": "x" * draw.randrange(80)}}
+             for n in range(100000)]
+    expected = defaultdict(int)
+    for call in calls:
+        expected[call["name"]] += 1000 * call["dur"]
+    path = write(tmp_path / "t.pfw", "\n".join(map(json.dumps, calls)))
+    assert values(report("--report", "-j", "1", "-s", "name", path), "duration") == expected

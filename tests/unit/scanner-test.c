@@ -18,15 +18,24 @@ static const char *const records[] = {
 	"{\"name\":\"{a\\\"b\\\\}\\u00e9\",\"args\":{\"fname\":\"/data/\xc3\xa9_1.npz\"}}",
 };
 
-/* Returns whether it matched. */
-static bool check_matcher(shape_matcher *match, struct shapes *shapes, struct span text)
+static bool recognises(const struct shape_matcher *matcher, struct shapes *shapes, struct span text,
+		       struct sighting *seen)
 {
-	const struct shape *shape = match(shapes, text);
+	return matcher->sight(shapes, text, seen, 1) && matcher->recognise(shapes, seen, 1);
+}
+
+/* Returns whether it matched. */
+static bool check_matcher(const struct shape_matcher *matcher, struct shapes *shapes,
+			  struct span text)
+{
+	struct sighting seen;
 	struct json json = json_scan(text);
 	struct trace_event expected;
 
-	if (!shape)
+	if (!recognises(matcher, shapes, text, &seen))
 		return false;
+	const struct shape *shape = seen.shape;
+
 	trace_event_parse(&json, NULL, &expected);
 	assert_int_equal(json.state, JSON_OK);
 	assert_int_equal(shape->len, expected.text.len);
@@ -40,6 +49,15 @@ static bool check_matcher(shape_matcher *match, struct shapes *shapes, struct sp
 		assert_true(!found.type || found.text.at == expected.slots[i].text.at);
 	}
 	return true;
+}
+
+static bool check_matchers(struct shapes *shapes, struct span text)
+{
+	bool matched = check_matcher(shape_matchers(), shapes, text);
+
+	for (const struct shape_matcher *other = shape_matchers() + 1; other->name; other++)
+		assert_int_equal(check_matcher(other, shapes, text), matched);
+	return matched;
 }
 
 static void set_padded(struct strbuf *text, const char *record)
@@ -61,19 +79,17 @@ static void shapes_agree_with_the_parser_on_every_changed_byte(void **state)
 		struct json json = json_scan(strbuf_span(&text));
 
 		trace_event_parse(&json, &shapes, &event);
-		assert_true(check_matcher(shapes_best_matcher(), &shapes, strbuf_span(&text)));
+		assert_true(check_matchers(&shapes, strbuf_span(&text)));
 		for (size_t change = 0; change < strlen(records[i]) * 256; change++) {
 			set_padded(&text, records[i]);
 			text.at[change / 256] = (char)(change % 256);
-			assert_int_equal(
-				check_matcher(shapes_best_matcher(), &shapes, strbuf_span(&text)),
-				check_matcher(shapes_match_portable, &shapes, strbuf_span(&text)));
+			check_matchers(&shapes, strbuf_span(&text));
 		}
 		set_padded(&text, records[i]);
 		for (size_t len = 1; len < text.len; len++) {
 			char *cut = array_clone(text.at, len);
 
-			check_matcher(shapes_best_matcher(), &shapes, (struct span){ cut, len });
+			check_matchers(&shapes, (struct span){ cut, len });
 			free(cut);
 		}
 	}
@@ -81,23 +97,21 @@ static void shapes_agree_with_the_parser_on_every_changed_byte(void **state)
 	shapes_release(&shapes);
 }
 
-/* The key in its shape's note, which then becomes `next`. */
-static uint32_t swap_note(struct shapes *shapes, const char *record, uint32_t next)
+/* The note that the record gets, after which `next` is set for it. */
+static uint64_t swap_note(struct shapes *shapes, const char *record, uint64_t next)
 {
 	struct strbuf text = { 0 };
 	struct trace_event event;
-	uint32_t key = 0;
+	struct sighting seen;
 
 	set_padded(&text, record);
 	struct json json = json_scan(strbuf_span(&text));
 
 	trace_event_parse(&json, shapes, &event);
-	if (event.shape) {
-		key = event.shape->note.key;
-		event.shape->note.key = next;
-	}
+	assert_true(recognises(shape_matchers(), shapes, strbuf_span(&text), &seen));
+	shape_set_note(&seen, next);
 	strbuf_release(&text);
-	return key;
+	return seen.note;
 }
 
 static void a_note_lasts_until_a_telling_value_changes(void **state)
@@ -106,7 +120,7 @@ static void a_note_lasts_until_a_telling_value_changes(void **state)
 
 	(void)state;
 	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":10}", 1), 0);
-	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":11}", 2), 0);
+	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":11}", 2), 1);
 	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":12}", 3), 2);
 	assert_int_equal(swap_note(&shapes, "{\"name\":\"reap\",\"dur\":12}", 4), 0);
 	assert_int_equal(swap_note(&shapes, "{\"name\":\"reap\",\"dur\":13}", 5), 4);
@@ -134,6 +148,32 @@ static void whole_numbers_of_every_length_are_exact(void **state)
 	}
 }
 
+static void thousandths_have_up_to_three_decimals(void **state)
+{
+	static const struct {
+		char text[32];
+		uint64_t value;
+	} good[] = {
+		{ "7", 7000 },
+		{ "7.5", 7500 },
+		{ "0.05", 50 },
+		{ "12.345", 12345 },
+		{ "9999999999999999.999", 9999999999999999999U },
+	};
+	static const char bad[][32] = { "",	".",	 ".5",	  "5.",	 "1.2345",
+					"-1.5", "1.5e3", "1.2.3", "1e3", "99999999999999999" };
+	uint64_t value = 0;
+
+	(void)state;
+	for (size_t i = 0; i < ARRAY_SIZE(good); i++) {
+		assert_true(digits_parse_thousandths(span_of(good[i].text), &value));
+		assert_int_equal(value, good[i].value);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
+		assert_false(digits_parse_thousandths(span_of(bad[i]), &value));
+}
+
 TEST_MAIN(cmocka_unit_test(shapes_agree_with_the_parser_on_every_changed_byte),
 	  cmocka_unit_test(a_note_lasts_until_a_telling_value_changes),
+	  cmocka_unit_test(thousandths_have_up_to_three_decimals),
 	  cmocka_unit_test(whole_numbers_of_every_length_are_exact))

@@ -1,6 +1,11 @@
 #include "util/hist/batch.h"
 
-void batch_flush(struct batches *batches, struct batch *batch)
+#include "util/base/alloc.h"
+
+#define FIRST_ROOM 8
+#define LARGEST_ROOM 1024
+
+static void flush(struct batches *batches, struct batch *batch)
 {
 	if (batch->nr)
 		accum_add_wholes(hist_entry(batches->hist, batches->metric, batch->key),
@@ -8,8 +13,24 @@ void batch_flush(struct batches *batches, struct batch *batch)
 	batch->nr = 0;
 }
 
-void batches_flush(struct batches *batches)
+void batch_restart(struct batches *batches, struct batch *batch, uint32_t key)
 {
-	for (size_t i = 0; i < NR_BATCHES; i++)
-		batch_flush(batches, &batches->by_key[i]);
+	bool is_full = batch->nr == batch->room;
+
+	flush(batches, batch);
+	batch->key = key;
+	if (is_full && batch->room < LARGEST_ROOM) {
+		batch->room = MAX(2 * batch->room, FIRST_ROOM);
+		batch->values =
+			must_reallocarray(batch->values, batch->room, sizeof(*batch->values));
+	}
+}
+
+void batches_finish(struct batches *batches)
+{
+	for (struct batch *batch = batches->by_key; batch < batches->by_key + NR_BATCHES; batch++) {
+		flush(batches, batch);
+		free(batch->values);
+		*batch = (struct batch){ 0 };
+	}
 }

@@ -23,7 +23,7 @@ struct needs {
 #define DECLARED_FIELDS (FIELD_BIT(FIELD_FILE) | FIELD_BIT(FIELD_HOST) | FIELD_BIT(FIELD_RANK))
 #define ARGS_FIELDS (ALL_FIELDS << FIELD_ARGS)
 
-/* A repeat is known only by the members that repeats_prepare() makes a shape depend on. */
+/* A repeat is known only by the members that repeats_init() makes its kind depend on. */
 static const struct needs repeats_supply = {
 	.fields = CALL_FIELDS | DECLARED_FIELDS | FIELD_BIT(FIELD_NODES) | FIELD_BIT(FIELD_INPUT),
 	.others = NEED_PERCENTILES | NEED_QUERY_OF_HASHES | NEED_CLASSES,

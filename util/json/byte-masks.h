@@ -1,6 +1,6 @@
 /*
  * Tests of 64 bytes at once, which give a bit for each byte. Each is written for any CPU, and again
- * with AVX2.
+ * with AVX2 and with AVX-512.
  */
 #ifndef UTIL_JSON_BYTE_MASKS_H
 #define UTIL_JSON_BYTE_MASKS_H
@@ -74,7 +74,7 @@ static inline uint64_t portable_words(const char *at)
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,bmi2,popcnt")))
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
 /* A byte is a word character if its low half and its high half have a group in common. */
 enum word_group {
@@ -137,6 +137,30 @@ AVX2 static inline uint64_t avx2_words(const char *at)
 }
 
 #define AVX2_MASKS ((struct byte_masks){ avx2_same, avx2_equal, avx2_words })
+
+#define AVX512 __attribute__((target("avx512bw,bmi,bmi2,popcnt")))
+
+AVX512 static inline uint64_t avx512_same(const char *at, const char *other)
+{
+	return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(at), _mm512_loadu_si512(other));
+}
+
+AVX512 static inline uint64_t avx512_equal(const char *at, char c)
+{
+	return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(at), _mm512_set1_epi8(c));
+}
+
+AVX512 static inline uint64_t avx512_words(const char *at)
+{
+	__m512i bytes = _mm512_loadu_si512(at);
+	__m512i high = _mm512_srli_epi16(bytes, 4) & _mm512_set1_epi8(0xf);
+
+	return _mm512_test_epi8_mask(
+		_mm512_shuffle_epi8(_mm512_broadcast_i32x4(groups_by_low_half()), bytes),
+		_mm512_shuffle_epi8(_mm512_broadcast_i32x4(groups_by_high_half()), high));
+}
+
+#define AVX512_MASKS ((struct byte_masks){ avx512_same, avx512_equal, avx512_words })
 #endif
 
 #endif

@@ -47,6 +47,23 @@ static inline bool json_is_word_character(char c)
 	       c == '.' || c == '+';
 }
 
+/* Takes the white space and commas that lie between items off `text`, and counts its newlines. */
+static inline size_t json_skip_separators(struct span *text)
+{
+	const uint64_t separators =
+		1ULL << ' ' | 1ULL << '\t' | 1ULL << '\r' | 1ULL << '\n' | 1ULL << ',';
+	size_t newlines = 0;
+
+	for (; text->len; *text = span_skip(*text, 1)) {
+		unsigned char c = (unsigned char)text->at[0];
+
+		if (c > ',' || !(separators >> c & 1))
+			break;
+		newlines += c == '\n';
+	}
+	return newlines;
+}
+
 /* Steps into the next value if it is an object; otherwise leaves it. */
 bool json_enter_object(struct json *json);
 

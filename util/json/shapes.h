@@ -15,21 +15,16 @@
 #define SHAPE_BLOCK 64	     /* bytes that are judged at once, a bit for each */
 #define MOST_SHAPE_BLOCKS 32 /* a longer record is not learnt */
 #define SHAPE_SLOTS 17
-#define SHAPE_SLACK 8 /* bytes that can be read after a record that matched */
+#define SHAPE_SLACK 16 /* bytes that can be read after a record that was sighted */
 
 struct shape {
-	/* The reader's own. It is cleared when a record comes whose telling values differ. */
-	struct shape_note {
-		uint64_t era;
-		uint32_t key;
-		uint16_t kind;
-		bool has_listed_args;
-	} note;
-
+	uint64_t note; /* see shape_set_note() */
+	uint32_t hash;
+	uint32_t filled; /* a bit for each slot that has a value */
 	uint16_t len, newlines;
+	bool is_marked; /* the reader's own */
 	struct shape_slot {
-		uint16_t offset, len;
-		uint8_t type;
+		uint16_t offset, len : 12, type : 4;
 	} slots[SHAPE_SLOTS];
 
 	struct shape_block {
@@ -41,13 +36,28 @@ struct shape {
 struct shapes {
 	uint32_t telling; /* a bit for each slot that a note depends on; set it first */
 	struct shape **by_hash;
-	size_t nr;
+	size_t nr, nr_places, nr_bytes;
 	struct arena storage;
+};
+
+/* What seems to be a record, until it is recognised as one. */
+struct sighting {
+	const char *record;
+	size_t newlines; /* between it and the record before */
+
+	/* Set once it is recognised. The shape is valid until the next is learnt. */
+	struct shape *shape;
+	uint64_t note; /* the shape's, or 0 if that was set for other telling values */
+
+	/* Where it has no word characters, which is all that finding its shape takes. */
+	uint32_t len, hash;
+	uint64_t gaps[MOST_SHAPE_BLOCKS];
 };
 
 /* What a parser found in a record. */
 struct shape_draft {
 	const char *start;
+	unsigned newlines;
 	uint64_t names[MOST_SHAPE_BLOCKS];
 };
 
@@ -58,13 +68,26 @@ void shape_draft_name(struct shape_draft *draft, struct span name);
 void shapes_learn(struct shapes *shapes, struct span text, size_t len,
 		  const struct shape_draft *draft, const struct json_value *slots);
 
-/* The shape of the record that `text` starts with, valid until the next is learnt; or NULL. */
-typedef struct shape *shape_matcher(struct shapes *shapes, struct span text);
+/* Several records at once cost less than one by one, since their waits for memory overlap. */
+struct shape_matcher {
+	const char *name;
 
-shape_matcher shapes_match_portable;
+	/*
+	 * Finds up to `most` records at the start of `text`, where white space and commas may
+	 * precede each, and returns how many. What is learnt later does not change them.
+	 */
+	size_t (*sight)(const struct shapes *shapes, struct span text, struct sighting *out,
+			size_t most);
 
-/* The fastest that this CPU can run. */
-shape_matcher *shapes_best_matcher(void);
+	/* Returns how many of them, from the first on, have a known shape. */
+	size_t (*recognise)(struct shapes *shapes, struct sighting *sightings, size_t nr);
+};
+
+/* Those that this CPU can run, from the fastest on. The last is followed by a zeroed one. */
+const struct shape_matcher *shape_matchers(void);
+
+/* Keeps a note for later records that have this one's shape and telling values. */
+void shape_set_note(const struct sighting *seen, uint64_t note);
 
 static inline struct json_value shape_value(const struct shape *shape, const char *record,
 					    size_t index)

@@ -9,13 +9,12 @@
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
 #include "util/input/format/trace/place.h"
-#include "util/input/format/trace/recursion.h"
 #include "util/input/formats.h"
 
 #include <math.h>
 
 #define STEP_NAME "ProfilerStep"
-#define DAY (86400 * 1e9L)
+#define DAY (86400 * INT64_C(1000000000))
 
 struct chrome {
 	struct sink *sink;
@@ -30,6 +29,7 @@ struct chrome {
 	struct pending at_zero; /* spans that start at 0, which may mean that they have no time */
 	bool counts_from_zero;	/* some span starts within a day of 0 */
 	struct recursion recursion;
+	struct repeats repeats;
 
 	struct strbuf identity, last_pid, joined_args, joined_dur;
 	struct strbuf scratch[NR_FIELD_IDS];
@@ -171,20 +171,26 @@ static void add_bytes(struct chrome *chrome, const struct trace_event *event, ui
 	}
 }
 
-/* PyTorch repeats an annotation on each GPU stream that worked for it. */
-static void place_span(struct chrome *chrome, const struct trace_event *event, number start,
+/* Returns whether it is a phase. PyTorch repeats an annotation on each GPU stream that it used. */
+static bool place_span(struct chrome *chrome, const struct trace_event *event, number start,
 		       number duration)
 {
 	struct process_name process = { .pid = event->pid.text };
 
 	place_call(chrome->sink, process, start);
-	if (!span_is(event->cat.text, "gpu_user_annotation"))
-		note_phase(chrome->sink, process, json_text(event->name, &chrome->record.scratch),
-			   start, duration);
+	return !span_is(event->cat.text, "gpu_user_annotation") &&
+	       note_phase(chrome->sink, process, json_text(event->name, &chrome->record.scratch),
+			  start, duration);
 }
 
+enum span_origin {
+	SPAN_AT_HAND, /* the very event that the document gave last, which is on a thread */
+	SPAN_ON_THREAD,
+	SPAN_ON_TRACK,
+};
+
 static void add_span_at(struct chrome *chrome, const struct trace_event *event, number start,
-			bool on_thread)
+			enum span_origin origin)
 {
 	struct sink *sink = chrome->sink;
 	number duration = nanoseconds(event->dur);
@@ -200,7 +206,8 @@ static void add_span_at(struct chrome *chrome, const struct trace_event *event, 
 	if (sink->request->lists_args)
 		trace_list_args(sink, event);
 	set_fields(chrome, event);
-	place_span(chrome, event, start, duration);
+	bool is_phase = place_span(chrome, event, start, duration);
+
 	chrome->record.event = event;
 	chrome->record.start = start;
 	chrome->record.duration = duration;
@@ -217,23 +224,31 @@ static void add_span_at(struct chrome *chrome, const struct trace_event *event, 
 	note_process(chrome, event);
 
 	bool may_recur = recursion_concerns(&chrome->recursion, key, event->cat.text);
+	bool has_bytes = span_starts_with(event->cat.text, "gpu_mem");
 	struct span thread = { 0 };
+	uint32_t thread_id = NO_ID;
 
 	if (may_recur || sink->request->nesting || sink->request->nr_slowest)
-		thread = on_thread ? thread_of(chrome, event) : track_of(chrome, event);
+		thread = origin == SPAN_ON_TRACK ? track_of(chrome, event)
+						 : thread_of(chrome, event);
 	if (chronicle_is_wanted(sink))
 		chronicle_add(&chrome->chronicle, sink, thread, key, start, duration);
-	if (span_starts_with(event->cat.text, "gpu_mem"))
+	if (has_bytes)
 		add_bytes(chrome, event, key);
 	nesting_add(&chrome->nesting, sink, thread, key, start, duration);
 	gpu_add_span(&chrome->gpu, &chrome->nesting, sink, &chrome->record, key);
 	if (may_recur)
-		recursion_add(&chrome->recursion, thread, key, start, duration);
+		thread_id = recursion_add(&chrome->recursion, thread, key, start, duration);
+	/* A repeat adds nothing but its duration. */
+	if (origin == SPAN_AT_HAND && !is_phase && !has_bytes &&
+	    !gpu_follows(&chrome->gpu, sink, event->cat.text))
+		repeats_note(&chrome->repeats, key, thread_id, TRANSFER_NONE);
 }
 
 static void add_span(struct chrome *chrome, const struct trace_event *event, bool on_thread)
 {
-	add_span_at(chrome, event, nanoseconds(event->ts), on_thread);
+	add_span_at(chrome, event, nanoseconds(event->ts),
+		    on_thread ? SPAN_ON_THREAD : SPAN_ON_TRACK);
 }
 
 static void add_whole_span(void *chrome, const struct trace_event *event)
@@ -252,9 +267,10 @@ static void read_whole_span(struct chrome *chrome, const struct trace_event *eve
 	}
 	if (!chrome->counts_from_zero && start < DAY) {
 		chrome->counts_from_zero = true;
+		chrome->repeats.earliest = 1; /* a span at 0 may be a summary */
 		pending_replay(&chrome->at_zero, add_whole_span, chrome);
 	}
-	add_span_at(chrome, event, start, true);
+	add_span_at(chrome, event, start, SPAN_AT_HAND);
 }
 
 static void settle_spans_at_zero(struct chrome *chrome)
@@ -379,7 +395,7 @@ static void read_event(struct chrome *chrome, const struct trace_event *event)
 			sink_skip_line(chrome->sink, event->line, "an event has no valid 'ph'");
 		break;
 	default:
-		break;
+		repeats_ignore(&chrome->repeats);
 	}
 }
 
@@ -429,6 +445,7 @@ static void conclude(struct chrome *chrome)
 {
 	struct hist *hist = chrome->sink->hist;
 
+	repeats_finish(&chrome->repeats);
 	pair_by_time(chrome);
 	settle_spans_at_zero(chrome);
 	report_unpaired(chrome);
@@ -467,7 +484,10 @@ static int read_chrome(struct source *source, struct sink *sink, struct error *e
 		.recursion.is_wanted = request_seeks_recursion(sink->request),
 	};
 	struct trace_event event;
-	int ret = document_open(&chrome.document, source, sink, err);
+
+	repeats_init(&chrome.repeats, sink, &chrome.recursion, TIME_IN_THOUSANDTHS);
+	chrome.repeats.earliest = DAY;
+	int ret = document_open(&chrome.document, source, sink, &chrome.repeats, err);
 
 	while (ret >= 0 && (ret = document_next(&chrome.document, &event, err)) > 0)
 		read_event(&chrome, &event);

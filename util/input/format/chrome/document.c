@@ -68,11 +68,11 @@ static void advance_past(struct source *source, const struct json *json)
 }
 
 int document_open(struct document *document, struct source *source, struct sink *sink,
-		  struct error *err)
+		  struct repeats *repeats, struct error *err)
 {
 	struct span start = source->window;
 
-	*document = (struct document){ .source = source, .sink = sink };
+	*document = (struct document){ .source = source, .sink = sink, .repeats = repeats };
 	if (!find_start(&start))
 		start = span_trim(source->window);
 	document->is_bare = document->has_events = span_starts_with(start, "[");
@@ -219,6 +219,7 @@ static int enter_events(struct document *document, struct error *err)
 	advance(document->source, 1);
 	document->place = IN_EVENTS;
 	document->has_events = true;
+	document->repeats->era++; /* the members before may have named a rank or a host */
 	return 1;
 }
 
@@ -263,7 +264,7 @@ static int parse_event(struct document *document, struct json *json, struct trac
 
 	for (;;) {
 		*json = json_scan(source->window);
-		trace_event_parse(json, &document->shapes, event);
+		trace_event_parse(json, &document->repeats->shapes, event);
 		if (json->state != JSON_INCOMPLETE || source->at_end)
 			return 0;
 		if (source_more(source, err) < 0)
@@ -302,8 +303,10 @@ static int skip_bad_event(struct document *document, enum json_state state, stru
 static int read_item(struct document *document, struct trace_event *event, struct error *err)
 {
 	struct source *source = document->source;
-	int ret = skip_any(source, WHITE_SPACE ",", err);
 	struct json json;
+
+	repeats_pass(document->repeats, source);
+	int ret = skip_any(source, WHITE_SPACE ",", err);
 
 	if (ret <= 0)
 		return ret;
@@ -355,5 +358,4 @@ void document_release(struct document *document)
 {
 	strbuf_release(&document->rank);
 	strbuf_release(&document->host);
-	shapes_release(&document->shapes);
 }

@@ -5,7 +5,7 @@
 #ifndef UTIL_INPUT_FORMAT_CHROME_DOCUMENT_H
 #define UTIL_INPUT_FORMAT_CHROME_DOCUMENT_H
 
-#include "util/input/format/trace/event.h"
+#include "util/input/format/trace/repeats.h"
 #include "util/input/reader.h"
 
 enum document_place {
@@ -17,7 +17,7 @@ enum document_place {
 struct document {
 	struct source *source;
 	struct sink *sink;
-	struct shapes shapes;
+	struct repeats *repeats;
 
 	/* What the members beside the events have said so far. */
 	struct strbuf rank, host;
@@ -32,11 +32,11 @@ enum match document_probe(struct span head);
 
 /* Passes over any lines of a log before the trace. The document needs releasing either way. */
 int document_open(struct document *document, struct source *source, struct sink *sink,
-		  struct error *err);
+		  struct repeats *repeats, struct error *err);
 
 /*
- * Gives the next event, valid until the next call. Damage goes to the sink. Returns 1, or 0 at
- * the end, or -1 with err set.
+ * Gives the next event that is no repeat, valid until the next call. Damage goes to the sink.
+ * Returns 1, or 0 at the end, or -1 with err set.
  */
 int document_next(struct document *document, struct trace_event *event, struct error *err);
 

@@ -53,6 +53,11 @@ static enum span_role role_of(struct span cat)
 	return span_is(cat, "python_function") ? ROLE_PYTHON : ROLE_OPERATOR;
 }
 
+static bool is_task_role(enum span_role role)
+{
+	return role == ROLE_KERNEL || role == ROLE_MEMORY;
+}
+
 /* As in ncclKernel_AllReduce and ncclDevKernel_Generic; ROCm's library has both spellings. */
 static bool communicates(struct span name)
 {
@@ -111,16 +116,18 @@ static void add_launch(struct gpu_work *work, const struct trace_event *event, u
 		work->launches.at[id] = (struct launch){ true, owner };
 }
 
+bool gpu_follows(const struct gpu_work *work, const struct sink *sink, struct span cat)
+{
+	return times_all_tasks(work, sink) && (sink->request->gpu || is_task_role(role_of(cat)));
+}
+
 void gpu_add_span(struct gpu_work *work, struct nesting *nesting, struct sink *sink,
 		  const struct trace_record *span, uint32_t key)
 {
-	if (!times_all_tasks(work, sink))
+	if (!gpu_follows(work, sink, span->event->cat.text))
 		return;
 	enum span_role role = role_of(span->event->cat.text);
-	bool is_task = role == ROLE_KERNEL || role == ROLE_MEMORY;
-
-	if (!is_task && !sink->request->gpu)
-		return;
+	bool is_task = is_task_role(role);
 	bool is_placed = has_place_in_time(span->start, span->duration);
 
 	if (is_task && !is_on_gpu(work, span->event))

@@ -20,6 +20,9 @@ struct gpu_work {
 	owner_list operators;
 };
 
+/* Has it a use for spans of this category? Once it has none, it never will. */
+bool gpu_follows(const struct gpu_work *work, const struct sink *sink, struct span cat);
+
 /* Takes any span, right after nesting_add() has. */
 void gpu_add_span(struct gpu_work *work, struct nesting *nesting, struct sink *sink,
 		  const struct trace_record *span, uint32_t key);

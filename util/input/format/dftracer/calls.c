@@ -3,7 +3,7 @@
 #include "util/input/format/dftracer/aggregate.h"
 #include "util/input/format/dftracer/declarations.h"
 #include "util/input/format/dftracer/job-io.h"
-#include "util/input/format/dftracer/repeats.h"
+#include "util/input/format/dftracer/transfer.h"
 #include "util/input/format/trace/place.h"
 
 #include <math.h>
@@ -120,6 +120,20 @@ static void add_to_thread(struct trace *trace, const struct trace_event *event, 
 	strbuf_truncate(&trace->process, len);
 }
 
+/* Tells a record's thread from others by its own text, as a piece of a file must. */
+static struct span thread_as_written(struct trace *trace, const struct trace_event *event)
+{
+	const struct span parts[] = { event->hhash.text, event->hostname.text, event->pid.text,
+				      event->tid.text };
+
+	strbuf_reset(&trace->thread);
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		strbuf_add(&trace->thread, parts[i]);
+		strbuf_addch(&trace->thread, '\0');
+	}
+	return strbuf_span(&trace->thread);
+}
+
 void add_timed_call(struct trace *trace, const struct trace_event *event)
 {
 	number start, duration, moved, item_size = 1;
@@ -144,9 +158,11 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 	sink_add_value(trace->sink, trace->duration, key, duration);
 	if (trace->sink->request->nesting || chronicle_is_wanted(trace->sink))
 		add_to_thread(trace, event, key, duration);
+	uint32_t thread = NO_ID;
+
 	if (recursion_concerns(&trace->recursion, key, event->cat.text))
-		recursion_add(&trace->recursion, thread_as_written(trace, event->slots), key,
-			      trace->record.start, duration);
+		thread = recursion_add(&trace->recursion, thread_as_written(trace, event), key,
+				       trace->record.start, duration);
 	/* A repeat would not come this way, so a phase is never one. */
 	bool may_repeat = !note_phase(trace->sink, process_of(event),
 				      json_text(event->name, &trace->scratch[FIELD_NAME]),
@@ -156,14 +172,14 @@ void add_timed_call(struct trace *trace, const struct trace_event *event)
 		job_io_add_call(trace->sink, &trace->record, key);
 	if (!transfer || !event->ret.type) {
 		if (may_repeat)
-			repeats_note(trace, event, key, TRANSFER_NONE);
+			repeats_note(&trace->repeats, key, thread, TRANSFER_NONE);
 		return;
 	}
 	if (!json_number(event->ret, &moved))
 		return;
 	expect_results(trace);
 	if (may_repeat)
-		repeats_note(trace, event, key, transfer);
+		repeats_note(&trace->repeats, key, thread, transfer);
 	if (transfer == TRANSFER_ITEMS)
 		json_number(event->size, &item_size);
 	if (moved < 0) {

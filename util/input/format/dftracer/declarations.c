@@ -49,6 +49,7 @@ static int declare_time_unit(struct trace *trace, struct json_value unit, struct
 			if (trace->has_calls && trace->declared->time_unit != units[i].nanoseconds)
 				trace->late = "time unit";
 			trace->declared->time_unit = units[i].nanoseconds;
+			trace->repeats.time_unit = units[i].nanoseconds;
 			return 0;
 		}
 	}
@@ -77,7 +78,7 @@ int read_metadata(struct trace *trace, const struct trace_event *event, struct e
 	struct span kind = event->name.text;
 
 	strbuf_reset(&trace->last_hhash); /* which may be about to change its meaning */
-	trace->era += !span_is(kind, "FH") || sink_wants(trace->sink, FIELD_FILE);
+	trace->repeats.era += !span_is(kind, "FH") || sink_wants(trace->sink, FIELD_FILE);
 	if (span_is(kind, "FH"))
 		define_hash(trace, &trace->files, event);
 	else if (span_is(kind, "HH"))
@@ -104,7 +105,7 @@ static void read_start(struct trace *trace, const struct trace_event *event)
 	number packed;
 
 	trace->nr_started++;
-	trace->era++;
+	trace->repeats.era++;
 	trace->exec = keep_resolved(trace, &trace->strings, trace_event_arg(event, "exec_hash"));
 	trace->cmd = keep_resolved(trace, &trace->strings, trace_event_arg(event, "cmd_hash"));
 	trace->cwd = keep_resolved(trace, &trace->files, trace_event_arg(event, "cwd"));

@@ -4,7 +4,7 @@
  */
 #include "util/input/format/dftracer/declarations.h"
 #include "util/input/format/dftracer/pieces.h"
-#include "util/input/format/dftracer/repeats.h"
+#include "util/input/format/dftracer/transfer.h"
 #include "util/input/formats.h"
 
 #define PROBED_RECORDS 100

@@ -3,7 +3,6 @@
 #include "util/base/alloc.h"
 #include "util/base/parallel.h"
 #include "util/input/format/dftracer/calls.h"
-#include "util/input/format/dftracer/repeats.h"
 #include "util/io/cuts.h"
 
 /* Sizes as stored. */
@@ -34,8 +33,8 @@ struct pieces {
 
 static bool is_new_process(struct trace *trace, struct dict *seen, const struct trace_event *event)
 {
-	const struct span parts[] = { BYTES_OF(trace->era), event->hhash.text, event->hostname.text,
-				      event->pid.text };
+	const struct span parts[] = { BYTES_OF(trace->repeats.era), event->hhash.text,
+				      event->hostname.text, event->pid.text };
 	struct strbuf *name = &trace->scratch[0];
 
 	strbuf_reset(name);
@@ -59,7 +58,7 @@ static bool take_event(struct trace *trace, struct dict *processes, const struct
 		return add_aggregate(trace, event) && is_new_process(trace, processes, event);
 	if (kind == KIND_METADATA && span_is(event->name.text, "FH"))
 		return false;
-	trace->era += kind == KIND_METADATA;
+	trace->repeats.era += kind == KIND_METADATA;
 	return true;
 }
 

@@ -5,7 +5,7 @@
 #include "util/input/format/trace/chronicle.h"
 #include "util/input/format/trace/member.h"
 #include "util/input/format/trace/nesting.h"
-#include "util/input/format/trace/recursion.h"
+#include "util/input/format/trace/repeats.h"
 
 /* The text behind hashes. The latest definition holds, since 16-bit hashes collide. */
 struct hash_names {
@@ -30,9 +30,7 @@ struct trace {
 	struct recursion recursion;
 	struct chronicle chronicle;
 
-	struct shapes shapes;
-	uint64_t era; /* grows when a declaration outdates the shapes' notes; see repeats.h */
-	struct repeats *repeats;
+	struct repeats repeats;
 
 	struct declared *declared;
 	struct trace_record record;

@@ -2,7 +2,6 @@
 
 #include "util/input/format/dftracer/calls.h"
 #include "util/input/format/dftracer/declarations.h"
-#include "util/input/format/dftracer/repeats.h"
 
 #include <math.h>
 
@@ -50,14 +49,21 @@ void trace_init(struct trace *trace, struct sink *sink, struct declared *declare
 		.duration = hist_add_metric(sink->hist, &trace_duration_metric),
 		.bytes = NO_ID,
 		.recursion.is_wanted = request_seeks_recursion(sink->request),
-		.era = 1,
 		.declared = declared,
 		.first_mark = NAN,
 		.last_mark = NAN,
 	};
 	sink->member = member;
 	sink->record = trace;
-	repeats_prepare(trace);
+	repeats_init(&trace->repeats, sink, &trace->recursion, TIME_IN_WHOLES);
+	trace->repeats.time_unit = declared->time_unit;
+}
+
+int next_new_event(struct trace *trace, struct source *source, struct trace_event *event,
+		   struct error *err)
+{
+	repeats_pass(&trace->repeats, source);
+	return trace_event_next(source, trace->sink, &trace->repeats.shapes, event, err);
 }
 
 int trace_add(struct trace *trace, const struct trace_event *event, struct error *err)
@@ -87,12 +93,11 @@ void trace_finish(struct trace *trace)
 	if (!isnan(trace->first_mark))
 		hist_cover_time(trace->sink->hist, trace->first_mark * unit,
 				trace->last_mark * unit);
-	repeats_finish(trace);
+	repeats_finish(&trace->repeats);
 	chronicle_finish(&trace->chronicle, trace->sink);
 	recursion_finish(&trace->recursion, trace->sink->hist);
 	nesting_finish(&trace->nesting, trace->sink);
 	trace->sink->record = NULL;
-	shapes_release(&trace->shapes);
 	strbuf_release(&trace->record.scratch);
 	hash_names_release(&trace->files);
 	hash_names_release(&trace->hosts);

@@ -16,6 +16,10 @@ enum event_kind event_kind_of(const struct trace_event *event);
 
 void trace_init(struct trace *trace, struct sink *sink, struct declared *declared);
 
+/* As trace_event_next(), but accounts for the repeats that come first and does not give them. */
+int next_new_event(struct trace *trace, struct source *source, struct trace_event *event,
+		   struct error *err);
+
 /* Accounts for a record of any kind. It fails only on a time unit that it does not know. */
 int trace_add(struct trace *trace, const struct trace_event *event, struct error *err);
 

@@ -2,13 +2,7 @@
 #ifndef UTIL_INPUT_FORMAT_DFTRACER_TRANSFER_H
 #define UTIL_INPUT_FORMAT_DFTRACER_TRANSFER_H
 
-#include "util/input/format/trace/event.h"
-
-enum transfer {
-	TRANSFER_NONE,
-	TRANSFER_BYTES, /* ret counts bytes */
-	TRANSFER_ITEMS, /* ret counts items of args.size bytes */
-};
+#include "util/input/format/trace/repeats.h"
 
 enum transfer transfer_of(const struct trace_event *event);
 

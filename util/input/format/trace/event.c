@@ -79,6 +79,7 @@ static void read_args(struct json *json, struct trace_event *event, struct shape
 static void parse_and_learn(struct json *json, struct shapes *shapes, struct trace_event *event)
 {
 	struct shape_draft draft = { json->at };
+	unsigned newlines_before = json->newlines;
 	struct span name;
 
 	*event = (struct trace_event){ 0 };
@@ -92,17 +93,27 @@ static void parse_and_learn(struct json *json, struct shapes *shapes, struct tra
 			read_into(json, top_level_member(event, name));
 	}
 	event->text = span_between(draft.start, json->at);
+	draft.newlines = json->newlines - newlines_before;
 	if (shapes && json->state == JSON_OK)
 		shapes_learn(shapes, span_between(draft.start, json->end), event->text.len, &draft,
 			     event->slots);
 }
 
+/* Of the record that starts at the very next byte, or NULL. */
+static struct shape *known_shape(const struct json *json, struct shapes *shapes)
+{
+	const struct shape_matcher *matcher = shape_matchers();
+	struct sighting seen;
+
+	if (!matcher->sight(shapes, span_between(json->at, json->end), &seen, 1) ||
+	    seen.record != json->at || !matcher->recognise(shapes, &seen, 1))
+		return NULL;
+	return seen.shape;
+}
+
 void trace_event_parse(struct json *json, struct shapes *shapes, struct trace_event *event)
 {
-	struct shape *shape =
-		shapes && json->state == JSON_OK
-			? shapes_best_matcher()(shapes, span_between(json->at, json->end))
-			: NULL;
+	struct shape *shape = shapes && json->state == JSON_OK ? known_shape(json, shapes) : NULL;
 
 	if (!shape) {
 		parse_and_learn(json, shapes, event);
@@ -121,9 +132,15 @@ static int skip_framing(struct source *source, struct error *err)
 {
 	int ret = 1;
 
-	do
-		trace_skip_framing(&source->window, &source->line);
-	while (!source->window.len && (ret = source_more(source, err)) > 0);
+	while (ret > 0) {
+		source->line += json_skip_separators(&source->window);
+		if (!source->window.len)
+			ret = source_more(source, err);
+		else if (source->window.at[0] == '[' || source->window.at[0] == ']')
+			source_consume(source, 1);
+		else
+			break;
+	}
 	return ret;
 }
 

@@ -38,6 +38,7 @@ struct trace_event {
 };
 
 #define TRACE_SLOT(member) (offsetof(struct trace_event, member) / sizeof(struct json_value))
+#define TRACE_SLOT_BIT(member) (1U << TRACE_SLOT(member))
 
 /*
  * Parses the object that comes next. Afterwards `json->state` says whether it was whole. `shapes`
@@ -49,19 +50,6 @@ void trace_event_parse(struct json *json, struct shapes *shapes, struct trace_ev
 static inline struct json_value trace_event_arg(const struct trace_event *event, const char *path)
 {
 	return json_find(event->args, span_of(path));
-}
-
-/* Takes the brackets, commas and white space that lie between records off `text`. */
-static inline void trace_skip_framing(struct span *text, uint64_t *newlines)
-{
-	for (; text->len; *text = span_skip(*text, 1)) {
-		char c = text->at[0];
-
-		if (c == '\n')
-			++*newlines;
-		else if (c == '{' || !c || !strchr("\r\t ,[]", c))
-			break;
-	}
 }
 
 /*

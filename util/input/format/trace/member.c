@@ -58,10 +58,10 @@ void trace_list_args(struct sink *sink, const struct trace_event *event)
 	struct span name;
 
 	/* Records of one shape have the same names. */
-	if (event->shape && event->shape->note.has_listed_args)
+	if (event->shape && event->shape->is_marked)
 		return;
 	if (event->shape)
-		event->shape->note.has_listed_args = true;
+		event->shape->is_marked = true;
 	if (event->args.type != JSON_OBJECT || !json_enter_object(&json))
 		return;
 	while (json_next_member(&json, &name)) {

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* A start and a duration below this add up without overflow. */
-#define LARGEST_TIME 0x1p62L
-
 static const struct metric self_metric = {
 	.name = METRIC_SELF,
 	.unit = "ns",

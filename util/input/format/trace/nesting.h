@@ -11,6 +11,9 @@
 
 #include "util/input/sink.h"
 
+/* A start and a duration below this add up without overflow. */
+#define LARGEST_TIME ((int64_t)1 << 62)
+
 /* Where a cost goes. If `key` is NO_ID, `node` is that of the nearest frame around it. */
 struct owner {
 	uint32_t key, node;

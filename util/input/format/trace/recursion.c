@@ -12,11 +12,6 @@ static const struct metric recursive_metric = {
 	.prominence = METRIC_AUXILIARY,
 };
 
-struct kept_call {
-	int64_t start, end;
-	uint32_t thread;
-};
-
 /* Puts each call after all that hold it. */
 static int compare_calls(const void *left, const void *right)
 {
@@ -83,13 +78,25 @@ static struct key_calls *calls_of(struct recursion *recursion, uint32_t key)
 	return &recursion->by_key.at[key];
 }
 
-void recursion_add(struct recursion *recursion, struct span thread, uint32_t key, number start,
-		   number duration)
+bool recursion_add_call(struct recursion *recursion, uint32_t key, struct kept_call call)
 {
-	if (has_place_in_time(start, duration))
-		add_call(calls_of(recursion, key),
-			 (struct kept_call){ llrintl(start), llrintl(start) + llrintl(duration),
-					     dict_intern(&recursion->threads, thread) });
+	struct key_calls *own = calls_of(recursion, key);
+
+	add_call(own, call);
+	return !own->is_flat;
+}
+
+uint32_t recursion_add(struct recursion *recursion, struct span thread, uint32_t key, number start,
+		       number duration)
+{
+	uint32_t id = dict_intern(&recursion->threads, thread);
+
+	if (has_place_in_time(start, duration)) {
+		struct time_interval time = interval_of(start, duration);
+
+		recursion_add_call(recursion, key, (struct kept_call){ time.start, time.end, id });
+	}
+	return id;
 }
 
 static void append_calls(struct recursion *whole, struct key_calls *to,
@@ -139,7 +146,7 @@ void recursion_finish(struct recursion *recursion, struct hist *hist)
 	for (uint32_t key = 0; key < recursion->by_key.nr; key++) {
 		struct key_calls *own = &recursion->by_key.at[key];
 
-		if (!recursion_follows(recursion, key))
+		if (!own->calls.nr || own->is_flat)
 			continue;
 		prune(own, 0);
 		if (own->repeated > 0)

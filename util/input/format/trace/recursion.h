@@ -13,6 +13,11 @@
 
 #define RECURSION_TRIAL 1024
 
+struct kept_call {
+	int64_t start, end;
+	uint32_t thread; /* in `threads` */
+};
+
 struct key_calls {
 	ARRAY(struct kept_call) calls; /* those of the trial stay first, as they came */
 	number repeated;	       /* the time of inner calls that are no longer kept */
@@ -26,13 +31,6 @@ struct recursion {
 	ARRAY(struct key_calls) by_key;
 };
 
-/* Has the key had calls, and does it want more? */
-static inline bool recursion_follows(const struct recursion *recursion, uint32_t key)
-{
-	return key < recursion->by_key.nr && recursion->by_key.at[key].calls.nr &&
-	       !recursion->by_key.at[key].is_flat;
-}
-
 /* Is this call one to add? The C library's I/O, which is most of a trace, never calls itself. */
 static inline bool recursion_concerns(const struct recursion *recursion, uint32_t key,
 				      struct span cat)
@@ -41,9 +39,12 @@ static inline bool recursion_concerns(const struct recursion *recursion, uint32_
 	       (key >= recursion->by_key.nr || !recursion->by_key.at[key].is_flat);
 }
 
-/* The arguments are as for nesting_add(). */
-void recursion_add(struct recursion *recursion, struct span thread, uint32_t key, number start,
-		   number duration);
+/* The arguments are as for nesting_add(). Returns the thread's id. */
+uint32_t recursion_add(struct recursion *recursion, struct span thread, uint32_t key, number start,
+		       number duration);
+
+/* The same, for a caller that has the thread's id. Returns whether the key wants more calls. */
+bool recursion_add_call(struct recursion *recursion, uint32_t key, struct kept_call call);
 
 /*
  * Adds the calls of the next part of the same file. The dicts are the keys of each one's hist.
