@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 
 import inputs
+import pytorch
 from racing import DATA, REPORT, UNPACK, output, race
+
+DUCKDB = [os.environ.get("DUCKDB_PYTHON", sys.executable), Path(__file__).with_name("duck.py")]
 
 
 def figures(document, metric):
@@ -21,18 +24,17 @@ def check_against_duckdb(ours, expected):
     assert len(durations) == len(expected)
     for cat, name, count, total, mean, deviation, percentiles, moved in expected:
         found = durations[cat, name]
-        assert (found["count"], found["value"]) == (count, 1000 * total)
+        assert (found["count"], found["value"]) == (count, total)
         assert sizes.get((cat, name), {}).get("value") == moved
-        assert math.isclose(found["mean"], 1000 * mean)
-        assert math.isclose(found["stdev"], 1000 * deviation)
+        assert math.isclose(found["mean"], mean)
+        assert math.isclose(found["stdev"], deviation)
         for field, value in zip(("p50", "p95", "p99"), percentiles):
-            assert math.isclose(found[field], 1000 * value, rel_tol=0.01)
+            assert math.isclose(found[field], value, rel_tol=0.01)
 
 
 def bench_dftracer():
     folder = inputs.traces(DATA / "events-4m", 16, 4_000_000)
-    duckdb = [os.environ.get("DUCKDB_PYTHON", sys.executable),
-              Path(__file__).with_name("duck.py"), folder]
+    duckdb = [*DUCKDB, "dftracer", folder / "*.pfw.gz"]
     expected = json.loads(output(duckdb))
     check_against_duckdb([*REPORT, folder], expected)
     race("4 million events in 16 gzip files", {
@@ -45,4 +47,13 @@ def bench_dftracer():
             "all cores": [*REPORT, path], "-j 1": [*REPORT, "-j", "1", path]})
 
 
-BENCHMARKS = [bench_dftracer]
+def bench_pytorch():
+    """DuckDB gets only the array of events. The whole trace takes it 20 times as long, and 5 GB."""
+    path = pytorch.trace(DATA / "pytorch-1g.json", 10**9)
+    duckdb = [*DUCKDB, "chrome", pytorch.bare_array(DATA / "pytorch-1g-array.json", path)]
+    check_against_duckdb([*REPORT, path], json.loads(output(duckdb)))
+    race("A PyTorch trace of 1 GB", {
+        "dft-diff": [*REPORT, path], "DuckDB": duckdb, "reading alone": [UNPACK, path]})
+
+
+BENCHMARKS = [bench_dftracer, bench_pytorch]
