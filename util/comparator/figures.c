@@ -211,10 +211,12 @@ static void put_peaks(struct filler *filler, const struct figure_source *source,
 	struct accum peaks[NR_PEAKS] = { 0 };
 
 	find_peaks(source, entries, filler->side, peaks);
-	for (enum peak peak = 0; peak < NR_PEAKS; peak++)
+	for (enum peak peak = 0; peak < NR_PEAKS; peak++) {
 		if (wanted & figures[peak].group)
 			put(filler, figures[peak].name, figures[peak].metric,
 			    accum_mean(&peaks[peak]), &peaks[peak]);
+		accum_release(&peaks[peak]);
+	}
 }
 
 void add_group_figures(const struct figure_source *source, struct group *group,
