@@ -130,6 +130,7 @@ void write_flame_data(FILE *out, const struct view *view)
 	char *json = NULL;
 	size_t size = 0;
 
+	call_tree_narrow(view->table, data.sides.at, data.sides.nr);
 	do {
 		free(json);
 		data.writer = (struct json_writer){ .out = must_alloc(open_memstream(&json, &size)),
@@ -140,6 +141,7 @@ void write_flame_data(FILE *out, const struct view *view)
 		dict_release(&data.texts);
 		data.least_share *= 2;
 	} while (size > MOST_BYTES && data.least_share < 1);
+	call_tree_widen(view->table);
 	fwrite(json, 1, size, out);
 	free(json);
 	array_release(&data.sides);

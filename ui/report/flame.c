@@ -92,7 +92,8 @@ static row_list children_of(const struct builder *builder, struct row *row)
 {
 	const struct flame_options *options = builder->options;
 	enum relation upward = row == row->table->total ? RELATION_MEMBERS : RELATION_CALLERS;
-	const row_list *all = row_children(row, options->inverted ? upward : RELATION_CALLEES);
+	const row_list *all =
+		row_children_in(row, options->inverted ? upward : RELATION_CALLEES, builder->scope);
 	row_list children = { 0 };
 
 	array_for_each(child, all)

@@ -18,16 +18,19 @@ struct ranked_row {
 	const union rank *ranks; /* which lie in the order of the table */
 };
 
+/* A function with no cost of its own belongs in a report only beside its inclusive cost. */
+static enum scope widest_scope(const struct view_options *options)
+{
+	array_for_each(choice, &options->columns)
+		if (choice->type->needs & NEEDS_STACKS)
+			return SCOPE_INCLUSIVE;
+	return options->scope;
+}
+
 bool outline_has_side(const struct view_options *options, const struct row *row, size_t side)
 {
-	if (row_measure(row, side, options->scope))
-		return true;
-
-	/* A function with no cost of its own belongs in a report only beside its inclusive cost. */
-	array_for_each(choice, &options->columns)
-		if ((choice->type->needs & NEEDS_STACKS) && row_measure(row, side, SCOPE_INCLUSIVE))
-			return true;
-	return false;
+	return row_measure(row, side, options->scope) ||
+	       row_measure(row, side, widest_scope(options));
 }
 
 static bool passes_filter(const struct view_options *options, const struct row *row, size_t base,
@@ -236,19 +239,21 @@ static row_list sorted_rows(const struct outline *outline, const struct row *abo
 	return sorted;
 }
 
-static const row_list *rows_below(struct row *row, enum relation relation)
+static const row_list *rows_below(const struct outline *outline, struct row *row,
+				  enum relation relation)
 {
-	return row_children(row, row_is_net(row) ? RELATION_MEMBERS : relation);
+	return row_children_in(row, row_is_net(row) ? RELATION_MEMBERS : relation,
+			       widest_scope(outline->selection->options));
 }
 
 row_list outline_children(const struct outline *outline, struct row *row, enum relation relation)
 {
-	return sorted_rows(outline, row, rows_below(row, relation), NULL);
+	return sorted_rows(outline, row, rows_below(outline, row, relation), NULL);
 }
 
 bool outline_can_unfold(const struct outline *outline, struct row *row, enum relation relation)
 {
-	const row_list *children = rows_below(row, relation);
+	const row_list *children = rows_below(outline, row, relation);
 
 	array_for_each(child, children)
 		if (is_shown(outline->selection, row, *child))

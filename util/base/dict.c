@@ -83,10 +83,15 @@ const char *dict_string(struct dict *dict, struct span key)
 	return dict_key(dict, id).at;
 }
 
-void dict_release(struct dict *dict)
+void dict_forget(struct dict *dict)
 {
 	array_release(&dict->keys);
 	free(dict->slots);
+	*dict = (struct dict){ .storage = dict->storage };
+}
+
+void dict_release(struct dict *dict)
+{
+	dict_forget(dict);
 	arena_release(&dict->storage);
-	*dict = (struct dict){ 0 };
 }

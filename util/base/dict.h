@@ -29,6 +29,9 @@ uint32_t dict_find(const struct dict *dict, struct span key);
 /* The dict's own copy of `key`, so that equal strings are equal pointers. */
 const char *dict_string(struct dict *dict, struct span key);
 
+/* Makes it empty, but its copies of the keys last until it is released. */
+void dict_forget(struct dict *dict);
+
 void dict_release(struct dict *dict);
 
 static inline uint32_t dict_size(const struct dict *dict)

@@ -13,10 +13,20 @@ enum reach {
 	INNERMOST, /* inclusive, less what runs under a deeper call of the same key */
 };
 
+struct fork {
+	struct row *row;
+	enum relation relation;
+};
+
 struct table_calls {
 	const struct call_tree *tree;
 	struct call_costs *costs;
 	uint32_t *side_of; /* by run */
+
+	/* While it is narrowed: by side, is it wanted? And the rows whose branches lack the others.
+	 */
+	bool *is_wanted;
+	ARRAY(struct fork) narrow_forks;
 
 	/* What is being added up for a row, and for one of its nodes. */
 	struct run_sums of_row, of_node, of_self;
@@ -65,6 +75,11 @@ void table_calls_free(struct table_calls *calls)
 static bool has_cost(const struct table_calls *calls, uint32_t node)
 {
 	return call_costs_any(calls->costs, node, calls->tree->nodes[node].end);
+}
+
+static bool has_own_cost(const struct table_calls *calls, uint32_t node)
+{
+	return call_costs_any(calls->costs, node, node + 1);
 }
 
 bool call_tree_has_callers(const struct table *table)
@@ -154,6 +169,8 @@ static void settle(struct row *row, enum scope scope)
 		size_t side = table->calls->side_of[*run];
 		struct accum part = { 0 };
 
+		if (table->calls->is_wanted && !table->calls->is_wanted[side])
+			continue;
 		accum_add_weight(&part, cost.count,
 				 weight_of(cost, scope == SCOPE_SELF ? SELF : INCLUSIVE));
 		row_add(row, side, scope, *run - table->sides[side].first_run, &part);
@@ -280,40 +297,74 @@ static void measure_anchors(struct row *row, enum scope scope, enum reach reach)
 	settle(row, scope);
 }
 
-static void make_children(struct row *row, enum relation relation)
+static void add_child(struct row *row, enum relation relation, const struct anchor *anchors,
+		      size_t count)
 {
-	anchor_list anchors = find_neighbours(row, relation);
-	struct anchor *kept = arena_alloc(&row->table->storage, anchors.nr * sizeof(*kept));
-	struct row *child = NULL;
+	struct row *child = table_new_row(row->table, anchors->key, ROW_PART);
+	size_t size = count * sizeof(*anchors);
 
-	array_sort(&anchors, compare_anchors, NULL);
-	array_for_each(anchor, &anchors) {
-		if (!child || child->key_id != anchor->key) {
-			child = table_new_row(row->table, anchor->key, ROW_PART);
-			row_links(child)->anchors = kept;
-			array_push(&row->links->below[relation], child);
-		}
-		*kept++ = *anchor;
-		child->links->nr_anchors++;
-	}
-	array_for_each(made, &row->links->below[relation]) {
-		measure_anchors(*made, SCOPE_SELF, SELF);
-		measure_anchors(*made, SCOPE_INCLUSIVE,
-				relation == RELATION_CALLEES ? INCLUSIVE : INNERMOST);
-	}
-	array_release(&anchors);
-	row->links->known[relation] = true;
+	row_links(child)->anchors = memcpy(arena_alloc(&row->table->storage, size), anchors, size);
+	child->links->nr_anchors = count;
+	measure_anchors(child, SCOPE_SELF, SELF);
+	measure_anchors(child, SCOPE_INCLUSIVE,
+			relation == RELATION_CALLEES ? INCLUSIVE : INNERMOST);
+	array_push(&row->links->below[relation], child);
 }
 
-const row_list *row_children(struct row *row, enum relation relation)
+/* Most callers of most functions have no cost but the inclusive one, so those are made apart. */
+static void make_children(struct row *row, enum relation relation, enum scope scope)
+{
+	struct table_calls *calls = row->table->calls;
+	anchor_list anchors = find_neighbours(row, relation);
+	bool *known = row->links->known[relation];
+
+	array_sort(&anchors, compare_anchors, NULL);
+	for (size_t first = 0, end = 0; first < anchors.nr; first = end) {
+		bool has_own = false;
+
+		for (; end < anchors.nr && anchors.at[end].key == anchors.at[first].key; end++)
+			has_own = has_own || has_own_cost(calls, anchors.at[end].origin);
+		if (has_own ? !known[SCOPE_SELF] : scope == SCOPE_INCLUSIVE)
+			add_child(row, relation, &anchors.at[first], end - first);
+	}
+	array_release(&anchors);
+	known[SCOPE_SELF] = known[scope] = true;
+	if (calls->is_wanted)
+		array_push(&calls->narrow_forks, (struct fork){ row, relation });
+}
+
+const row_list *row_children_in(struct row *row, enum relation relation, enum scope scope)
 {
 	static const row_list none;
 
 	if (relation == RELATION_MEMBERS && row->role == ROW_TOTAL)
 		return &row->table->entries;
-	if (relation != RELATION_MEMBERS && row->table->calls && !row_links(row)->known[relation])
-		make_children(row, relation);
+	if (relation != RELATION_MEMBERS && row->table->calls &&
+	    !row_links(row)->known[relation][scope])
+		make_children(row, relation, scope);
 	return row->links ? &row->links->below[relation] : &none;
+}
+
+void call_tree_narrow(struct table *table, const size_t *sides, size_t nr_sides)
+{
+	table->calls->is_wanted = must_calloc(table->nr_sides, sizeof(bool));
+	for (size_t i = 0; i < nr_sides; i++)
+		table->calls->is_wanted[sides[i]] = true;
+}
+
+void call_tree_widen(struct table *table)
+{
+	struct table_calls *calls = table->calls;
+
+	array_for_each(fork, &calls->narrow_forks) {
+		struct links *links = fork->row->links;
+
+		array_release(&links->below[fork->relation]);
+		memset(links->known[fork->relation], 0, sizeof(links->known[0]));
+	}
+	array_release(&calls->narrow_forks);
+	free(calls->is_wanted);
+	calls->is_wanted = NULL;
 }
 
 /* A node's value on two sides, as a row would have it. Returns whether either has any. */
@@ -357,8 +408,8 @@ void call_tree_walk(const struct table *table, struct side_pair pair, stack_visi
 		while (ends.nr && array_last(&ends) <= id)
 			ends.nr--;
 
-		bool has_own = call_costs_any(calls->costs, id, id + 1) &&
-			       node_values(table, id, SELF, pair, values);
+		bool has_own =
+			has_own_cost(calls, id) && node_values(table, id, SELF, pair, values);
 
 		goes_on = visit(context, table_find_entry(table, nodes[id].key), ends.nr,
 				has_own ? values : NULL);

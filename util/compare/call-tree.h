@@ -29,9 +29,22 @@ bool call_tree_has_callers(const struct table *table);
 /*
  * The rows below a row, which live as long as the table. Its callees divide up what it spent in
  * calls, and its callers divide up its own figures by where it was called from; both are made on
- * first use, in no particular order. The callees of the total are the outermost frames.
+ * first use, in no particular order. The callees of the total are the outermost frames. The list
+ * may lack the rows that have no cost in `scope`.
  */
-const row_list *row_children(struct row *row, enum relation relation);
+const row_list *row_children_in(struct row *row, enum relation relation, enum scope scope);
+
+static inline const row_list *row_children(struct row *row, enum relation relation)
+{
+	return row_children_in(row, relation, SCOPE_INCLUSIVE);
+}
+
+/*
+ * For a walk through many callers or callees that needs only a few of many sides. The rows that are
+ * made between these two calls have figures for those sides alone, and are of no use afterwards.
+ */
+void call_tree_narrow(struct table *table, const size_t *sides, size_t nr_sides);
+void call_tree_widen(struct table *table);
 
 /* `values` is the stack's own cost on the two sides, or NULL. Returning false ends the walk. */
 typedef bool stack_visitor(void *context, const struct row *innermost, size_t nr_callers,

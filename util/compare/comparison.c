@@ -38,14 +38,19 @@ const struct row *row_in_metric(const struct row *row, const char *metric)
 	return NULL;
 }
 
+/* The row that has the time of its recursive calls, or NULL. */
+static const struct row *recursive_calls(const struct row *row)
+{
+	if (row->role != ROW_ENTRY || row->metric->kind != METRIC_OVERLAPPING ||
+	    key_layout_find(&row->table->keys->layout, FIELD_NAME) < 0)
+		return NULL;
+	return row_in_metric(row, METRIC_RECURSIVE);
+}
+
 number row_recursive_time(const struct row *row, size_t side)
 {
 	const struct table_side *own = &row->table->sides[side];
-
-	if (row->role != ROW_ENTRY || row->metric->kind != METRIC_OVERLAPPING ||
-	    key_layout_find(&row->table->keys->layout, FIELD_NAME) < 0)
-		return 0;
-	const struct row *inner = row_in_metric(row, METRIC_RECURSIVE);
+	const struct row *inner = recursive_calls(row);
 
 	/* Only the runs that have recursion have that metric. */
 	return inner && own->nr_runs ? accum_sum(row_pooled(inner, side, SCOPE_SELF)) /
@@ -55,9 +60,12 @@ number row_recursive_time(const struct row *row, size_t side)
 
 bool row_is_recursive(const struct row *row)
 {
-	for (size_t side = 0; side < row->table->nr_sides; side++)
-		if (row_recursive_time(row, side) > 0)
-			return true;
+	const struct row *inner = recursive_calls(row);
+
+	if (inner)
+		row_for_each_side(side, inner)
+			if (row_recursive_time(row, side) > 0)
+				return true;
 	return false;
 }
 

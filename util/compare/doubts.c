@@ -1,5 +1,6 @@
 #include "util/compare/doubts.h"
 
+#include "util/base/alloc.h"
 #include "util/pair/names.h"
 #include "util/stats/inference.h"
 
@@ -65,19 +66,37 @@ static bool is_unresolved(const struct row *row)
 	return false;
 }
 
+/* What the entries of one side add up to. */
+struct holdings {
+	uint64_t nr_records;
+	number unresolved;
+};
+
+static struct holdings *sum_holdings(const struct table *table)
+{
+	struct holdings *sides = must_calloc(table->nr_sides, sizeof(*sides));
+
+	array_for_each(row, &table->entries) {
+		row_for_each_side(side, *row) {
+			sides[side].nr_records += row_pooled(*row, side, SCOPE_SELF)->count;
+			if (is_unresolved(*row))
+				sides[side].unresolved += row_value(*row, side, SCOPE_SELF);
+		}
+	}
+	return sides;
+}
+
 void warn_of_blind_spots(struct comparison *comparison, const struct table *table)
 {
 	bool names_objects = key_layout_find(&table->keys->layout, FIELD_DSO) >= 0;
+	struct holdings *sides = sum_holdings(table);
 
 	for (size_t side = 0; side < table->nr_sides && table->entries.nr; side++) {
-		number whole = row_value(table->total, side, SCOPE_SELF), unresolved = 0;
-		uint64_t kept = 0;
+		number whole = row_value(table->total, side, SCOPE_SELF);
+		number unresolved = sides[side].unresolved;
 
-		array_for_each(row, &table->entries) {
-			kept += row_pooled(*row, side, SCOPE_SELF)->count;
-			unresolved += is_unresolved(*row) ? row_value(*row, side, SCOPE_SELF) : 0;
-		}
-		if (!kept && table->nr_sides > 1 && table->sides[side].nr_filtered_out)
+		if (!sides[side].nr_records && table->nr_sides > 1 &&
+		    table->sides[side].nr_filtered_out)
 			strlist_addf(&comparison->warnings,
 				     "the filters keep nothing of '%s'; they take each side's own "
 				     "names, before pairing",
@@ -88,6 +107,7 @@ void warn_of_blind_spots(struct comparison *comparison, const struct table *tabl
 				     "that need symbols",
 				     100 * unresolved / whole, comparison->sides.at[side].label);
 	}
+	free(sides);
 }
 
 static void warn_of_outliers(struct comparison *comparison, const struct table *table, size_t index)

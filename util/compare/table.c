@@ -50,6 +50,15 @@ const struct measure *row_measure(const struct row *row, size_t side, enum scope
 	return measure && measure->pooled.count ? measure : NULL;
 }
 
+size_t row_next_side(const struct row *row, size_t side)
+{
+	size_t nr_sides = row->table->nr_sides, index = find_place(row, (uint32_t)side);
+
+	if (row->stated)
+		return side;
+	return index < row->nr_measures ? MIN(row->measures[index].place, nr_sides) : nr_sides;
+}
+
 const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope)
 {
 	static const struct accum nothing;
@@ -58,7 +67,7 @@ const struct accum *row_pooled(const struct row *row, size_t side, enum scope sc
 	return measure ? &measure->pooled : &nothing;
 }
 
-static number missing_value(const struct table *table, size_t side)
+number table_missing_value(const struct table *table, size_t side)
 {
 	return table->metric.kind == METRIC_LEVEL || !table->sides[side].nr_runs ? NAN : 0;
 }
@@ -84,7 +93,7 @@ number row_value(const struct row *row, size_t side, enum scope scope)
 	if (row->stated)
 		return row->stated[side];
 	if (!measure)
-		return missing_value(table, side);
+		return table_missing_value(table, side);
 	if (table->metric.kind != METRIC_LEVEL)
 		return table_mean(table, side, accum_sum(&measure->pooled));
 	return divide(accum_sum(&measure->pooled),
@@ -97,7 +106,7 @@ static double value_in_run(const struct table *table, size_t side, const struct 
 	if (measure && !measure->is_of_one_run)
 		return table->run_values.at[measure->runs + run];
 	return (double)(measure && measure->runs == run ? accum_sum(&measure->pooled)
-							: missing_value(table, side));
+							: table_missing_value(table, side));
 }
 
 double row_in_run(const struct row *row, size_t side, enum scope scope, size_t run)

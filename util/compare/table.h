@@ -57,7 +57,7 @@ struct links {
 	row_list twins; /* the same thing in other metrics, where no other table has it */
 
 	/* Private to the call tree. */
-	bool known[NR_RELATIONS];
+	bool known[NR_RELATIONS][NR_SCOPES];
 	const struct anchor *anchors;
 	size_t nr_anchors;
 };
@@ -140,6 +140,17 @@ struct table {
 
 /* The row's figures, or NULL if its key is missing on that side. */
 const struct measure *row_measure(const struct row *row, size_t side, enum scope scope);
+
+/* The first side, from `side` on, where it may have a cost of its own; or else `nr_sides`. */
+size_t row_next_side(const struct row *row, size_t side);
+
+/* A row of a split is often on one side of thousands. On the others its value is missing. */
+#define row_for_each_side(side, row)                                             \
+	for (size_t side = row_next_side(row, 0); side < (row)->table->nr_sides; \
+	     side = row_next_side(row, side + 1))
+
+/* The value of a row that the side lacks: 0, or NAN where nothing can be said. */
+number table_missing_value(const struct table *table, size_t side);
 
 /* Its records on one side, which are empty if its key is missing there. */
 const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope);

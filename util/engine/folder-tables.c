@@ -103,7 +103,7 @@ static void lead_with_waits(struct comparison *comparison)
 /* perf was attached to a process, so its own command line says only which. */
 static void name_command(struct facts *facts, const char *command)
 {
-	dict_release(&facts->values[FACT_COMMAND]);
+	facts_forget(facts, FACT_COMMAND);
 	facts_add(facts, FACT_COMMAND, span_of(command));
 }
 

@@ -1,5 +1,6 @@
 #include "util/hist/facts.h"
 
+#include "util/base/alloc.h"
 #include "util/base/number.h"
 
 const struct fact_type fact_types[NR_FACTS] = {
@@ -21,15 +22,31 @@ const struct fact_type fact_types[NR_FACTS] = {
 	[FACT_PHASE_NOUN] = { "phase_kind", "phase kind", NULL },
 };
 
+const struct dict *facts_values(const struct facts *facts, enum fact_id id)
+{
+	static const struct dict none;
+
+	return facts->values ? &facts->values[id] : &none;
+}
+
+void facts_forget(struct facts *facts, enum fact_id id)
+{
+	if (facts->values)
+		dict_release(&facts->values[id]);
+}
+
 void facts_add(struct facts *facts, enum fact_id id, struct span value)
 {
-	if (value.len)
-		dict_intern(&facts->values[id], value);
+	if (!value.len)
+		return;
+	if (!facts->values)
+		facts->values = must_calloc(NR_FACTS, sizeof(*facts->values));
+	dict_intern(&facts->values[id], value);
 }
 
 static void merge_fact(struct facts *into, const struct facts *from, enum fact_id id)
 {
-	array_for_each(value, &from->values[id].keys)
+	array_for_each(value, &facts_values(from, id)->keys)
 		facts_add(into, id, *value);
 }
 
@@ -48,7 +65,7 @@ void facts_add_run(struct facts *side, const struct facts *run)
 			merge_fact(side, run, id);
 		} else if (facts_known(run, id)) {
 			strbuf_reset(&count);
-			number_format_exact(&count, dict_size(&run->values[id]));
+			number_format_exact(&count, dict_size(facts_values(run, id)));
 			facts_add(side, id, strbuf_span(&count));
 		}
 	}
@@ -57,24 +74,24 @@ void facts_add_run(struct facts *side, const struct facts *run)
 
 bool facts_known(const struct facts *facts, enum fact_id id)
 {
-	return dict_size(&facts->values[id]) > 0;
+	return dict_size(facts_values(facts, id)) > 0;
 }
 
 bool facts_agree(const struct facts *a, const struct facts *b, enum fact_id id)
 {
 	if (!facts_known(a, id) || !facts_known(b, id))
 		return true;
-	array_for_each(value, &a->values[id].keys)
-		if (dict_find(&b->values[id], *value) == NO_ID)
+	array_for_each(value, &facts_values(a, id)->keys)
+		if (dict_find(facts_values(b, id), *value) == NO_ID)
 			return false;
-	return dict_size(&a->values[id]) == dict_size(&b->values[id]);
+	return dict_size(facts_values(a, id)) == dict_size(facts_values(b, id));
 }
 
 void facts_list(const struct facts *facts, enum fact_id id, struct strbuf *out)
 {
 	const char *separator = "";
 
-	array_for_each(value, &facts->values[id].keys) {
+	array_for_each(value, &facts_values(facts, id)->keys) {
 		strbuf_addf(out, "%s%s", separator, value->at);
 		separator = ", ";
 	}
@@ -84,7 +101,7 @@ uint64_t facts_count(const struct facts *facts, enum fact_id id)
 {
 	number count, most = 0;
 
-	array_for_each(value, &facts->values[id].keys)
+	array_for_each(value, &facts_values(facts, id)->keys)
 		if (number_parse(*value, &count))
 			most = MAX(most, count);
 	return (uint64_t)most;
@@ -93,7 +110,7 @@ uint64_t facts_count(const struct facts *facts, enum fact_id id)
 void facts_describe(const struct facts *facts, enum fact_id id, struct strbuf *out)
 {
 	const struct fact_type *type = &fact_types[id];
-	const struct dict *values = &facts->values[id];
+	const struct dict *values = facts_values(facts, id);
 
 	if (type->counted) {
 		if (dict_size(values) > 1)
@@ -109,5 +126,7 @@ void facts_describe(const struct facts *facts, enum fact_id id, struct strbuf *o
 void facts_release(struct facts *facts)
 {
 	for (enum fact_id id = 0; id < NR_FACTS; id++)
-		dict_release(&facts->values[id]);
+		facts_forget(facts, id);
+	free(facts->values);
+	facts->values = NULL;
 }

@@ -37,8 +37,11 @@ extern const struct fact_type fact_types[NR_FACTS];
 
 /* Zeroed facts are empty. */
 struct facts {
-	struct dict values[NR_FACTS];
+	struct dict *values; /* private: by id, or NULL, since many runs have no facts */
 };
+
+const struct dict *facts_values(const struct facts *facts, enum fact_id id);
+void facts_forget(struct facts *facts, enum fact_id id);
 
 /* An empty value is ignored. */
 void facts_add(struct facts *facts, enum fact_id id, struct span value);

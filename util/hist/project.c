@@ -281,8 +281,9 @@ static void name_part(struct side *side, struct span value, const struct side *w
 	side->label = must_strdup(value.len ? value.at : NO_VALUE);
 	side->named = true;
 	side->is_rest = !value.len;
-	array_for_each(path, &whole->paths)
-		strlist_add(&side->paths, span_of(*path));
+	if (!side->paths.nr)
+		array_for_each(path, &whole->paths)
+			strlist_add(&side->paths, span_of(*path));
 }
 
 void split_side(side_list *out, const struct side *whole, const struct projection *projection,
@@ -300,9 +301,13 @@ void split_side(side_list *out, const struct side *whole, const struct projectio
 			struct run *part = &splitter.parts.at[*value];
 			struct run copy = copy_run(&copier, part, has_stacks(run));
 
-			if (copy.keys.nr)
-				side_add_run(&out->at[*value], copy, NULL);
 			part_release(part);
+			if (!copy.keys.nr)
+				continue;
+			side_add_run(&out->at[*value], copy, NULL);
+			if (whole->paths.nr == whole->runs.nr)
+				strlist_add(&out->at[*value].paths,
+					    span_of(whole->paths.at[run - whole->runs.at]));
 		}
 	}
 	for (uint32_t value = 0; value < out->nr; value++)

@@ -54,7 +54,7 @@ number side_wall_time(const struct side *side)
 
 const char *side_phase_noun(const struct side *side)
 {
-	const struct dict *nouns = &side->facts.values[FACT_PHASE_NOUN];
+	const struct dict *nouns = facts_values(&side->facts, FACT_PHASE_NOUN);
 
 	return dict_size(nouns) == 1 ? dict_key(nouns, 0).at : fact_types[FACT_PHASE].noun;
 }

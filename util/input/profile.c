@@ -123,16 +123,16 @@ static void absorb_draft(struct profile *into, struct profile *from)
 void profile_absorb(struct profile *into, struct profile *from)
 {
 	array_for_each(part, &from->parts) {
-		size_t nr_before = into->parts.nr;
-		struct hist *hist = profile_hist(into, (*part)->side, (*part)->run);
+		uint32_t id = part_id(into, (*part)->side, (*part)->run);
 
-		if (into->parts.nr == nr_before) {
-			hist_merge(hist, &(*part)->hist);
+		if (id == into->parts.nr) {
+			array_push(&into->parts, *part);
 		} else {
-			*hist = (*part)->hist;
-			(*part)->hist = (struct hist){ 0 };
+			hist_merge(&into->parts.at[id]->hist, &(*part)->hist);
+			free_part(*part);
 		}
 	}
+	from->parts.nr = 0;
 	absorb_draft(into, from);
 	survey_merge(&into->survey, &from->survey);
 	into->damage.nr_files += from->damage.nr_files;

@@ -409,6 +409,7 @@ static void pairer_release(struct pairer *pairer)
 	free(pairer->history);
 	dict_release(&pairer->tuples);
 	dict_release(&pairer->former_ids);
+	dict_forget(&pairer->keys->strings);
 }
 
 void pair_keys(struct key_set *keys, key_map_list *maps, const side_list *sides,

@@ -9,8 +9,18 @@ enum form {
 	FORM_WEIGHT, /* a whole number */
 	FORM_VALUE,  /* its only value, which is whole */
 	FORM_SKETCHED_VALUE,
+	FORM_FEW,
 	FORM_DETAIL,
-	NR_FORMS,
+	NR_FORMS = 8,
+};
+
+/* Up to this many whole values take less room one by one than in a detail. */
+#define MOST_FEW 12
+
+struct few {
+	uint32_t nr_sharers;
+	bool sketched;
+	int64_t values[]; /* as many as the accumulator's count */
 };
 
 /* Twice this still leaves room for the form. */
@@ -31,11 +41,55 @@ static uintptr_t content_of(enum form form, intptr_t whole)
 	return (uintptr_t)whole * NR_FORMS + form;
 }
 
-/* NULL if it has none. */
-static struct accum_detail *detail_in(const struct accum *accum)
+/* NULL if it has another form. */
+static void *pointer_in(const struct accum *accum, enum form form)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the pointer shares its word with the form */
-	return form_of(accum) == FORM_DETAIL ? (void *)(accum->content - FORM_DETAIL) : NULL;
+	return form_of(accum) == form ? (void *)(accum->content - form) : NULL;
+}
+
+static struct accum_detail *detail_in(const struct accum *accum)
+{
+	return pointer_in(accum, FORM_DETAIL);
+}
+
+/* The values of an accumulator that has them one by one. */
+struct listed {
+	int64_t values[MOST_FEW];
+	size_t nr; /* 0 for any other */
+	bool sketched;
+};
+
+static struct listed listed_in(const struct accum *accum)
+{
+	const struct few *few = pointer_in(accum, FORM_FEW);
+	struct listed listed = { { number_in(accum) } };
+
+	if (few) {
+		listed.nr = accum->count;
+		listed.sketched = few->sketched;
+		memcpy(listed.values, few->values, listed.nr * sizeof(*few->values));
+	} else if (form_of(accum) == FORM_VALUE || form_of(accum) == FORM_SKETCHED_VALUE) {
+		listed.nr = 1;
+		listed.sketched = form_of(accum) == FORM_SKETCHED_VALUE;
+	}
+	return listed;
+}
+
+static void release_content(struct accum *accum)
+{
+	struct accum_detail *detail = detail_in(accum);
+	struct few *few = pointer_in(accum, FORM_FEW);
+
+	if (few && !few->nr_sharers--)
+		free(few);
+	if (detail && !detail->nr_sharers--) {
+		sketch_release(&detail->sketch);
+		free(detail->timeline);
+		slowest_free(detail->slowest);
+		free(detail);
+	}
+	accum->content = 0;
 }
 
 /* Chan's formula for the union of two samples. */
@@ -110,8 +164,9 @@ static void detail_add(struct accum_detail *into, const struct accum *accum)
 	if (form_of(accum) == FORM_WEIGHT) {
 		into->rest += number_in(accum);
 	} else if (!from) {
-		detail_add_wholes(into, &(int64_t){ number_in(accum) }, 1,
-				  form_of(accum) == FORM_SKETCHED_VALUE);
+		struct listed listed = listed_in(accum);
+
+		detail_add_wholes(into, listed.values, listed.nr, listed.sketched);
 	} else {
 		into->rest += from->rest;
 		widen(into, from->nr_bounded, from->min, from->max);
@@ -135,8 +190,7 @@ struct accum_detail *accum_detail(struct accum *accum)
 	struct accum_detail *own = must_calloc(1, sizeof(*own));
 
 	detail_add(own, accum);
-	if (old)
-		old->nr_sharers--;
+	release_content(accum);
 	accum->content = (uintptr_t)own + FORM_DETAIL;
 	return own;
 }
@@ -145,7 +199,7 @@ const struct accum_detail *accum_inspect(const struct accum *accum, struct accum
 {
 	if (detail_in(accum))
 		return detail_in(accum);
-	*spare = *accum;
+	accum_merge(spare, accum);
 	return accum_detail(spare);
 }
 
@@ -176,12 +230,33 @@ void accum_add_bounded(struct accum *accum, uint64_t count, number sum, double m
 	accum->count += count;
 }
 
+/* Lists the values after those that it has, if all of them are few and alike. */
+static bool add_to_few(struct accum *accum, const int64_t *values, size_t nr, bool sketched)
+{
+	if (accum->count + nr > MOST_FEW)
+		return false;
+
+	struct listed old = listed_in(accum);
+
+	if (!accum_is_empty(accum) && (!old.nr || old.sketched != sketched))
+		return false;
+
+	struct few *few = must_calloc(1, sizeof(*few) + (old.nr + nr) * sizeof(*values));
+
+	few->sketched = sketched;
+	memcpy(mempcpy(few->values, old.values, old.nr * sizeof(*values)), values,
+	       nr * sizeof(*values));
+	release_content(accum);
+	accum->content = (uintptr_t)few + FORM_FEW;
+	return true;
+}
+
 void accum_add_wholes(struct accum *accum, const int64_t *values, size_t nr, bool sketched)
 {
 	if (nr == 1 && accum_is_empty(accum) && llabs(*values) < WEIGHT_LIMIT)
 		accum->content =
 			content_of(sketched ? FORM_SKETCHED_VALUE : FORM_VALUE, (intptr_t)*values);
-	else
+	else if (!add_to_few(accum, values, nr, sketched))
 		detail_add_wholes(accum_detail(accum), values, nr, sketched);
 	accum->count += nr;
 }
@@ -200,17 +275,38 @@ void accum_add(struct accum *accum, number value, bool sketched)
 		sketch_add(&accum_detail(accum)->sketch, real);
 }
 
+static void share_content(struct accum *into, const struct accum *from)
+{
+	struct few *few = pointer_in(from, FORM_FEW);
+
+	into->content = from->content;
+	if (few)
+		few->nr_sharers++;
+	if (detail_in(from))
+		detail_in(from)->nr_sharers++;
+}
+
+/* Returns false if the sum needs a detail. */
+static bool add_plainly(struct accum *into, const struct accum *from)
+{
+	if (form_of(from) == FORM_WEIGHT)
+		return add_small_weight(into, number_in(from));
+	if (detail_in(into) || detail_in(from))
+		return false;
+
+	struct listed listed = listed_in(from);
+
+	return add_to_few(into, listed.values, listed.nr, listed.sketched);
+}
+
 void accum_merge(struct accum *into, const struct accum *from)
 {
 	if (accum_is_empty(from))
 		return;
-	if (accum_is_empty(into)) {
-		into->content = from->content;
-		if (detail_in(from))
-			detail_in(from)->nr_sharers++;
-	} else if (form_of(from) != FORM_WEIGHT || !add_small_weight(into, number_in(from))) {
+	if (accum_is_empty(into))
+		share_content(into, from);
+	else if (!add_plainly(into, from))
 		detail_add(accum_detail(into), from);
-	}
 	into->count += from->count;
 }
 
@@ -259,8 +355,14 @@ const struct slowest *accum_slowest(const struct accum *accum)
 number accum_sum(const struct accum *accum)
 {
 	const struct accum_detail *detail = detail_in(accum);
+	const struct few *few = pointer_in(accum, FORM_FEW);
+	int64_t sum = 0;
 
-	return detail ? detail->rest + (number)detail->whole.sum : number_in(accum);
+	if (!few)
+		return detail ? detail->rest + (number)detail->whole.sum : number_in(accum);
+	for (size_t i = 0; i < accum->count; i++)
+		sum += few->values[i];
+	return sum;
 }
 
 static bool is_bounded(const struct accum *accum)
@@ -275,27 +377,34 @@ number accum_mean(const struct accum *accum)
 	return is_bounded(accum) ? (double)(accum_sum(accum) / accum->count) : NAN;
 }
 
+/* Its detail, or else one made in the zeroed `spare`, whose sketch only `sketched` fills. */
+static const struct accum_detail *detail_for(const struct accum *accum, struct accum_detail *spare,
+					     bool sketched)
+{
+	if (detail_in(accum))
+		return detail_in(accum);
+
+	struct listed listed = listed_in(accum);
+
+	if (listed.nr)
+		detail_add_wholes(spare, listed.values, listed.nr, sketched && listed.sketched);
+	return spare;
+}
+
 number accum_min(const struct accum *accum)
 {
-	if (!is_bounded(accum))
-		return NAN;
-	return detail_in(accum) ? detail_in(accum)->min : (double)number_in(accum);
+	return is_bounded(accum) ? detail_for(accum, &(struct accum_detail){ 0 }, false)->min : NAN;
 }
 
 number accum_max(const struct accum *accum)
 {
-	if (!is_bounded(accum))
-		return NAN;
-	return detail_in(accum) ? detail_in(accum)->max : (double)number_in(accum);
+	return is_bounded(accum) ? detail_for(accum, &(struct accum_detail){ 0 }, false)->max : NAN;
 }
 
 number accum_stdev(const struct accum *accum)
 {
-	const struct accum_detail *detail = detail_in(accum);
-
-	if (!detail)
-		return NAN;
-
+	struct accum_detail spare = { 0 };
+	const struct accum_detail *detail = detail_for(accum, &spare, false);
 	struct moments all = whole_moments(detail);
 
 	moments_merge(&all, detail->real);
@@ -304,28 +413,26 @@ number accum_stdev(const struct accum *accum)
 	return sqrt(fmax(all.m2, 0) / (double)(all.count - 1));
 }
 
-number accum_quantile(const struct accum *accum, double q)
+static double detail_quantile(const struct accum_detail *detail, double q)
 {
-	const struct accum_detail *detail = detail_in(accum);
-
-	if (!detail)
-		return form_of(accum) == FORM_SKETCHED_VALUE ? accum_sum(accum) : NAN;
-	if (!accum->count || detail->sketch.count != accum->count)
-		return NAN;
 	if (q <= 0 || q >= 1)
 		return q <= 0 ? detail->min : detail->max;
 	return fmin(fmax(sketch_quantile(&detail->sketch, q), detail->min), detail->max);
 }
 
+number accum_quantile(const struct accum *accum, double q)
+{
+	struct accum_detail spare = { 0 };
+	const struct accum_detail *detail = detail_for(accum, &spare, true);
+	bool is_known = accum->count && detail->sketch.count == accum->count;
+	double quantile = is_known ? detail_quantile(detail, q) : NAN;
+
+	sketch_release(&spare.sketch);
+	return quantile;
+}
+
 void accum_release(struct accum *accum)
 {
-	struct accum_detail *detail = detail_in(accum);
-
-	if (detail && !detail->nr_sharers--) {
-		sketch_release(&detail->sketch);
-		free(detail->timeline);
-		slowest_free(detail->slowest);
-		free(detail);
-	}
-	*accum = (struct accum){ 0 };
+	release_content(accum);
+	accum->count = 0;
 }

@@ -19,8 +19,8 @@
 
 /*
  * Most entries of a large table hold a weight or a single value, and those fit in the accumulator
- * itself. Any other has a detail, which copies share until one of them changes. So an accumulator
- * and its copies belong to one thread at a time.
+ * itself. A few values are kept in a list, and more in a detail. Copies share these until one of
+ * them changes, so an accumulator and its copies belong to one thread at a time.
  */
 struct accum {
 	uint64_t count;

@@ -35,10 +35,11 @@ void discount_blind_spots(struct trial *trial)
 			       : NULL;
 
 	array_for_each(row, &trial->rows) {
+		if (!verdict_is_significant(trial_result(trial, *row).verdict))
+			continue;
+
 		struct judgement *judgement = trial_judgement(trial, *row);
 
-		if (!verdict_is_significant(judgement->verdict))
-			continue;
 		if (lacks_symbols(trial, *row))
 			judgement->caveat = CAVEAT_SYMBOLS;
 		else if (lost && is_lost_caller(judgement, lost[(*row)->key_id]))

@@ -2,6 +2,7 @@
 #ifndef UTIL_VERDICT_JUDGEMENT_H
 #define UTIL_VERDICT_JUDGEMENT_H
 
+#include <math.h>
 #include <stdbool.h>
 
 /* From the least to the most alarming. */
@@ -33,7 +34,6 @@ struct sensitivity {
 };
 
 struct judgement {
-
 	enum verdict verdict;
 	enum caveat caveat;
 	double p;		    /* uncorrected; NAN if there was no test */
@@ -43,6 +43,8 @@ struct judgement {
 	double nr_tested;	    /* the rows that shared the correction */
 	struct sensitivity keenest; /* of the tests that could have passed it */
 };
+
+#define UNTESTED ((struct judgement){ .p = NAN, .error = NAN, .keenest.error = NAN })
 
 /* Half the width of the 95% interval of the difference of values, or NAN. */
 double judgement_margin(const struct judgement *judgement);

@@ -2,6 +2,23 @@
 
 #include <math.h>
 
+struct judgement *trial_judgement(struct trial *trial, const struct row *row)
+{
+	struct judgement **judgement = &trial->by_row[row->id];
+
+	if (!*judgement) {
+		*judgement = arena_alloc(&trial->table->storage, sizeof(**judgement));
+		**judgement = UNTESTED;
+	}
+	return *judgement;
+}
+
+struct judgement trial_result(const struct trial *trial, const struct row *row)
+{
+	return row->id < trial->nr_rows && trial->by_row[row->id] ? *trial->by_row[row->id]
+								  : UNTESTED;
+}
+
 bool differs_by(double before, double after, double fraction)
 {
 	/* The margin lets 100 and 105 differ by 5%, whatever the rounding. */

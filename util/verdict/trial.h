@@ -8,19 +8,21 @@
 /* It lives in the storage of its table. */
 struct trial {
 	struct trial *next; /* of the same table */
-	const struct table *table;
+	struct table *table;
 	struct side_pair pair;
 	struct verdict_rules rules;
 	bool of_nets;  /* which are judged apart, so that they change no entry's verdict */
 	row_list rows; /* that share a correction; only while they are being judged */
-	struct judgement *by_row; /* by id, for the rows that the table had then */
+	struct judgement *
+		*by_row; /* by id, for the rows that the table had then; NULL if untested */
 	size_t nr_rows;
 };
 
-static inline struct judgement *trial_judgement(struct trial *trial, const struct row *row)
-{
-	return &trial->by_row[row->id];
-}
+/* For the caller to change. It starts as untested. */
+struct judgement *trial_judgement(struct trial *trial, const struct row *row);
+
+/* Any row of the table, also one that was made later. */
+struct judgement trial_result(const struct trial *trial, const struct row *row);
 
 /* Has it the least share of either side's total? A level metric has no total, so yes. */
 bool trial_is_large(const struct trial *trial, const struct row *row);

@@ -17,8 +17,6 @@
 
 #define MOST_ADVISED_RUNS 100
 
-static const struct judgement untested = { .p = NAN, .error = NAN, .keenest.error = NAN };
-
 /* A level metric has a row only in the runs that measured it. */
 static size_t nr_runs_of(const struct row *row, size_t side)
 {
@@ -40,8 +38,6 @@ static void judge(struct trial *trial)
 	row_list rows = { 0 };
 
 	trial->rows = table_outer_rows(table, trial->of_nets ? &table->nets : &(row_list){ 0 });
-	for (size_t id = 0; id < trial->nr_rows; id++)
-		trial->by_row[id] = untested;
 	if (nr_runs >= RUNS_FOR_A_VERDICT) {
 		array_for_each(row, &trial->rows)
 			if (has_runs(*row, trial->pair, RUNS_FOR_A_VERDICT) &&
@@ -87,10 +83,8 @@ static struct judgement judgement_at(const struct row *row, struct side_pair pai
 	if (row->links && row->links->principal)
 		row = row->links->principal;
 	if (!row_has_runs(row))
-		return untested;
-	const struct trial *trial = trial_for(row->table, pair, row_is_net(row), alpha);
-
-	return row->id < trial->nr_rows ? trial->by_row[row->id] : untested;
+		return UNTESTED;
+	return trial_result(trial_for(row->table, pair, row_is_net(row), alpha), row);
 }
 
 struct judgement row_judgement(const struct row *row, struct side_pair pair)

@@ -100,10 +100,10 @@ static void put_facts(struct strbuf *out, const struct facts *facts)
 	size_t count = 0;
 
 	for (int id = 0; id < NR_FACTS; id++)
-		count += dict_size(&facts->values[id]);
+		count += dict_size(facts_values(facts, id));
 	wire_put_word(out, count);
 	for (int id = 0; id < NR_FACTS; id++) {
-		array_for_each(value, &facts->values[id].keys) {
+		array_for_each(value, &facts_values(facts, id)->keys) {
 			wire_put_string(out, fact_types[id].name);
 			wire_put_text(out, *value);
 		}
