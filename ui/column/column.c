@@ -15,7 +15,7 @@ static void finish_key(struct cell *cell, const struct column *column, const str
 	*cell = cell_text(row->key[column->field]);
 	if (style_preset(column->style)->marks_origin &&
 	    keys->layout.fields[column->field].id == FIELD_SYMBOL)
-		cell->mark = keys->keys.at[row->key_id].origin;
+		cell->mark = key_set_origin(keys, row->key_id);
 }
 
 const struct column_type column_key = {

@@ -9,6 +9,7 @@
 
 #define MOST_BYTES 6000000
 #define FIRST_LEAST_SHARE 1e-4
+#define LAST_LEAST_SHARE 0.5
 #define MOST_SIDES 6	  /* their pairs grow as the square */
 #define LONGEST_NAME 2000 /* in cells */
 #define SCALE 1e7	  /* positions are whole parts of this */
@@ -18,6 +19,7 @@ struct flame_data {
 	const struct view *view;
 	side_choice sides;
 	double least_share;
+	bool is_too_large;
 	struct dict texts;
 	struct strbuf raw, safe;
 };
@@ -83,6 +85,17 @@ static void write_graph(struct flame_data *data, size_t base, size_t variant, bo
 	flame_release(&flame);
 }
 
+/* To judge by the pairs so far. A page that would be too large is not worth finishing. */
+static bool may_fit(struct flame_data *data, size_t nr_pairs_done)
+{
+	size_t nr_pairs = data->sides.nr * data->sides.nr;
+
+	data->is_too_large =
+		data->least_share < LAST_LEAST_SHARE &&
+		(size_t)ftell(data->writer.out) * nr_pairs > 2 * MOST_BYTES * MAX(nr_pairs_done, 1);
+	return !data->is_too_large;
+}
+
 static void write_all(struct flame_data *data)
 {
 	struct json_writer *writer = &data->writer;
@@ -96,7 +109,7 @@ static void write_all(struct flame_data *data)
 				  data->view->table->comparison->sides.at[*side].label);
 	json_end(writer, ']');
 	json_begin(writer, "graphs", '[');
-	for (size_t pair = 0; pair < nr_sides * nr_sides; pair++)
+	for (size_t pair = 0; pair < nr_sides * nr_sides && may_fit(data, pair); pair++)
 		for (int inverted = 0; inverted < 2; inverted++)
 			if (pair / nr_sides != pair % nr_sides || nr_sides == 1)
 				write_graph(data, pair / nr_sides, pair % nr_sides, inverted);
@@ -140,7 +153,7 @@ void write_flame_data(FILE *out, const struct view *view)
 			out_of_memory();
 		dict_release(&data.texts);
 		data.least_share *= 2;
-	} while (size > MOST_BYTES && data.least_share < 1);
+	} while (data.is_too_large || (size > MOST_BYTES && data.least_share < 1));
 	call_tree_widen(view->table);
 	fwrite(json, 1, size, out);
 	free(json);

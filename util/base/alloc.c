@@ -1,5 +1,6 @@
 #include "util/base/alloc.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,13 @@ char *must_strdup(const char *text)
 char *must_strndup(const char *text, size_t len)
 {
 	return must_alloc(strndup(text, len));
+}
+
+void give_back_memory(void)
+{
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
 }
 
 char *must_asprintf(const char *format, ...)

@@ -18,4 +18,7 @@ char *must_strdup(const char *text) __attribute__((returns_nonnull));
 char *must_strndup(const char *text, size_t len) __attribute__((returns_nonnull));
 char *must_asprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
 
+/* Returns freed pages to the system. The allocator keeps those that lie between blocks in use. */
+void give_back_memory(void);
+
 #endif

@@ -19,6 +19,14 @@ void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size
 	return items;
 }
 
+void *array_trim(void *items, size_t *cap, size_t nr, size_t size)
+{
+	if (!nr || nr == *cap)
+		return items;
+	*cap = nr;
+	return must_reallocarray(items, nr, size);
+}
+
 void *array_clone(const void *items, size_t size)
 {
 	return size ? memcpy(must_calloc(size, 1), items, size) : NULL;

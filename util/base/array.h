@@ -24,6 +24,7 @@ void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size
 	__attribute__((returns_nonnull));
 
 /* NULL if `size` is 0. */
+void *array_trim(void *items, size_t *cap, size_t nr, size_t size);
 void *array_clone(const void *items, size_t size);
 
 /* Items that are in order already cost one pass. */
@@ -57,6 +58,11 @@ void array_sort_items(void *items, size_t nr, size_t size,
 #define array_duplicate(array)                                                         \
 	((array)->at = array_clone((array)->at, (array)->nr * array_item_size(array)), \
 	 (void)((array)->cap = (array)->nr))
+
+/* Gives back its spare room. */
+#define array_fit(array)                                                          \
+	((void)((array)->at = array_trim((array)->at, &(array)->cap, (array)->nr, \
+					 array_item_size(array))))
 
 #define array_last(array) ((array)->at[(array)->nr - 1])
 

@@ -83,11 +83,17 @@ const char *dict_string(struct dict *dict, struct span key)
 	return dict_key(dict, id).at;
 }
 
+void dict_seal(struct dict *dict)
+{
+	free(dict->slots);
+	dict->slots = NULL;
+	dict->nr_slots = 0;
+}
+
 void dict_forget(struct dict *dict)
 {
+	dict_seal(dict);
 	array_release(&dict->keys);
-	free(dict->slots);
-	*dict = (struct dict){ .storage = dict->storage };
 }
 
 void dict_release(struct dict *dict)

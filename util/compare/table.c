@@ -207,19 +207,23 @@ void findings_add(finding_list *findings, number amount, const char *format, ...
 	array_push(findings, (struct finding){ amount, strbuf_detach(&text) });
 }
 
-/* The room for measures doubles from what a row of a plain comparison needs. */
+/* What a row of a plain comparison needs. So many are in the arena, and more are on the heap. */
+static uint32_t usual_measures(const struct table *table)
+{
+	return (table->nr_sides == 2 ? 2 : 1) * (table->calls ? NR_SCOPES : 1);
+}
+
 static void make_room(struct row *row)
 {
-	struct table *table = row->table;
-	uint32_t nr = row->nr_measures;
-	uint32_t least = (table->nr_sides == 2 ? 2 : 1) * (table->calls ? NR_SCOPES : 1);
+	uint32_t nr = row->nr_measures, usual = usual_measures(row->table);
+	size_t size = sizeof(*row->measures);
 
-	if (nr && (nr < least || !powerof2(nr)))
-		return;
-
-	struct measure *room = arena_alloc(&table->storage, MAX(2 * nr, least) * sizeof(*room));
-
-	row->measures = nr ? memcpy(room, row->measures, nr * sizeof(*room)) : room;
+	if (!nr)
+		row->measures = arena_alloc(&row->table->storage, usual * size);
+	else if (nr == usual)
+		row->measures = memcpy(must_calloc(2 * (size_t)nr, size), row->measures, nr * size);
+	else if (nr > usual && powerof2(nr))
+		row->measures = must_reallocarray(row->measures, 2 * (size_t)nr, size);
 }
 
 /* A new measure is of `run` alone. The pointer holds until the row gets another measure. */
@@ -301,6 +305,8 @@ static void row_release(struct row *row)
 {
 	for (uint32_t i = 0; i < row->nr_measures; i++)
 		accum_release(&row->measures[i].pooled);
+	if (row->nr_measures > usual_measures(row->table))
+		free(row->measures);
 	if (!row->links)
 		return;
 	for (enum relation relation = 0; relation < NR_RELATIONS; relation++)

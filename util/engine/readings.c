@@ -103,6 +103,7 @@ static int read_sources(struct reading *out, struct readings *readings, struct s
 
 	int ret = load_inputs(sources->inputs.at, sources->inputs.nr, &options, err);
 
+	store_seal(out->store);
 	array_for_each(input, &sources->inputs) {
 		array_push(&out->profiles, input->profile);
 		input->profile = (struct profile){ 0 };

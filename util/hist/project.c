@@ -85,6 +85,7 @@ static id_list copy_keys(struct copier *copier, const struct run *run, bool drop
 	}
 	array_for_each(key, &keys)
 		copier->places.at[*key] = 0;
+	array_fit(&keys);
 	return keys;
 }
 
@@ -108,6 +109,7 @@ static struct run_series copy_series(struct copier *copier, const struct run *ru
 	}
 	array_for_each(entry, &copy.entries)
 		copier->places.at[entry->key] = 0;
+	array_fit(&copy.entries);
 	if (copier->stacks) {
 		copy.costs = series->costs;
 		array_duplicate(&copy.costs);
@@ -181,6 +183,7 @@ void project_sides(side_list *out, const side_list *sides, const struct projecti
 			*run = copy_run(&copier, run, has_stacks(run));
 	}
 	copier_release(&copier);
+	store_seal(store);
 }
 
 static void keep_key(void *context, const struct run *run, uint32_t key, struct strbuf *out)
@@ -322,4 +325,5 @@ void split_side(side_list *out, const struct side *whole, const struct projectio
 	array_release(&splitter.parts);
 	array_release(&splitter.present);
 	copier_release(&copier);
+	store_seal(store);
 }

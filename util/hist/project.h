@@ -12,13 +12,13 @@ struct projection {
 	bool self; /* METRIC_SELF */
 };
 
-/* Adds a projected copy of each side to `out`. Its runs go to `store`. */
+/* Adds a projected copy of each side to `out`. Its runs fill the empty `store`. */
 void project_sides(side_list *out, const side_list *sides, const struct projection *projection,
 		   struct store *store);
 
 /*
  * Fills an empty `out` with a side for each value of the field at `place` in `from`, in natural
- * order. Each run of `whole` that has the value gives that side a run.
+ * order. Each run of `whole` that has the value gives that side a run, in the empty `store`.
  */
 void split_side(side_list *out, const struct side *whole, const struct projection *projection,
 		size_t place, struct store *store);

@@ -113,6 +113,12 @@ struct run store_adopt(struct store *store, struct run run)
 	return array_push(&store->runs, run);
 }
 
+void store_seal(struct store *store)
+{
+	dict_seal(&store->keys);
+	give_back_memory();
+}
+
 static void run_release(struct run *run)
 {
 	array_for_each(series, &run->series) {
@@ -136,6 +142,7 @@ void store_release(struct store *store)
 	array_release(&store->origins);
 	stacks_release(&store->stacks);
 	arena_release(&store->names);
+	give_back_memory();
 }
 
 const struct run_series *run_find_series(const struct run *run, const struct metric *metric)

@@ -65,6 +65,9 @@ static inline char store_origin(const struct store *store, uint32_t key)
 	return key < store->origins.nr ? store->origins.at[key] : '\0';
 }
 
+/* Saves some room, once it has all its runs. */
+void store_seal(struct store *store);
+
 void store_release(struct store *store);
 
 static inline struct span run_key(const struct run *run, uint32_t key)

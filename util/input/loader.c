@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* What is kept of each file lies among the buffers that read it, so those are seldom reused. */
+#define FILES_BETWEEN_TRIMS 256
+
 struct job {
 	struct input *input;
 	struct input_file *file;
@@ -86,7 +89,8 @@ static int collect_job(void *context, size_t index)
 		return error_set(loader->err, "cannot read '%s': %s", job->file->path,
 				 job->failure);
 	profile_absorb(&job->input->profile, &job->profile);
-	loader->progress.files_done++;
+	if (++loader->progress.files_done % FILES_BETWEEN_TRIMS == 0)
+		give_back_memory();
 
 	/* What has no records, or is yet to be finished, stays for the checks that follow. */
 	struct input *input = job->input;

@@ -1,5 +1,18 @@
 #include "util/pair/key-set.h"
 
+char key_set_origin(const struct key_set *keys, uint32_t key)
+{
+	return key < keys->origins.nr ? keys->origins.at[key] : '\0';
+}
+
+void key_set_mark_origin(struct key_set *keys, uint32_t key, char origin)
+{
+	if (!origin)
+		return;
+	array_extend(&keys->origins, (size_t)key + 1);
+	keys->origins.at[key] = origin;
+}
+
 field_set key_set_empty_fields(const struct key_set *keys)
 {
 	field_set empty = 0;
@@ -46,6 +59,7 @@ enum code_change key_set_change(const struct key_set *keys, uint32_t key, size_t
 void key_set_release(struct key_set *keys)
 {
 	array_release(&keys->keys);
+	array_release(&keys->origins);
 	array_release(&keys->former_names);
 	array_release(&keys->migrations);
 	array_release(&keys->changes);

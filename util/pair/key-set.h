@@ -9,7 +9,6 @@
 
 struct key {
 	const char *const *values; /* one for each field */
-	char origin;		   /* perf's mark of user or kernel code, or 0 */
 };
 
 /* A value that an input had where the key has another. */
@@ -40,6 +39,7 @@ struct code_changes {
 struct key_set {
 	struct key_layout layout;
 	ARRAY(struct key) keys;
+	ARRAY(char) origins; /* private */
 	ARRAY(struct former_name) former_names;
 	ARRAY(struct migration) migrations;
 	ARRAY(struct code_changes) changes; /* empty unless they were asked for */
@@ -49,6 +49,10 @@ struct key_set {
 	struct dict strings;	/* owns the values; equal ones are equal pointers */
 	struct arena storage;
 };
+
+/* Perf's mark of user or kernel code, or 0. */
+char key_set_origin(const struct key_set *keys, uint32_t key);
+void key_set_mark_origin(struct key_set *keys, uint32_t key, char origin);
 
 /* The fields that are empty in every key. None if there are no keys. */
 field_set key_set_empty_fields(const struct key_set *keys);

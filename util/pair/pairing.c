@@ -352,8 +352,7 @@ static uint32_t pair_key(struct pairer *pairer, size_t side, uint32_t stored)
 	note_former_names(pairer, id, key);
 	if (pairer->options->keeps_ledger)
 		account_for_key(pairer, side, key, id, rename);
-	if (store_origin(pairer->store, stored))
-		pairer->keys->keys.at[id].origin = store_origin(pairer->store, stored);
+	key_set_mark_origin(pairer->keys, id, store_origin(pairer->store, stored));
 	return id;
 }
 
@@ -410,6 +409,7 @@ static void pairer_release(struct pairer *pairer)
 	dict_release(&pairer->tuples);
 	dict_release(&pairer->former_ids);
 	dict_forget(&pairer->keys->strings);
+	give_back_memory();
 }
 
 void pair_keys(struct key_set *keys, key_map_list *maps, const side_list *sides,
