@@ -185,7 +185,33 @@ static void a_busy_sketch_counts_as_merged_ones_do(void **state)
 	sketch_release(&merged);
 }
 
-TEST_MAIN(cmocka_unit_test(the_table_of_bins_follows_the_logarithm),
+/* Each count has its own form: one value, a few, or many. */
+static void a_copy_keeps_its_figures_while_the_original_grows(void **state)
+{
+	double values[40], sum = 0;
+	struct accum growing = { 0 }, copies[ARRAY_SIZE(values)] = { 0 };
+
+	(void)state;
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		values[i] = 1000 + 37 * (double)(i * i);
+		accum_add(&growing, values[i], true);
+		accum_merge(&copies[i], &growing);
+	}
+	accum_release(&growing);
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		assert_int_equal(copies[i].count, i + 1);
+		assert_close(accum_sum(&copies[i]), sum += values[i], 0);
+		assert_close(accum_min(&copies[i]), values[0], 0);
+		assert_close(accum_max(&copies[i]), values[i], 0);
+		assert_close(accum_quantile(&copies[i], 0.5), values[i / 2], 0.01);
+		if (i)
+			assert_close(accum_stdev(&copies[i]), two_pass_stdev(values, i + 1), 1e-12);
+		accum_release(&copies[i]);
+	}
+}
+
+TEST_MAIN(cmocka_unit_test(a_copy_keeps_its_figures_while_the_original_grows),
+	  cmocka_unit_test(the_table_of_bins_follows_the_logarithm),
 	  cmocka_unit_test(a_busy_sketch_counts_as_merged_ones_do),
 	  cmocka_unit_test(any_split_merges_to_the_same_figures),
 	  cmocka_unit_test(quantiles_are_within_one_percent),

@@ -26,7 +26,8 @@ enum tone describe_total_verdicts(const struct view *view, const struct table *t
 bool shows_caveat(const struct view *view, enum caveat caveat)
 {
 	array_for_each(slot, &view->slots)
-		if (slot->column->type->finish == finish_verdict && slot->place != PLACE_NONE)
+		if (slot->column->type->finish == finish_verdict && slot->place != PLACE_NONE &&
+		    table_may_have_caveats(view->table, column_sides(slot->column)))
 			array_for_each(line, view_lines(view))
 				if (row_judgement(line->row, column_sides(slot->column)).caveat ==
 				    caveat)

@@ -111,6 +111,9 @@ static void add_column(struct detail *detail, const struct column_type *type)
 	bool compares = type->arity == FOR_EACH_VARIANT, known = false;
 	enum tone tone = TONE_PLAIN;
 
+	/* Such a column goes through all the rows first. */
+	if (type->prepare && view->table->entries.nr > MOST_LINES_FOR_A_KEY)
+		return;
 	for (size_t position = compares; position < view->sides.nr; position++) {
 		struct column column = selection_bind(&view->selection, choice, position);
 

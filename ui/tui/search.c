@@ -36,6 +36,29 @@ static struct regex *compile(const struct search *search, struct span text)
 	return pattern;
 }
 
+static bool has_many_items(struct browser *browser)
+{
+	return browser_cursor(browser).nr_items > MOST_LINES_FOR_A_KEY;
+}
+
+/* Among too many items to count the matches. It looks at no more than `most` of them. */
+static void select_nearest_match(struct browser *browser, size_t start, bool backward, size_t most)
+{
+	const struct pane_type *pane = browser_front(browser)->type;
+	struct pane_cursor cursor = pane->cursor(browser);
+	size_t count = cursor.nr_items;
+
+	for (size_t i = 0; i < MIN(count, most); i++) {
+		size_t item = (backward ? start + count - 1 - i : start + i) % count;
+
+		if (pane->matches(browser, item, browser->search.pattern)) {
+			*cursor.at = item;
+			return;
+		}
+	}
+	browser_say(browser, most < count ? "no match nearby; Enter looks further" : "no match");
+}
+
 /* Selects the first match from `start` on, or the last before it, going round. Says which it is. */
 static bool select_match(struct browser *browser, size_t start, bool backward)
 {
@@ -103,8 +126,11 @@ static void respond(struct browser *browser, enum prompt_event event)
 	/* A match may be a caller or a callee that has no line yet. */
 	if (event == PROMPT_ACCEPTED && pane->reveal)
 		pane->reveal(browser, pattern);
-	if (!select_match(browser, *browser_cursor(browser).at, false) && event == PROMPT_CHANGED &&
-	    pane->reveal && view_has_stacks(browser_view(browser)))
+	if (has_many_items(browser))
+		select_nearest_match(browser, *browser_cursor(browser).at, false,
+				     event == PROMPT_CHANGED ? MOST_LINES_FOR_A_KEY : SIZE_MAX);
+	else if (!select_match(browser, *browser_cursor(browser).at, false) &&
+		 event == PROMPT_CHANGED && pane->reveal && view_has_stacks(browser_view(browser)))
 		browser_say(browser, "no match; Enter looks in folded rows");
 }
 
@@ -130,11 +156,14 @@ void search_start_filter(struct browser *browser)
 static void next_match(struct browser *browser)
 {
 	bool backward = browser->press.key == 'N';
+	size_t start = *browser_cursor(browser).at + !backward;
 
-	if (browser->search.pattern)
-		select_match(browser, *browser_cursor(browser).at + !backward, backward);
-	else
+	if (!browser->search.pattern)
 		browser_say(browser, "There is no search; / starts one");
+	else if (has_many_items(browser))
+		select_nearest_match(browser, start, backward, SIZE_MAX);
+	else
+		select_match(browser, start, backward);
 }
 
 /* clang-format off */

@@ -300,9 +300,21 @@ void step_refold(struct step *step)
 	select_path(step, path);
 }
 
+static size_t nr_slots_in_header(const struct view *view)
+{
+	size_t count = 0;
+
+	array_for_each(slot, &view->slots)
+		count += slot->place == PLACE_HEADER;
+	return count;
+}
+
 const slot_list *step_layout(struct step *step, int width)
 {
-	if (step->laid_out_for == width)
+	bool is_new = step->laid_out_for != width;
+	size_t nr_in_header = nr_slots_in_header(&step->view);
+
+	if (!view_follow(&step->view, step->cursor) && !is_new)
 		return &step->view.slots;
 	step->laid_out_for = width;
 
@@ -315,6 +327,8 @@ const slot_list *step_layout(struct step *step, int width)
 		select_path(step, path);
 	else
 		array_release(&path);
+	if (!is_new && nr_slots_in_header(&step->view) == nr_in_header)
+		return &step->view.slots;
 	headline_list_release(&step->header);
 	header_lines(&step->view, width, true, "the key i", &step->header);
 	headline_wrap(&step->header, width);

@@ -11,11 +11,10 @@ union rank {
 	const char *name; /* in a key's column */
 };
 
-/* A row with its rank in each column of the order, worked out once. */
+/* A row with its rank in one column of the order. */
 struct ranked_row {
+	union rank rank;
 	struct row *row;
-	union rank first;	 /* again, at hand: most comparisons need no other */
-	const union rank *ranks; /* which lie in the order of the table */
 };
 
 /* A function with no cost of its own belongs in a report only beside its inclusive cost. */
@@ -167,26 +166,26 @@ static bool is_shown(const struct selection *selection, const struct row *above,
 	       (is_part || passes_filters(selection, row));
 }
 
-static int compare_rows(const void *left, const void *right, void *context)
+/* One column of the order. */
+struct ordering {
+	const struct column *column;
+	bool reverse;
+};
+
+static int compare_ranks(const void *left, const void *right, void *context)
 {
-	const struct ranked_row *a = left, *b = right;
-	const struct outline *outline = context;
+	union rank x = ((const struct ranked_row *)left)->rank;
+	union rank y = ((const struct ranked_row *)right)->rank;
+	const struct ordering *ordering = context;
+	int order;
 
-	for (size_t i = 0; i < outline->order.nr; i++) {
-		const struct column *column = &outline->order.at[i];
-		union rank x = i ? a->ranks[i] : a->first, y = i ? b->ranks[i] : b->first;
-		int order;
-
-		if (column->type == &column_key)
-			order = style_preset(column->style)->compare_names(x.name, y.name);
-		else if (isnan(x.value) != isnan(y.value))
-			return isnan(x.value) ? 1 : -1;
-		else
-			order = COMPARE(y.value, x.value);
-		if (order)
-			return outline->selection->options->reverse ? -order : order;
-	}
-	return COMPARE(a->ranks, b->ranks);
+	if (ordering->column->type == &column_key)
+		order = style_preset(ordering->column->style)->compare_names(x.name, y.name);
+	else if (isnan(x.value) != isnan(y.value))
+		return isnan(x.value) ? 1 : -1;
+	else
+		order = COMPARE(y.value, x.value);
+	return ordering->reverse ? -order : order;
 }
 
 static union rank rank_in(const struct column *column, const struct row *row)
@@ -196,46 +195,44 @@ static union rank rank_in(const struct column *column, const struct row *row)
 	return (union rank){ .value = (double)column_rank(column, row) };
 }
 
-typedef ARRAY(struct ranked_row) ranked_list;
-
-/* Returns how many rows it dropped. */
-static size_t keep_first(const struct outline *outline, ranked_list *ranked, size_t most)
+/* Puts the first `most` rows in order. Only rows that tie need a rank in the next column. */
+static void sort_rows(const struct outline *outline, struct ranked_row *rows, size_t count,
+		      size_t level, size_t most)
 {
-	size_t nr_dropped = ranked->nr - MIN(ranked->nr, most);
+	if (count < 2 || level == outline->order.nr)
+		return;
 
-	array_sort(ranked, compare_rows, (void *)outline);
-	ranked->nr -= nr_dropped;
-	return nr_dropped;
+	struct ordering ordering = { &outline->order.at[level],
+				     outline->selection->options->reverse };
+
+	for (size_t i = 0; i < count; i++)
+		rows[i].rank = rank_in(ordering.column, rows[i].row);
+	array_sort_items(rows, count, sizeof(*rows), compare_ranks, &ordering);
+	for (size_t first = 0, end; first < MIN(count, most); first = end) {
+		for (end = first + 1;
+		     end < count && !compare_ranks(&rows[first], &rows[end], &ordering);)
+			end++;
+		sort_rows(outline, rows + first, end - first, level + 1, most - first);
+	}
 }
 
-/* Of the table's entries, only the top ones need to be put in order. */
 static row_list sorted_rows(const struct outline *outline, const struct row *above,
 			    const row_list *rows, size_t *nr_left_out)
 {
 	size_t top = outline->selection->options->top;
 	size_t most = !above && top ? top : SIZE_MAX;
-	size_t nr_ranks = MAX(outline->order.nr, 1), nr_dropped = 0;
-	union rank *ranks = must_calloc(rows->nr * nr_ranks, sizeof(*ranks)), *own = ranks;
-	ranked_list ranked = { 0 };
+	ARRAY(struct ranked_row) ranked = { 0 };
 	row_list sorted = { 0 };
 
-	array_for_each(row, rows) {
-		if (!is_shown(outline->selection, above, *row))
-			continue;
-		for (size_t i = 0; i < outline->order.nr; i++)
-			own[i] = rank_in(&outline->order.at[i], *row);
-		array_push(&ranked, (struct ranked_row){ *row, own[0], own });
-		own += nr_ranks;
-		if (ranked.nr / 2 >= most)
-			nr_dropped += keep_first(outline, &ranked, most);
-	}
-	nr_dropped += keep_first(outline, &ranked, most);
+	array_for_each(row, rows)
+		if (is_shown(outline->selection, above, *row))
+			array_push(&ranked, (struct ranked_row){ .row = *row });
+	sort_rows(outline, ranked.at, ranked.nr, 0, most);
+	for (size_t i = 0; i < MIN(ranked.nr, most); i++)
+		array_push(&sorted, ranked.at[i].row);
 	if (nr_left_out)
-		*nr_left_out = nr_dropped;
-	array_for_each(item, &ranked)
-		array_push(&sorted, item->row);
+		*nr_left_out = ranked.nr - sorted.nr;
 	array_release(&ranked);
-	free(ranks);
 	return sorted;
 }
 

@@ -15,7 +15,28 @@ enum {
 	LEAST_INDENT = 4,
 	LONGEST_CONSTANT = 40,
 	UNLIMITED = INT_MAX / 2,
+
+	STRETCH = 1000, /* see view_follow() */
 };
+
+/* The lines that the layout follows. The list is borrowed. */
+static line_list measured_lines(const struct view *view)
+{
+	line_list lines = *view_lines(view);
+
+	if (view->scrolls && lines.nr > MOST_LINES_FOR_A_KEY) {
+		size_t first = MIN(view->first_measured, lines.nr);
+
+		lines.at += first;
+		lines.nr = MIN(lines.nr - first, 2 * STRETCH);
+	}
+	return lines;
+}
+
+static bool is_measured_whole(const struct view *view)
+{
+	return measured_lines(view).nr == view_lines(view)->nr;
+}
 
 enum grammar grammar_of(const struct table *table, size_t field)
 {
@@ -128,7 +149,10 @@ static void learn_names(struct view *view, const struct slot *slot, enum fitting
 	/* Lines of source may look alike, since their places tell them apart. */
 	if (!shortens(view, slot) || slot->is_text)
 		return;
-	array_for_each(line, view_lines(view)) {
+
+	const line_list lines = measured_lines(view);
+
+	array_for_each(line, &lines) {
 		struct cell cell = format_cell(view, line, slot);
 
 		shortener_learn(shortener, strbuf_span(&view->whole_text),
@@ -187,9 +211,10 @@ static int write_title(const struct view *view, const struct slot *slot, bool br
 static void measure_cells(struct view *view, const struct slot *slot, bool of_entries,
 			  struct extent *extent)
 {
+	const line_list lines = measured_lines(view);
 	struct strbuf text = { 0 };
 
-	array_for_each(line, view_lines(view)) {
+	array_for_each(line, &lines) {
 		if (!line->depth != of_entries)
 			continue;
 
@@ -227,7 +252,7 @@ static bool is_constant(struct view *view, const struct slot *slot)
 	const line_list *lines = view_lines(view);
 	size_t count = 1;
 
-	if (lines->nr < 2 || !may_move_to_header(view, slot))
+	if (lines->nr < 2 || !is_measured_whole(view) || !may_move_to_header(view, slot))
 		return false;
 	format_cell(view, &lines->at[0], slot);
 
@@ -280,6 +305,28 @@ static struct slot slot_for(const struct view *view, const struct column *column
 	};
 }
 
+/* `afresh` says that the entries to measure are others than before. A slot never narrows by that.
+ */
+static void measure_slot(struct view *view, struct slot *slot, bool afresh)
+{
+	size_t index = (size_t)(slot - view->slots.at);
+
+	slot->width = slot->widest = 0;
+	learn_names(view, slot, 0);
+	if (view->entry_extents.nr == index || afresh) {
+		array_extend(&view->entry_extents, index + 1);
+		measure_cells(view, slot, true, &view->entry_extents.at[index]);
+	}
+
+	struct extent extent = view->entry_extents.at[index];
+
+	measure_cells(view, slot, false, &extent);
+	slot->widest = extent.widest;
+	slot->compact = extent.compact;
+	slot->margin = MIN(extent.margin, MOST_BRANCH_MARGIN);
+	slot->width = slot->widest;
+}
+
 static void measure(struct view *view)
 {
 	struct strbuf title = { 0 };
@@ -291,24 +338,27 @@ static void measure(struct view *view)
 		array_push(&view->slots, slot_for(view, column));
 	array_extend(&view->shorteners, view->slots.nr);
 	array_for_each(slot, &view->slots) {
-		size_t index = (size_t)(slot - view->slots.at);
-
-		learn_names(view, slot, 0);
-		if (view->entry_extents.nr == index)
-			measure_cells(view, slot, true, array_add(&view->entry_extents));
-
-		struct extent extent = view->entry_extents.at[index];
-
-		measure_cells(view, slot, false, &extent);
-		slot->widest = extent.widest;
-		slot->compact = extent.compact;
-		slot->margin = MIN(extent.margin, MOST_BRANCH_MARGIN);
-		slot->width = slot->widest;
+		measure_slot(view, slot, view->was_measured_in_part || !is_measured_whole(view));
 		slot->title = write_title(view, slot, false, &title);
 		slot->short_title = write_title(view, slot, true, &title);
 		slot->is_constant = is_constant(view, slot);
 	}
+	view->was_measured_in_part = !is_measured_whole(view);
 	strbuf_release(&title);
+}
+
+bool view_follow(struct view *view, size_t line)
+{
+	size_t first = line < STRETCH / 2 ? 0 : (line - STRETCH / 2) / STRETCH * STRETCH;
+
+	if (first == view->first_measured)
+		return false;
+	view->first_measured = first;
+	if (is_measured_whole(view))
+		return false;
+	array_for_each(slot, &view->slots)
+		measure_slot(view, slot, true);
+	return view->slots.nr;
 }
 
 static struct span name_of(const struct view *view, const struct line *line)
@@ -318,11 +368,12 @@ static struct span name_of(const struct view *view, const struct line *line)
 
 static void find_namesakes(struct view *view)
 {
+	const line_list lines = measured_lines(view);
 	struct dict seen = { 0 };
 
 	dict_release(&view->namesakes);
 	dict_add(&view->namesakes, span_of(UNRESOLVED));
-	array_for_each(line, view_lines(view))
+	array_for_each(line, &lines)
 		if (!line->depth && line->row->key && !dict_add(&seen, name_of(view, line)))
 			dict_add(&view->namesakes, name_of(view, line));
 	dict_release(&seen);
@@ -330,6 +381,7 @@ static void find_namesakes(struct view *view)
 
 static void fit(struct view *view, int width, enum fitting fitting)
 {
+	view->scrolls = fitting & FIT_SCROLL;
 	if (!view->slots.nr)
 		measure(view);
 	view->width = width;

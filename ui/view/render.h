@@ -20,6 +20,12 @@ struct placement {
  */
 const slot_list *view_layout(struct view *view, int width, enum fitting fitting);
 
+/*
+ * Tells a view that scrolls which line is in sight. A very long one measures only the lines around
+ * that. Returns whether it has measured others, and so needs a new layout.
+ */
+bool view_follow(struct view *view, size_t line);
+
 /* Replaces `out` with a cell's text, or with the slot's title if `line` is NULL. */
 struct placement view_render(struct view *view, const struct line *line, const struct slot *slot,
 			     struct strbuf *out);

@@ -36,9 +36,11 @@ void view_set_compact(struct view *view, bool is_compact)
 	struct table *table = view->table;
 	const struct view_options *options = view->options;
 	const fold_list *folds = view->outline.folds;
+	size_t first_measured = view->first_measured;
 
 	view_release(view);
 	build(view, table, options, folds, is_compact);
+	view->first_measured = first_measured;
 }
 
 void view_refold(struct view *view)

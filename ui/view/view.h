@@ -9,6 +9,9 @@
 #include "ui/view/layout.h"
 #include "ui/view/outline.h"
 
+/* A browser can go through so many lines and still answer a key at once. */
+#define MOST_LINES_FOR_A_KEY 10000
+
 typedef ARRAY(struct slot) slot_list;
 
 /* What some cells of a slot take, as in struct slot. */
@@ -27,6 +30,8 @@ struct view {
 
 	int width;	 /* of the last layout */
 	slot_list slots; /* empty until the first layout */
+	bool scrolls, was_measured_in_part;
+	size_t first_measured; /* see view_follow() */
 	ARRAY(struct extent)
 	entry_extents; /* by slot, measured once, since folding does not change them */
 	ARRAY(struct shortener) shorteners; /* by slot */

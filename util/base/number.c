@@ -9,11 +9,6 @@
 /* Keeps sums of squares far from overflow. */
 #define LARGEST_INPUT 1e100
 
-bool number_is_whole(number value)
-{
-	return fabsl(value) < 0x1p64L && value == rintl(value);
-}
-
 /* Nearly every number in a trace is a short run of digits, which needs no strtod(). */
 static bool parse_digits(struct span text, number *out)
 {

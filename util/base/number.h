@@ -5,6 +5,7 @@
 #include "util/base/strbuf.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdint.h>
 
 /* Wide enough that any 64-bit integer is exact, so that no code needs an integer twin. */
@@ -12,7 +13,15 @@ typedef long double number;
 _Static_assert(LDBL_MANT_DIG >= 64, "long double must hold a 64-bit integer");
 
 /* Is it an integer, and small enough to be known exactly? */
-bool number_is_whole(number value);
+static inline bool number_is_whole(number value)
+{
+	double near = (double)value;
+
+	/* Rounding a long double is slow, and few values need it. */
+	if (fabs(near) < 0x1p53)
+		return (double)(int64_t)near == value;
+	return fabsl(value) < 0x1p64L && value == rintl(value);
+}
 
 /* Reads the whole of `text` as a decimal number, like 12, -0.5 or 3e9, below 1e100 in size. */
 bool number_parse(struct span text, number *out);

@@ -16,6 +16,7 @@ struct trial {
 	struct judgement *
 		*by_row; /* by id, for the rows that the table had then; NULL if untested */
 	size_t nr_rows;
+	bool has_caveats;
 };
 
 /* For the caller to change. It starts as untested. */

@@ -52,6 +52,8 @@ static void judge(struct trial *trial)
 	}
 	if (nr_runs)
 		discount_blind_spots(trial);
+	array_for_each(row, &trial->rows)
+		trial->has_caveats |= trial_result(trial, *row).caveat != CAVEAT_NONE;
 	array_release(&rows);
 	array_release(&trial->rows);
 }
@@ -90,6 +92,15 @@ static struct judgement judgement_at(const struct row *row, struct side_pair pai
 struct judgement row_judgement(const struct row *row, struct side_pair pair)
 {
 	return judgement_at(row, pair, row->table->comparison->rules.alpha);
+}
+
+bool table_may_have_caveats(struct table *table, struct side_pair pair)
+{
+	double alpha = table->comparison->rules.alpha;
+
+	/* The rows of a history were judged as they were made. */
+	return table->history || trial_for(table, pair, false, alpha)->has_caveats ||
+	       (table->nets.nr && trial_for(table, pair, true, alpha)->has_caveats);
 }
 
 /* The largest of many changes owes something to chance: the error that one in so many reaches. */

@@ -12,6 +12,9 @@
  */
 struct judgement row_judgement(const struct row *row, struct side_pair pair);
 
+/* If not, there is no need to ask each row. */
+bool table_may_have_caveats(struct table *table, struct side_pair pair);
+
 /*
  * The verdict where `pair` is one of `nr_variants` that are all looked at. A change that does not
  * pass again with alpha divided among them (Bonferroni's correction) is noise, and so is one that

@@ -176,11 +176,13 @@ static const struct row *narrowest_cause(const struct gist *gist, const row_list
 	number most = contribution(gist, cause);
 
 	array_for_each(row, rows) {
+		if (gist->pair.scope == SCOPE_SELF && !row_is_recursive(*row))
+			continue;
+
 		number excess = breadth(gist, *row, gist->pair.scope) -
 				breadth(gist, cause, gist->pair.scope);
 
-		if ((gist->pair.scope != SCOPE_SELF || row_is_recursive(*row)) &&
-		    contribution(gist, *row) / most >= EXPLAINING_SHARE &&
+		if (contribution(gist, *row) / most >= EXPLAINING_SHARE &&
 		    outline_is_in_zoom(options, *row) &&
 		    (gist->direction || verdict_is_significant(gist_verdict(gist, *row))) &&
 		    (excess < 0 || (excess == 0 && breadth(gist, *row, SCOPE_SELF) >

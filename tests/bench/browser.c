@@ -1,4 +1,4 @@
-/* Times a scroll step of the browser, from key to canvas, on a small table and a huge one. */
+/* Times the browser, from key to canvas, on a small table and a huge one. */
 #include "tools/common/message.h"
 #include "ui/tui/keymap.h"
 #include "ui/tui/pane/list.h"
@@ -80,6 +80,40 @@ static void time_steps(struct subject *subject, struct canvas *canvas)
 		fmin(subject->seconds, (double)(clock() - start) / CLOCKS_PER_SEC / STEPS);
 }
 
+/* The time of the slowest of these keys, which are pressed in turn. */
+static void time_keys(struct browser *browser, const char *title, const int *keys,
+		      struct canvas *canvas)
+{
+	double slowest = 0;
+
+	for (const int *key = keys; *key; key++) {
+		clock_t start = clock();
+
+		press(browser, *key, canvas);
+		slowest = fmax(slowest, (double)(clock() - start) / CLOCKS_PER_SEC);
+	}
+	printf("  %-24s%7.3f s\n", title, slowest);
+}
+
+static void time_all_keys(struct browser *browser, struct canvas *canvas)
+{
+	static const struct {
+		const char *title;
+		int keys[8];
+	} groups[] = {
+		{ "moving", { K_HOME, K_PAGE_DOWN, K_RIGHT, K_LEFT, K_END, K_PAGE_UP } },
+		{ "details and help", { 'v', K_ESCAPE, '?', K_ESCAPE, 'i', K_ESCAPE } },
+		{ "typing a search", { '/', '9', '9', '9', 'z', K_ESCAPE } },
+		{ "reversing", { 'R', 'R' } },
+		{ "sorting", { '>', '>', '>', '>', '<' } },
+		{ "filtering and swapping", { ']', ']', 'S' } },
+	};
+
+	printf("The slowest key of each kind, on 1,000,000 rows\n");
+	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
+		time_keys(browser, groups[i].title, groups[i].keys, canvas);
+}
+
 int main(void)
 {
 	static struct subject small, large;
@@ -101,5 +135,6 @@ int main(void)
 	printf("scroll step at 120x50: %.0f us on 1,000 rows, %.0f us on 1,000,000 (%.2fx; at most "
 	       "%dx)\n",
 	       small.seconds * 1e6, large.seconds * 1e6, ratio, ALLOWED_RATIO);
+	time_all_keys(&large.browser, &canvas);
 	return ratio > ALLOWED_RATIO;
 }
