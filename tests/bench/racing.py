@@ -25,10 +25,10 @@ def measure(command):
 
 
 def race(title, commands):
-    """Takes turns, and prints each command's best time as a multiple of the first one's."""
+    """Takes turns, and prints each command's best time and memory, also against the first's."""
     rounds = [[measure(command) for command in commands.values()] for _ in range(ROUNDS)]
     best = [min(results) for results in zip(*rounds)]
     print(title)
     for name, (seconds, memory) in zip(commands, best):
-        print(f"  {name:24}{seconds:7.3f} s {seconds / best[0][0]:6.2f}x {memory:7.1f} MiB",
-              flush=True)
+        print(f"  {name:24}{seconds:7.3f} s {seconds / best[0][0]:6.2f}x"
+              f" {memory:7.1f} MiB {memory / best[0][1]:6.2f}x", flush=True)

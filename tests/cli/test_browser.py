@@ -446,6 +446,17 @@ def test_a_failed_load_stays_whole_until_it_is_dismissed(terminal, tmp_path):
     terminal.press("Escape", "row 2 of", without="cannot read")
 
 
+def test_a_very_long_table_is_measured_and_searched_as_far_as_needed(terminal, tmp_path):
+    for name in "old", "new":
+        changed = "".join(f"f{i} {1 + (name == 'new')}\n" for i in range(30000))
+        write(tmp_path / name, f"{changed}the_last_and_longest 987654321\n")
+    assert "987,654,321" not in terminal.browse("old", "new")
+    terminal.press("/ l o n g", "no match nearby; Enter looks further")
+    lines = terminal.press("Enter", "987,654,321  987,654,321 .*the_last_and_longest").splitlines()
+    assert len({re.search(r"f\d+$|the_last", line).start()
+                for line in lines if re.search(r" f\d+$|the_last", line)}) == 1
+
+
 def test_running_out_of_memory_is_said_on_the_shell_s_screen(terminal, tmp_path):
     if b"__asan" in DFT_DIFF.read_bytes() or b"__tsan" in DFT_DIFF.read_bytes():
         pytest.skip("a sanitizer has its own allocator")
