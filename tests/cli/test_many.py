@@ -35,3 +35,9 @@ def test_callers_without_a_cost_of_their_own_come_with_inclusive_costs(tmp_path)
 
     assert callers() == ["g", "└ f", "f", "└ a"]
     assert callers("--children")[:3] == ["f", "├ b", "└ a"]
+
+
+def test_of_callers_that_hold_the_same_cost_the_answer_names_the_innermost(tmp_path):
+    paths = [write(tmp_path / str(cost), "".join(f"start;main;run;{f} {cost}\n" for f in "abc"))
+             for cost in (100, 200)]
+    assert "; run explains" in run("--children", *paths).stdout

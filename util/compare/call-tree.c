@@ -92,6 +92,19 @@ bool call_tree_has_callers(const struct table *table)
 	return false;
 }
 
+bool call_tree_is_below(const struct row *inner, const struct row *outer)
+{
+	if (!inner->table->calls)
+		return false;
+
+	const struct call_tree *tree = inner->table->calls->tree;
+	struct node_range low = call_tree_with_key(tree, inner->key_id);
+	struct node_range high = call_tree_with_key(tree, outer->key_id);
+
+	return low.nr && high.nr && low.at[0] > high.at[0] &&
+	       low.at[0] < tree->nodes[high.at[0]].end;
+}
+
 /* A sample is a sample of every frame on its stack, but a call is a call of the innermost alone. */
 static bool counts_calls(const struct table *table)
 {

@@ -26,6 +26,9 @@ void call_tree_add_net(struct row *net);
 /* Is any stack of the table more than one frame deep? A profile without call chains has none. */
 bool call_tree_has_callers(const struct table *table);
 
+/* Is the first place of the entry `inner` in the tree below the first place of `outer`? */
+bool call_tree_is_below(const struct row *inner, const struct row *outer);
+
 /*
  * The rows below a row, which live as long as the table. Its callees divide up what it spent in
  * calls, and its callers divide up its own figures by where it was called from; both are made on

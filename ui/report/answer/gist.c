@@ -164,6 +164,16 @@ static number breadth(const struct gist *gist, const struct row *row, enum scope
 		   row_covered(row, gist->pair.variant, scope));
 }
 
+static bool is_narrower(const struct gist *gist, const struct row *a, const struct row *b)
+{
+	number excess = breadth(gist, a, gist->pair.scope) - breadth(gist, b, gist->pair.scope);
+	number own_excess = breadth(gist, a, SCOPE_SELF) - breadth(gist, b, SCOPE_SELF);
+
+	if (excess != 0)
+		return excess < 0;
+	return own_excess != 0 ? own_excess > 0 : call_tree_is_below(a, b);
+}
+
 /*
  * With their callees, all the functions on a stack hold its change. One holds little else. A table
  * of durations knows no stacks, but there a recursive row stands above its callers, and so
@@ -175,20 +185,13 @@ static const struct row *narrowest_cause(const struct gist *gist, const row_list
 	const struct row *cause = gist->row;
 	number most = contribution(gist, cause);
 
-	array_for_each(row, rows) {
-		if (gist->pair.scope == SCOPE_SELF && !row_is_recursive(*row))
-			continue;
-
-		number excess = breadth(gist, *row, gist->pair.scope) -
-				breadth(gist, cause, gist->pair.scope);
-
-		if (contribution(gist, *row) / most >= EXPLAINING_SHARE &&
+	array_for_each(row, rows)
+		if ((gist->pair.scope != SCOPE_SELF || row_is_recursive(*row)) &&
+		    contribution(gist, *row) / most >= EXPLAINING_SHARE &&
 		    outline_is_in_zoom(options, *row) &&
 		    (gist->direction || verdict_is_significant(gist_verdict(gist, *row))) &&
-		    (excess < 0 || (excess == 0 && breadth(gist, *row, SCOPE_SELF) >
-							   breadth(gist, cause, SCOPE_SELF))))
+		    is_narrower(gist, *row, cause))
 			cause = *row;
-	}
 	return cause;
 }
 
