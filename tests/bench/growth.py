@@ -43,10 +43,8 @@ def check_callers(paths):
     for frames, weight in stacks_in(paths[1]):
         if frames[-1] == "function_7":
             expected[frames[-2]] += weight
-    lines = output([DFT_DIFF, "-q", "-t", ";", "--columns", "variant", "--tree", "callers",
-                    "--top", "1", *paths]).splitlines()
-    cells = [line.split(";") for line in lines[1:]]
-    assert {row[-1].split()[-1]: int(row[0].replace(",", "")) for row in cells} == expected
+    callers = rows("--tree", "callers", "--top", "1", *paths)["function_7"]["rows"]
+    assert {row["key"]["symbol"]: row["values"][1]["value"] for row in callers} == expected
 
 
 def check_folded(paths):
@@ -92,7 +90,7 @@ def bench_runs():
 
 def bench_sides():
     paths = sizes.profiles(DATA / "runs", 5000, 200)[:100]
-    assert [side["value"] for side in rows("--top", "1", *paths)["function_7"]["values"]] == [
+    assert [side["value"] for side in rows(*paths)["function_7"]["values"]] == [
         sum(weight for frames, weight in stacks_in(path) if frames[-1] == "function_7")
         for path in paths]
     for kind in "text", "html":
