@@ -9,8 +9,10 @@ from collections import Counter, namedtuple
 from pathlib import Path
 
 import pytest
+from perf_file import mmap
 from product import environment, write
 
+BASE = 0x7f0000000000
 Sample = namedtuple("Sample", "comm pid tid cpu time period event frames")
 Frame = namedtuple("Frame", "symbol dso")
 
@@ -35,6 +37,20 @@ def compile_program(path, source, *flags, language="c", compiler=None):
 
 def build_id(binary):
     return re.search(r"Build ID: (\w+)", tool("readelf", "-n", binary).decode())[1]
+
+
+def addresses(binary):
+    return {line.split()[2]: int(line.split()[0], 16)
+            for line in tool("nm", "--defined-only", binary).decode().splitlines()}
+
+
+def code_map(binary, path=None, base=BASE):
+    """A map record for the code, as the loader would place it."""
+    segments = tool("readelf", "-lW", binary).decode()
+    found = re.search(r"LOAD +(\S+) (\S+) \S+ (\S+) \S+ R E", segments)
+    offset, address, size = (int(digits, 16) for digits in found.groups())
+    slack = offset % 4096
+    return mmap(path or binary, base + address - slack, size + slack, offset - slack)
 
 
 @functools.lru_cache

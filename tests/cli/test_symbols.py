@@ -10,9 +10,9 @@ import perf_file as pf
 import pytest
 from perf_file import event, mmap, perf_data, sample, words
 from product import DATA, report, run, values, write
-from recording import build_id, compile_program, costs, parse_script, record, script, tool
+from recording import (BASE, addresses, build_id, code_map, compile_program, costs, parse_script,
+                       record, script, tool)
 
-BASE = 0x7f0000000000
 SOURCE = """#include <stdlib.h>
 static __attribute__((noinline)) int hidden(int n) { return n * rand(); }
 int exported(int n) { return hidden(n) + hidden(n + 1); }
@@ -37,20 +37,6 @@ int main(void)
     return child && wait(NULL) < 0;
 }
 """
-
-
-def addresses(binary):
-    return {line.split()[2]: int(line.split()[0], 16)
-            for line in tool("nm", "--defined-only", binary).decode().splitlines()}
-
-
-def code_map(binary, path=None, base=BASE):
-    """A map record for the code, as the loader would place it."""
-    segments = tool("readelf", "-lW", binary).decode()
-    found = re.search(r"LOAD +(\S+) (\S+) \S+ (\S+) \S+ R E", segments)
-    offset, address, size = (int(digits, 16) for digits in found.groups())
-    slack = offset % 4096
-    return mmap(path or binary, base + address - slack, size + slack, offset - slack)
 
 
 def recording_of(binary, *places, path=None, with_id=True):
@@ -312,6 +298,16 @@ def test_an_odd_line_of_a_jit_map_spoils_no_other(tmp_path):
     recording = write(tmp_path / "perf.data", perf_data(
         mmap("//anon", 0x5000), sample(0x5008, 1), sample(0x5010, 2)))
     assert symbols(recording, "--symfs", tmp_path) == {long + "a": 1, long + "b": 2}
+
+
+def test_a_jit_map_of_many_blocks(tmp_path):
+    count = 9000
+    write(tmp_path / "tmp/perf-100.map",
+          "".join(f"{0xabc000 + 16 * n:X} 10 f{n % 7}\n" for n in range(count))
+          + "10000000000abc000 10 overflowing\n")
+    recording = write(tmp_path / "perf.data", perf_data(
+        mmap("//anon", 0xabc000, 16 * count), *(sample(0xabc000 + 16 * n) for n in range(count))))
+    assert symbols(recording, "--symfs", tmp_path) == Counter(f"f{n % 7}" for n in range(count))
 
 
 ARM64 = """

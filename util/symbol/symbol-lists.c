@@ -4,47 +4,80 @@
 #include "util/symbol/elf-file.h"
 
 #include <ctype.h>
-#include <stdio.h>
+#include <unistd.h>
 
-#define LONGEST_LINE (1 << 20)
+enum {
+	LONGEST_LINE = 1 << 20,
+	BLOCK_SIZE = 64 << 10,
+};
 
-/* Unlike getline(), it keeps no more than `line` holds; a longer line comes back empty. */
-static bool read_line(FILE *file, char *line)
+typedef void line_handler(struct span line, void *context);
+
+static void hand_over(struct span line, line_handler *take, void *context)
 {
-	size_t len = 0;
-	int c;
-
-	for (; (c = getc_unlocked(file)) != EOF && c != '\n'; len++)
-		line[MIN(len, LONGEST_LINE)] = (char)c;
-	line[len > LONGEST_LINE ? 0 : len] = '\0';
-	return len || c != EOF;
+	if (line.len && line.len <= LONGEST_LINE)
+		take((struct span){ line.at, strnlen(line.at, line.len) }, context);
 }
 
-/* Calls `take` with each line. A file that cannot be opened has none. */
-static void read_lines(const char *path, void (*take)(char *line, void *context), void *context)
+/* Calls `take` with each line that is not too long. A file that cannot be opened has none. */
+static void read_lines(const char *path, line_handler *take, void *context)
 {
 	int fd = open_regular_file(path);
 
 	if (fd < 0)
 		return;
-	FILE *file = must_alloc(fdopen(fd, "r"));
-	char buffer[64 << 10], *line = must_calloc(LONGEST_LINE + 1, 1);
+	char *buffer = must_reallocarray(NULL, LONGEST_LINE + 1 + BLOCK_SIZE, 1);
+	size_t held = 0;
+	ssize_t got;
 
-	/* The kernel's list has megabytes, and all threads wait for it. */
-	setvbuf(file, buffer, _IOFBF, sizeof(buffer));
-	while (read_line(file, line))
-		take(line, context);
-	free(line);
-	fclose(file);
+	while ((got = read(fd, buffer + held, BLOCK_SIZE)) > 0) {
+		const char *line = buffer, *end = buffer + held + got, *newline;
+
+		for (; (newline = memchr(line, '\n', (size_t)(end - line))); line = newline + 1)
+			hand_over(span_between(line, newline), take, context);
+
+		/* Of a line that is too long, enough is held to tell so. */
+		held = MIN((size_t)(end - line), (size_t)LONGEST_LINE + 1);
+		memmove(buffer, line, held);
+	}
+	hand_over((struct span){ buffer, held }, take, context);
+	free(buffer);
+	close(fd);
 }
 
-/* Takes a hex number, and the blank that must follow it, off `text`. */
-static bool take_hex(char **text, uint64_t *value)
+/*
+ * Takes a hex number, and the blank that must follow it, off `text`. All threads wait for the
+ * kernel's list, and strtoull() would double that time.
+ */
+static bool take_hex(struct span *text, uint64_t *out)
 {
-	char *start = *text;
+	const char *at = text->at, *end = span_end(*text);
+	uint64_t value = 0;
 
-	*value = strtoull(start, text, 16);
-	return *text > start && isblank((unsigned char)*(*text)++);
+	while (at < end && isspace((unsigned char)*at))
+		at++;
+	if (end - at > 2 && at[0] == '0' && tolower((unsigned char)at[1]) == 'x')
+		at += 2;
+	const char *first = at;
+
+	/* The low half of a letter counts from 1, and only letters have bit 6. */
+	for (; at < end && isxdigit((unsigned char)*at) && !(value >> 60); at++)
+		value = value << 4 | (uint64_t)((*at & 0xf) + 9 * (*at >> 6));
+	if (at == first || at == end || !isblank((unsigned char)*at))
+		return false;
+	*out = value;
+	*text = span_between(at + 1, end);
+	return true;
+}
+
+static bool is_code(char type)
+{
+	return type == 'T' || type == 't' || type == 'W' || type == 'w';
+}
+
+static bool is_data(char type)
+{
+	return type == 'D' || type == 'd' || type == 'B' || type == 'b';
 }
 
 struct kernel_tables {
@@ -52,7 +85,7 @@ struct kernel_tables {
 	struct module_symbols *modules;
 };
 
-static void add_kernel_symbol(char *line, void *context)
+static void add_kernel_symbol(struct span line, void *context)
 {
 	const struct kernel_tables *tables = context;
 	struct module_symbols *modules = tables->modules;
@@ -60,11 +93,12 @@ static void add_kernel_symbol(char *line, void *context)
 	struct span name;
 	uint64_t address;
 
-	if (!take_hex(&line, &address) || !address || !*line || !strchr("TtWwDdBb", *line))
+	if (!take_hex(&line, &address) || !address || !line.len ||
+	    !(is_code(*line.at) || is_data(*line.at)))
 		return;
-	name = span_trim(span_of(line + 1));
-	if (span_ends_with(name, "]")) {
-		if (!strchr("TtWw", *line))
+	name = span_trim(span_skip(line, 1));
+	if (name.len && name.at[name.len - 1] == ']') {
+		if (!is_code(*line.at))
 			return;
 		uint32_t module = dict_intern(&modules->names, span_pop_word(&name));
 
@@ -93,13 +127,12 @@ void module_symbols_release(struct module_symbols *modules)
 	dict_release(&modules->names);
 }
 
-static void add_jit_symbol(char *line, void *table)
+static void add_jit_symbol(struct span line, void *table)
 {
 	uint64_t start, size;
 
-	if (take_hex(&line, &start) && take_hex(&line, &size) && size &&
-	    span_trim(span_of(line)).len)
-		symtab_add(table, start, size, BINDING_GLOBAL, span_trim(span_of(line)));
+	if (take_hex(&line, &start) && take_hex(&line, &size) && size && span_trim(line).len)
+		symtab_add(table, start, size, BINDING_GLOBAL, span_trim(line));
 }
 
 bool jit_map_read(const char *path, struct symtab *table)
