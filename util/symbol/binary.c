@@ -5,6 +5,7 @@
 #include "util/symbol/elf-symbols.h"
 #include "util/symbol/host.h"
 #include "util/symbol/symbol-lists.h"
+#include "util/symbol/unwind/rules.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -27,13 +28,12 @@ struct binary {
 
 	/* A system-wide recording has more binaries than a process may hold open. */
 	char *code_path, *symbols_path, *build_id;
-	bool has_separate_frames, has_unreadable_frames;
 	int vdso_fd;
 	struct source_tree *sources;
 
 	pthread_mutex_t lock; /* for what is opened on first use: */
 	struct line_table *lines;
-	struct located code;
+	struct rule_table *rules;
 };
 
 static void finish_symbols(struct binary *binary, enum binary_kind kind)
@@ -61,9 +61,6 @@ static void read_elf(struct binary *binary, const struct binary_source *source,
 	locate_symbols(&symbols, search, source->path, code);
 	if (symbols.path) {
 		binary->symbols_path = must_strdup(symbols.path);
-		binary->has_separate_frames = elf_file_has(&symbols.file, ".debug_frame") &&
-					      !elf_file_has(&code->file, ".debug_frame");
-		binary->has_unreadable_frames = elf_file_has_unreadable_frames(&symbols.file);
 		elf_add_symbols(&binary->symbols, &symbols.file, ".symtab");
 	}
 	located_release(&symbols);
@@ -158,7 +155,7 @@ void binary_free(struct binary *binary)
 		return;
 	source_tree_free(binary->sources);
 	line_table_free(binary->lines);
-	located_release(&binary->code);
+	rule_table_free(binary->rules);
 	if (binary->vdso_fd >= 0)
 		close(binary->vdso_fd);
 	symtab_release(&binary->symbols);
@@ -331,25 +328,25 @@ const char *binary_unreadable_lines(struct binary *binary)
 	return unreadable ? binary->symbols_path : NULL;
 }
 
-const char *binary_unreadable_frames(const struct binary *binary)
+const struct frame_rule *binary_frame_rule(struct binary *binary, uint64_t address)
 {
-	return binary->has_unreadable_frames ? binary->symbols_path : NULL;
+	if (!binary->code_path)
+		return NULL;
+	pthread_mutex_lock(&binary->lock);
+	if (!binary->rules)
+		binary->rules =
+			rule_table_new(binary->code_path, binary->symbols_path, binary->build_id);
+	const struct frame_rule *rule = rule_table_find(binary->rules, address);
+
+	pthread_mutex_unlock(&binary->lock);
+	return rule;
 }
 
-bool binary_image(struct binary *binary, struct binary_image *out)
+const char *binary_unreadable_frames(struct binary *binary)
 {
-	if (!binary->segments.nr)
-		return false;
-	const GElf_Phdr *first = binary->segments.at, *last = &array_last(&binary->segments);
-
 	pthread_mutex_lock(&binary->lock);
-	locate_at(&binary->code, must_strdup(binary->code_path), binary->build_id);
-	*out = (struct binary_image){
-		.start = first->p_vaddr & -first->p_align,
-		.end = last->p_vaddr + last->p_memsz,
-		.fd = binary->code.path ? binary->code.file.fd : -1,
-		.frames = binary->has_separate_frames ? binary->symbols_path : NULL,
-	};
+	const char *path = binary->rules ? rule_table_unreadable(binary->rules) : NULL;
+
 	pthread_mutex_unlock(&binary->lock);
-	return out->fd >= 0;
+	return path;
 }

@@ -25,6 +25,7 @@ struct binary_source {
 };
 
 struct binary;
+struct frame_rule;
 
 /* The binary has no symbols if none can be found and trusted. */
 struct binary *binary_load(const struct binary_source *source, const struct search_path *search);
@@ -55,22 +56,16 @@ bool binary_open_symbols(const struct binary *binary, struct located *out);
 const struct symbol *binary_symbol(const struct binary *binary, uint64_t address);
 bool binary_line(struct binary *binary, uint64_t address, struct source_line *out);
 
+/* How to unwind from an address, or NULL. The binary owns the rule. */
+const struct frame_rule *binary_frame_rule(struct binary *binary, uint64_t address);
+
 /* What util/code/places.h is made of. A binary that is no ELF file has NULL for its sources. */
 void binary_places(struct binary *binary, const struct place_query *query, place_list *out);
 const struct source_file *binary_source_file(struct binary *binary, const char *path);
 struct source_tree *binary_sources(const struct binary *binary);
 
-/* The file whose compressed DWARF is of no use to binary_line(), or to an unwinder; or NULL. */
+/* The file whose compressed DWARF is of no use to binary_line(), or for unwinding; or NULL. */
 const char *binary_unreadable_lines(struct binary *binary);
-const char *binary_unreadable_frames(const struct binary *binary);
-
-/* What an unwinder needs. */
-struct binary_image {
-	uint64_t start, end; /* of its segments */
-	int fd;		     /* the binary owns it; use pread() only */
-	const char *frames;  /* a separate file with .debug_frame, or NULL */
-};
-
-bool binary_image(struct binary *binary, struct binary_image *out);
+const char *binary_unreadable_frames(struct binary *binary);
 
 #endif

@@ -121,34 +121,30 @@ static bool unpack_zstd(Elf *elf, Elf_Scn *section, GElf_Shdr *header, struct ar
 	return gelf_update_shdr(section, header);
 }
 
-bool elf_file_unpack_lines(const struct elf_file *file, struct arena *memory)
+bool elf_file_unpack(const struct elf_file *file, const char *name, struct arena *memory)
 {
-	static const char *const needed[] = { ".debug_info",	".debug_abbrev",
-					      ".debug_line",	".debug_line_str",
-					      ".debug_str",	".debug_str_offsets",
-					      ".debug_addr",	".debug_ranges",
-					      ".debug_rnglists" };
 	GElf_Shdr header;
+	Elf_Scn *section = elf_file_section(file, name, &header);
 
-	for (size_t i = 0; i < ARRAY_SIZE(needed); i++) {
-		Elf_Scn *section = elf_file_section(file, needed[i], &header);
-
-		if (section && (header.sh_flags & SHF_COMPRESSED) &&
-		    elf_compress(section, 0, 0) < 0 &&
-		    !unpack_zstd(file->elf, section, &header, memory))
-			return false;
-	}
-	return true;
+	return !section || !(header.sh_flags & SHF_COMPRESSED) ||
+	       elf_compress(section, 0, 0) >= 0 || unpack_zstd(file->elf, section, &header, memory);
 }
 
-bool elf_file_has_unreadable_frames(const struct elf_file *file)
+void elf_file_hide_dwarf(const struct elf_file *file, bool (*is_needed)(struct span section))
 {
+	Elf_Scn *section = NULL;
 	GElf_Shdr header;
-	GElf_Chdr packing;
-	Elf_Scn *section = elf_file_section(file, ".debug_frame", &header);
+	size_t names;
 
-	return section && gelf_getchdr(section, &packing) && packing.ch_type != ELFCOMPRESS_ZLIB &&
-	       elf_compress(section, 0, 0) < 0;
+	if (elf_getshdrstrndx(file->elf, &names) < 0)
+		return;
+	while ((section = elf_nextscn(file->elf, section)) && gelf_getshdr(section, &header)) {
+		struct span name = span_of(elf_strptr(file->elf, names, header.sh_name));
+
+		header.sh_type = SHT_NOBITS;
+		if (span_contains(name, "debug_") && !is_needed(name))
+			gelf_update_shdr(section, &header);
+	}
 }
 
 void elf_file_close(struct elf_file *file)

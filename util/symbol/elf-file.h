@@ -27,11 +27,11 @@ int elf_file_machine(const struct elf_file *file);
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header);
 bool elf_file_has(const struct elf_file *file, const char *section);
 
-/* Unpacks the DWARF that lines need, into `memory`, for libdw to find. False if it cannot. */
-bool elf_file_unpack_lines(const struct elf_file *file, struct arena *memory);
+/* Unpacks a section if it is compressed, into `memory`, for libdw to find. False if it cannot. */
+bool elf_file_unpack(const struct elf_file *file, const char *name, struct arena *memory);
 
-/* Does it have a .debug_frame that libdwfl, which opens the file anew, cannot unpack? */
-bool elf_file_has_unreadable_frames(const struct elf_file *file);
+/* libdw loads each section of DWARF that it sees. This hides those that are not needed. */
+void elf_file_hide_dwarf(const struct elf_file *file, bool (*is_needed)(struct span section));
 
 void elf_file_close(struct elf_file *file);
 

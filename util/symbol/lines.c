@@ -69,20 +69,30 @@ static bool strings_are_ended(const struct elf_file *file)
 	return true;
 }
 
-/* libdw loads each section that it sees, and these can be a third of the file. */
-static void hide_unused_sections(const struct elf_file *file)
+static bool unpack_sections(struct line_table *table)
+{
+	static const char *const needed[] = { ".debug_info",	".debug_abbrev",
+					      ".debug_line",	".debug_line_str",
+					      ".debug_str",	".debug_str_offsets",
+					      ".debug_addr",	".debug_ranges",
+					      ".debug_rnglists" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(needed); i++)
+		if (!elf_file_unpack(&table->file, needed[i], &table->unpacked))
+			return false;
+	return true;
+}
+
+/* The others can be a third of the file. */
+static bool may_be_needed(struct span section)
 {
 	static const char *const unused[] = { ".debug_loc",	".debug_loclists", ".debug_macro",
 					      ".debug_macinfo", ".debug_pubnames", ".debug_frame" };
-	GElf_Shdr header;
 
-	for (size_t i = 0; i < ARRAY_SIZE(unused); i++) {
-		Elf_Scn *section = elf_file_section(file, unused[i], &header);
-
-		header.sh_type = SHT_NOBITS;
-		if (section)
-			gelf_update_shdr(section, &header);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(unused); i++)
+		if (span_is(section, unused[i]))
+			return false;
+	return true;
 }
 
 static struct line_table *open_table(struct elf_file *file)
@@ -92,10 +102,9 @@ static struct line_table *open_table(struct elf_file *file)
 	table->inlines = inline_index_new();
 	table->file = *file;
 	*file = (struct elf_file){ 0 };
-	table->is_unreadable =
-		table->file.elf && !elf_file_unpack_lines(&table->file, &table->unpacked);
+	table->is_unreadable = table->file.elf && !unpack_sections(table);
 	if (table->file.elf && !table->is_unreadable) {
-		hide_unused_sections(&table->file);
+		elf_file_hide_dwarf(&table->file, may_be_needed);
 		table->dwarf = dwarf_begin_elf(table->file.elf, DWARF_C_READ, NULL);
 	}
 	if (!table->dwarf)

@@ -3,7 +3,7 @@
 void callchain_start(struct callchain *chain, struct resolver *resolver, uint32_t thread,
 		     const struct sample *sample)
 {
-	uint32_t leaf = resolver_frame(resolver, thread, sample->mode, sample->ip);
+	uint32_t leaf = resolver_frame(resolver, sample->mode, sample->ip);
 
 	*chain = (struct callchain){ chain->frames, thread, sample->mode };
 	chain->frames.nr = 0;
@@ -24,7 +24,7 @@ static void add_address(struct callchain *chain, struct resolver *resolver, int 
 	}
 	if (mode != PERF_RECORD_MISC_USER && chain->mode == PERF_RECORD_MISC_USER)
 		return;
-	uint32_t frame = resolver_frame(resolver, chain->thread, mode, address);
+	uint32_t frame = resolver_frame(resolver, mode, address);
 
 	if (frame != NO_ID)
 		array_push(&chain->frames, frame);
@@ -76,27 +76,20 @@ static void add_branches(struct callchain *chain, struct resolver *resolver, str
 	}
 }
 
-struct unwinding {
-	struct resolver *resolver;
-	uint32_t thread;
-};
-
-static struct binary *find_binary(void *context, uint64_t address, uint64_t *linked)
+static const struct frame_rule *find_rule(void *resolver, uint64_t address)
 {
-	const struct unwinding *unwinding = context;
-
-	return resolver_binary(unwinding->resolver, unwinding->thread, address, linked);
+	return resolver_rule(resolver, address);
 }
 
 /* A killed recording does not name its architecture, but perf's choice of registers tells. */
-static struct unwinder *new_unwinder(const char *arch, uint64_t registers)
+static const struct architecture *architecture_of(const char *arch, uint64_t registers)
 {
 	const uint64_t all_of_x86_64 = 0xff0fff, all_of_arm64 = 0x1ffffffff;
 
 	if (*arch ? !strcmp(arch, "x86_64") : registers == all_of_x86_64)
-		return unwinder_new(UNWIND_X86_64);
+		return &unwind_x86_64;
 	if (*arch ? !strcmp(arch, "aarch64") || !strcmp(arch, "arm64") : registers == all_of_arm64)
-		return unwinder_new(UNWIND_ARM64);
+		return &unwind_arm64;
 	return NULL;
 }
 
@@ -104,24 +97,25 @@ static void add_unwound(struct callchain *chain, struct chain_builder *builder,
 			uint64_t register_mask, const struct sample_stacks *stacks)
 {
 	struct resolver *resolver = builder->resolver;
-	const struct stack_copy copy = {
-		.register_mask = register_mask,
-		.registers = stacks->registers,
-		.stack = stacks->stack,
-		.address_space = machine_space(resolver->machine, chain->thread)->version,
-		.find_binary = find_binary,
-		.context = &(struct unwinding){ resolver, chain->thread },
-	};
 
-	if (!builder->unwinder)
-		builder->unwinder =
-			new_unwinder(setup_text(resolver->setup, FEATURE_ARCH), register_mask);
-	if (!builder->unwinder || stacks->register_abi != PERF_SAMPLE_REGS_ABI_64) {
+	if (!builder->arch)
+		builder->arch =
+			architecture_of(setup_text(resolver->setup, FEATURE_ARCH), register_mask);
+	if (!builder->arch || stacks->register_abi != PERF_SAMPLE_REGS_ABI_64) {
 		builder->nr_not_unwound++;
 		return;
 	}
+	const struct stack_copy copy = {
+		.arch = builder->arch,
+		.register_mask = register_mask,
+		.registers = stacks->registers,
+		.stack = stacks->stack,
+		.find_rule = find_rule,
+		.context = resolver,
+	};
+
 	builder->unwound.nr = 0;
-	chain->broken |= !unwind(builder->unwinder, &copy, &builder->unwound);
+	chain->broken |= !unwind(&copy, &builder->unwound);
 	array_for_each(address, &builder->unwound)
 		add_address(chain, resolver, PERF_RECORD_MISC_USER, *address);
 }
@@ -147,6 +141,5 @@ void callchain_add_deferred(struct callchain *chain, struct resolver *resolver,
 
 void chain_builder_release(struct chain_builder *builder)
 {
-	unwinder_free(builder->unwinder);
 	array_release(&builder->unwound);
 }

@@ -1,9 +1,12 @@
-/* Makes a sample's stack from its call chain, its LBR call stack or its copy of the user stack. */
+/*
+ * Makes a sample's stack from its call chain, its LBR call stack or its copy of the user stack. The
+ * resolver must have the sample's thread selected.
+ */
 #ifndef UTIL_INPUT_FORMAT_PERF_DATA_CALLCHAIN_H
 #define UTIL_INPUT_FORMAT_PERF_DATA_CALLCHAIN_H
 
 #include "util/input/format/perf/data/resolver.h"
-#include "util/symbol/unwind.h"
+#include "util/symbol/unwind/unwind.h"
 
 typedef ARRAY(uint32_t) frame_list;
 
@@ -19,7 +22,7 @@ struct callchain {
 /* Set `resolver`, and zero the rest. */
 struct chain_builder {
 	struct resolver *resolver;
-	struct unwinder *unwinder;
+	const struct architecture *arch; /* set once a stack has been met that could be unwound */
 	address_list unwound;
 	uint64_t nr_not_unwound; /* copies of stacks of other architectures */
 };

@@ -82,6 +82,7 @@ static void settle_deferred(struct replay *replay, uint64_t cookie, struct span 
 			replay->deferred.at[kept++] = *charge;
 			continue;
 		}
+		resolver_select(&replay->resolver, charge->chain.thread);
 		callchain_add_deferred(&charge->chain, &replay->resolver, addresses);
 		settle(replay, charge);
 		charge_release(charge);
@@ -199,6 +200,7 @@ static bool play_sample(struct replay *replay, const struct record *record)
 	replay->counts.kept++;
 	machine_count_sample(&replay->machine, thread);
 	charge->owner = tally_owner(&replay->tally, thread, sample.cpu);
+	resolver_select(&replay->resolver, thread);
 	callchain_start(&charge->chain, &replay->resolver, thread, &sample);
 	if (starts_wait || sampled_wants_callers(replay->sink))
 		whole = add_callers(replay, event, &sample);
@@ -314,7 +316,7 @@ int replay_finish(struct replay *replay, struct error *err)
 	tally_finish(&replay->tally);
 	resolver_describe_objects(&replay->resolver);
 	report_gaps(replay);
-	return sampled_conclude(replay->sink, &replay->counts, replay->builder.unwinder, err);
+	return sampled_conclude(replay->sink, &replay->counts, replay->builder.arch, err);
 }
 
 void replay_release(struct replay *replay)

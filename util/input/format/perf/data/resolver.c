@@ -7,13 +7,16 @@
 
 #include <inttypes.h>
 
-#define CACHE_BITS 14
+#define CACHE_BITS 15
 #define PAGE_MASK ((uint64_t)4095)
 
+/* What has been asked about an address. */
 struct cached_address {
 	uint64_t address;
 	uint64_t version; /* of its address space */
-	uint32_t frame;
+	const struct frame_rule *rule;
+	uint32_t frame; /* NO_ID until it is known */
+	bool knows_rule;
 };
 
 /* An address in the terms of its binary. */
@@ -309,29 +312,41 @@ static size_t cache_place(uint64_t address, uint64_t version)
 	return (region + address / 2) % (1 << CACHE_BITS);
 }
 
-uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, uint64_t address)
+/* An address that is not in the cache takes the place of another, with nothing known of it. */
+static struct cached_address *cache_entry(struct resolver *resolver,
+					  const struct address_space *space, uint64_t address)
+{
+	struct cached_address *cached = &resolver->cache[cache_place(address, space->version)];
+
+	if (cached->address != address || cached->version != space->version)
+		*cached = (struct cached_address){ address, space->version, .frame = NO_ID };
+	return cached;
+}
+
+void resolver_select(struct resolver *resolver, uint32_t thread)
+{
+	if (!resolver->cache)
+		resolver->cache = must_calloc(1 << CACHE_BITS, sizeof(*resolver->cache));
+	resolver->space = machine_space(resolver->machine, thread);
+}
+
+uint32_t resolver_frame(struct resolver *resolver, int mode, uint64_t address)
 {
 	const struct machine *machine = resolver->machine;
 	bool in_kernel = mode == PERF_RECORD_MISC_KERNEL;
 
 	if (!in_kernel && mode != PERF_RECORD_MISC_USER)
 		return NO_ID;
-	if (!resolver->cache)
-		resolver->cache = must_calloc(1 << CACHE_BITS, sizeof(*resolver->cache));
-	const struct address_space *space =
-		in_kernel ? &machine->modules : machine_space(machine, thread);
-	struct cached_address *cached = &resolver->cache[cache_place(address, space->version)];
+	const struct address_space *space = in_kernel ? &machine->modules : resolver->space;
+	struct cached_address *cached = cache_entry(resolver, space, address);
 
-	if (cached->address == address && cached->version == space->version)
-		return cached->frame;
-	const struct map *map = in_kernel ? machine_find_kernel_map(machine, address)
-					  : address_space_find(space, address);
-	uint32_t frame = resolve(resolver, map, mode, address);
-
-	/* A gap may be mapped later, with no new version. */
-	if (frame != NO_ID)
-		*cached = (struct cached_address){ address, space->version, frame };
-	return frame;
+	/* A gap is searched each time, since it may be mapped later with no new version. */
+	if (cached->frame == NO_ID)
+		cached->frame = resolve(resolver,
+					in_kernel ? machine_find_kernel_map(machine, address)
+						  : address_space_find(space, address),
+					mode, address);
+	return cached->frame;
 }
 
 uint32_t resolver_unknown_frame(struct resolver *resolver, int mode)
@@ -339,18 +354,31 @@ uint32_t resolver_unknown_frame(struct resolver *resolver, int mode)
 	return frame_at(resolver, &(struct place){ .dso = UNKNOWN_DSO, .origin = origin_of(mode) });
 }
 
-struct binary *resolver_binary(struct resolver *resolver, uint32_t thread, uint64_t address,
-			       uint64_t *linked)
+static void look_up_rule(struct resolver *resolver, struct cached_address *cached)
 {
-	const struct map *map =
-		address_space_find(machine_space(resolver->machine, thread), address);
-	struct binary *binary =
-		map && map->executable ? find_in_elf(resolver, map, address, linked) : NULL;
+	const struct map *map = address_space_find(resolver->space, cached->address);
+	uint64_t linked;
 
-	if (binary)
+	if (!map || !map->executable)
+		return;
+	struct binary *binary = find_in_elf(resolver, map, cached->address, &linked);
+
+	cached->knows_rule = true;
+	if (!binary)
+		return;
+	cached->rule = binary_frame_rule(binary, linked);
+	if (!cached->rule)
 		warn_of_dwarf(resolver, map->dso, binary_unreadable_frames(binary),
 			      "callers may be missing");
-	return binary;
+}
+
+const struct frame_rule *resolver_rule(struct resolver *resolver, uint64_t address)
+{
+	struct cached_address *cached = cache_entry(resolver, resolver->space, address);
+
+	if (!cached->knows_rule)
+		look_up_rule(resolver, cached);
+	return cached->rule;
 }
 
 static void describe_program(const struct resolver *resolver, const struct dso *dso)

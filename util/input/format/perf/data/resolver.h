@@ -20,6 +20,8 @@ struct resolver {
 	const struct setup *setup;
 	const struct machine *machine;
 
+	const struct address_space *space; /* of the selected thread */
+
 	call_stack frames;
 	ARRAY(size_t)
 	ends; /* by id in `places`: where its frames end, and those of the next start */
@@ -30,8 +32,11 @@ struct resolver {
 	struct strbuf text;
 };
 
+/* User addresses are now this thread's. That lasts until the machine changes. */
+void resolver_select(struct resolver *resolver, uint32_t thread);
+
 /* `mode` picks the kernel's or the thread's addresses. NO_ID if no code is mapped there. */
-uint32_t resolver_frame(struct resolver *resolver, uint32_t thread, int mode, uint64_t address);
+uint32_t resolver_frame(struct resolver *resolver, int mode, uint64_t address);
 
 /* The frame of a sample that fell outside all code. */
 uint32_t resolver_unknown_frame(struct resolver *resolver, int mode);
@@ -41,9 +46,8 @@ void resolver_add_frames(const struct resolver *resolver, uint32_t id, call_stac
 
 bool resolver_is_in_kernel(const struct resolver *resolver, uint32_t id);
 
-/* The ELF file at a thread's address, with the link-time address of that place; or NULL. */
-struct binary *resolver_binary(struct resolver *resolver, uint32_t thread, uint64_t address,
-			       uint64_t *linked);
+/* How to unwind from a user address; or NULL. */
+const struct frame_rule *resolver_rule(struct resolver *resolver, uint64_t address);
 
 /* Tells the sink of the objects that frames lie in, and of the recorded program. */
 void resolver_describe_objects(const struct resolver *resolver);
