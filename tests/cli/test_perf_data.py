@@ -5,6 +5,7 @@ import random
 import shutil
 import struct
 import subprocess
+from collections import Counter
 
 import perf_file as pf
 import pytest
@@ -146,6 +147,31 @@ def test_payloads_outside_records_are_skipped(read):
     document = read(A, tracing, trace, pf.raw_record(99, bytes(8)), sample(0x1000, 3))
     assert values(document) == {"a": 3}
     assert ["not decoded" in warning for warning in document["warnings"]] == [True]
+
+
+def test_long_chains_wait_intact_through_many_rounds(read):
+    """The queue's memory is used over and over, and the rounds overlap in time."""
+    draw, rounds, played = random.Random(1), [], []
+    for start in range(1, 3001, 100):
+        for _ in range(40):
+            time = start + draw.randrange(250)
+            ip, caller, name = draw.choices([0x1000, 0x2000], k=2) + [draw.choice("abcd")]
+            if draw.random() < 0.03:
+                rounds.append(mmap(f"/none/{name}", ip, time=time))
+                played.append((time, ip, name, None))
+            else:
+                chain = pf.chain(pf.IN_USER, ip, *[0] * draw.randrange(2000), caller + 8)
+                rounds.append(sample(ip, time, time=time, tail=chain))
+                played.append((time, ip, None, caller))
+        rounds.append(pf.ROUND * (start % 200 == 1))
+    mapped, expected = {0x1000: "a", 0x2000: "b"}, Counter()
+    for time, ip, name, caller in sorted(played, key=lambda record: record[0]):
+        if name:
+            mapped[ip] = name
+        else:
+            expected.update(dict.fromkeys({mapped[ip], mapped[caller]}, time))
+    assert values(read(A, B, *rounds, events=[event(fields=pf.CALLCHAIN)],
+                       options=["--children"])) == expected
 
 
 def test_a_record_may_come_one_round_late(read):

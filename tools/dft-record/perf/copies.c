@@ -32,7 +32,7 @@ static void read_maps(const char *path, struct machine *machine)
 {
 	const struct request request = { 0 };
 	struct sink sink = { .request = &request, .path = path };
-	struct recording recording = { &sink, describes_a_map, apply_record, machine };
+	struct recording recording = { &sink, { NULL, apply_record, describes_a_map, machine } };
 	struct source source;
 	struct error ignored;
 

@@ -4,6 +4,43 @@
 #include "util/input/format/perf/event-name.h"
 
 #define WORD sizeof(uint64_t)
+#define COUNTER_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+
+/* The size of those one-word `fields` that are `present`. */
+static size_t size_of(uint64_t present, uint64_t fields)
+{
+	size_t size = 0;
+
+	for (present &= fields; present; present &= present - 1)
+		size += WORD;
+	return size;
+}
+
+static uint8_t place_words(struct sample_layout *layout, uint64_t present, uint64_t fields)
+{
+	uint8_t start = layout->size;
+
+	layout->size += size_of(present, fields);
+	return start;
+}
+
+static void lay_out_samples(struct sample_layout *layout, const struct perf_event_attr *attr)
+{
+	uint64_t present = attr->sample_type, format = attr->read_format;
+
+	place_words(layout, present, PERF_SAMPLE_IDENTIFIER);
+	layout->ip = place_words(layout, present, PERF_SAMPLE_IP);
+	layout->thread = place_words(layout, present, PERF_SAMPLE_TID);
+	layout->time = place_words(layout, present, PERF_SAMPLE_TIME);
+	place_words(layout, present, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID);
+	layout->cpu = place_words(layout, present, PERF_SAMPLE_CPU);
+	layout->period = place_words(layout, present, PERF_SAMPLE_PERIOD);
+
+	/* A group has its times once, before all its counters. */
+	layout->counter_id =
+		WORD + (format & PERF_FORMAT_GROUP ? 0 : size_of(format, COUNTER_TIMES));
+	layout->counter_size = layout->counter_id + size_of(format, PERF_FORMAT_ID | FORMAT_LOST);
+}
 
 static bool samples_each_switch(const struct perf_event_attr *attr)
 {
@@ -43,6 +80,7 @@ void event_list_add(struct event_list *list, struct span attr, struct span ids)
 	struct event *event = array_add(&list->events);
 
 	memcpy(&event->attr, attr.at, MIN(attr.len, sizeof(event->attr)));
+	lay_out_samples(&event->layout, &event->attr);
 	settle_period(event);
 	event->samples_each_switch = samples_each_switch(&event->attr);
 	list->has_switch_samples |= event->samples_each_switch;
@@ -64,16 +102,6 @@ void event_list_release(struct event_list *list)
 	array_release(&list->events);
 	array_release(&list->owners);
 	dict_release(&list->ids);
-}
-
-/* The size of those one-word `fields` that are `present`. */
-static size_t size_of(uint64_t present, uint64_t fields)
-{
-	size_t size = 0;
-
-	for (present &= fields; present; present &= present - 1)
-		size += WORD;
-	return size;
 }
 
 /* perf gives id 0 to the records that it makes up. */
@@ -102,21 +130,15 @@ static uint32_t event_of_sample(const struct event_list *list, struct span body)
 }
 
 /* Values without ids cannot be told from those of other CPUs, so the period has to do. */
-ALWAYS_INLINE void take_counters(struct cursor *cursor, uint64_t format, struct sample *sample)
+static void take_counters(struct cursor *cursor, const struct event *event, struct sample *sample)
 {
-	size_t times =
-		size_of(format, PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING);
-	uint64_t count = 1;
+	uint64_t format = event->attr.read_format, count = 1;
 
-	sample->id_at = WORD;
 	if (format & PERF_FORMAT_GROUP) {
 		count = take_u64(cursor);
-		take_bytes(cursor, times);
-	} else {
-		sample->id_at += times;
+		take_bytes(cursor, size_of(format, COUNTER_TIMES));
 	}
-	sample->counter_size = sample->id_at + size_of(format, PERF_FORMAT_ID | FORMAT_LOST);
-	sample->counters = take_array(cursor, count, sample->counter_size);
+	sample->counters = take_array(cursor, count, event->layout.counter_size);
 	if (!(format & PERF_FORMAT_ID))
 		sample->counters.len = 0;
 }
@@ -142,36 +164,57 @@ static bool take_embedded_wait(struct sample *sample, uint64_t fields)
 	return !raw.overrun;
 }
 
+static uint64_t u64_at(const char *at)
+{
+	uint64_t value;
+
+	memcpy(&value, at, sizeof(value));
+	return value;
+}
+
+static uint32_t u32_at(const char *at)
+{
+	uint32_t value;
+
+	memcpy(&value, at, sizeof(value));
+	return value;
+}
+
+/* Few recordings have counters or embedded waits. */
+static bool take_extras(const struct event *event, struct sample *sample)
+{
+	struct cursor tail = { sample->tail };
+
+	if (event->attr.sample_type & PERF_SAMPLE_READ)
+		take_counters(&tail, event, sample);
+	sample->tail = tail.rest;
+	return !tail.overrun &&
+	       (!event->embeds_waits || take_embedded_wait(sample, event->attr.sample_type));
+}
+
 bool sample_parse(const struct event_list *list, const struct record *record, struct sample *out)
 {
-	struct cursor body = { record->body };
-
 	out->event = event_of_sample(list, record->body);
 	if (out->event == NO_ID)
 		return false;
 	const struct event *event = &list->events.at[out->event];
-	const struct perf_event_attr *attr = &event->attr;
-	uint64_t fields = attr->sample_type;
+	const struct sample_layout *layout = &event->layout;
+	const char *body = record->body.at;
+	uint64_t fields = event->attr.sample_type;
 
+	if (record->body.len < layout->size)
+		return false;
 	out->mode = record_mode(record);
-	take_bytes(&body, size_of(fields, PERF_SAMPLE_IDENTIFIER));
-	out->ip = fields & PERF_SAMPLE_IP ? take_u64(&body) : 0;
-	out->pid = fields & PERF_SAMPLE_TID ? take_u32(&body) : NO_ID;
-	out->tid = fields & PERF_SAMPLE_TID ? take_u32(&body) : NO_ID;
-	out->time = fields & PERF_SAMPLE_TIME ? take_u64(&body) : 0;
-	take_bytes(&body,
-		   size_of(fields, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID));
-	out->cpu = NO_ID;
-	if (fields & PERF_SAMPLE_CPU) {
-		out->cpu = take_u32(&body);
-		take_u32(&body);
-	}
-	out->period = fields & PERF_SAMPLE_PERIOD ? take_u64(&body) : event->period;
+	out->ip = fields & PERF_SAMPLE_IP ? u64_at(body + layout->ip) : 0;
+	out->pid = fields & PERF_SAMPLE_TID ? u32_at(body + layout->thread) : NO_ID;
+	out->tid =
+		fields & PERF_SAMPLE_TID ? u32_at(body + layout->thread + sizeof(out->pid)) : NO_ID;
+	out->time = fields & PERF_SAMPLE_TIME ? u64_at(body + layout->time) : 0;
+	out->cpu = fields & PERF_SAMPLE_CPU ? u32_at(body + layout->cpu) : NO_ID;
+	out->period = fields & PERF_SAMPLE_PERIOD ? u64_at(body + layout->period) : event->period;
 	out->counters.len = 0;
-	if (fields & PERF_SAMPLE_READ)
-		take_counters(&body, attr->read_format, out);
-	out->tail = take_bytes(&body, body.rest.len);
-	return !body.overrun && (!event->embeds_waits || take_embedded_wait(out, fields));
+	out->tail = span_skip(record->body, layout->size);
+	return (!(fields & PERF_SAMPLE_READ) && !event->embeds_waits) || take_extras(event, out);
 }
 
 static struct span take_branches(struct cursor *cursor, uint64_t kinds)

@@ -7,8 +7,18 @@
 
 #define MOST_EVENTS (1 << 16)
 
+/* The offsets of the words that start every sample of an event, if it has them at all. */
+struct sample_layout {
+	uint8_t ip, thread, time, cpu, period;
+	uint8_t size;
+
+	/* Of each counter that follows them. */
+	uint8_t counter_size, counter_id;
+};
+
 struct event {
 	struct perf_event_attr attr;
+	struct sample_layout layout;
 	const char *name; /* NULL unless an update record gave one */
 	uint64_t nr_samples;
 	uint64_t period;  /* of a sample that states none */
@@ -52,12 +62,10 @@ struct sample {
 	int mode; /* PERF_RECORD_MISC_USER and so on */
 	uint32_t pid, tid, cpu;
 	uint64_t ip, time, period;
+	uint64_t arrival; /* the queue sets it, to keep records of the same time in order */
 
-	/* Counter values, if it has any: `counter_size` bytes for each, with its id at `id_at`. */
-	struct span counters;
-	size_t counter_size, id_at;
-
-	struct span tail; /* the rest, which only stacks need */
+	struct span counters; /* their values and ids, if it has any */
+	struct span tail;     /* the rest, which only stacks need */
 };
 
 /* Each is empty if it was not recorded. */

@@ -99,11 +99,6 @@ static inline struct address_space *machine_space(const struct machine *machine,
 	return &machine_process(machine, thread)->space;
 }
 
-static inline void machine_count_sample(struct machine *machine, uint32_t thread)
-{
-	machine->dsos.at[machine_process(machine, thread)->program].nr_samples++;
-}
-
 /* These give NULL for an address that is not mapped. */
 const struct map *address_space_find(const struct address_space *space, uint64_t address);
 const struct map *machine_find_kernel_map(const struct machine *machine, uint64_t address);

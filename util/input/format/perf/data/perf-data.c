@@ -70,40 +70,26 @@ static void describe_recording(struct sink *sink, const struct setup *setup)
 			  sink->path);
 }
 
-struct time_survey {
-	const struct event_list *events;
-	struct interval samples;
-};
-
-static bool is_sample(uint32_t type)
+static void cover_times(void *interval, const struct sample *samples, size_t nr)
 {
-	return type == PERF_RECORD_SAMPLE;
-}
-
-static void note_time(void *context, const struct record *record)
-{
-	struct time_survey *survey = context;
-	struct sample sample;
-
-	if (sample_parse(survey->events, record, &sample))
-		interval_cover(&survey->samples, sample.time);
+	for (size_t i = 0; i < nr; i++)
+		interval_cover(interval, samples[i].time);
 }
 
 /* Only some recordings say when their first and last samples were. The rest are read twice. */
 static int place_filter(struct sample_filter *filter, struct source *source, struct sink *sink,
 			struct error *err)
 {
-	struct time_survey survey = { .samples = NO_INTERVAL };
-	struct recording recording = { sink, is_sample, note_time, &survey };
+	struct interval samples = NO_INTERVAL;
+	struct recording recording = { sink, { cover_times, .context = &samples } };
 	const struct setup *setup = &recording.setup;
 	int ret = recording_open(&recording, source, err);
 
-	survey.events = &setup->events;
 	if (setup->first_sample && setup->first_sample <= setup->last_sample)
-		survey.samples = (struct interval){ setup->first_sample, setup->last_sample };
+		samples = (struct interval){ setup->first_sample, setup->last_sample };
 	else if (ret == 0)
 		ret = recording_play(&recording, err);
-	sample_filter_place(filter, survey.samples);
+	sample_filter_place(filter, samples);
 	recording_release(&recording);
 	if (ret == 0 && source_rewind(source, err) < 0)
 		return error_prefix(err, "--time in percent");
@@ -114,7 +100,8 @@ static int read_perf_data(struct source *source, struct sink *sink, struct error
 {
 	struct sample_filter filter = { 0 };
 	struct replay replay;
-	struct recording recording = { sink, replay_wants, replay_record, &replay,
+	struct recording recording = { sink,
+				       { replay_samples, replay_record, replay_wants, &replay },
 				       .keeps_tails = sampled_wants_callers(sink) };
 	int ret = -1;
 

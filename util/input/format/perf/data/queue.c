@@ -1,80 +1,163 @@
 #include "util/input/format/perf/data/queue.h"
 
-#include "util/base/compiler.h"
+#include "util/base/alloc.h"
+
+/* The largest record fits twice. */
+#define BLOCK_SIZE (128 << 10)
+
+struct byte_block {
+	char *bytes;
+	size_t used;
+	uint64_t latest; /* once the records up to this time have left, the block is free */
+};
+
+struct queued_record {
+	uint64_t time, arrival;
+	struct record record;
+};
+
+static struct byte_block *block_with_room(struct record_queue *queue, size_t len)
+{
+	size_t nr_used = queue->nr_blocks_used;
+
+	if (nr_used && queue->blocks.at[nr_used - 1].used + len <= BLOCK_SIZE)
+		return &queue->blocks.at[nr_used - 1];
+	if (nr_used == queue->blocks.nr)
+		array_push(&queue->blocks, (struct byte_block){ must_calloc(BLOCK_SIZE, 1) });
+	return &queue->blocks.at[queue->nr_blocks_used++];
+}
+
+static struct span keep_bytes(struct record_queue *queue, uint64_t time, struct span bytes)
+{
+	struct byte_block *block = block_with_room(queue, bytes.len);
+	char *copy = block->bytes + block->used;
+
+	block->used += bytes.len;
+	block->latest = MAX(block->latest, time);
+	return (struct span){ memcpy(copy, bytes.at, bytes.len), bytes.len };
+}
+
+static void free_blocks(struct record_queue *queue, uint64_t limit)
+{
+	struct byte_block *blocks = queue->blocks.at;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < queue->nr_blocks_used; i++) {
+		struct byte_block block = blocks[i];
+
+		if (block.latest <= limit) {
+			blocks[i] = (struct byte_block){ block.bytes };
+		} else {
+			blocks[i] = blocks[kept];
+			blocks[kept++] = block;
+		}
+	}
+	queue->nr_blocks_used = kept;
+}
 
 void record_queue_add(struct record_queue *queue, uint64_t time, const struct record *record)
 {
-	size_t offset = queue->bodies.nr;
+	struct record kept = { record->type, record->misc, keep_bytes(queue, time, record->body) };
 
-	/* The spare byte gives even an empty body an offset of its own. */
-	queue->bodies.nr += record->body.len + 1;
-	array_reserve(&queue->bodies, queue->bodies.nr);
-	memcpy(queue->bodies.at + offset, record->body.at, record->body.len);
-	array_push(&queue->records, (struct queued){ time, offset, record->type, record->misc,
-						     (uint16_t)record->body.len });
+	array_push(&queue->others, (struct queued_record){ time, queue->nr_added++, kept });
 	queue->latest = MAX(queue->latest, time);
 }
 
-static int compare_times(const void *left, const void *right, void *context)
+void record_queue_add_sample(struct record_queue *queue)
 {
-	const struct queued *a = left, *b = right;
+	struct sample *sample = &queue->samples.at[queue->samples.nr++];
+
+	sample->arrival = queue->nr_added++;
+	if (sample->counters.len)
+		sample->counters = keep_bytes(queue, sample->time, sample->counters);
+	if (sample->tail.len)
+		sample->tail = keep_bytes(queue, sample->time, sample->tail);
+	queue->latest = MAX(queue->latest, sample->time);
+}
+
+#define COMPARE_TIMES(a, b)                                     \
+	((a)->time != (b)->time ? COMPARE((a)->time, (b)->time) \
+				: COMPARE((a)->arrival, (b)->arrival))
+
+static int compare_samples(const void *left, const void *right, void *context)
+{
+	const struct sample *a = left, *b = right;
 
 	(void)context;
-	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->offset, b->offset);
+	return COMPARE_TIMES(a, b);
 }
 
-static int compare_arrivals(const void *left, const void *right, void *context)
+static int compare_records(const void *left, const void *right, void *context)
 {
-	const struct queued *a = left, *b = right;
+	const struct queued_record *a = left, *b = right;
 
 	(void)context;
-	return COMPARE(a->offset, b->offset);
+	return COMPARE_TIMES(a, b);
 }
 
-static bool order_matters(const struct record_queue *queue, uint64_t limit)
+static bool affects_samples(const struct record *record)
 {
-	array_for_each(queued, &queue->records)
-		if (queued->time <= limit && queued->type != PERF_RECORD_SAMPLE &&
-		    queued->type != PERF_RECORD_LOST && queued->type != PERF_RECORD_LOST_SAMPLES)
-			return true;
-	return false;
+	return record->type != PERF_RECORD_LOST && record->type != PERF_RECORD_LOST_SAMPLES;
 }
 
-static void close_gaps(struct record_queue *queue)
+/* Hands over the other records and the samples before each. Returns how many samples that were. */
+static size_t flush_others(struct record_queue *queue, uint64_t limit,
+			   const struct audience *audience)
 {
-	queue->bodies.nr = 0;
-	array_for_each(queued, &queue->records) {
-		memmove(queue->bodies.at + queue->bodies.nr, queue->bodies.at + queued->offset,
-			queued->len);
-		queued->offset = queue->bodies.nr;
-		queue->bodies.nr += queued->len + 1U;
+	size_t nr_gone = 0, kept = 0;
+	bool is_sorted = false;
+
+	array_sort(&queue->others, compare_records, NULL);
+	array_for_each(other, &queue->others) {
+		size_t end = nr_gone;
+
+		if (other->time > limit) {
+			queue->others.at[kept++] = *other;
+			continue;
+		}
+		if (!is_sorted && affects_samples(&other->record)) {
+			array_sort(&queue->samples, compare_samples, NULL);
+			is_sorted = true;
+		}
+		while (is_sorted && end < queue->samples.nr &&
+		       COMPARE_TIMES(&queue->samples.at[end], other) < 0)
+			end++;
+		if (end > nr_gone)
+			audience->take_samples(audience->context, queue->samples.at + nr_gone,
+					       end - nr_gone);
+		audience->take_record(audience->context, &other->record);
+		nr_gone = end;
 	}
+	queue->others.nr = kept;
+	return nr_gone;
 }
 
-void record_queue_flush(struct record_queue *queue, uint64_t limit, record_handler *handle,
-			void *context)
+void record_queue_flush(struct record_queue *queue, uint64_t limit, const struct audience *audience)
 {
-	bool sorted = order_matters(queue, limit);
-	size_t kept = 0;
+	size_t next = flush_others(queue, limit, audience), kept = 0, nr = queue->samples.nr;
+	struct sample *samples = queue->samples.at;
 
-	if (sorted)
-		array_sort(&queue->records, compare_times, NULL);
-	array_for_each(queued, &queue->records) {
-		struct span body = { queue->bodies.at + queued->offset, queued->len };
+	while (next < nr) {
+		size_t first = next;
 
-		if (queued->time <= limit)
-			handle(context, &(struct record){ queued->type, queued->misc, body });
-		else
-			queue->records.at[kept++] = *queued;
+		while (next < nr && samples[next].time <= limit)
+			next++;
+		if (next > first)
+			audience->take_samples(audience->context, samples + first, next - first);
+		for (first = next; next < nr && samples[next].time > limit;)
+			next++;
+		memmove(samples + kept, samples + first, (next - first) * sizeof(*samples));
+		kept += next - first;
 	}
-	queue->records.nr = kept;
-	if (sorted)
-		array_sort(&queue->records, compare_arrivals, NULL);
-	close_gaps(queue);
+	queue->samples.nr = kept;
+	free_blocks(queue, limit);
 }
 
 void record_queue_release(struct record_queue *queue)
 {
-	array_release(&queue->records);
-	array_release(&queue->bodies);
+	array_for_each(block, &queue->blocks)
+		free(block->bytes);
+	array_release(&queue->blocks);
+	array_release(&queue->samples);
+	array_release(&queue->others);
 }

@@ -109,43 +109,81 @@ int recording_open(struct recording *recording, struct source *source, struct er
 	return 0;
 }
 
-/* 0 if it has none. Also drops what nobody will read, so that it takes no room in the queue. */
-static uint64_t time_of(const struct recording *recording, struct record *record)
+static bool is_wanted(const struct recording *recording, const struct record *record)
+{
+	return recording->audience.wants && recording->audience.wants(record->type);
+}
+
+static bool is_time(uint64_t time)
+{
+	return time && time != UINT64_MAX;
+}
+
+/* Where only samples have a time, the order of the file is all there is. */
+static bool is_timed(const struct recording *recording, const struct sample *sample)
+{
+	return is_time(sample->time) && recording->setup.events.events.at[0].attr.sample_id_all;
+}
+
+/* 0 if it does not wait in the queue. */
+static uint64_t time_of(const struct recording *recording, const struct record *record)
 {
 	const struct event_list *events = &recording->setup.events;
 	struct sample sample;
-	uint64_t time = 0;
 
-	if (record->type >= RECORD_FIRST_OF_PERF || !recording->wants(record->type))
+	if (record->type == PERF_RECORD_SAMPLE)
+		return sample_parse(events, record, &sample) && is_timed(recording, &sample)
+			       ? sample.time
+			       : 0;
+	if (record->type >= RECORD_FIRST_OF_PERF || !is_wanted(recording, record))
 		return 0;
-	if (record->type != PERF_RECORD_SAMPLE) {
-		time = record_stamp(events, record).time;
-	} else if (sample_parse(events, record, &sample)) {
-		if (!recording->keeps_tails && !event_starts_waits(events, sample.event) &&
-		    !events->events.at[sample.event].embeds_waits)
-			record->body.len -= sample.tail.len;
-		/* Where only samples have a time, the order of the file is all there is. */
-		if (events->events.at[0].attr.sample_id_all)
-			time = sample.time;
-	}
-	return time == UINT64_MAX ? 0 : time;
+	uint64_t time = record_stamp(events, record).time;
+
+	return is_time(time) ? time : 0;
 }
 
-static void accept_record(struct recording *recording, struct record *record)
+static void accept_sample(struct recording *recording, const struct record *record)
+{
+	const struct event_list *events = &recording->setup.events;
+	const struct audience *audience = &recording->audience;
+	struct sample *sample = record_queue_next_sample(&recording->queue);
+
+	if (!sample_parse(events, record, sample)) {
+		if (is_wanted(recording, record))
+			audience->take_record(audience->context, record);
+		return;
+	}
+	if (!recording->keeps_tails && !event_starts_waits(events, sample->event))
+		sample->tail.len = 0;
+	if (is_timed(recording, sample))
+		record_queue_add_sample(&recording->queue);
+	else
+		audience->take_samples(audience->context, sample, 1);
+}
+
+static void accept_other(struct recording *recording, const struct record *record)
 {
 	uint64_t time = time_of(recording, record);
 
 	if (time)
 		record_queue_add(&recording->queue, time, record);
-	else if (recording->wants(record->type))
-		recording->handle(recording->context, record);
+	else if (is_wanted(recording, record))
+		recording->audience.take_record(recording->audience.context, record);
 	else if (!setup_add_record(&recording->setup, record))
 		sink_damage(recording->sink, "a record that describes the recording is malformed");
 }
 
+static void accept_record(struct recording *recording, const struct record *record)
+{
+	if (record->type != PERF_RECORD_SAMPLE)
+		accept_other(recording, record);
+	else if (recording->audience.take_samples)
+		accept_sample(recording, record);
+}
+
 static void flush(struct recording *recording, uint64_t limit)
 {
-	record_queue_flush(&recording->queue, limit, recording->handle, recording->context);
+	record_queue_flush(&recording->queue, limit, &recording->audience);
 }
 
 /* In each round perf empties every CPU's buffer, so nothing older than the last one can follow. */
@@ -162,9 +200,9 @@ static int play_rounds(struct recording *recording, struct part *part, struct er
 			continue;
 		}
 		/* Many tiny rounds after a large one must not each go through the whole queue. */
-		if (recording->queue.records.nr > nr_waiting + nr_waiting / 8) {
+		if (record_queue_size(&recording->queue) > nr_waiting + nr_waiting / 8) {
 			flush(recording, settled);
-			nr_waiting = recording->queue.records.nr;
+			nr_waiting = record_queue_size(&recording->queue);
 		}
 		settled = recording->queue.latest;
 	}
@@ -234,9 +272,9 @@ static int play_directory(struct recording *recording, struct error *err)
 		if (survey(recording, recording->parts.at[i], err) < 0)
 			return -1;
 	while ((part = furthest_behind(recording))) {
-		if (recording->queue.records.nr > 2 * nr_waiting) {
+		if (record_queue_size(&recording->queue) > 2 * nr_waiting) {
 			flush(recording, earliest_unread(part) - 1);
-			nr_waiting = recording->queue.records.nr;
+			nr_waiting = record_queue_size(&recording->queue);
 		}
 		if (read_records(recording, part, BLOCK_RECORDS, err) < 0)
 			return -1;

@@ -9,12 +9,10 @@
 #include "util/input/format/perf/data/queue.h"
 #include "util/input/sink.h"
 
-/* Set the first five, and zero the rest. */
+/* Set the first three, and zero the rest. */
 struct recording {
 	struct sink *sink; /* hears of damage */
-	bool (*wants)(uint32_t type);
-	record_handler *handle;
-	void *context;
+	struct audience audience;
 	bool keeps_tails; /* all samples keep their stacks, and not only those that start waits */
 
 	struct setup setup;

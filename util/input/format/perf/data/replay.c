@@ -18,14 +18,17 @@ void replay_init(struct replay *replay, struct sink *sink, struct setup *setup,
 }
 
 /* A counter's cost is its growth since it was last read. Inherited ones count for each thread. */
-static void weigh_counters(struct replay *replay, const struct sample *sample, bool inherited)
+static void weigh_counters(struct replay *replay, const struct event *leader,
+			   const struct sample *sample)
 {
+	const struct sample_layout *layout = &leader->layout;
+
 	for (struct cursor counters = { sample->counters }; counters.rest.len;) {
-		struct cursor counter = { take_bytes(&counters, sample->counter_size) };
+		struct cursor counter = { take_bytes(&counters, layout->counter_size) };
 		uint64_t value = take_u64(&counter);
 
-		take_bytes(&counter, sample->id_at - sizeof(value));
-		uint64_t key[] = { take_u64(&counter), inherited ? sample->tid : 0 };
+		take_bytes(&counter, layout->counter_id - sizeof(value));
+		uint64_t key[] = { take_u64(&counter), leader->attr.inherit ? sample->tid : 0 };
 		uint32_t event = event_list_find(&replay->setup->events, key[0]);
 
 		if (event == NO_ID) {
@@ -96,6 +99,9 @@ static void defer(struct replay *replay, struct charge *charge)
 	if (replay->deferred.nr == MOST_DEFERRED) {
 		replay->nr_abandoned += replay->deferred.nr;
 		settle_deferred(replay, 0, (struct span){ 0 });
+
+		/* More samples of this thread may follow. */
+		resolver_select(&replay->resolver, charge->chain.thread);
 	}
 	array_push(&replay->deferred, *charge);
 	*charge = (struct charge){ 0 };
@@ -173,41 +179,72 @@ static bool add_callers(struct replay *replay, const struct event *event,
 	return true;
 }
 
-static bool play_sample(struct replay *replay, const struct record *record)
+/* Returns false if the filter rejects it. Even then, its counters have been read. */
+static bool weigh_sample(struct replay *replay, struct event *event, const struct sample *sample)
 {
 	struct charge *charge = &replay->current;
-	struct sample sample;
-	bool whole = true;
-
-	if (!sample_parse(&replay->setup->events, record, &sample))
-		return false;
-	struct event *event = &replay->setup->events.events.at[sample.event];
 
 	if (!event->nr_samples++)
 		check_fields(replay, event->attr.sample_type);
 	charge->weights.nr = 0;
-	if (sample.counters.len)
-		weigh_counters(replay, &sample, event->attr.inherit);
+	if (sample->counters.len)
+		weigh_counters(replay, event, sample);
 	else
-		array_push(&charge->weights, (struct weight){ sample.event, sample.period });
-	if (!sample_filter_keeps(replay->filter, sample.cpu, sample.time)) {
-		replay->counts.rejected++;
-		return true;
-	}
-	uint32_t thread = machine_thread(&replay->machine, sample.pid, sample.tid);
-	bool starts_wait = event_starts_waits(&replay->setup->events, sample.event);
+		array_push(&charge->weights, (struct weight){ sample->event, sample->period });
+	return sample_filter_keeps(replay->filter, sample->cpu, sample->time);
+}
+
+/* Whom samples are charged to. It stays the same for many in a row. */
+struct runner {
+	uint32_t tid, cpu;
+	uint32_t thread, program;
+	struct owner owner;
+};
+
+static struct runner find_runner(struct replay *replay, const struct sample *sample)
+{
+	uint32_t thread = machine_thread(&replay->machine, sample->pid, sample->tid);
+
+	resolver_select(&replay->resolver, thread);
+	return (struct runner){ sample->tid, sample->cpu, thread,
+				machine_process(&replay->machine, thread)->program,
+				tally_owner(&replay->tally, thread, sample->cpu) };
+}
+
+static void charge_sample(struct replay *replay, const struct runner *runner,
+			  const struct event *event, const struct sample *sample)
+{
+	bool starts_wait = event_starts_waits(&replay->setup->events, sample->event);
+	struct charge *charge = &replay->current;
 
 	replay->counts.kept++;
-	machine_count_sample(&replay->machine, thread);
-	charge->owner = tally_owner(&replay->tally, thread, sample.cpu);
-	resolver_select(&replay->resolver, thread);
-	callchain_start(&charge->chain, &replay->resolver, thread, &sample);
+	replay->machine.dsos.at[runner->program].nr_samples++;
+	charge->owner = runner->owner;
+	callchain_start(&charge->chain, &replay->resolver, runner->thread, sample);
 	if (starts_wait || sampled_wants_callers(replay->sink))
-		whole = add_callers(replay, event, &sample);
+		replay->nr_malformed += !add_callers(replay, event, sample);
 	if (starts_wait)
-		start_wait(replay, charge, sample.time);
+		start_wait(replay, charge, sample->time);
 	settle_or_defer(replay, charge);
-	return whole;
+}
+
+void replay_samples(void *context, const struct sample *samples, size_t nr)
+{
+	struct replay *replay = context;
+	struct runner runner = { .thread = NO_ID };
+
+	for (const struct sample *sample = samples; sample < samples + nr; sample++) {
+		struct event *event = &replay->setup->events.events.at[sample->event];
+
+		if (!weigh_sample(replay, event, sample)) {
+			replay->counts.rejected++;
+			continue;
+		}
+		if (runner.thread == NO_ID || runner.tid != sample->tid ||
+		    runner.cpu != sample->cpu)
+			runner = find_runner(replay, sample);
+		charge_sample(replay, &runner, event, sample);
+	}
 }
 
 bool replay_wants(uint32_t type)
@@ -225,6 +262,8 @@ static bool play_other(struct replay *replay, const struct record *record)
 	uint64_t cookie;
 
 	switch (record->type) {
+	case PERF_RECORD_SAMPLE:
+		return false;
 	case PERF_RECORD_LOST:
 		take_u64(&body); /* the event's id */
 		replay->nr_lost_records += take_u64(&body);
@@ -252,8 +291,7 @@ void replay_record(void *context, const struct record *record)
 {
 	struct replay *replay = context;
 
-	replay->nr_malformed +=
-		!(record->type == PERF_RECORD_SAMPLE ? play_sample : play_other)(replay, record);
+	replay->nr_malformed += !play_other(replay, record);
 }
 
 static bool has_sampled_a_switch(const struct event_list *list)
