@@ -99,15 +99,15 @@ def joined(folder, traces):
     return paths
 
 
-def recordings(folder, nr_samples):
-    """Two real recordings with call chains; the second does more matching."""
-    rate, paths = 20000, [folder / "old.data", folder / "new.data"]
+def recordings(folder, nr_samples, call_graph="fp", rate=20000):
+    """Two real recordings with stacks; the second does more matching."""
+    paths = [folder / "old.data", folder / "new.data"]
     folder.mkdir(parents=True, exist_ok=True)
     for repeats, path in enumerate(paths, 1):
         if not path.exists():
-            subprocess.run(["perf", "record", "-q", "-g", "-e", "cpu-clock", "-c",
-                            str(10**9 // rate), "-o", path, sys.executable, "-c", BUSY_PROGRAM,
-                            str(nr_samples / rate), str(repeats)], check=True)
+            subprocess.run(["perf", "record", "-q", "--call-graph", call_graph, "-e", "cpu-clock",
+                            "-c", str(10**9 // rate), "-o", path, sys.executable, "-c",
+                            BUSY_PROGRAM, str(nr_samples / rate), str(repeats)], check=True)
     return paths
 
 

@@ -3,6 +3,9 @@
 /* Each deferred record searches all the samples that wait. */
 #define MOST_DEFERRED 4096
 
+/* Charging this many samples takes about as long as a load from memory. */
+#define LOOKAHEAD 8
+
 void replay_init(struct replay *replay, struct sink *sink, struct setup *setup,
 		 const struct sample_filter *filter)
 {
@@ -243,6 +246,9 @@ void replay_samples(void *context, const struct sample *samples, size_t nr)
 		if (runner.thread == NO_ID || runner.tid != sample->tid ||
 		    runner.cpu != sample->cpu)
 			runner = find_runner(replay, sample);
+		if (samples + nr - sample > LOOKAHEAD)
+			resolver_prefetch(&replay->resolver, sample[LOOKAHEAD].mode,
+					  sample[LOOKAHEAD].ip);
 		charge_sample(replay, &runner, event, sample);
 	}
 }

@@ -330,6 +330,18 @@ void resolver_select(struct resolver *resolver, uint32_t thread)
 	resolver->space = machine_space(resolver->machine, thread);
 }
 
+static const struct address_space *space_of(const struct resolver *resolver, int mode)
+{
+	return mode == PERF_RECORD_MISC_KERNEL ? &resolver->machine->modules : resolver->space;
+}
+
+void resolver_prefetch(const struct resolver *resolver, int mode, uint64_t address)
+{
+	uint64_t version = space_of(resolver, mode)->version;
+
+	__builtin_prefetch(&resolver->cache[cache_place(address, version)]);
+}
+
 uint32_t resolver_frame(struct resolver *resolver, int mode, uint64_t address)
 {
 	const struct machine *machine = resolver->machine;
@@ -337,7 +349,7 @@ uint32_t resolver_frame(struct resolver *resolver, int mode, uint64_t address)
 
 	if (!in_kernel && mode != PERF_RECORD_MISC_USER)
 		return NO_ID;
-	const struct address_space *space = in_kernel ? &machine->modules : resolver->space;
+	const struct address_space *space = space_of(resolver, mode);
 	struct cached_address *cached = cache_entry(resolver, space, address);
 
 	/* A gap is searched each time, since it may be mapped later with no new version. */

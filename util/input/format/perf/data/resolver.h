@@ -38,6 +38,9 @@ void resolver_select(struct resolver *resolver, uint32_t thread);
 /* `mode` picks the kernel's or the thread's addresses. NO_ID if no code is mapped there. */
 uint32_t resolver_frame(struct resolver *resolver, int mode, uint64_t address);
 
+/* Hints that resolver_frame() will soon be asked this. It changes no result. */
+void resolver_prefetch(const struct resolver *resolver, int mode, uint64_t address);
+
 /* The frame of a sample that fell outside all code. */
 uint32_t resolver_unknown_frame(struct resolver *resolver, int mode);
 
