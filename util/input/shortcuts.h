@@ -12,7 +12,7 @@ struct shortcuts {
 	bool repeats;	      /* a call takes the key of one that differs only in its numbers */
 	bool pieces;	      /* threads read parts of a trace without the records before them */
 	bool classes_by_name; /* records of one category and name are in the same classes */
-	bool keys_by_frame;   /* a numbered frame is keyed once */
+	bool keys_by_frame;   /* an indexed frame is keyed once */
 };
 
 struct shortcuts shortcuts_for(const struct request *request);

@@ -168,58 +168,87 @@ static struct span function_of(const struct frame *frame)
 	return frame->function.len ? frame->function : frame->symbol;
 }
 
-static void select_frame(struct sink *sink, const struct frame *frames, size_t nr_frames, size_t i)
+static const struct frame *frame_at(const struct call_stack *stack, size_t level)
 {
-	sink->dso_path = frames[i].dso;
-	sink->fields[FIELD_DSO] = object_name(frames[i].dso);
-	sink->fields[FIELD_SYMBOL] = frames[i].symbol;
-	sink->fields[FIELD_SRCLINE] = frames[i].srcline;
-	sink->fields[FIELD_SRCFILE] = frames[i].srcfile;
-	sink->fields[FIELD_FUNCTION] = function_of(&frames[i]);
-	sink->fields[FIELD_ADDRESS] = frames[i].address;
-	if (i + 1 == nr_frames)
-		sink->fields[FIELD_PARENT] = span_of(NO_CALLER);
-	else
-		sink->fields[FIELD_PARENT] =
-			sink->is_by_function ? function_of(&frames[i + 1]) : frames[i + 1].symbol;
+	return &stack->frames[stack->indexes ? stack->indexes[level] : level];
 }
 
-static uint32_t key_of_frame(struct sink *sink, const struct frame *frames, size_t nr_frames,
-			     size_t i)
+static struct span parent_at(const struct sink *sink, const struct call_stack *stack, size_t level)
 {
-	uint32_t slot = sink->shortcuts.keys_by_frame ? frames[i].number : 0;
+	if (level + 1 == stack->depth)
+		return span_of(NO_CALLER);
+	const struct frame *caller = frame_at(stack, level + 1);
 
-	array_extend(&sink->frame_keys, (size_t)slot + 1);
-	if (!slot || !sink->frame_keys.at[slot]) {
-		select_frame(sink, frames, nr_frames, i);
-		sink->frame_keys.at[slot] = intern_key(sink) + 1;
-		hist_mark_origin(sink->hist, sink->frame_keys.at[slot] - 1, frames[i].origin);
+	return sink->is_by_function ? function_of(caller) : caller->symbol;
+}
+
+static void select_frame(struct sink *sink, const struct call_stack *stack, size_t level)
+{
+	const struct frame *frame = frame_at(stack, level);
+
+	sink->dso_path = frame->dso;
+	sink->fields[FIELD_DSO] = object_name(frame->dso);
+	sink->fields[FIELD_SYMBOL] = frame->symbol;
+	sink->fields[FIELD_SRCLINE] = frame->srcline;
+	sink->fields[FIELD_SRCFILE] = frame->srcfile;
+	sink->fields[FIELD_FUNCTION] = function_of(frame);
+	sink->fields[FIELD_ADDRESS] = frame->address;
+	sink->fields[FIELD_PARENT] = parent_at(sink, stack, level);
+}
+
+static uint32_t intern_frame(struct sink *sink, const struct call_stack *stack, size_t level)
+{
+	select_frame(sink, stack, level);
+
+	uint32_t key = intern_key(sink);
+
+	hist_mark_origin(sink->hist, key, frame_at(stack, level)->origin);
+	return key;
+}
+
+static uint32_t key_of_frame(struct sink *sink, const struct call_stack *stack, size_t level)
+{
+	/* Each hist has its own ids for keys. */
+	if (!stack->indexes || !sink->shortcuts.keys_by_frame || sink->profile.parts.nr > 1)
+		return intern_frame(sink, stack, level);
+	uint32_t index = stack->indexes[level];
+
+	array_extend(&sink->frame_keys, (size_t)index + 1);
+	if (!sink->frame_keys.at[index])
+		sink->frame_keys.at[index] = intern_frame(sink, stack, level) + 1;
+	return sink->frame_keys.at[index] - 1;
+}
+
+struct stack_place sink_place(struct sink *sink, struct call_stack stack)
+{
+	struct stack_place place = { NO_ID, NO_ID };
+
+	if (sink->request->filters.nr || sink->request->query) {
+		select_frame(sink, &stack, 0);
+		if (!sink_passes(sink))
+			return place;
 	}
-	return sink->frame_keys.at[slot] - 1;
+	if (!sink->request->stacks)
+		return (struct stack_place){ key_of_frame(sink, &stack, 0), NO_ID };
+	for (size_t level = stack.depth; level--;) {
+		place.key = key_of_frame(sink, &stack, level);
+		place.node = stacks_push(&sink->hist->stacks, place.node, place.key);
+	}
+	return place;
+}
+
+void sink_add_cost(struct sink *sink, size_t metric, struct stack_place place, struct cost cost)
+{
+	accum_add_weight(hist_entry(sink->hist, metric, place.key), cost.count, cost.weight);
+	if (place.node != NO_ID)
+		cost_add(hist_stack_cost(sink->hist, metric, place.node), cost);
 }
 
 void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames, size_t nr_frames,
 		    struct cost cost)
 {
-	bool whole_stack = sink->request->stacks;
-	uint32_t node = NO_ID, key = NO_ID;
-
-	if (sink->request->filters.nr || sink->request->query) {
-		select_frame(sink, frames, nr_frames, 0);
-		if (!sink_passes(sink)) {
-			accum_add_weight(hist_entry(sink->hist, metric, NO_ID), cost.count,
-					 cost.weight);
-			return;
-		}
-	}
-	for (size_t i = whole_stack ? nr_frames : 1; i--;) {
-		key = key_of_frame(sink, frames, nr_frames, i);
-		if (whole_stack)
-			node = stacks_push(&sink->hist->stacks, node, key);
-	}
-	accum_add_weight(hist_entry(sink->hist, metric, key), cost.count, cost.weight);
-	if (whole_stack)
-		cost_add(hist_stack_cost(sink->hist, metric, node), cost);
+	sink_add_cost(sink, metric,
+		      sink_place(sink, (struct call_stack){ frames, NULL, nr_frames }), cost);
 }
 
 void sink_skip_line(struct sink *sink, uint64_t line, const char *cause)

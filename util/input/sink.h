@@ -35,7 +35,7 @@ struct sink {
 	struct shortcuts shortcuts;
 	struct span dso_path;
 	struct strbuf key, window;
-	ARRAY(uint32_t) frame_keys; /* by a frame's number, its key plus one, or 0 */
+	ARRAY(uint32_t) frame_keys; /* by a frame's index, its key plus one, or 0 */
 	struct dict judged_names;
 	struct strbuf nodes; /* the value of FIELD_NODES for each of them */
 	struct query_record querying;
@@ -47,8 +47,23 @@ struct frame {
 	struct span dso;      /* the path; the key takes its base name */
 	struct span function; /* perhaps one that is inlined; if empty, the symbol */
 	struct span srcline, srcfile, address;
-	char origin;	 /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
-	uint32_t number; /* from 1, if the reader numbers its distinct frames; otherwise 0 */
+	char origin; /* perf's mark: '.' for user code, 'k' for the kernel; 0 if unknown */
+};
+
+/*
+ * One or more frames, innermost first. A reader that keeps one table of its distinct frames gives
+ * their indexes, so that each is keyed only once. An index must keep its meaning.
+ */
+struct call_stack {
+	const struct frame *frames;
+	const uint32_t *indexes; /* NULL if the frames are in order */
+	size_t depth;
+};
+
+/* Where the costs of a stack go in the current hist. */
+struct stack_place {
+	uint32_t key;  /* NO_ID if a filter rejects the stack */
+	uint32_t node; /* NO_ID then too, and unless stacks are requested */
 };
 
 /* In a stack. A runaway recursion in 8 MiB of stack reaches about this. */
@@ -73,9 +88,14 @@ uint32_t sink_key(struct sink *sink);
 /* Adds one measured value. The key may be NO_ID. */
 void sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value);
 
-/* Adds a cost at a stack of one or more frames, innermost first. They supply their own fields,
- * and filters judge the innermost. Unless stacks are requested, the first frame is enough, or two
- * if FIELD_PARENT is wanted. */
+/*
+ * The frames supply their own fields, and filters judge the innermost. Unless stacks are requested,
+ * the first frame is enough, or two if FIELD_PARENT is wanted. A place must be given some cost.
+ */
+struct stack_place sink_place(struct sink *sink, struct call_stack stack);
+void sink_add_cost(struct sink *sink, size_t metric, struct stack_place place, struct cost cost);
+
+/* Both of those, for frames in order that have one cost. */
 void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames, size_t nr_frames,
 		    struct cost cost);
 

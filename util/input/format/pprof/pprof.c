@@ -31,7 +31,7 @@ struct pprof {
 
 	/* The current sample. */
 	varint_list locations, values;
-	frame_list stack;
+	id_list stack;
 	struct strbuf labels[MOST_KEY_FIELDS];
 };
 
@@ -282,6 +282,14 @@ static void set_labels(struct pprof *pprof, struct span sample)
 				key->fields[i].name + strlen(ARGS_PREFIX), &pprof->labels[i]);
 }
 
+static bool has_cost(const struct pprof *pprof)
+{
+	array_for_each(value, &pprof->values)
+		if (*value)
+			return true;
+	return false;
+}
+
 static void add_sample(struct pprof *pprof, struct span sample)
 {
 	const uint64_t *values = pprof->values.at;
@@ -293,13 +301,18 @@ static void add_sample(struct pprof *pprof, struct span sample)
 	if (pprof->sink->request->lists_args)
 		list_labels(pprof, sample);
 	set_labels(pprof, sample);
+	if (!has_cost(pprof))
+		return;
+	struct call_stack stack = { pprof->references.frames.at, pprof->stack.at, pprof->stack.nr };
+	struct stack_place place = sink_place(pprof->sink, stack);
+
 	for (size_t i = 0; i < pprof->values.nr; i++) {
 		const struct sample_type *type = &pprof->types.at[i];
 		number value = (int64_t)values[i] * type->scale;
 
 		if (values[i])
-			sink_add_stack(
-				pprof->sink, type->metric, pprof->stack.at, pprof->stack.nr,
+			sink_add_cost(
+				pprof->sink, type->metric, place,
 				(struct cost){ negated ? -value : value, (uint64_t)MAX(count, 1) });
 	}
 }

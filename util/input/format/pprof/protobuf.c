@@ -1,5 +1,7 @@
 #include "util/input/format/pprof/protobuf.h"
 
+#include "util/base/compiler.h"
+
 static void fail(struct proto *proto, enum proto_state state)
 {
 	if (proto->state == PROTO_OK)
@@ -21,18 +23,17 @@ static struct span take(struct proto *proto, uint64_t len)
 
 static uint64_t take_varint(struct proto *proto)
 {
+	const size_t longest = 10;
 	uint64_t value = 0;
 
-	for (int shift = 0; shift < 64; shift += 7) {
-		struct span byte = take(proto, 1);
-
-		if (!byte.len)
-			return 0;
-		value |= (uint64_t)(*byte.at & 0x7f) << shift;
-		if (!(*byte.at & 0x80))
+	for (size_t i = 0; i < MIN(proto->rest.len, longest); i++) {
+		value |= (uint64_t)(proto->rest.at[i] & 0x7f) << 7 * i;
+		if (!(proto->rest.at[i] & 0x80)) {
+			proto->rest = span_skip(proto->rest, i + 1);
 			return value;
+		}
 	}
-	fail(proto, PROTO_MALFORMED);
+	fail(proto, proto->rest.len < longest ? PROTO_INCOMPLETE : PROTO_MALFORMED);
 	return 0;
 }
 

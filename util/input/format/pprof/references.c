@@ -11,14 +11,10 @@ struct function {
 	bool dropped;
 };
 
-struct source_frame {
-	struct frame frame;
-	bool dropped;
-};
-
 /* A range of the frames: the inlined functions, and then the one that holds them. */
 struct location {
-	size_t first, end;
+	uint64_t id;
+	uint32_t first, end;
 };
 
 bool references_expect(struct references *references, bool holds, const char *flaw)
@@ -136,6 +132,12 @@ static struct frame unresolved_frame(struct references *references, struct span 
 	return frame;
 }
 
+static void add_frame(struct references *references, struct frame frame, bool dropped)
+{
+	array_push(&references->frames, frame);
+	array_push(&references->is_dropped, dropped);
+}
+
 static void read_line(struct references *references, struct span message, struct frame frame)
 {
 	uint64_t tags[NR_LINE_TAGS];
@@ -159,7 +161,7 @@ static void read_line(struct references *references, struct span message, struct
 			    (intmax_t)tags[LINE_NUMBER]);
 		frame.srcline = keep_scratch(references);
 	}
-	array_push(&references->frames, (struct source_frame){ frame, function->dropped });
+	add_frame(references, frame, function->dropped);
 }
 
 static void read_location(struct references *references, struct span message)
@@ -167,7 +169,7 @@ static void read_location(struct references *references, struct span message)
 	uint64_t tags[NR_LOCATION_TAGS];
 	struct proto proto = { message };
 	struct proto_field line;
-	size_t first = references->frames.nr;
+	uint32_t first = (uint32_t)references->frames.nr;
 
 	references_varints(references, message, tags, ARRAY_SIZE(tags));
 	define_id(references, &references->location_ids, tags[LOCATION_ID]);
@@ -180,8 +182,9 @@ static void read_location(struct references *references, struct span message)
 	while (proto_find(&proto, LOCATION_LINE, &line))
 		read_line(references, line.bytes, unresolved);
 	if (references->frames.nr == first)
-		array_push(&references->frames, (struct source_frame){ unresolved });
-	array_push(&references->locations, (struct location){ first, references->frames.nr });
+		add_frame(references, unresolved, false);
+	array_push(&references->locations,
+		   (struct location){ tags[LOCATION_ID], first, (uint32_t)references->frames.nr });
 }
 
 static void read_each(struct references *references, struct span profile, int tag,
@@ -201,6 +204,7 @@ void references_read(struct references *references, struct span profile, struct 
 	references_varints(references, profile, references->header, ARRAY_SIZE(references->header));
 	references->drop = read_pattern(references, sink, PROFILE_DROP_FRAMES);
 	references->keep = read_pattern(references, sink, PROFILE_KEEP_FRAMES);
+	add_frame(references, unresolved_frame(references, span_of("")), false);
 	read_each(references, profile, PROFILE_MAPPING, read_mapping);
 	read_each(references, profile, PROFILE_FUNCTION, read_function);
 	read_each(references, profile, PROFILE_LOCATION, read_location);
@@ -211,31 +215,41 @@ void references_read(struct references *references, struct span profile, struct 
 			  sink->path);
 }
 
-void references_stack(struct references *references, const varint_list *locations,
-		      frame_list *stack)
+/* NULL if there is none. Most writers count their locations from 1, which spares the search. */
+static const struct location *find_location(const struct references *references, uint64_t id)
+{
+	const struct location *locations = references->locations.at;
+
+	if (id - 1 < references->locations.nr && locations[id - 1].id == id)
+		return &locations[id - 1];
+	uint32_t index = dict_find(&references->location_ids, BYTES_OF(id));
+
+	return index == NO_ID ? NULL : &locations[index];
+}
+
+void references_stack(struct references *references, const varint_list *locations, id_list *stack)
 {
 	size_t nr_dropped = 0, nr_matched = 0;
 
 	stack->nr = 0;
 	array_for_each(id, locations) {
-		uint32_t index = dict_find(&references->location_ids, BYTES_OF(*id));
+		const struct location *location = find_location(references, *id);
 
-		if (!references_expect(references, index != NO_ID, "a location is missing") ||
+		if (!references_expect(references, location, "a location is missing") ||
 		    stack->nr > MOST_FRAMES)
 			break;
-		struct location location = references->locations.at[index];
 
 		/* A match takes its callees with it, unless all its callers match too. */
-		for (size_t i = location.first; i < location.end; i++) {
-			array_push(stack, references->frames.at[i].frame);
-			if (references->frames.at[i].dropped)
+		for (uint32_t frame = location->first; frame < location->end; frame++) {
+			array_push(stack, frame);
+			if (references->is_dropped.at[frame])
 				nr_matched = stack->nr;
 			else
 				nr_dropped = nr_matched;
 		}
 	}
 	if (!stack->nr)
-		array_push(stack, unresolved_frame(references, span_of("")));
+		array_push(stack, 0);
 	if (nr_dropped && stack->nr <= MOST_FRAMES) {
 		stack->nr -= nr_dropped;
 		memmove(stack->at, stack->at + nr_dropped, stack->nr * sizeof(*stack->at));
@@ -249,6 +263,7 @@ void references_release(struct references *references)
 	array_release(&references->functions);
 	array_release(&references->locations);
 	array_release(&references->frames);
+	array_release(&references->is_dropped);
 	dict_release(&references->mapping_ids);
 	dict_release(&references->function_ids);
 	dict_release(&references->location_ids);

@@ -18,20 +18,19 @@ struct mapping {
 struct references {
 	uint64_t header[NR_PROFILE_TAGS]; /* the profile's own varints */
 	ARRAY(struct mapping) mappings;	  /* the first is the program */
+	ARRAY(struct frame) frames;	  /* the first stands in for an empty stack */
 	const char *flaw;		  /* the first thing found wrong, or NULL */
 
 	const struct sink *sink;
 	ARRAY(struct span) strings;
 	ARRAY(struct function) functions;
 	ARRAY(struct location) locations;
-	ARRAY(struct source_frame) frames;
+	ARRAY(bool) is_dropped;				     /* by frame */
 	struct dict mapping_ids, function_ids, location_ids; /* these number the arrays' items */
 	struct dict texts;
 	struct strbuf scratch;
 	struct regex *drop, *keep;
 };
-
-typedef ARRAY(struct frame) frame_list;
 
 /* The frames get the fields that the sink wants. They need releasing either way. */
 void references_read(struct references *references, struct span profile, struct sink *sink);
@@ -46,9 +45,8 @@ void references_varints(struct references *references, struct span message, uint
 /* It holds no NUL. */
 struct span references_string(struct references *references, uint64_t index);
 
-/* Gives one or more frames, innermost first, without those that the profile says to drop. */
-void references_stack(struct references *references, const varint_list *locations,
-		      frame_list *stack);
+/* Gives indexes of `frames`, innermost first, without those that the profile says to drop. */
+void references_stack(struct references *references, const varint_list *locations, id_list *stack);
 
 void references_release(struct references *references);
 

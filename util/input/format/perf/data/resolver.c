@@ -155,12 +155,6 @@ static bool wants_dwarf(const struct sink *sink)
 	return wants_lines(sink) || wants_functions(sink);
 }
 
-static void keep_frame(struct resolver *resolver, struct frame frame)
-{
-	frame.number = (uint32_t)resolver->frames.nr + 1;
-	array_push(&resolver->frames, frame);
-}
-
 /* Takes what was written to `text`. */
 static struct span keep_text(struct resolver *resolver)
 {
@@ -214,7 +208,7 @@ static void add_functions(struct resolver *resolver, const struct place *place, 
 	if (!place->binary || !places_at(place->binary, place->address, inlined)) {
 		symbol_stable_name(&resolver->text, holder.symbol);
 		holder.function = keep_text(resolver);
-		keep_frame(resolver, holder);
+		array_push(&resolver->frames, holder);
 		return;
 	}
 	for (size_t i = 0; i < (wants_inline_frames(sink) ? inlined->nr : 1); i++) {
@@ -227,7 +221,7 @@ static void add_functions(struct resolver *resolver, const struct place *place, 
 		if (wants_lines(sink))
 			set_line(resolver, &frame,
 				 (struct source_line){ basename(source->path), source->line });
-		keep_frame(resolver, frame);
+		array_push(&resolver->frames, frame);
 	}
 }
 
@@ -263,7 +257,7 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	if (wants_functions(resolver->sink))
 		add_functions(resolver, place, frame);
 	else
-		keep_frame(resolver, frame);
+		array_push(&resolver->frames, frame);
 	if (place->binary && wants_dwarf(resolver->sink))
 		warn_of_dwarf(resolver, place->dso, binary_unreadable_lines(place->binary),
 			      "source lines are missing");
@@ -272,10 +266,10 @@ static uint32_t frame_at(struct resolver *resolver, const struct place *place)
 	return id;
 }
 
-void resolver_add_frames(const struct resolver *resolver, uint32_t id, call_stack *out)
+void resolver_add_frames(const struct resolver *resolver, uint32_t id, id_list *out)
 {
 	for (size_t i = id ? resolver->ends.at[id - 1] : 0; i < resolver->ends.at[id]; i++)
-		array_push(out, resolver->frames.at[i]);
+		array_push(out, (uint32_t)i);
 }
 
 bool resolver_is_in_kernel(const struct resolver *resolver, uint32_t id)

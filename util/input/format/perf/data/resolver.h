@@ -12,8 +12,6 @@ struct dso_use {
 	struct binary *binary;
 };
 
-typedef ARRAY(struct frame) call_stack;
-
 /* Set the first three, and zero the rest. */
 struct resolver {
 	struct sink *sink;
@@ -22,9 +20,8 @@ struct resolver {
 
 	const struct address_space *space; /* of the selected thread */
 
-	call_stack frames;
-	ARRAY(size_t)
-	ends; /* by id in `places`: where its frames end, and those of the next start */
+	ARRAY(struct frame) frames;
+	ARRAY(size_t) ends; /* by id in `places`: where its frames end, and the next one's start */
 	place_list inlined;
 	struct dict places, strings;
 	ARRAY(struct dso_use) uses; /* by dso */
@@ -44,8 +41,8 @@ void resolver_prefetch(const struct resolver *resolver, int mode, uint64_t addre
 /* The frame of a sample that fell outside all code. */
 uint32_t resolver_unknown_frame(struct resolver *resolver, int mode);
 
-/* Adds the frame of this number; or several, if the inlined functions there are wanted. */
-void resolver_add_frames(const struct resolver *resolver, uint32_t id, call_stack *out);
+/* Adds this one's index in `frames`; or several, if the inlined functions there are wanted. */
+void resolver_add_frames(const struct resolver *resolver, uint32_t id, id_list *out);
 
 bool resolver_is_in_kernel(const struct resolver *resolver, uint32_t id);
 

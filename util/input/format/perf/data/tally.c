@@ -81,7 +81,10 @@ static void hand_over(struct tally *tally, struct cursor key, struct cost cost)
 	task_fields_set(&tally->fields, resolver->sink, &task);
 	for (tally->frames.nr = 0; key.rest.len;)
 		resolver_add_frames(resolver, take_u32(&key), &tally->frames);
-	sink_add_stack(resolver->sink, metric, tally->frames.at, tally->frames.nr, cost);
+
+	struct call_stack stack = { resolver->frames.at, tally->frames.at, tally->frames.nr };
+
+	sink_add_cost(resolver->sink, metric, sink_place(resolver->sink, stack), cost);
 }
 
 static void flush(struct tally *tally)

@@ -25,7 +25,7 @@ struct tally {
 	ARRAY(struct latest_charge) latest; /* by frame */
 	ARRAY(size_t) metrics;		    /* by event */
 	ARRAY(char) key;
-	call_stack frames;
+	id_list frames; /* indexes of the resolver's */
 	struct task_fields fields;
 };
 
