@@ -3,12 +3,9 @@
 void callchain_start(struct callchain *chain, struct resolver *resolver, uint32_t thread,
 		     const struct sample *sample)
 {
-	uint32_t leaf = resolver_frame(resolver, sample->mode, sample->ip);
-
 	*chain = (struct callchain){ chain->frames, thread, sample->mode };
 	chain->frames.nr = 0;
-	array_push(&chain->frames,
-		   leaf != NO_ID ? leaf : resolver_unknown_frame(resolver, sample->mode));
+	array_push(&chain->frames, resolver_leaf(resolver, sample->mode, sample->ip));
 }
 
 /*

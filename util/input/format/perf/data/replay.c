@@ -4,7 +4,7 @@
 #define MOST_DEFERRED 4096
 
 /* Charging this many samples takes about as long as a load from memory. */
-#define LOOKAHEAD 8
+#define LOOKAHEAD 16
 
 void replay_init(struct replay *replay, struct sink *sink, struct setup *setup,
 		 const struct sample_filter *filter)
@@ -26,6 +26,7 @@ static void weigh_counters(struct replay *replay, const struct event *leader,
 {
 	const struct sample_layout *layout = &leader->layout;
 
+	replay->current.weights.nr = 0;
 	for (struct cursor counters = { sample->counters }; counters.rest.len;) {
 		struct cursor counter = { take_bytes(&counters, layout->counter_size) };
 		uint64_t value = take_u64(&counter);
@@ -182,21 +183,6 @@ static bool add_callers(struct replay *replay, const struct event *event,
 	return true;
 }
 
-/* Returns false if the filter rejects it. Even then, its counters have been read. */
-static bool weigh_sample(struct replay *replay, struct event *event, const struct sample *sample)
-{
-	struct charge *charge = &replay->current;
-
-	if (!event->nr_samples++)
-		check_fields(replay, event->attr.sample_type);
-	charge->weights.nr = 0;
-	if (sample->counters.len)
-		weigh_counters(replay, event, sample);
-	else
-		array_push(&charge->weights, (struct weight){ sample->event, sample->period });
-	return sample_filter_keeps(replay->filter, sample->cpu, sample->time);
-}
-
 /* Whom samples are charged to. It stays the same for many in a row. */
 struct runner {
 	uint32_t tid, cpu;
@@ -218,13 +204,23 @@ static void charge_sample(struct replay *replay, const struct runner *runner,
 			  const struct event *event, const struct sample *sample)
 {
 	bool starts_wait = event_starts_waits(&replay->setup->events, sample->event);
+	bool needs_callers = starts_wait || sampled_wants_callers(replay->sink);
 	struct charge *charge = &replay->current;
 
-	replay->counts.kept++;
-	replay->machine.dsos.at[runner->program].nr_samples++;
+	/* Most reports need no more of a sample than one frame and one period. */
+	if (!needs_callers && !sample->counters.len) {
+		tally_add_leaf(&replay->tally, &runner->owner, sample->event,
+			       resolver_leaf(&replay->resolver, sample->mode, sample->ip),
+			       sample->period);
+		return;
+	}
+	if (!sample->counters.len) {
+		charge->weights.nr = 0;
+		array_push(&charge->weights, (struct weight){ sample->event, sample->period });
+	}
 	charge->owner = runner->owner;
 	callchain_start(&charge->chain, &replay->resolver, runner->thread, sample);
-	if (starts_wait || sampled_wants_callers(replay->sink))
+	if (needs_callers)
 		replay->nr_malformed += !add_callers(replay, event, sample);
 	if (starts_wait)
 		start_wait(replay, charge, sample->time);
@@ -239,7 +235,13 @@ void replay_samples(void *context, const struct sample *samples, size_t nr)
 	for (const struct sample *sample = samples; sample < samples + nr; sample++) {
 		struct event *event = &replay->setup->events.events.at[sample->event];
 
-		if (!weigh_sample(replay, event, sample)) {
+		if (!event->nr_samples++)
+			check_fields(replay, event->attr.sample_type);
+
+		/* Even a sample that is rejected has read its counters. */
+		if (sample->counters.len)
+			weigh_counters(replay, event, sample);
+		if (!sample_filter_keeps(replay->filter, sample->cpu, sample->time)) {
 			replay->counts.rejected++;
 			continue;
 		}
@@ -249,6 +251,8 @@ void replay_samples(void *context, const struct sample *samples, size_t nr)
 		if (samples + nr - sample > LOOKAHEAD)
 			resolver_prefetch(&replay->resolver, sample[LOOKAHEAD].mode,
 					  sample[LOOKAHEAD].ip);
+		replay->counts.kept++;
+		replay->machine.dsos.at[runner.program].nr_samples++;
 		charge_sample(replay, &runner, event, sample);
 	}
 }

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 
 #define CACHE_BITS 15
+#define CACHE_LINE 64
 #define PAGE_MASK ((uint64_t)4095)
 
 /* What has been asked about an address. */
@@ -319,8 +320,11 @@ static struct cached_address *cache_entry(struct resolver *resolver,
 
 void resolver_select(struct resolver *resolver, uint32_t thread)
 {
+	const size_t size = sizeof(*resolver->cache) << CACHE_BITS;
+
+	/* An entry that spans two lines of the CPU's cache would be only half prefetched. */
 	if (!resolver->cache)
-		resolver->cache = must_calloc(1 << CACHE_BITS, sizeof(*resolver->cache));
+		resolver->cache = memset(must_alloc(aligned_alloc(CACHE_LINE, size)), 0, size);
 	resolver->space = machine_space(resolver->machine, thread);
 }
 
@@ -355,8 +359,12 @@ uint32_t resolver_frame(struct resolver *resolver, int mode, uint64_t address)
 	return cached->frame;
 }
 
-uint32_t resolver_unknown_frame(struct resolver *resolver, int mode)
+uint32_t resolver_leaf(struct resolver *resolver, int mode, uint64_t address)
 {
+	uint32_t frame = resolver_frame(resolver, mode, address);
+
+	if (frame != NO_ID)
+		return frame;
 	return frame_at(resolver, &(struct place){ .dso = UNKNOWN_DSO, .origin = origin_of(mode) });
 }
 

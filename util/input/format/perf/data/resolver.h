@@ -38,8 +38,8 @@ uint32_t resolver_frame(struct resolver *resolver, int mode, uint64_t address);
 /* Hints that resolver_frame() will soon be asked this. It changes no result. */
 void resolver_prefetch(const struct resolver *resolver, int mode, uint64_t address);
 
-/* The frame of a sample that fell outside all code. */
-uint32_t resolver_unknown_frame(struct resolver *resolver, int mode);
+/* The frame that a sample fell in. Even one outside all code has a frame. */
+uint32_t resolver_leaf(struct resolver *resolver, int mode, uint64_t address);
 
 /* Adds this one's index in `frames`; or several, if the inlined functions there are wanted. */
 void resolver_add_frames(const struct resolver *resolver, uint32_t id, id_list *out);

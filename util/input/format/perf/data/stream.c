@@ -103,10 +103,14 @@ static int next_stored(struct record_stream *stream, struct record *record, stru
 
 	if (ret <= 0 || !stream->left)
 		return MIN(ret, 0);
-	if (source_need(source, UINT16_MAX, err) < 0)
-		return -1;
 	struct perf_event_header header = header_of(&source->window);
 
+	/* Filling the window before it is needed would move a quarter of all bytes. */
+	if (!is_plausible(header) || header.size > source->window.len) {
+		if (source_need(source, UINT16_MAX, err) < 0)
+			return -1;
+		header = header_of(&source->window);
+	}
 	if (!source->window.len && stream->left == UNTIL_END)
 		return 0;
 	if (!is_plausible(header) && is_closing_text(stream))

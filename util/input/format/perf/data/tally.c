@@ -115,27 +115,9 @@ static uint32_t intern_charge(struct tally *tally, struct owner owner, uint32_t 
 	return id;
 }
 
-/* Without callers, a frame nearly always comes with the owner and event that it had last. */
-static uint32_t id_of_charge(struct tally *tally, struct owner owner, uint32_t event,
-			     const frame_list *frames)
-{
-	if (frames->nr != 1)
-		return intern_charge(tally, owner, event, frames);
-	array_extend(&tally->latest, (size_t)frames->at[0] + 1);
-	struct latest_charge *last = &tally->latest.at[frames->at[0]];
-
-	if (!last->id_plus_one || last->event != event || last->owner.comm != owner.comm ||
-	    last->owner.thread != owner.thread || last->owner.cpu != owner.cpu)
-		*last = (struct latest_charge){ owner, event,
-						intern_charge(tally, owner, event, frames) + 1 };
-	return last->id_plus_one - 1;
-}
-
-void tally_add(struct tally *tally, struct owner owner, uint32_t event, const frame_list *frames,
-	       uint64_t period)
+static inline void add_period(struct tally *tally, uint32_t id, uint64_t period)
 {
 	const struct sink *sink = tally->resolver->sink;
-	uint32_t id = id_of_charge(tally, owner, event, frames);
 
 	tally->costs.at[id].sum += period;
 	tally->costs.at[id].count++;
@@ -144,6 +126,31 @@ void tally_add(struct tally *tally, struct owner owner, uint32_t event, const fr
 	if (tally->costs.nr >= BATCH_SIZE && !sink_wants(sink, FIELD_COMM) &&
 	    !sink_wants(sink, FIELD_PID))
 		flush(tally);
+}
+
+/* Without callers, a frame nearly always comes with the owner and event that it had last. */
+void tally_add_leaf(struct tally *tally, const struct owner *owner, uint32_t event, uint32_t frame,
+		    uint64_t period)
+{
+	array_extend(&tally->latest, (size_t)frame + 1);
+	struct latest_charge *last = &tally->latest.at[frame];
+
+	if (!last->id_plus_one || last->event != event || last->owner.comm != owner->comm ||
+	    last->owner.thread != owner->thread || last->owner.cpu != owner->cpu) {
+		uint32_t id = intern_charge(tally, *owner, event, &(frame_list){ &frame, 1 });
+
+		*last = (struct latest_charge){ *owner, event, id + 1 };
+	}
+	add_period(tally, last->id_plus_one - 1, period);
+}
+
+void tally_add(struct tally *tally, struct owner owner, uint32_t event, const frame_list *frames,
+	       uint64_t period)
+{
+	if (frames->nr == 1)
+		tally_add_leaf(tally, &owner, event, frames->at[0], period);
+	else
+		add_period(tally, intern_charge(tally, owner, event, frames), period);
 }
 
 static bool is_about_waits(const struct metric *metric)

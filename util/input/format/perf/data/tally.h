@@ -34,6 +34,10 @@ struct owner tally_owner(const struct tally *tally, uint32_t thread, uint32_t cp
 void tally_add(struct tally *tally, struct owner owner, uint32_t event, const frame_list *frames,
 	       uint64_t period);
 
+/* The same for a stack of one frame. */
+void tally_add_leaf(struct tally *tally, const struct owner *owner, uint32_t event, uint32_t frame,
+		    uint64_t period);
+
 /* Hands over the rest. */
 void tally_finish(struct tally *tally);
 
