@@ -87,6 +87,14 @@ static int compare_samples(const void *left, const void *right, void *context)
 	return COMPARE_TIMES(a, b);
 }
 
+static int compare_arrivals(const void *left, const void *right, void *context)
+{
+	const struct sample *a = left, *b = right;
+
+	(void)context;
+	return COMPARE(a->arrival, b->arrival);
+}
+
 static int compare_records(const void *left, const void *right, void *context)
 {
 	const struct queued_record *a = left, *b = right;
@@ -100,12 +108,20 @@ static bool affects_samples(const struct record *record)
 	return record->type != PERF_RECORD_LOST && record->type != PERF_RECORD_LOST_SAMPLES;
 }
 
+static bool order_matters(const struct record_queue *queue, uint64_t limit)
+{
+	array_for_each(other, &queue->others)
+		if (other->time <= limit && affects_samples(&other->record))
+			return true;
+	return false;
+}
+
 /* Hands over the other records and the samples before each. Returns how many samples that were. */
 static size_t flush_others(struct record_queue *queue, uint64_t limit,
 			   const struct audience *audience)
 {
+	const struct sample *samples = queue->samples.at;
 	size_t nr_gone = 0, kept = 0;
-	bool is_sorted = false;
 
 	array_sort(&queue->others, compare_records, NULL);
 	array_for_each(other, &queue->others) {
@@ -115,16 +131,11 @@ static size_t flush_others(struct record_queue *queue, uint64_t limit,
 			queue->others.at[kept++] = *other;
 			continue;
 		}
-		if (!is_sorted && affects_samples(&other->record)) {
-			array_sort(&queue->samples, compare_samples, NULL);
-			is_sorted = true;
-		}
-		while (is_sorted && end < queue->samples.nr &&
-		       COMPARE_TIMES(&queue->samples.at[end], other) < 0)
+		while (affects_samples(&other->record) && end < queue->samples.nr &&
+		       COMPARE_TIMES(&samples[end], other) < 0)
 			end++;
 		if (end > nr_gone)
-			audience->take_samples(audience->context, queue->samples.at + nr_gone,
-					       end - nr_gone);
+			audience->take_samples(audience->context, samples + nr_gone, end - nr_gone);
 		audience->take_record(audience->context, &other->record);
 		nr_gone = end;
 	}
@@ -132,10 +143,12 @@ static size_t flush_others(struct record_queue *queue, uint64_t limit,
 	return nr_gone;
 }
 
-void record_queue_flush(struct record_queue *queue, uint64_t limit, const struct audience *audience)
+/* Those before `next` have left already. */
+static void flush_samples(struct record_queue *queue, size_t next, uint64_t limit,
+			  const struct audience *audience)
 {
-	size_t next = flush_others(queue, limit, audience), kept = 0, nr = queue->samples.nr;
 	struct sample *samples = queue->samples.at;
+	size_t kept = 0, nr = queue->samples.nr;
 
 	while (next < nr) {
 		size_t first = next;
@@ -150,6 +163,17 @@ void record_queue_flush(struct record_queue *queue, uint64_t limit, const struct
 		kept += next - first;
 	}
 	queue->samples.nr = kept;
+}
+
+void record_queue_flush(struct record_queue *queue, uint64_t limit, const struct audience *audience)
+{
+	bool sorts = order_matters(queue, limit);
+
+	if (sorts)
+		array_sort(&queue->samples, compare_samples, NULL);
+	flush_samples(queue, flush_others(queue, limit, audience), limit, audience);
+	if (sorts)
+		array_sort(&queue->samples, compare_arrivals, NULL);
 	free_blocks(queue, limit);
 }
 
