@@ -71,3 +71,13 @@ def test_chrome_repeats_give_what_the_slow_path_does(tmp_path, items):
     path = write(tmp_path / "t.json", document(items))
     fast, slow = (run("--report", "--format", "json", *flags, path) for flags in ([], SLOW_PATH))
     assert (json.loads(fast.stdout), fast.stderr) == (json.loads(slow.stdout), slow.stderr)
+
+
+@pytest.mark.parametrize("nr_threads", [3, 40])
+def test_chrome_recursion_is_found_on_threads_that_take_turns(tmp_path, nr_threads):
+    """Each thread is within the span for 50 us of every 100, and calls it again meanwhile."""
+    spans = [json.dumps({"ph": "X", "name": "f", "pid": 1, "tid": tid, "ts": ts + tid, "dur": dur})
+             for turn in range(1, 1001) for ts, dur in [(100 * turn, 50), (100 * turn + 5, 9)]
+             for tid in range(nr_threads)]
+    found = report("--report", "-s", "name", write(tmp_path / "t.json", document(spans)))
+    assert rows(found, "duration")["f"]["values"][0]["covered"] == 1000 * nr_threads * 50000

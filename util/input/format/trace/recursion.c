@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define NR_LANES 16 /* over which threads are spread by their ids */
+
 static const struct metric recursive_metric = {
 	.name = METRIC_RECURSIVE,
 	.unit = "ns",
@@ -22,11 +24,18 @@ static int compare_calls(const void *left, const void *right)
 	return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
 }
 
+/* Threads take turns in a trace, so it is enough that the calls of each lane are in order. */
 static bool is_sorted(const struct kept_call *calls, size_t nr_calls)
 {
-	for (size_t i = 1; i < nr_calls; i++)
-		if (compare_calls(&calls[i - 1], &calls[i]) > 0)
+	const struct kept_call *last_in[NR_LANES] = { 0 };
+
+	for (size_t i = 0; i < nr_calls; i++) {
+		const struct kept_call **last = &last_in[calls[i].thread % NR_LANES];
+
+		if (*last && compare_calls(*last, &calls[i]) > 0)
 			return false;
+		*last = &calls[i];
+	}
 	return true;
 }
 
@@ -35,15 +44,19 @@ static void prune(struct key_calls *own, size_t first)
 {
 	struct kept_call *calls = own->calls.at + first;
 	size_t nr_calls = own->calls.nr - first, nr_kept = 0;
+	const struct kept_call *last_in[NR_LANES] = { 0 };
 
 	if (!is_sorted(calls, nr_calls))
 		qsort(calls, nr_calls, sizeof(*calls), compare_calls);
 	for (size_t i = 0; i < nr_calls; i++) {
-		if (nr_kept && calls[nr_kept - 1].thread == calls[i].thread &&
-		    calls[i].end <= calls[nr_kept - 1].end)
+		const struct kept_call **last = &last_in[calls[i].thread % NR_LANES];
+
+		if (*last && (*last)->thread == calls[i].thread && calls[i].end <= (*last)->end) {
 			own->repeated += calls[i].end - calls[i].start;
-		else
-			calls[nr_kept++] = calls[i];
+		} else {
+			calls[nr_kept] = calls[i];
+			*last = &calls[nr_kept++];
+		}
 	}
 	own->calls.nr = own->nr_pruned = first + nr_kept;
 }
