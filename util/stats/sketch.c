@@ -19,6 +19,8 @@
 #define BUSY_COUNT 512
 #define LONGEST_RUN 1024
 
+#define BINS_PER_CACHE_LINE (64 / sizeof(struct sketch_bin))
+
 /*
  * Nearly all values lie between 1 and 2^48, where a table takes the logarithm's place. A double's
  * exponent and first mantissa bits pick a cell, which is so narrow that it meets at most two bins.
@@ -145,6 +147,10 @@ void sketch_add(struct sketch *sketch, double value)
 
 void sketch_add_wholes(struct sketch *sketch, const int64_t *values, size_t nr)
 {
+	/* Many values touch most bins, which have left the cache since the last ones came. */
+	for (size_t i = 0; i < sketch->bins.nr && 4 * nr >= sketch->bins.nr;
+	     i += BINS_PER_CACHE_LINE)
+		__builtin_prefetch(&sketch->bins.at[i]);
 	for (const int64_t *end = values + nr; values < end;) {
 		sketch_add(sketch, (double)*values++);
 
