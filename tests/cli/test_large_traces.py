@@ -5,7 +5,7 @@ import json
 import random
 import statistics
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -210,3 +210,19 @@ def test_dftracer_repeats_outlast_the_memory_of_kinds_and_shapes(tmp_path):
         expected[call["name"]] += 1000 * call["dur"]
     path = write(tmp_path / "t.pfw", "\n".join(map(json.dumps, calls)))
     assert values(report("--report", "-j", "1", "-s", "name", path), "duration") == expected
+
+
+@pytest.mark.parametrize("jobs", "13")
+def test_dftracer_threads_hand_shapes_on_between_files(tmp_path, jobs):
+    """The files have one shape, but meet its names and files in other orders."""
+    hashes, expected = ["7", "70", "0123456789abcdef", "0123456789abcdeg", "a" * 32], Counter()
+    for number in range(6):
+        draw = random.Random(number)
+        own = [{"name": draw.choice(["read", "seek"]), "cat": "POSIX", "ph": "X", "ts": 5,
+                "dur": draw.randrange(9), "args": {"fhash": draw.choice(hashes)}}
+               for _ in range(500)]
+        for call in own:
+            expected[f"{call['name']}/{call['args']['fhash']}"] += 1000 * call["dur"]
+        write(tmp_path / f"{number}.pfw", "\n".join(map(json.dumps, own)))
+    document = report("--report", "-j", jobs, "-s", "name,file", tmp_path)
+    assert values(document, "duration") == expected

@@ -109,7 +109,7 @@ static uint64_t swap_note(struct shapes *shapes, const char *record, uint64_t ne
 
 	trace_event_parse(&json, shapes, &event);
 	assert_true(recognises(shape_matchers(), shapes, strbuf_span(&text), &seen));
-	shape_set_note(&seen, next);
+	shape_set_note(shapes, &seen, next);
 	strbuf_release(&text);
 	return seen.note;
 }
@@ -124,6 +124,8 @@ static void a_note_lasts_until_a_telling_value_changes(void **state)
 	assert_int_equal(swap_note(&shapes, "{\"name\":\"read\",\"dur\":12}", 3), 2);
 	assert_int_equal(swap_note(&shapes, "{\"name\":\"reap\",\"dur\":12}", 4), 0);
 	assert_int_equal(swap_note(&shapes, "{\"name\":\"reap\",\"dur\":13}", 5), 4);
+	shapes.era++;
+	assert_int_equal(swap_note(&shapes, "{\"name\":\"reap\",\"dur\":14}", 6), 0);
 	shapes_release(&shapes);
 }
 

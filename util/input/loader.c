@@ -3,6 +3,7 @@
 #include "util/base/alloc.h"
 #include "util/base/parallel.h"
 #include "util/input/format/trace/place.h"
+#include "util/json/shape-pool.h"
 
 #include <math.h>
 
@@ -23,6 +24,7 @@ struct loader {
 	size_t nr_inputs;
 	struct schedule *schedules; /* by input, if the request needs them */
 	ARRAY(struct job) jobs;
+	struct shape_pool shape_pool;
 	struct load_progress progress;
 	atomic_uint_fast64_t bytes_done;
 	struct error *err;
@@ -67,6 +69,7 @@ static void run_job(void *context, size_t index)
 		   loader->schedules ? &loader->schedules[input] : NULL);
 	sink_init(&sink, loader->options->request, job->file->path, input);
 	sink.place = &place;
+	sink.shape_pool = &loader->shape_pool;
 	if (job->file->unusable) {
 		sink_damage(&sink, job->file->unusable);
 		profile_remove(&sink.profile, sink.hist);
@@ -262,6 +265,7 @@ static int run_jobs(struct loader *loader)
 		free(job->failure);
 	}
 	array_release(&loader->jobs);
+	shape_pool_release(&loader->shape_pool);
 	return ret;
 }
 

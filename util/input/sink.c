@@ -285,10 +285,12 @@ void sink_warn(struct sink *sink, const char *format, ...)
 void sink_reset(struct sink *sink)
 {
 	struct trace_place *place = sink->place;
+	struct shape_pool *shape_pool = sink->shape_pool;
 
 	sink_release(sink);
 	sink_init(sink, sink->request, sink->path, sink->input);
 	sink->place = place;
+	sink->shape_pool = shape_pool;
 }
 
 void sink_release(struct sink *sink)

@@ -14,7 +14,9 @@ struct sink {
 	size_t input; /* which of the user's paths the file belongs to, from 0 */
 	struct profile profile;
 	struct trace_place *place; /* of the file in its run, for traces; may be NULL */
-	bool is_untimely;	   /* the current record lies outside the request's times */
+	struct shape_pool
+		*shape_pool; /* for traces, shared by the files of one request; may be NULL */
+	bool is_untimely;    /* the current record lies outside the request's times */
 
 	/* Where records go. A file with several sides or runs points it at profile_hist() of each.
 	 */

@@ -10,8 +10,8 @@
 #define MOST_PROBES 8
 #define CACHE_LINE 64
 #define PREFETCHED_LINES 7
-#define PREFETCH_DISTANCE 512
-#define GOLDEN_RATIO 0x9e3779b97f4a7c15 /* of 2^64; a product has its best bits on top */
+#define PREFETCH_DISTANCE 1024 /* bytes of text */
+#define PREFETCH_LAG 3	       /* records between fetching the place of a shape and the shape */
 
 static inline size_t nr_blocks(size_t len)
 {
@@ -60,13 +60,18 @@ static inline struct shape **place_of(const struct shapes *shapes, uint32_t hash
 }
 
 /* Most shapes are in no near cache, and most records need about this much of theirs. */
-static inline void prefetch(const struct shape *shape)
+ALWAYS_INLINE void prefetch_shape(const struct shapes *shapes, const struct sighting *seen)
 {
+	const char *likely = (const char *)*place_of(shapes, seen->hash, 0);
+
+	if (!likely)
+		return;
 #pragma GCC unroll 8
 	for (size_t line = 0; line < PREFETCHED_LINES; line++)
-		__builtin_prefetch((const char *)shape + line * CACHE_LINE);
+		__builtin_prefetch(likely + line * CACHE_LINE);
 }
 
+/* Each record's start waits for the end of the last, which leaves time to fetch their shapes. */
 ALWAYS_INLINE size_t sight(struct byte_masks masks, const struct shapes *shapes, struct span text,
 			   struct sighting *out, size_t most)
 {
@@ -78,19 +83,19 @@ ALWAYS_INLINE size_t sight(struct byte_masks masks, const struct shapes *shapes,
 		if (!outline(masks, text.at, text.len, seen))
 			break;
 		text = (struct span){ text.at + seen->len, text.len - seen->len };
-	}
-	for (const struct sighting *next = out; next < seen && shapes->nr; next++) {
-		const struct shape *likely = *place_of(shapes, next->hash, 0);
-
-		if (likely)
-			prefetch(likely);
+		if (!shapes->nr)
+			continue;
+		__builtin_prefetch(place_of(shapes, seen->hash, 0));
+		if (seen - out >= PREFETCH_LAG)
+			prefetch_shape(shapes, seen - PREFETCH_LAG);
 	}
 	return (size_t)(seen - out);
 }
 
-ALWAYS_INLINE bool fits(struct byte_masks masks, struct shape *shape, struct sighting *seen)
+ALWAYS_INLINE bool fits(struct byte_masks masks, struct shape *shape, uint32_t era,
+			struct sighting *seen)
 {
-	uint64_t unfit = 0, telling = 0;
+	uint64_t unfit = 0, outdated = shape->era ^ era;
 
 	if (shape->len != seen->len)
 		return false;
@@ -99,10 +104,10 @@ ALWAYS_INLINE bool fits(struct byte_masks masks, struct shape *shape, struct sig
 		uint64_t same = masks.same(seen->record + i * SHAPE_BLOCK, block->text);
 
 		unfit |= ~same & (block->fixed | seen->gaps[i]);
-		telling |= ~same & block->telling;
+		outdated |= ~same & block->telling;
 	}
 	seen->shape = shape;
-	seen->note = telling ? 0 : shape->note;
+	seen->note = outdated ? 0 : shape->note;
 	return !unfit;
 }
 
@@ -111,14 +116,14 @@ ALWAYS_INLINE bool find(struct byte_masks masks, struct shapes *shapes, struct s
 {
 	struct shape **first = place_of(shapes, seen->hash, 0);
 
-	if (!*first || fits(masks, *first, seen))
+	if (!*first || fits(masks, *first, shapes->era, seen))
 		return *first;
 	for (size_t probe = 1; probe < MOST_PROBES; probe++) {
 		struct shape **other = place_of(shapes, seen->hash, probe);
 
 		if (!*other)
 			break;
-		if (fits(masks, *other, seen)) {
+		if (fits(masks, *other, shapes->era, seen)) {
 			*other = *first;
 			*first = seen->shape;
 			return true;
@@ -176,11 +181,12 @@ const struct shape_matcher *shape_matchers(void)
 	return all;
 }
 
-void shape_set_note(const struct sighting *seen, uint64_t note)
+void shape_set_note(const struct shapes *shapes, const struct sighting *seen, uint64_t note)
 {
 	for (size_t i = 0; i < nr_blocks(seen->len); i++)
 		memcpy(seen->shape->blocks[i].text, seen->record + i * SHAPE_BLOCK, SHAPE_BLOCK);
 	seen->shape->note = note;
+	seen->shape->era = shapes->era;
 }
 
 static void mark(uint64_t *masks, size_t offset, size_t len)
@@ -253,7 +259,7 @@ void shapes_learn(struct shapes *shapes, struct span text, size_t len,
 		return;
 	struct shape *shape = seen.shape = add_shape(shapes, &seen);
 
-	shape_set_note(&seen, 0);
+	shape_set_note(shapes, &seen, 0);
 	shape->newlines = (uint16_t)draft->newlines;
 	for (size_t i = 0; i < SHAPE_SLOTS; i++) {
 		if (!slots[i].type)

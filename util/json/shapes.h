@@ -15,10 +15,13 @@
 #define SHAPE_BLOCK 64	     /* bytes that are judged at once, a bit for each */
 #define MOST_SHAPE_BLOCKS 32 /* a longer record is not learnt */
 #define SHAPE_SLOTS 17
-#define SHAPE_SLACK 16 /* bytes that can be read after a record that was sighted */
+#define MOST_SIGHTINGS 32 /* that are worth handling at once */
+#define SHAPE_SLACK 16	  /* bytes that can be read after a record that was sighted */
 
 struct shape {
 	uint64_t note; /* see shape_set_note() */
+	uint32_t era;  /* of the note */
+
 	uint32_t hash;
 	uint32_t filled; /* a bit for each slot that has a value */
 	uint16_t len, newlines;
@@ -35,6 +38,7 @@ struct shape {
 
 struct shapes {
 	uint32_t telling; /* a bit for each slot that a note depends on; set it first */
+	uint32_t era;	  /* adding to it outdates all notes */
 	struct shape **by_hash;
 	size_t nr, nr_places, nr_bytes;
 	struct arena storage;
@@ -87,7 +91,7 @@ struct shape_matcher {
 const struct shape_matcher *shape_matchers(void);
 
 /* Keeps a note for later records that have this one's shape and telling values. */
-void shape_set_note(const struct sighting *seen, uint64_t note);
+void shape_set_note(const struct shapes *shapes, const struct sighting *seen, uint64_t note);
 
 static inline struct json_value shape_value(const struct shape *shape, const char *record,
 					    size_t index)

@@ -83,6 +83,7 @@ static void read_calls(struct pieces *pieces, struct piece *piece, struct source
 	int ret = 1;
 
 	sink_init(&sink, whole->request, whole->path, whole->input);
+	sink.shape_pool = whole->shape_pool;
 	trace_init(&trace, &sink, &pieces->declared);
 	while (!sink.profile.damage.first && piece->handed_back.len < MOST_HANDED_BACK &&
 	       (ret = next_new_event(&trace, source, &event, &err)) > 0) {

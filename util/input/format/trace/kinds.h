@@ -14,10 +14,21 @@
 struct kinds {
 	struct dict names;
 	uint64_t nr_forgotten;
+	struct kind_part *recent;
 };
 
-/* From 1. `telling` has a bit for each slot. */
-uint64_t kind_of(struct kinds *kinds, const struct sighting *seen, uint32_t telling);
+/* Makes each record's note its kind, from 1. All notes of the shapes must come from here. */
+void kinds_find(struct kinds *kinds, const struct shapes *shapes, struct sighting *known,
+		size_t nr);
+
+/* Then divides those kinds by the value in one more slot. `nr` is at most MOST_SIGHTINGS. */
+void kinds_divide(struct kinds *kinds, size_t slot, struct sighting *known, size_t nr);
+
+/* All kinds so far are below this, modulo MOST_KINDS. */
+static inline size_t kinds_nr_places(const struct kinds *kinds)
+{
+	return kinds->nr_forgotten ? MOST_KINDS : (size_t)dict_size(&kinds->names) + 1;
+}
 
 void kinds_release(struct kinds *kinds);
 

@@ -10,7 +10,9 @@ bool lookahead_fill(struct lookahead *ahead, struct shapes *shapes, const struct
 		ahead->next = ahead->nr_known = 0;
 		ahead->window_end = source->position.offset;
 	}
+	ahead->first_new = ahead->nr_known;
 	if (ahead->next >= ahead->nr_known || ahead->nr_shapes != shapes->nr) {
+		ahead->first_new = ahead->next;
 		ahead->nr_known = ahead->next + matcher->recognise(shapes, ahead->at + ahead->next,
 								   ahead->nr - ahead->next);
 		ahead->nr_shapes = shapes->nr;

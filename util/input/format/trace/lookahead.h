@@ -8,10 +8,9 @@
 #include "util/io/source.h"
 #include "util/json/shapes.h"
 
-#define MOST_SIGHTINGS 32
-
 struct lookahead {
 	size_t next, nr_known; /* those from one up to the other are recognised */
+	size_t first_new;      /* and those from this one on only since the last filling */
 	size_t nr;
 	struct sighting at[MOST_SIGHTINGS];
 

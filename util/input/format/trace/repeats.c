@@ -6,6 +6,7 @@
 #include "util/input/format/trace/kinds.h"
 #include "util/input/format/trace/lookahead.h"
 #include "util/input/format/trace/nesting.h"
+#include "util/json/shape-pool.h"
 
 /* How the records of a kind count. */
 struct note {
@@ -17,11 +18,12 @@ struct note {
 };
 
 struct fast_path {
+	struct shape_pool *pool; /* that the shapes go back to, or NULL */
 	struct lookahead ahead;
 	struct kinds kinds;
 	ARRAY(struct note) notes; /* by kind, modulo MOST_KINDS */
 	uint64_t kind_at_hand;	  /* of the record that the reader has, or 0 */
-	bool has_transfers;
+	bool is_by_file, has_transfers;
 
 	/* What the hist does not have yet. */
 	int64_t first_start, last_end;
@@ -35,7 +37,7 @@ static uint32_t telling_slots(const struct sink *sink)
 			 TRACE_SLOT_BIT(hostname);
 
 	if (sink_wants(sink, FIELD_FILE))
-		slots |= TRACE_SLOT_BIT(fhash) | TRACE_SLOT_BIT(fname);
+		slots |= TRACE_SLOT_BIT(fname);
 	return slots;
 }
 
@@ -52,7 +54,12 @@ void repeats_init(struct repeats *repeats, struct sink *sink, struct recursion *
 		return;
 	struct fast_path *path = repeats->path = must_calloc(1, sizeof(*path));
 
+	/* Arguments are listed as the reader meets new shapes, so it must then start with none. */
+	path->pool = sink->request->lists_args ? NULL : sink->shape_pool;
 	repeats->shapes.telling = telling_slots(sink);
+	if (path->pool)
+		repeats->shapes = shape_pool_take(path->pool, repeats->shapes.telling);
+	path->is_by_file = sink_wants(sink, FIELD_FILE);
 	path->first_start = INT64_MAX;
 	path->durations.hist = path->bytes.hist = sink->hist;
 	path->durations.sketched = path->bytes.sketched = sink->request->percentiles;
@@ -141,15 +148,19 @@ ALWAYS_INLINE bool add_call(struct repeats *repeats, struct note *note, const st
 	return true;
 }
 
-static __attribute__((noinline)) uint64_t learn_kind(struct repeats *repeats,
-						     const struct sighting *seen)
+/* Leaves the kind of each record that was just recognised as its note. */
+static void find_kinds(struct fast_path *path, const struct shapes *shapes)
 {
-	struct fast_path *path = repeats->path;
-	uint64_t kind = kind_of(&path->kinds, seen, repeats->shapes.telling);
+	struct sighting *first = path->ahead.at + path->ahead.first_new;
+	size_t nr = path->ahead.nr_known - path->ahead.first_new;
 
-	array_extend(&path->notes, kind % MOST_KINDS + 1);
-	shape_set_note(seen, kind);
-	return kind;
+	kinds_find(&path->kinds, shapes, first, nr);
+	/* The file may change with each record, so no shape's note depends on its hash. */
+	if (path->is_by_file)
+		kinds_divide(&path->kinds, TRACE_SLOT(fhash), first, nr);
+	array_extend(&path->notes, kinds_nr_places(&path->kinds));
+	for (size_t i = 0; i < nr && path->is_by_file; i++)
+		__builtin_prefetch(&path->notes.at[first[i].note % MOST_KINDS]);
 }
 
 /* Counts the recognised records as far as they are repeats. Returns as lookahead_pass() does. */
@@ -162,7 +173,7 @@ ALWAYS_INLINE bool pass_known(struct repeats *repeats, struct source *source,
 	uint64_t newlines = 0;
 
 	for (; seen < end; seen++) {
-		uint64_t kind = seen->note ? seen->note : learn_kind(repeats, seen);
+		uint64_t kind = seen->note;
 		struct note *note = &path->notes.at[kind % MOST_KINDS];
 
 		if (note->kind != kind || note->era != repeats->era ||
@@ -184,10 +195,12 @@ void repeats_pass(struct repeats *repeats, struct source *source)
 		return;
 	path->kind_at_hand = 0;
 	/* The loop is compiled once for each notation. */
-	while (!has_stopped && lookahead_fill(&path->ahead, &repeats->shapes, source))
+	while (!has_stopped && lookahead_fill(&path->ahead, &repeats->shapes, source)) {
+		find_kinds(path, &repeats->shapes);
 		has_stopped = repeats->notation == TIME_IN_WHOLES
 				      ? pass_known(repeats, source, TIME_IN_WHOLES)
 				      : pass_known(repeats, source, TIME_IN_THOUSANDTHS);
+	}
 }
 
 void repeats_finish(struct repeats *repeats)
@@ -202,7 +215,10 @@ void repeats_finish(struct repeats *repeats)
 		kinds_release(&path->kinds);
 		array_release(&path->notes);
 	}
+	if (path && path->pool)
+		shape_pool_give(path->pool, repeats->shapes);
+	else
+		shapes_release(&repeats->shapes);
 	free(path);
-	shapes_release(&repeats->shapes);
 	*repeats = (struct repeats){ 0 };
 }
