@@ -90,8 +90,9 @@ def bench_runs():
 
 def bench_sides():
     paths = sizes.profiles(DATA / "runs", 5000, 200)[:100]
-    assert [side["value"] for side in rows(*paths)["function_7"]["values"]] == [
-        sum(weight for frames, weight in stacks_in(path) if frames[-1] == "function_7")
+    name, row = next(iter(rows("--top", "1", *paths).items()))
+    assert [side["value"] for side in row["values"]] == [
+        sum(weight for frames, weight in stacks_in(path) if frames[-1] == name)
         for path in paths]
     for kind in "text", "html":
         race(f"Ten times the sides of 5,000 stacks, as {kind}",
