@@ -104,6 +104,7 @@ static void time_all_keys(struct browser *browser, struct canvas *canvas)
 		{ "moving", { K_HOME, K_PAGE_DOWN, K_RIGHT, K_LEFT, K_END, K_PAGE_UP } },
 		{ "details and help", { 'v', K_ESCAPE, '?', K_ESCAPE, 'i', K_ESCAPE } },
 		{ "typing a search", { '/', '9', '9', '9', 'z', K_ESCAPE } },
+		{ "typing a filter", { '&', '9', '9', K_ESCAPE } },
 		{ "reversing", { 'R', 'R' } },
 		{ "sorting", { '>', '>', '>', '>', '<' } },
 		{ "filtering and swapping", { ']', ']', 'S' } },

@@ -455,6 +455,8 @@ def test_a_very_long_table_is_measured_and_searched_as_far_as_needed(terminal, t
     lines = terminal.press("Enter", "987,654,321  987,654,321 .*the_last_and_longest").splitlines()
     assert len({re.search(r"f\d+$|the_last", line).start()
                 for line in lines if re.search(r" f\d+$|the_last", line)}) == 1
+    terminal.press("& f 2 9 9 9 9", "&f29999", "f29998")
+    terminal.press("Enter", "f29999$", without="f29998")
 
 
 def test_running_out_of_memory_is_said_on_the_shell_s_screen(terminal, tmp_path):

@@ -41,3 +41,9 @@ def test_of_callers_that_hold_the_same_cost_the_answer_names_the_innermost(tmp_p
     paths = [write(tmp_path / str(cost), "".join(f"start;main;run;{f} {cost}\n" for f in "abc"))
              for cost in (100, 200)]
     assert "; run explains" in run("--children", *paths).stdout
+
+
+def test_a_smaller_neighbour_does_not_explain_a_change_in_a_function_itself(tmp_path):
+    paths = [write(tmp_path / str(big), f"big {big}\nsmall {small}\n")
+             for big, small in ((1000, 100), (1500, 550))]
+    assert "; big " in run("--children", *paths).stdout.splitlines()[0]

@@ -36,6 +36,12 @@ def test_people_read_unclear_and_programs_keep_noise(wild):
     assert len({tuple(row.values())[-1] for row in csv.DictReader(exported)}) == 2
 
 
+def test_settling_a_total_of_benchmarks_takes_more_runs_than_it_had(tmp_path):
+    paths = [write(tmp_path / name, "".join(f"BenchmarkA 1 {time} ns/op\n" for time in times))
+             for name, times in (("old", [10, 12, 9, 13, 11]), ("new", [12, 10, 15, 13, 14]))]
+    assert int(answer(*paths).partition("To settle it: about ")[2].split()[0]) > 5
+
+
 def test_the_answer_says_what_would_settle_it(wild):
     assert answer(*wild).startswith("May be higher") and "To settle it: about" in answer(*wild)
     assert "To settle it: about" in run("--width", "80", *wild).stdout

@@ -97,6 +97,17 @@ static void update_hints(struct browser *browser)
 	browser->overlay.hints = hints[browser->search.fuzzy][browser->search.match_case];
 }
 
+/* Takes over the pattern. A large table is filtered only once the pattern is whole. */
+static void filter(struct browser *browser, enum prompt_event event, struct regex *pattern)
+{
+	struct step *step = browser_step(browser);
+
+	if (event == PROMPT_ACCEPTED || step->view.table->entries.nr <= MOST_LINES_FOR_A_KEY)
+		step_filter(step, pattern);
+	else
+		regex_free(pattern);
+}
+
 static void respond(struct browser *browser, enum prompt_event event)
 {
 	const struct pane_type *pane = browser_front(browser)->type;
@@ -115,7 +126,7 @@ static void respond(struct browser *browser, enum prompt_event event)
 		search->earlier = NULL;
 	search_clear(search);
 	if (search->filters) {
-		step_filter(browser_step(browser), pattern);
+		filter(browser, event, pattern);
 		return;
 	}
 	search->pattern = pattern;

@@ -14,7 +14,7 @@ union rank {
 /* A row with its rank in one column of the order. */
 struct ranked_row {
 	union rank rank;
-	struct row *row;
+	struct row *const *place; /* in the list that is being sorted */
 };
 
 /* A function with no cost of its own belongs in a report only beside its inclusive cost. */
@@ -172,11 +172,10 @@ struct ordering {
 	bool reverse;
 };
 
-static int compare_ranks(const void *left, const void *right, void *context)
+static int compare_ranks(const struct ranked_row *a, const struct ranked_row *b,
+			 const struct ordering *ordering)
 {
-	union rank x = ((const struct ranked_row *)left)->rank;
-	union rank y = ((const struct ranked_row *)right)->rank;
-	const struct ordering *ordering = context;
+	union rank x = a->rank, y = b->rank;
 	int order;
 
 	if (ordering->column->type == &column_key)
@@ -186,6 +185,15 @@ static int compare_ranks(const void *left, const void *right, void *context)
 	else
 		order = COMPARE(y.value, x.value);
 	return ordering->reverse ? -order : order;
+}
+
+/* Rows that tie in every column stay in the table's order. */
+static int compare_rows(const void *left, const void *right, void *context)
+{
+	const struct ranked_row *a = left, *b = right;
+	int order = compare_ranks(a, b, context);
+
+	return order ? order : COMPARE(a->place, b->place);
 }
 
 static union rank rank_in(const struct column *column, const struct row *row)
@@ -206,8 +214,8 @@ static void sort_rows(const struct outline *outline, struct ranked_row *rows, si
 				     outline->selection->options->reverse };
 
 	for (size_t i = 0; i < count; i++)
-		rows[i].rank = rank_in(ordering.column, rows[i].row);
-	array_sort_items(rows, count, sizeof(*rows), compare_ranks, &ordering);
+		rows[i].rank = rank_in(ordering.column, *rows[i].place);
+	array_sort_items(rows, count, sizeof(*rows), compare_rows, &ordering);
 	for (size_t first = 0, end; first < MIN(count, most); first = end) {
 		for (end = first + 1;
 		     end < count && !compare_ranks(&rows[first], &rows[end], &ordering);)
@@ -226,10 +234,10 @@ static row_list sorted_rows(const struct outline *outline, const struct row *abo
 
 	array_for_each(row, rows)
 		if (is_shown(outline->selection, above, *row))
-			array_push(&ranked, (struct ranked_row){ .row = *row });
+			array_push(&ranked, (struct ranked_row){ .place = row });
 	sort_rows(outline, ranked.at, ranked.nr, 0, most);
 	for (size_t i = 0; i < MIN(ranked.nr, most); i++)
-		array_push(&sorted, ranked.at[i].row);
+		array_push(&sorted, *ranked.at[i].place);
 	if (nr_left_out)
 		*nr_left_out = ranked.nr - sorted.nr;
 	array_release(&ranked);

@@ -16,19 +16,27 @@ enum {
 	LONGEST_CONSTANT = 40,
 	UNLIMITED = INT_MAX / 2,
 
-	STRETCH = 1000, /* see view_follow() */
+	/* See view_follow(). Half a stretch must cover the screen. */
+	MOST_CELLS_AT_ONCE = 100000,
+	CELLS_IN_A_STRETCH = 8000,
+	SHORTEST_STRETCH = 200,
 };
+
+static size_t stretch_of(const struct view *view)
+{
+	return MAX(CELLS_IN_A_STRETCH / view->columns.nr, SHORTEST_STRETCH);
+}
 
 /* The lines that the layout follows. The list is borrowed. */
 static line_list measured_lines(const struct view *view)
 {
 	line_list lines = *view_lines(view);
 
-	if (view->scrolls && lines.nr > MOST_LINES_FOR_A_KEY) {
+	if (view->scrolls && lines.nr * view->columns.nr > MOST_CELLS_AT_ONCE) {
 		size_t first = MIN(view->first_measured, lines.nr);
 
 		lines.at += first;
-		lines.nr = MIN(lines.nr - first, 2 * STRETCH);
+		lines.nr = MIN(lines.nr - first, 2 * stretch_of(view));
 	}
 	return lines;
 }
@@ -305,8 +313,7 @@ static struct slot slot_for(const struct view *view, const struct column *column
 	};
 }
 
-/* `afresh` says that the entries to measure are others than before. A slot never narrows by that.
- */
+/* With `afresh`, other entries are in sight than before. They can only widen the slot. */
 static void measure_slot(struct view *view, struct slot *slot, bool afresh)
 {
 	size_t index = (size_t)(slot - view->slots.at);
@@ -349,7 +356,8 @@ static void measure(struct view *view)
 
 bool view_follow(struct view *view, size_t line)
 {
-	size_t first = line < STRETCH / 2 ? 0 : (line - STRETCH / 2) / STRETCH * STRETCH;
+	size_t stretch = stretch_of(view);
+	size_t first = (line - MIN(line, stretch / 2)) / stretch * stretch;
 
 	if (first == view->first_measured)
 		return false;

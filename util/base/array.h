@@ -23,8 +23,10 @@ void *array_grow(void *items, size_t *cap, size_t wanted, size_t size)
 void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size)
 	__attribute__((returns_nonnull));
 
-/* NULL if `size` is 0. */
+/* Returns `items`, with no room for more. */
 void *array_trim(void *items, size_t *cap, size_t nr, size_t size);
+
+/* NULL if `size` is 0. */
 void *array_clone(const void *items, size_t size);
 
 /* Items that are in order already cost one pass. */

@@ -13,7 +13,8 @@ static number up_to_two_digits(number value)
 	return fmaxl(ceill(value / unit), 1) * unit;
 }
 
-number course_step(const struct table *table, size_t nr)
+/* The time of the longest side, or NAN without timelines. */
+static number course_length(const struct table *table)
 {
 	bool has_timelines = false;
 	number longest = 0;
@@ -26,7 +27,14 @@ number course_step(const struct table *table, size_t nr)
 		longest = fmaxl(longest, timeline_end(all));
 		longest = fmaxl(longest, accum_max(&table->comparison->sides.at[side].wall_time));
 	}
-	return has_timelines ? up_to_two_digits(longest / nr) : 0;
+	return has_timelines ? longest : NAN;
+}
+
+number course_step(struct table *table, size_t nr)
+{
+	if (table->course_length == 0)
+		table->course_length = course_length(table);
+	return isnan(table->course_length) ? 0 : up_to_two_digits(table->course_length / nr);
 }
 
 double row_course(const struct row *row, size_t side, double *out, size_t nr)

@@ -5,7 +5,7 @@
 #include "util/compare/table.h"
 
 /* A round time in nanoseconds, of which `nr` cover the longest run. 0 without timelines. */
-number course_step(const struct table *table, size_t nr);
+number course_step(struct table *table, size_t nr);
 
 /* Fills `nr` values, which add up to the row's own. Returns the greatest. */
 double row_course(const struct row *row, size_t side, double *out, size_t nr);

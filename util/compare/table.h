@@ -129,7 +129,8 @@ struct table {
 	const char *own_answer;
 	const struct history *history; /* that its rows are the shifts of, or NULL */
 
-	number least_change; /* an amount below which no change counts, whatever its proportion */
+	number course_length; /* private to course.c; 0 until it is known */
+	number least_change;  /* an amount below which no change counts, whatever its proportion */
 
 	struct table_calls *calls;    /* NULL without call stacks */
 	struct imbalance *imbalances; /* NULL unless they were asked for; see imbalance.h */

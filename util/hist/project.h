@@ -26,8 +26,7 @@ void split_side(side_list *out, const struct side *whole, const struct projectio
 /* Adds the text that takes the place of one of a run's keys. */
 typedef void rekey_fn(void *context, const struct run *run, uint32_t key, struct strbuf *out);
 
-/* Puts copies in `store` in the place of the side's runs. Without `rekey` the keys stay the same.
- */
+/* Replaces the side's runs by copies in `store`. Without `rekey` the keys stay the same. */
 void rekey_side(struct side *side, rekey_fn *rekey, void *context, struct store *store);
 
 #endif

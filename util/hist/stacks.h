@@ -54,8 +54,7 @@ struct stack_map {
 	id_list known, missing;
 };
 
-/* The node and its callers, innermost first, as far as the map lacks them. The map owns the list.
- */
+/* The node and those of its callers that the map lacks, innermost first. The map owns it. */
 const id_list *stack_map_missing(struct stack_map *map, const struct stacks *from, uint32_t node);
 
 void stack_map_set(struct stack_map *map, uint32_t node, uint32_t to);

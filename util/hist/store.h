@@ -62,7 +62,7 @@ uint32_t store_add_key(struct store *store, struct span key, char origin);
 /* Perf's mark of user or kernel code, or 0. */
 static inline char store_origin(const struct store *store, uint32_t key)
 {
-	return key < store->origins.nr ? store->origins.at[key] : '\0';
+	return (char)(key < store->origins.nr ? store->origins.at[key] : 0);
 }
 
 /* Saves some room, once it has all its runs. */

@@ -2,7 +2,7 @@
 
 char key_set_origin(const struct key_set *keys, uint32_t key)
 {
-	return key < keys->origins.nr ? keys->origins.at[key] : '\0';
+	return (char)(key < keys->origins.nr ? keys->origins.at[key] : 0);
 }
 
 void key_set_mark_origin(struct key_set *keys, uint32_t key, char origin)

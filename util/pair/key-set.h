@@ -46,7 +46,7 @@ struct key_set {
 	strlist notes;		/* pairings that a reader of the report should know of */
 	struct ledger ledger;	/* empty unless it was asked for */
 	struct dict half_blind; /* the objects whose symbols some sides have and others lack */
-	struct dict strings;	/* owns the values; equal ones are equal pointers */
+	struct dict strings;	/* owns the values, of which pairing makes one copy each */
 	struct arena storage;
 };
 

@@ -57,8 +57,7 @@ struct accum_detail *accum_detail(struct accum *accum);
 /* Gives up a detail that was filled by hand, if the accumulator can do without it. */
 void accum_shrink(struct accum *accum);
 
-/* Its detail, for reading. One that it lacks is made in the empty `spare`, which needs releasing.
- */
+/* Its detail, for reading. If it has none, one is made in `spare`, which the caller releases. */
 const struct accum_detail *accum_inspect(const struct accum *accum, struct accum *spare);
 
 static inline bool accum_is_empty(const struct accum *accum)

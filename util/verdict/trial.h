@@ -13,8 +13,9 @@ struct trial {
 	struct verdict_rules rules;
 	bool of_nets;  /* which are judged apart, so that they change no entry's verdict */
 	row_list rows; /* that share a correction; only while they are being judged */
-	struct judgement *
-		*by_row; /* by id, for the rows that the table had then; NULL if untested */
+
+	/* By id, for the rows that the table had then. One that was not tested has NULL. */
+	struct judgement **by_row;
 	size_t nr_rows;
 	bool has_caveats;
 };

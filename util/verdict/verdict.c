@@ -20,7 +20,7 @@
 /* A level metric has a row only in the runs that measured it. */
 static size_t nr_runs_of(const struct row *row, size_t side)
 {
-	if (row->table->metric.kind == METRIC_LEVEL)
+	if (row->table->metric.kind == METRIC_LEVEL && row->role != ROW_TOTAL)
 		return row_pooled(row, side, SCOPE_SELF)->count;
 	return row->table->sides[side].nr_runs;
 }

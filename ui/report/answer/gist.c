@@ -184,7 +184,12 @@ static const struct row *narrowest_cause(const struct gist *gist, const row_list
 {
 	const struct row *cause = gist->row;
 	number most = contribution(gist, cause);
+	number own = row_value(cause, gist->pair.variant, SCOPE_SELF) -
+		     row_value(cause, gist->pair.base, SCOPE_SELF);
 
+	if (gist->pair.scope != SCOPE_SELF && !row_is_recursive(cause) &&
+	    own / most >= EXPLAINING_SHARE)
+		return cause;
 	array_for_each(row, rows)
 		if ((gist->pair.scope != SCOPE_SELF || row_is_recursive(*row)) &&
 		    contribution(gist, *row) / most >= EXPLAINING_SHARE &&

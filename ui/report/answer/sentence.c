@@ -264,7 +264,10 @@ static void add_cause(const struct speaker *speaker, const struct cause *cause)
 	struct strbuf name = { 0 }, *out = speaker->out;
 
 	text_escape(&name, span_of(cause->function));
-	if (!causes->phase_noun)
+	/* A total that did not grow has nothing to be caused. */
+	if (!causes->phase_noun && speaker->gist->direction <= 0)
+		strbuf_addstr(out, "but slower in ");
+	else if (!causes->phase_noun)
 		strbuf_addstr(out, speaker->economy < SHORT_WORDS ? "caused by " : "cause: ");
 	shortener_apply(&shortener, strbuf_span(&name), speaker->name_width, out);
 	if (causes->phase_noun)

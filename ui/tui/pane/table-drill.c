@@ -26,7 +26,6 @@ static const struct {
 	{ FIELD_CAT, "the category" },
 	{ FIELD_DSO, "the object" },
 	{ FIELD_SRCFILE, "the source file" },
-	{ FIELD_INPUT, "the file of the trace" },
 	{ FIELD_CPU, "the CPU, if it was recorded" },
 };
 

@@ -2,7 +2,9 @@
 
 #include "util/base/alloc.h"
 
-/* For each run. With the sums of whole blocks at hand, even a very long range is quick to add up.
+/*
+ * The samples are divided into blocks, of this many times the number of runs. Each block's sums are
+ * kept, so even a very long range is quick to add up.
  */
 #define SAMPLES_IN_A_BLOCK 256
 

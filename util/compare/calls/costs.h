@@ -17,8 +17,7 @@ struct run_sums {
 
 struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs);
 
-/* `node` takes the place of the cost's own, and is of the stacks that the tree will be built from.
- */
+/* The cost's own node is ignored. `node` is one of the stacks that the tree is built from. */
 void call_costs_add(struct call_costs *costs, uint32_t node, size_t run,
 		    const struct stack_cost *cost);
 
