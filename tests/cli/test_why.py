@@ -139,8 +139,8 @@ def test_a_cost_in_libc_is_charged_to_the_line_that_calls_it(strlen, tmp_path):
 
 def test_a_total_that_stayed_is_not_said_to_have_a_cause(tmp_path):
     runs = compared(tmp_path, [("sink += *text;", "sink += strlen(text);")],
-                    {"calls serve;calls parse;parse": 35, "calls report;report": 5})
-    assert report(*runs)["answer"].endswith("noise; but slower in parse (app.c:29).")
+                    {"calls serve;calls parse;parse": 24})
+    assert report("--why", *runs)["answer"].endswith("noise; but slower in parse (app.c:29).")
 
 
 def test_other_reports_name_a_sure_cause(strlen):

@@ -92,19 +92,6 @@ bool call_tree_has_callers(const struct table *table)
 	return false;
 }
 
-bool call_tree_is_below(const struct row *inner, const struct row *outer)
-{
-	if (!inner->table->calls)
-		return false;
-
-	const struct call_tree *tree = inner->table->calls->tree;
-	struct node_range low = call_tree_with_key(tree, inner->key_id);
-	struct node_range high = call_tree_with_key(tree, outer->key_id);
-
-	return low.nr && high.nr && low.at[0] > high.at[0] &&
-	       low.at[0] < tree->nodes[high.at[0]].end;
-}
-
 /* A sample is a sample of every frame on its stack, but a call is a call of the innermost alone. */
 static bool counts_calls(const struct table *table)
 {
@@ -115,6 +102,23 @@ static bool counts_calls(const struct table *table)
 static struct node_range after_first(const struct call_tree *tree, struct node_range calls)
 {
 	return nodes_from(calls, tree->nodes[calls.at[0]].end);
+}
+
+bool call_tree_leads_to(const struct row *caller, const struct row *callee)
+{
+	if (!caller->table->calls)
+		return false;
+
+	const struct call_tree *tree = caller->table->calls->tree;
+	struct node_range outer = call_tree_with_key(tree, caller->key_id);
+	struct node_range inner = call_tree_with_key(tree, callee->key_id);
+
+	for (; outer.nr && inner.nr; outer = after_first(tree, outer)) {
+		inner = nodes_from(inner, outer.at[0] + 1);
+		if (inner.nr && inner.at[0] < tree->nodes[outer.at[0]].end)
+			return true;
+	}
+	return false;
 }
 
 static void sum_reach(const struct table_calls *calls, uint32_t node, enum reach reach,

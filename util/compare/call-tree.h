@@ -26,8 +26,8 @@ void call_tree_add_net(struct row *net);
 /* Is any stack of the table more than one frame deep? A profile without call chains has none. */
 bool call_tree_has_callers(const struct table *table);
 
-/* Is the first place of the entry `inner` in the tree below the first place of `outer`? */
-bool call_tree_is_below(const struct row *inner, const struct row *outer);
+/* Does one entry call the other anywhere, directly or not? Without stacks, no. */
+bool call_tree_leads_to(const struct row *caller, const struct row *callee);
 
 /*
  * The rows below a row, which live as long as the table. Its callees divide up what it spent in

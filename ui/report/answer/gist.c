@@ -164,6 +164,12 @@ static number breadth(const struct gist *gist, const struct row *row, enum scope
 		   row_covered(row, gist->pair.variant, scope));
 }
 
+/* Without stacks, any two rows may. */
+static bool share_a_stack(const struct row *a, const struct row *b)
+{
+	return !a->table->calls || call_tree_leads_to(a, b) || call_tree_leads_to(b, a);
+}
+
 static bool is_narrower(const struct gist *gist, const struct row *a, const struct row *b)
 {
 	number excess = breadth(gist, a, gist->pair.scope) - breadth(gist, b, gist->pair.scope);
@@ -171,7 +177,7 @@ static bool is_narrower(const struct gist *gist, const struct row *a, const stru
 
 	if (excess != 0)
 		return excess < 0;
-	return own_excess != 0 ? own_excess > 0 : call_tree_is_below(a, b);
+	return own_excess != 0 ? own_excess > 0 : call_tree_leads_to(b, a);
 }
 
 /*
@@ -184,18 +190,13 @@ static const struct row *narrowest_cause(const struct gist *gist, const row_list
 {
 	const struct row *cause = gist->row;
 	number most = contribution(gist, cause);
-	number own = row_value(cause, gist->pair.variant, SCOPE_SELF) -
-		     row_value(cause, gist->pair.base, SCOPE_SELF);
 
-	if (gist->pair.scope != SCOPE_SELF && !row_is_recursive(cause) &&
-	    own / most >= EXPLAINING_SHARE)
-		return cause;
 	array_for_each(row, rows)
 		if ((gist->pair.scope != SCOPE_SELF || row_is_recursive(*row)) &&
 		    contribution(gist, *row) / most >= EXPLAINING_SHARE &&
 		    outline_is_in_zoom(options, *row) &&
 		    (gist->direction || verdict_is_significant(gist_verdict(gist, *row))) &&
-		    is_narrower(gist, *row, cause))
+		    is_narrower(gist, *row, cause) && share_a_stack(*row, gist->row))
 			cause = *row;
 	return cause;
 }
