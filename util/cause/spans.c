@@ -23,7 +23,7 @@ enum {
 /* The same runs twice: by span with stacks, and by all the fields without. */
 struct study {
 	struct comparison spans, places;
-	struct store projected;
+	struct store stores[2];
 	struct side_pair pair;
 	struct causes *causes;
 	const char *metric; /* by which a span holds a change alone */
@@ -41,7 +41,7 @@ static int tabulate(struct study *study, struct comparison *out, const side_list
 	const struct comparison_options options = { .rules = model->comparison->rules };
 
 	out->keys.layout = *projection.to;
-	project_sides(&out->sides, runs, &projection, &study->projected);
+	project_sides(&out->sides, runs, &projection, &study->stores[out == &study->places]);
 	for (size_t side = 0; side < runs->nr; side++)
 		out->sides.at[side].work = model->sides[side].divisor;
 	return comparison_build(out, &options, err);
@@ -308,7 +308,8 @@ int spans_explain(const struct table *table, struct side_pair pair, const side_l
 	}
 	comparison_release(&study.spans);
 	comparison_release(&study.places);
-	store_release(&study.projected);
+	for (size_t i = 0; i < ARRAY_SIZE(study.stores); i++)
+		store_release(&study.stores[i]);
 	return ret;
 }
 
