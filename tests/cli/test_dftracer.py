@@ -271,3 +271,9 @@ def test_every_spelling_of_a_transfer_moves_bytes(tmp_path):
                  *(call(name, 1, ret=5, size=8) for name in plain + items + others))
     assert values(report("--report", "-s", "name", "--metric", "bytes", path)) == {
         **dict.fromkeys(plain, 5), **dict.fromkeys(items, 40)}
+
+
+def test_a_file_that_is_named_after_its_first_calls_has_its_name_from_then_on(tmp_path):
+    calls = [call("read", 1, fhash="f1")] * 50
+    path = trace(tmp_path / "t", *calls, metadata("FH", "/a", "f1"), *calls)
+    assert values(report("--report", "-s", "file", path), field="count") == {"f1": 50, "/a": 50}

@@ -81,3 +81,11 @@ def test_chrome_recursion_is_found_on_threads_that_take_turns(tmp_path, nr_threa
              for tid in range(nr_threads)]
     found = report("--report", "-s", "name", write(tmp_path / "t.json", document(spans)))
     assert rows(found, "duration")["f"]["values"][0]["covered"] == 1000 * nr_threads * 50000
+
+
+def test_of_two_members_with_one_name_the_last_counts_on_both_paths(tmp_path):
+    spans = [f'{{"ph":"X","name":"n","pid":1,"tid":1,"ts":{ts},"dur":1,'
+             f'"args":{{"fname":"{"ab"[ts > 20]}","fname":"z"}}}}' for ts in range(40)]
+    path = write(tmp_path / "t.json", '{"traceEvents":[\n' + ",\n".join(spans) + "]}")
+    for flags in [], SLOW_PATH:
+        assert values(report("--report", "-s", "file", *flags, path), field="count") == {"z": 40}

@@ -5,7 +5,7 @@ struct shapes shape_pool_take(struct shape_pool *pool, uint32_t telling)
 	struct shapes shapes = { .telling = telling };
 
 	pthread_mutex_lock(&pool->lock);
-	if (pool->idle.nr)
+	if (pool->idle.nr && array_last(&pool->idle).telling == telling)
 		shapes = pool->idle.at[--pool->idle.nr];
 	pthread_mutex_unlock(&pool->lock);
 	shapes.era++;

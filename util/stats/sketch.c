@@ -18,6 +18,7 @@
 /* A sketch of so many values fills the gaps between its bins, if they span no more than this. */
 #define BUSY_COUNT 512
 #define LONGEST_RUN 1024
+#define VALUES_FOR_A_BIN 8 /* so that an outlier among few values costs little room */
 
 #define BINS_PER_CACHE_LINE (64 / sizeof(struct sketch_bin))
 
@@ -106,7 +107,7 @@ static void fill_gaps(struct sketch *sketch, int32_t index)
 	int32_t last = array_last(&sketch->bins).index;
 	size_t nr_old = sketch->bins.nr;
 
-	if (last - index >= LONGEST_RUN)
+	if (last - index >= (int32_t)MIN(sketch->count / VALUES_FOR_A_BIN, LONGEST_RUN))
 		return;
 	array_extend(&sketch->bins, place_of(sketch, index) + (size_t)(last - index) + 1);
 	struct sketch_bin *bins = sketch->bins.at;

@@ -144,12 +144,14 @@ static const struct frame_rule *read_rule(struct rule_table *table, Dwarf_Frame 
 		Dwarf_Op room[3], *ops;
 		size_t nr_ops;
 		bool failed = dwarf_frame_register(frame, (int)target, room, &ops, &nr_ops) != 0;
+		bool is_undefined =
+			failed || (!nr_ops && ops); /* no `ops` at all means unchanged */
 
 		/*
 		 * libdw also calls a register undefined if the CFI does not mention it. Compilers
 		 * mean that it is unchanged, and only an undefined return address says anything.
 		 */
-		if (failed || (!nr_ops && ops))
+		if (is_undefined)
 			rule.is_outermost |= target == rule.return_register;
 		else if (nr_ops)
 			recoveries[rule.nr_recoveries++] = recovery_of(table, target, ops, nr_ops);

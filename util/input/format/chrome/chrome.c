@@ -106,6 +106,13 @@ static void set_field(struct chrome *chrome, int field, struct json_value value)
 		chrome->sink->fields[field] = json_text(value, &chrome->scratch[field]);
 }
 
+/* A whole span may have repeats, which go by its slot. The args of a pair are joined afterwards. */
+static struct json_value arg_of(const struct trace_event *event, struct json_value slot,
+				const char *name)
+{
+	return span_is(event->ph.text, "X") ? slot : trace_event_arg(event, name);
+}
+
 static void set_fields(struct chrome *chrome, const struct trace_event *event)
 {
 	struct sink *sink = chrome->sink;
@@ -119,11 +126,11 @@ static void set_fields(struct chrome *chrome, const struct trace_event *event)
 	if (span_starts_with(event->name.text, STEP_NAME "#"))
 		sink->fields[FIELD_NAME] = span_of(STEP_NAME);
 	if (sink_wants(sink, FIELD_FILE))
-		set_field(chrome, FIELD_FILE, trace_event_arg(event, "fname"));
+		set_field(chrome, FIELD_FILE, arg_of(event, event->fname, "fname"));
 	sink->fields[FIELD_RANK] = strbuf_span(&chrome->document.rank);
 	sink->fields[FIELD_HOST] = strbuf_span(&chrome->document.host);
 	if (sink_wants(sink, FIELD_HOST) && !chrome->document.host.len)
-		set_field(chrome, FIELD_HOST, trace_event_arg(event, "hostname"));
+		set_field(chrome, FIELD_HOST, arg_of(event, event->hostname, "hostname"));
 	for (size_t i = 0; i < key->nr; i++) {
 		const struct field *field = &key->fields[i];
 
@@ -189,6 +196,7 @@ enum span_origin {
 	SPAN_ON_TRACK,
 };
 
+/* Repeats skip this function, so a span with any further effect must not be noted as one. */
 static void add_span_at(struct chrome *chrome, const struct trace_event *event, number start,
 			enum span_origin origin)
 {

@@ -2,20 +2,24 @@
 
 #include <math.h>
 
-static void define_hash(struct trace *trace, struct hash_names *names,
+/* Returns whether an earlier record may have had another text for the hash. */
+static bool define_hash(struct trace *trace, struct hash_names *names,
 			const struct trace_event *event)
 {
 	uint32_t id = dict_intern(&names->hashes, trace_event_arg(event, "value").text);
 	struct span text = json_text(trace_event_arg(event, "name"), &trace->scratch[0]);
+	bool is_new = id == names->texts.nr;
 
 	array_extend(&names->texts, (size_t)id + 1);
 	names->texts.at[id] = dict_string(&trace->texts, text);
+	return !is_new || names->has_missed;
 }
 
-struct span resolve_hash(const struct hash_names *names, struct json_value hash)
+struct span resolve_hash(struct hash_names *names, struct json_value hash)
 {
 	uint32_t id = dict_find(&names->hashes, hash.text);
 
+	names->has_missed |= id == NO_ID && hash.type;
 	return id == NO_ID ? hash.text : span_of(names->texts.at[id]);
 }
 
@@ -78,10 +82,13 @@ int read_metadata(struct trace *trace, const struct trace_event *event, struct e
 	struct span kind = event->name.text;
 
 	strbuf_reset(&trace->last_hhash); /* which may be about to change its meaning */
-	trace->repeats.era += !span_is(kind, "FH") || sink_wants(trace->sink, FIELD_FILE);
-	if (span_is(kind, "FH"))
-		define_hash(trace, &trace->files, event);
-	else if (span_is(kind, "HH"))
+	if (span_is(kind, "FH")) {
+		trace->repeats.era += define_hash(trace, &trace->files, event) &&
+				      sink_wants(trace->sink, FIELD_FILE);
+		return 0;
+	}
+	trace->repeats.era++;
+	if (span_is(kind, "HH"))
 		define_hash(trace, &trace->hosts, event);
 	else if (span_is(kind, "SH"))
 		define_hash(trace, &trace->strings, event);
@@ -92,7 +99,7 @@ int read_metadata(struct trace *trace, const struct trace_event *event, struct e
 	return 0;
 }
 
-static struct span keep_resolved(struct trace *trace, const struct hash_names *names,
+static struct span keep_resolved(struct trace *trace, struct hash_names *names,
 				 struct json_value hash)
 {
 	return span_of(dict_string(&trace->texts, resolve_hash(names, hash)));

@@ -8,7 +8,7 @@ int read_metadata(struct trace *trace, const struct trace_event *event, struct e
 int read_bookkeeping(struct trace *trace, const struct trace_event *event, struct error *err);
 
 /* An undefined hash stands for itself, which at least keeps different things apart. */
-struct span resolve_hash(const struct hash_names *names, struct json_value hash);
+struct span resolve_hash(struct hash_names *names, struct json_value hash);
 
 static inline struct process_name process_of(const struct trace_event *event)
 {

@@ -11,6 +11,7 @@
 struct hash_names {
 	struct dict hashes;
 	ARRAY(const char *) texts; /* by id in `hashes` */
+	bool has_missed;	   /* some hash was used before it was defined */
 };
 
 /* What a file may say only after the calls that it applies to. It lasts for a second reading. */

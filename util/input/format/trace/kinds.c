@@ -75,6 +75,7 @@ static uint64_t first_bytes(const char *at, size_t len)
 	uint64_t word;
 
 	memcpy(&word, at, sizeof(word));
+	/* Two shifts, since one by all 64 bits would be undefined. */
 	return le64toh(word) & (((uint64_t)1 << 4 * len << 4 * len) - 1);
 }
 

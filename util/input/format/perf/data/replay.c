@@ -272,7 +272,7 @@ static bool play_other(struct replay *replay, const struct record *record)
 	uint64_t cookie;
 
 	switch (record->type) {
-	case PERF_RECORD_SAMPLE:
+	case PERF_RECORD_SAMPLE: /* only a malformed one comes this way */
 		return false;
 	case PERF_RECORD_LOST:
 		take_u64(&body); /* the event's id */
