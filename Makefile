@@ -82,7 +82,8 @@ $(BUILD)/%.o: %.c Makefile $(BUILD)/settings
 	@mkdir -p $(@D)
 	$(call say,CC,$<)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -MT '$$(BUILD)/$*.o' -c -o $@ $<
 
-$(BUILD)/ui/export/markup.o: $(wildcard ui/export/*.css ui/export/*.js ui/export/*.html)
+$(BUILD)/ui/export/markup.o: ui/export/palette.css
+$(BUILD)/ui/export/page/html.o: $(wildcard $(addprefix ui/export/page/*.,css js html))
 
 $(LIBRARY): $(call objects,$(filter-out %/main.c $(SUMMARIZE_SOURCES),$(SOURCES)))
 	$(call say,AR,$@)rm -f $@ && $(AR) qcs $@ $^
@@ -119,7 +120,7 @@ check-corpus: all ## test against the third-party samples in CORPUS=DIR
 	@test -d '$(CORPUS)' || { echo 'Give the folder of samples as CORPUS=DIR' >&2; exit 2; }
 	@CORPUS='$(abspath $(CORPUS))' $(pytest) tests/corpus
 
-check-browser: all ## drive the HTML report in headless Chromium
+check-browser: all ## drive the HTML report in headless Chromium and Firefox
 	@$(pytest) tests/browser
 
 check-install: ## build and run the tarball, the package and a clone of HEAD
@@ -148,7 +149,7 @@ lint: $(addprefix $(TIDIED)/,$(ALL_SOURCES)) ## check format, layering and scrip
 	$(call say,FORMAT,C)clang-format --dry-run -Werror $(ALL_SOURCES) $(HEADERS)
 	$(call say,LINT,scripts)shellcheck $(SCRIPTS)
 	$(call say,LINT,tests)$(PYTHON) -m flake8 --max-line-length 100 tests
-	$(call say,LINT,page)NODE_PATH=/usr/share/nodejs eslint --format unix ui/export/*.js
+	$(call say,LINT,page)NODE_PATH=/usr/share/nodejs eslint --format unix ui/export/page/*.js
 	$(call say,LINT,man)! groff -man -ww -z Documentation/*.1 2>&1 | grep .
 	$(call say,LINT,layers)scripts/check-layers
 

@@ -64,9 +64,9 @@ def test_svg_survives_a_noncharacter(tmp_path):
     assert len(list(picture.iter(SVG + "title"))) == 2
 
 
-def test_svg_widths_are_the_variants(tmp_path):
-    picture = ElementTree.fromstring(run("--format", "svg", write(tmp_path / "a", "x 5\ny 5\n"),
-                                         write(tmp_path / "b", "x 30\ny 10\n")).stdout)
+def test_svg_widths_are_the_larger_of_each_stack(tmp_path):
+    picture = ElementTree.fromstring(run("--format", "svg", write(tmp_path / "a", "x 5\ny 10\n"),
+                                         write(tmp_path / "b", "x 30\ny 1\n")).stdout)
     width = {group.find(SVG + "title").text[0]: float(group.find(SVG + "rect").get("width"))
              for group in picture.iter(SVG + "g")}
     assert width["x"] / width["y"] == pytest.approx(3, rel=0.01)

@@ -51,7 +51,7 @@ def test_the_answer_claims_what_the_verdicts_do(tmp_path, old, new, answer):
     assert run(*arguments).stdout.startswith(f"# {answer}\n")
     assert run("--only", "faster", "--reverse", *arguments).stdout.startswith(f"# {answer}\n")
     assert run("--format", "markdown", *arguments).stdout.splitlines()[2] == f"`{answer}`"
-    assert f">{answer}</p>" in run("--format", "html", *arguments).stdout
+    assert f">{answer}</h1>" in run("--format", "html", *arguments).stdout
 
 
 def test_the_answer_is_about_the_gravest_variant(tmp_path):

@@ -95,7 +95,7 @@ def test_a_split_is_one_row_for_people(tmp_path):
     assert names("-v", *runs) == ["digest [split]", "├ digest", "├ stir", "└ fold", "steady"]
     assert "digest [split]" in run("--format", "markdown", *runs).stdout
     page = run("--format", "html", *runs).stdout
-    assert "digest [split]" in page and page.count('<tr data-depth="1">') == 3
+    assert "digest [split]" in page and page.count('<tr data-depth="1"') == 3
     assert re.search(r"split: .* machine code .*\n  baseline  digest\n  variant   stir\n",
                      run("--pairs", *runs).stdout)
 

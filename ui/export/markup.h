@@ -10,6 +10,9 @@
 /* Writes text that is already safe for a terminal, so that it is safe in content and attributes. */
 void markup_text(FILE *out, struct span text);
 
+/* The same for any text from an input. */
+void markup_raw(FILE *out, const char *raw);
+
 /* The class in palette.css for a frame, such as "worse3". */
 const char *markup_frame_class(const struct flame_frame *frame);
 
@@ -19,7 +22,12 @@ const char *markup_tone_class(enum tone tone);
 /* Adds a sentence on the rows that are not shown, unless there are none. */
 void markup_left_out(struct strbuf *out, size_t nr_rows);
 
-/* The sources beside this file, which the build embeds. */
-extern const char palette_css[], page_css[], page_js[], flame_html[];
+/* Defines `symbol` as the text of a file under ui/export/. */
+#define EMBED(symbol, file)                                                 \
+	__asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ":\n" \
+		".incbin \"ui/export/" file "\"\n.byte 0\n.popsection")
+
+/* The colours of both formats. */
+extern const char palette_css[];
 
 #endif

@@ -1,6 +1,7 @@
 #include "ui/export/export.h"
 
 #include "ui/export/markup.h"
+#include "ui/report/answer/sentence.h"
 #include "ui/report/headline.h"
 #include "util/base/text.h"
 
@@ -167,6 +168,8 @@ static void put_chart_row(struct picture *picture, const struct view *view, cons
 {
 	double before = size_of(view, row, 0), after = size_of(view, row, 1),
 	       x = MARGIN + CHART_NAME_WIDTH;
+	enum verdict verdict = view->sides.nr > 1 ? row_judgement(row, view_pair(view, 1)).verdict
+						  : VERDICT_UNTESTED;
 
 	row_describe_key(row, &picture->raw);
 	fputs("<g><title>", picture->out);
@@ -179,6 +182,8 @@ static void put_chart_row(struct picture *picture, const struct view *view, cons
 	put_box(picture, x, picture->y + ROW / 2, CHART_BAR_WIDTH * after / largest, ROW / 2 - 2,
 		bar_class(view, row, after - before));
 	headline_row_change(view, row, view->options->scope, &picture->raw);
+	if (verdict != VERDICT_UNTESTED)
+		strbuf_addf(&picture->raw, " %s", verdict_name(verdict));
 	x += CHART_BAR_WIDTH + CHARACTER;
 	put_label(picture, x, picture->y, WIDTH - x, "", take_text(picture));
 	fputs("</g>\n", picture->out);
@@ -189,6 +194,8 @@ static void put_chart(struct picture *picture, const struct view *view, const he
 {
 	const line_list *rows = view_lines(view);
 	size_t nr_shown = MIN(rows->nr, MOST_CHART_ROWS);
+	const struct metric *metric = &view->table->metric;
+	bool more_is_bad = metric->direction != HIGHER_IS_BETTER;
 	double largest = DBL_MIN;
 
 	for (size_t i = 0; i < nr_shown; i++)
@@ -197,9 +204,10 @@ static void put_chart(struct picture *picture, const struct view *view, const he
 	put_start(picture, lines, nr_shown);
 	if (view->sides.nr > 1)
 		put_legend(picture,
-			   (const char *[]){ "same", "baseline", "worse4", "variant, worse",
-					     "better4", "variant, better", "worse1", "pale: noise",
-					     NULL });
+			   (const char *[]){ "same", "baseline", "worse4",
+					     direction_word(metric, more_is_bad), "better4",
+					     direction_word(metric, !more_is_bad), "worse1",
+					     "pale: noise", NULL });
 	for (size_t i = 0; i < nr_shown; i++)
 		put_chart_row(picture, view, rows->at[i].row, largest);
 	markup_left_out(&picture->raw, rows->nr - nr_shown + view->outline.nr_left_out);
@@ -214,6 +222,10 @@ void export_svg(FILE *out, const struct report *report)
 	struct view view;
 
 	view_init(&view, table ? table : report->tables[0]->total->table, report->options, NULL);
+
+	enum tone tone = report_sentence(report->tables[0], report->options, &picture.raw);
+
+	headline_add(&lines, NULL, &picture.raw, tone);
 	headline_sides(&view, &lines);
 	headline_totals(&view, true, &lines);
 	headline_warnings(&view, TONE_PLAIN, &lines);

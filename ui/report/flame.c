@@ -104,6 +104,15 @@ static row_list children_of(const struct builder *builder, struct row *row)
 	return children;
 }
 
+/* `before` and `after` are the parts of the frame that lie in no frame below it. */
+static double own_width(enum flame_widths widths, const struct flame_frame *frame, double before,
+			double after)
+{
+	if (widths == WIDTHS_LARGER)
+		return fmax(before, after);
+	return (widths == WIDTHS_BASELINE ? frame->before > 0 : frame->after <= 0) ? before : after;
+}
+
 /* Adds the frame and all below it, with x and width still in the metric's unit. */
 static struct flame_frame add_frame(struct builder *builder, struct row *row, uint32_t parent,
 				    uint32_t depth, double x)
@@ -136,10 +145,7 @@ static struct flame_frame add_frame(struct builder *builder, struct row *row, ui
 		own_after -= below.after;
 	}
 	array_release(&children);
-
-	bool from_base = builder->options->base_widths ? frame.before > 0 : frame.after <= 0;
-
-	frame.width += fmax(from_base ? own_before : own_after, 0);
+	frame.width += fmax(own_width(builder->options->widths, &frame, own_before, own_after), 0);
 	frame.churn += fabs(own_after - own_before);
 	return flame->frames.at[index] = frame;
 }

@@ -1,7 +1,4 @@
-/*
- * The geometry of a differential flame graph, apart from any drawing. Widths follow one side, but
- * a stack that this side lacks keeps the width that it has on the other, so nothing vanishes.
- */
+/* The geometry of a differential flame graph, apart from any drawing. */
 #ifndef UI_REPORT_FLAME_H
 #define UI_REPORT_FLAME_H
 
@@ -12,9 +9,18 @@
 #define NO_FRAME UINT32_MAX
 #define FLAME_HEATS 4
 
+enum flame_widths {
+	WIDTHS_LARGER, /* of each stack, so that what shrank is as plain to see as what grew */
+
+	/* A stack that this side lacks keeps the width that it has on the other. */
+	WIDTHS_VARIANT,
+	WIDTHS_BASELINE,
+	NR_FLAME_WIDTHS,
+};
+
 struct flame_options {
 	size_t base, variant;
-	bool base_widths;   /* or else the variant's */
+	enum flame_widths widths;
 	bool inverted;	    /* from the functions that ran up to their callers */
 	double least_share; /* of the root; nothing is shown below a narrower frame */
 };

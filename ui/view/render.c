@@ -93,18 +93,25 @@ static const char *sign_of_edit(const char *edit)
 	return "";
 }
 
+struct cell view_cell(struct view *view, const struct column *column, const struct row *row)
+{
+	struct cell cell = column_cell(column, row, &view->scratch);
+
+	/* In a diff, the dash of an absent cell would say that the line was removed. */
+	if (column->type == &column_key && cell.kind == CELL_ABSENT &&
+	    shows_field(view, view->tree_column, FIELD_TEXT))
+		cell.instead = "";
+	else if (shows_field(view, column, FIELD_EDIT))
+		cell.text = sign_of_edit(cell.text);
+	return cell;
+}
+
 /* Leaves the whole text of a cell, without its mark, in `whole_text`. */
 static struct cell format_cell(struct view *view, const struct line *line, const struct slot *slot)
 {
-	struct cell cell = column_cell(slot->column, line->row, &view->scratch), bare = cell;
+	struct cell cell = view_cell(view, slot->column, line->row), bare = cell;
 
 	bare.mark = 0;
-	/* In a diff, the dash of an absent cell would say that the line was removed. */
-	if (slot->kind >= SLOT_KEY && cell.kind == CELL_ABSENT &&
-	    shows_field(view, view->tree_column, FIELD_TEXT))
-		bare = cell_text("");
-	else if (shows_field(view, slot->column, FIELD_EDIT))
-		bare.text = sign_of_edit(cell.text);
 	strbuf_reset(&view->whole_text);
 	cell_format(&bare, &view->options->style, &view->whole_text);
 	return cell;

@@ -20,6 +20,9 @@ struct placement {
  */
 const slot_list *view_layout(struct view *view, int width, enum fitting fitting);
 
+/* As column_cell(), but with the signs of a diff for lines of source. */
+struct cell view_cell(struct view *view, const struct column *column, const struct row *row);
+
 /*
  * Tells a view that scrolls which line is in sight. A very long one measures only the lines around
  * that. Returns whether it has measured others, and so needs a new layout.

@@ -1,7 +1,6 @@
 #include "ui/export/series/changes.h"
 
 #include "ui/export/markup.h"
-#include "util/base/text.h"
 
 #include <math.h>
 
@@ -59,19 +58,10 @@ void changes_write_json(struct json_writer *writer, const struct report *report)
 	write_shifts(writer, "drifts", SHIFT_DRIFT, report);
 }
 
-static void put_raw(FILE *out, const char *raw)
-{
-	struct strbuf text = { 0 };
-
-	text_escape(&text, span_of(raw));
-	markup_text(out, strbuf_span(&text));
-	strbuf_release(&text);
-}
-
 static void put_label(FILE *out, double x, int y, const char *anchor, const char *raw)
 {
 	fprintf(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"%s\">", x, y, anchor);
-	put_raw(out, raw);
+	markup_raw(out, raw);
 	fputs("</text>", out);
 }
 
@@ -100,7 +90,7 @@ static void put_plot(FILE *out, const struct row *row)
 	track_scale(track, nr, &low, &high);
 	row_describe_key(row, &name);
 	fputs("<figure class=\"series\"><figcaption>", out);
-	put_raw(out, strbuf_str(&name));
+	markup_raw(out, strbuf_str(&name));
 	fprintf(out, "</figcaption><svg role=\"img\" viewBox=\"0 0 %d %d\">", WIDTH, HEIGHT);
 	put_value(out, TOP + 4, history, high);
 	put_value(out, BOTTOM + 4, history, low);

@@ -57,17 +57,16 @@ static void add_proportion(const struct speaker *speaker, number before, number 
 			   100 * (after - before) / fabsl(before), true);
 }
 
-static const char *direction_word(const struct gist *gist)
+const char *direction_word(const struct metric *metric, bool grew)
 {
-	const struct metric *metric = &gist->table->metric;
 	bool is_time = !strcmp(metric->unit, "ns") || !strcmp(metric->unit, METRIC_CYCLES) ||
 		       span_starts_with(span_of(metric_meaning(metric)), METRIC_CYCLES);
 
 	if (is_time && metric->direction == LOWER_IS_BETTER)
-		return gist->direction > 0 ? "slower" : "faster";
+		return grew ? "slower" : "faster";
 	if (metric->direction == HIGHER_IS_BETTER && span_ends_with(span_of(metric->unit), "/s"))
-		return gist->direction > 0 ? "faster" : "slower";
-	return gist->direction > 0 ? "higher" : "lower";
+		return grew ? "faster" : "slower";
+	return grew ? "higher" : "lower";
 }
 
 static void add_opening(const struct speaker *speaker)
@@ -81,7 +80,7 @@ static void add_opening(const struct speaker *speaker)
 			    !gist->verdict		     ? "looks "
 			    : gist->verdict == VERDICT_NOISE ? "may be "
 							     : "",
-			    direction_word(gist));
+			    direction_word(&gist->table->metric, gist->direction > 0));
 	else
 		strbuf_addf(out, "%s%s",
 			    gist->unclear   ? "no clear change"

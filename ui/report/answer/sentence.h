@@ -11,6 +11,9 @@
 enum tone gist_sentence(const struct gist *gist, const struct style *style, int width,
 			struct strbuf *out);
 
+/* Such as "slower" or "higher". It names a change without judging it. */
+const char *direction_word(const struct metric *metric, bool grew);
+
 /* Adds what would settle a gist that has an unsettled row. */
 void gist_remedy(const struct gist *gist, struct strbuf *out);
 

@@ -202,7 +202,9 @@ static void invert(struct browser *browser)
 
 static void switch_widths(struct browser *browser)
 {
-	state_of(browser)->options.base_widths ^= true;
+	struct flame_options *options = &state_of(browser)->options;
+
+	options->widths = (options->widths + 1) % NR_FLAME_WIDTHS;
 	refresh(browser);
 }
 
@@ -394,6 +396,7 @@ static void draw(struct browser *browser, struct canvas *canvas)
 
 static void status(const struct browser *browser, struct strbuf *out)
 {
+	static const char *const widths[] = { "larger", "variant", "baseline" };
 	const struct flame_state *state = state_of(browser);
 	const struct flame_frame *frame = selected_frame(state);
 
@@ -401,7 +404,7 @@ static void status(const struct browser *browser, struct strbuf *out)
 	strbuf_addstr(out, "  ");
 	flame_frame_short_name(frame, &browser_step(browser)->options.style,
 			       browser->width - text_width(strbuf_span(out)), out);
-	strbuf_addf(out, "  [%s widths%s", state->options.base_widths ? "baseline" : "variant",
+	strbuf_addf(out, "  [%s widths%s", widths[state->options.widths],
 		    state->options.inverted ? ", inverted" : "");
 	if (state->scale)
 		strbuf_addf(out, ", %dx", 1 << state->scale);
@@ -445,7 +448,7 @@ static const struct binding own_keys[] = {
 	{ { K_ESCAPE, K_BACKSPACE }, "Esc", IN_FRONT, go_back, "zoom out, or go back to the table" },
 	{ { '+', '-', K_WHEEL_UP, K_WHEEL_DOWN }, "+ -", IN_FRONT, rescale, "widen or narrow all frames", "scale" },
 	{ { 'r' }, "r", IN_FRONT, invert, "invert: from the functions that ran up to their callers", "invert" },
-	{ { 'w' }, "w", IN_FRONT, switch_widths, "take the widths from the other side", "widths" },
+	{ { 'w' }, "w", IN_FRONT, switch_widths, "take the widths from the larger side, the variant or the baseline", "widths" },
 	{ { 'f' }, "f", IN_FRONT, return_to_table, "the table, at the selected function", "table" },
 	{ { 0 } },
 };

@@ -1,4 +1,4 @@
-#include "ui/export/flame-data.h"
+#include "ui/export/page/parts.h"
 
 #include "ui/export/json-writer.h"
 #include "ui/export/markup.h"
@@ -35,7 +35,20 @@ static void write_text(struct flame_data *data)
 		dict_intern(&data->texts, text_head(strbuf_span(&data->safe), LONGEST_NAME)));
 }
 
-static void write_frame(struct flame_data *data, const struct flame_frame *frame)
+/* How the frame looks, and its figures. */
+static void write_face(struct flame_data *data, const struct flame_frame *frame)
+{
+	json_begin(&data->writer, NULL, '[');
+	strbuf_addf(&data->raw, "%s%s", markup_frame_class(frame),
+		    frame->before > 0 && frame->after <= 0 ? " gone" : "");
+	write_text(data);
+	flame_frame_figures(frame, data->sides.nr > 1, &data->raw);
+	write_text(data);
+	json_end(&data->writer, ']');
+}
+
+static void write_frame(struct flame_data *data, const struct flame_frame *frame,
+			const struct flame_frame *swapped)
 {
 	struct json_writer *writer = &data->writer;
 
@@ -43,22 +56,20 @@ static void write_frame(struct flame_data *data, const struct flame_frame *frame
 	json_write_number(writer, NULL, frame->depth);
 	json_write_number(writer, NULL, round(frame->x * SCALE));
 	json_write_number(writer, NULL, round(frame->width * SCALE));
+	json_write_number(writer, NULL, frame->row->key_id);
 	strbuf_addstr(&data->raw, flame_frame_name(frame));
-	write_text(data);
-	strbuf_addstr(&data->raw, markup_frame_class(frame));
-	write_text(data);
-	flame_frame_figures(frame, data->sides.nr > 1, &data->raw);
 	write_text(data);
 	row_describe_key(frame->row, &data->raw);
 	write_text(data);
-	json_write_number(writer, NULL, frame->before > 0 && frame->after <= 0);
+	write_face(data, frame);
+	write_face(data, swapped);
 	json_end(writer, ']');
 }
 
-static void write_graph(struct flame_data *data, size_t base, size_t variant, bool inverted)
+/* Leaves in `raw` what it says of the frames that are left out. */
+static struct flame build(struct flame_data *data, size_t base, size_t variant, bool inverted)
 {
-	struct json_writer *writer = &data->writer;
-	struct flame_options options = {
+	const struct flame_options options = {
 		.base = data->sides.at[base],
 		.variant = data->sides.at[variant],
 		.inverted = inverted,
@@ -66,7 +77,19 @@ static void write_graph(struct flame_data *data, size_t base, size_t variant, bo
 	};
 	struct flame flame = { 0 };
 
+	strbuf_reset(&data->raw);
 	flame_build(&flame, data->view->table->total, &options);
+	flame_drop_narrow(&flame, data->least_share, &data->raw);
+	return flame;
+}
+
+/* With the larger width of each stack, the frames are the same whichever side is the baseline. */
+static void write_graph(struct flame_data *data, size_t base, size_t variant, bool inverted)
+{
+	struct json_writer *writer = &data->writer;
+	struct flame flame = build(data, base, variant, inverted);
+	struct flame swapped = build(data, variant, base, inverted);
+
 	json_break_line(writer);
 	json_begin(writer, NULL, '{');
 	json_begin(writer, "sides", '[');
@@ -74,45 +97,49 @@ static void write_graph(struct flame_data *data, size_t base, size_t variant, bo
 	json_write_number(writer, NULL, variant);
 	json_end(writer, ']');
 	json_write_boolean(writer, "inverted", inverted);
-	flame_drop_narrow(&flame, data->least_share, &data->raw);
 	json_write_string(writer, "pruned", strbuf_str(&data->raw));
 	strbuf_reset(&data->raw);
 	json_begin(writer, "frames", '[');
-	array_for_each(frame, &flame.frames)
-		write_frame(data, frame);
+	for (size_t i = 0; i < flame.frames.nr; i++)
+		write_frame(data, &flame.frames.at[i], &swapped.frames.at[i]);
 	json_end(writer, ']');
 	json_end(writer, '}');
 	flame_release(&flame);
+	flame_release(&swapped);
 }
 
-/* To judge by the pairs so far. A page that would be too large is not worth finishing. */
-static bool may_fit(struct flame_data *data, size_t nr_pairs_done)
+/* It stops early if, to judge by the pairs so far, they will be far too large. */
+static void write_graphs(struct flame_data *data)
 {
-	size_t nr_pairs = data->sides.nr * data->sides.nr;
+	size_t nr_sides = data->sides.nr, nr_pairs = nr_sides * (nr_sides - 1) / 2, nr_done = 0;
 
-	data->is_too_large =
-		data->least_share < LAST_LEAST_SHARE &&
-		(size_t)ftell(data->writer.out) * nr_pairs > 2 * MOST_BYTES * MAX(nr_pairs_done, 1);
-	return !data->is_too_large;
+	data->is_too_large = false;
+	for (size_t variant = nr_sides > 1; variant < nr_sides; variant++) {
+		for (size_t base = 0; base < MAX(variant, 1) && !data->is_too_large; base++) {
+			write_graph(data, base, variant, false);
+			write_graph(data, base, variant, true);
+			data->is_too_large =
+				data->least_share < LAST_LEAST_SHARE &&
+				(size_t)ftell(data->writer.out) * nr_pairs / ++nr_done >
+					2 * (size_t)MOST_BYTES;
+		}
+	}
 }
 
 static void write_all(struct flame_data *data)
 {
 	struct json_writer *writer = &data->writer;
-	size_t nr_sides = data->sides.nr;
 
 	json_begin(writer, NULL, '{');
 	json_write_number(writer, "scale", SCALE);
+	json_write_string(writer, "metric", data->view->table->metric.name);
 	json_begin(writer, "sides", '[');
 	array_for_each(side, &data->sides)
 		json_write_string(writer, NULL,
 				  data->view->table->comparison->sides.at[*side].label);
 	json_end(writer, ']');
 	json_begin(writer, "graphs", '[');
-	for (size_t pair = 0; pair < nr_sides * nr_sides && may_fit(data, pair); pair++)
-		for (int inverted = 0; inverted < 2; inverted++)
-			if (pair / nr_sides != pair % nr_sides || nr_sides == 1)
-				write_graph(data, pair / nr_sides, pair % nr_sides, inverted);
+	write_graphs(data);
 	json_end(writer, ']');
 	json_begin(writer, "texts", '[');
 	array_for_each(text, &data->texts.keys)
