@@ -322,7 +322,7 @@ def test_an_interrupt_leaves_nothing_behind(project, stage, ending):
 
 def test_the_recipes_of_the_manual_gate_a_pull_request(project):
     """Stand-ins write a profile, keep the comment, and show what dft-record is asked."""
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "Documentation/git.md").read_text(),
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "Documentation/reference/git.md").read_text(),
                         re.DOTALL)[-2:]
     tools, history = project.home / "bin", project.home / "history"
     tools.mkdir()

@@ -10,7 +10,7 @@ from recording import require_perf
 
 DOCUMENTATION = ROOT / "Documentation"
 PROGRAMS = ["dft-diff", "dft-record", "dft-summarize"]
-FILES = [ROOT / "README.md", *DOCUMENTATION.glob("*.md")]
+FILES = [ROOT / "README.md", *DOCUMENTATION.rglob("*.md")]
 PAGES = "\n".join(page.read_text() for page in FILES)
 SCREENS = re.findall(r"```console\n\$ (.*)\n([^`]*)```", PAGES)
 COMMANDS = re.findall(r"^    (dft-\w+ .*(?:iowork|fio|folded|noise)/.*)$", PAGES, re.MULTILINE)
@@ -40,7 +40,7 @@ def test_commands_run(in_shell, command):
 
 def test_the_tutorial_from_its_first_step(in_shell):
     require_perf()
-    page = (DOCUMENTATION / "tutorial.md").read_text()
+    page = (DOCUMENTATION / "guides/cpu-regression.md").read_text()
     text = in_shell("".join(re.findall(r"```sh\n([^`]*)```", page)), "-e")
     assert re.search(r"^ .* words-old +hash$", text, re.MULTILINE)
     assert re.search(r"^1\. is_stop_word +tutorial/words\.c:21 ", text, re.MULTILINE)
@@ -78,7 +78,7 @@ def test_the_man_page_has_every_flag(program):
 def test_every_column_is_described():
     listed = [line.split()[0] for line in run("--list-columns").stdout.splitlines()
               if line[0] != " "]
-    page = (DOCUMENTATION / "columns.md").read_text()
+    page = (DOCUMENTATION / "reference/columns.md").read_text()
     assert [name for name in listed if f"`{name}`" not in page] == []
     section = man_page("dft-diff").partition(".SH COLUMNS")[2].partition(".SH")[0]
     named = [name for line in re.findall(r"^\.TP\n\.B (.*)", section, re.MULTILINE)

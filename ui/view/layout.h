@@ -54,8 +54,9 @@ struct slot {
 };
 
 /*
- * Gives up as little as it can, in the order that Documentation/report.md gives. `width` 0 is
- * unlimited. Returns the width used, which is above `width` only if `fitting` allows too little.
+ * Gives up as little as it can, in the order that Documentation/reference/report.md gives. `width`
+ * 0 is unlimited. Returns the width used, which is above `width` only if `fitting` allows too
+ * little.
  */
 int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitting);
 

@@ -1,4 +1,5 @@
-/* The filter language of --query and of a config's nodes. Documentation/queries.md defines it. */
+/* The filter language of --query and of a config's nodes. Documentation/reference/queries.md
+ * defines it. */
 #ifndef UTIL_EXPR_QUERY_H
 #define UTIL_EXPR_QUERY_H
 

@@ -1,4 +1,5 @@
-/* Finds the shifts of a history. Documentation/series.md has the rules and their error rates. */
+/* Finds the shifts of a history. Documentation/reference/series.md has the rules and their error
+ * rates. */
 #ifndef UTIL_SERIES_SHIFTS_H
 #define UTIL_SERIES_SHIFTS_H
 

@@ -1,6 +1,7 @@
 /*
  * Says whether a row's change is real. Verdicts are a property of a table and a pair of its sides:
- * no view changes them. Documentation/verdicts.md gives the rules and their measured error rates.
+ * no view changes them. Documentation/reference/verdicts.md gives the rules and their measured
+ * error rates.
  */
 #ifndef UTIL_VERDICT_VERDICT_H
 #define UTIL_VERDICT_VERDICT_H

@@ -1,4 +1,4 @@
-/* --bisect: narrows a regression to its commit. Documentation/git.md gives the method. */
+/* --bisect: narrows a regression to its commit. Documentation/reference/git.md gives the method. */
 #ifndef TOOLS_DFT_RECORD_GIT_BISECT_H
 #define TOOLS_DFT_RECORD_GIT_BISECT_H
 

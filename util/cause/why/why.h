@@ -1,4 +1,4 @@
-/* Names the edits that made a variant slower. Documentation/causes.md has the method. */
+/* Names the edits that made a variant slower. Documentation/reference/causes.md has the method. */
 #ifndef UTIL_CAUSE_WHY_WHY_H
 #define UTIL_CAUSE_WHY_WHY_H
 

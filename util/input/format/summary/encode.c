@@ -1,4 +1,5 @@
-/* Documentation/summaries.md describes these bytes. Any change to them needs a new version. */
+/* Documentation/reference/summaries.md describes these bytes. Any change to them needs a new
+ * version. */
 #include "util/input/format/summary/body.h"
 #include "util/input/format/summary/timelines.h"
 #include "util/input/format/summary/wire.h"

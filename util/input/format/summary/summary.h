@@ -1,4 +1,5 @@
-/* A summary is one run, reduced to a .dfts file. Documentation/summaries.md gives the format. */
+/* A summary is one run, reduced to a .dfts file. Documentation/reference/summaries.md gives the
+ * format. */
 #ifndef UTIL_INPUT_FORMAT_SUMMARY_SUMMARY_H
 #define UTIL_INPUT_FORMAT_SUMMARY_SUMMARY_H
 
