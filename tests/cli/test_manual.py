@@ -1,51 +1,130 @@
-"""The manual says what the program does."""
+"""The manual says what the program does, and each of its examples is run.
+
+The examples of a page run from top to bottom in one copy of Documentation/examples, with the built
+programs on the PATH. Files, exported variables and the current folder carry over between them.
+
+```sh              The commands must succeed.
+```console         Each `$ command` must succeed and print what follows it, on standard output and
+                   standard error together. In that text, `...` stands for anything within a line,
+                   and a line of only `...` for any number of lines. Show a failure as
+                   `$ command; echo $?`. A command goes on after a line that ends in a backslash.
+```console varies  The same for what is measured anew. Figures with their units, hashes of commits,
+                   bars and spacing may differ, but the words may not.
+
+A comment on the line before a block changes how it is run:
+
+<!-- setup: COMMANDS -->   runs these first, unseen by the reader; say, to link `old` to an example.
+<!-- tested by: NAME -->   leaves the block to the test function of that name, which must exist.
+
+Any other code block, fenced or indented, fails if it has a `dft-` command. Where perf may not
+record, a page is checked up to its first example that records.
+"""
 
 import os
 import re
 import shutil
+import subprocess
+from collections import namedtuple
 
 import pytest
-from product import BUILD, EXAMPLES, ROOT, run
+from product import BUILD, EXAMPLES, ROOT, environment, run
 from recording import require_perf
 
 DOCUMENTATION = ROOT / "Documentation"
 PROGRAMS = ["dft-diff", "dft-record", "dft-summarize"]
-FILES = [ROOT / "README.md", *DOCUMENTATION.rglob("*.md")]
-PAGES = "\n".join(page.read_text() for page in FILES)
-SCREENS = re.findall(r"```console\n\$ (.*)\n([^`]*)```", PAGES)
-COMMANDS = re.findall(r"^    (dft-\w+ .*(?:iowork|fio|folded|noise)/.*)$", PAGES, re.MULTILINE)
+FILES = [ROOT / "README.md", *sorted(DOCUMENTATION.rglob("*.md"))]
+BLOCK = re.compile(r"^(?:<!-- (setup|tested by): ((?:(?!-->).)*?)\s*-->\n+)?"
+                   r"( *)```([^\n]*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"(?<![\w.-])dft-(?:diff|record|summarize)(?: |$)", re.MULTILINE)
+RECORDS = re.compile(r"(?<![\w.-])(?:dft-record (?!.*--recorder)|perf (?:record|stat) )")
+FIGURE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b|"
+                    r"[-+<]?\d+(?:[.,]\d+)*(?: (?:[num]?s|[KMG]?i?B)\b)?")
+KEEP_STATE = """. ~/state; trap 'export -p > ~/state; echo "cd \\"$PWD\\"" >> ~/state' EXIT\n"""
+
+Block = namedtuple("Block", "kind text setup tested_by")
+each_page = pytest.mark.parametrize("page", FILES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @pytest.fixture
 def in_shell(tmp_path):
-    """Runs a script in a copy of the examples, and gives its output."""
+    """Runs one script after another in a copy of the examples, and gives all that each prints."""
     folder = shutil.copytree(EXAMPLES, tmp_path / "examples")
-    return lambda script, *flags: run(*flags, "-c", script, program="sh", cwd=folder, env={
-        "PATH": f"{BUILD}:{os.environ['PATH']}", "HOME": str(tmp_path)}).stdout
+    env = environment(PATH=f"{BUILD}:{os.environ['PATH']}", HOME=str(tmp_path))
+    (tmp_path / "state").touch()
+
+    def shell(script, *flags):
+        if RECORDS.search(script):
+            require_perf()
+        result = subprocess.run(["sh", *flags, "-c", KEEP_STATE + script], cwd=folder, env=env,
+                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                                stderr=subprocess.STDOUT, encoding="utf-8", timeout=120)
+        assert result.returncode == 0, f"{script}\n{result.stdout}"
+        return result.stdout
+    return shell
 
 
 def man_page(program):
     return (DOCUMENTATION / f"{program}.1").read_text().replace("\\-", "-").replace("\\(aq", "'")
 
 
-@pytest.mark.parametrize("command, screen", SCREENS, ids=[command for command, _ in SCREENS])
-def test_screens_are_current(in_shell, command, screen):
-    assert in_shell(command) == screen
+def blocks(page):
+    return [Block(kind, re.sub(rf"(?m)^{indent}", "", text), note if how == "setup" else "",
+                  note if how == "tested by" else "")
+            for how, note, indent, kind, text in BLOCK.findall(page.read_text())]
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_commands_run(in_shell, command):
-    assert in_shell(command) or "--output" in command or " -o " in command
+def without_figures(text):
+    text = re.sub("[│▀-▟]", "", FIGURE.sub("0", text))
+    return "".join(" ".join(line.split()) + "\n" for line in text.splitlines())
 
 
-def test_the_tutorial_from_its_first_step(in_shell):
-    require_perf()
-    page = (DOCUMENTATION / "guides/cpu-regression.md").read_text()
-    text = in_shell("".join(re.findall(r"```sh\n([^`]*)```", page)), "-e")
-    assert re.search(r"^ .* words-old +hash$", text, re.MULTILINE)
-    assert re.search(r"^1\. is_stop_word +tutorial/words\.c:21 ", text, re.MULTILINE)
-    callers = in_shell("dft-diff -S hash --tree callers tutorial/old/* --vs tutorial/new/*")
-    assert re.search(r"[├└] is_stop_word", callers)
+def fits(shown, printed):
+    return re.fullmatch("".join(
+        r"(?:.*\n)*" if line.strip() == "..." else ".*".join(map(re.escape, line.split("...")))
+        for line in shown.splitlines(keepends=True)), printed)
+
+
+def check_screens(block, in_shell):
+    screens = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block.text, re.MULTILINE)
+    assert block.text.startswith("$ ")
+    stable = without_figures if block.kind == "console varies" else str
+    for command, shown in screens:
+        printed = in_shell(command)
+        assert fits(stable(shown), stable(printed)), f"$ {command}\n{printed}\nis not\n{shown}"
+
+
+@each_page
+def test_examples_do_what_the_page_shows(in_shell, page):
+    for block in blocks(page):
+        if block.setup:
+            in_shell(block.setup, "-e")
+        if block.tested_by:
+            continue
+        if block.kind == "sh":
+            in_shell(block.text, "-e")
+        elif block.kind in ("console", "console varies"):
+            check_screens(block, in_shell)
+
+
+@each_page
+def test_no_example_is_left_out(page):
+    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    for block in blocks(page):
+        if block.tested_by:
+            assert f"def {block.tested_by}(" in tests
+        elif block.kind not in ("sh", "console", "console varies"):
+            assert not COMMAND.search(block.text), block.text
+    prose = BLOCK.sub("", page.read_text())
+    indented = re.findall(r"\n\n((?: {4}.*\n)+)", prose)
+    assert [text for text in indented if COMMAND.search(text)] == []
+    assert not re.search("<!-- (setup|tested by)", prose), "no block follows this comment"
+
+
+def test_a_stale_screen_is_noticed():
+    assert fits("a ... c\n...\nz\n", "a b c\nx\ny\nz\n") and not fits("a ...\n", "a b\nc\n")
+    shown = without_figures("77475c2  +9.5 ms  │██  worse  hash\n")
+    assert fits(shown, without_figures("0b94abc +1.200 s │▌ worse hash\n"))
+    assert not fits(shown, without_figures("77475c2  +9.5 ms  │██  noise  hash\n"))
 
 
 @pytest.mark.parametrize("text", [run("-h").stdout, man_page("dft-diff")], ids=["help", "man"])
