@@ -9,12 +9,20 @@ programs on the PATH. Files, exported variables and the current folder carry ove
                    and a line of only `...` for any number of lines. Show a failure as
                    `$ command; echo $?`. A command goes on after a line that ends in a backslash.
 ```console varies  The same for what is measured anew. Figures with their units, hashes of commits,
-                   bars and spacing may differ, but the words may not.
+                   bars and spacing may differ, but the words and an exit status may not.
 
 A comment on the line before a block changes how it is run:
 
 <!-- setup: COMMANDS -->   runs these first, unseen by the reader; say, to link `old` to an example.
 <!-- tested by: NAME -->   leaves the block to the test function of that name, which must exist.
+
+A setup may export RECORD to change how dft-record records for the rest of the page:
+
+RECORD=clock    perf samples the CPU clock, so that figures are times on every machine.
+RECORD=replay   Each run is a stored one of tutorial/, which is quick and free of new noise. It is a
+                slow run if the command says `new`, or if ./words.c has the ADDED line.
+
+With either, `--off-cpu` records one real run a side.
 
 Any other code block, fenced or indented, fails if it has a `dft-` command. Where perf may not
 record, a page is checked up to its first example that records.
@@ -27,7 +35,7 @@ import subprocess
 from collections import namedtuple
 
 import pytest
-from product import BUILD, EXAMPLES, ROOT, environment, run
+from product import BUILD, EXAMPLES, ROOT, environment, run, write
 from recording import require_perf
 
 DOCUMENTATION = ROOT / "Documentation"
@@ -37,9 +45,37 @@ BLOCK = re.compile(r"^(?:<!-- (setup|tested by): ((?:(?!-->).)*?)\s*-->\n+)?"
                    r"( *)```([^\n]*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"(?<![\w.-])dft-(?:diff|record|summarize)(?: |$)", re.MULTILINE)
 RECORDS = re.compile(r"(?<![\w.-])(?:dft-record (?!.*--recorder)|perf (?:record|stat) )")
-FIGURE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b|"
-                    r"[-+<]?\d+(?:[.,]\d+)*(?: (?:[num]?s|[KMG]?i?B)\b)?")
+FIGURE = re.compile(r"\b[0-9a-f]{7,40}\b|"
+                    r"(?!^\d$)[-+<]?\d+(?:[.,]\d+)*(?: (?:[num]?s|[KMG]?i?B)\b)?", re.MULTILINE)
 KEEP_STATE = """. ~/state; trap 'export -p > ~/state; echo "cd \\"$PWD\\"" >> ~/state' EXIT\n"""
+DFT_RECORD = f"""#!/bin/sh
+case $RECORD:$* in
+*--recorder*) ;;
+*--off-cpu*) [ -z "$RECORD" ] || set -- -n 1 -w 0 "$@" ;;
+clock:*) set -- -e cpu-clock:u "$@" ;;
+replay:*)
+    for word; do shift; [ "$word" = -g ] || set -- "$@" "$word"; done
+    set -- --recorder 'replay {{}}.dfts' "$@"
+esac
+exec '{BUILD}/dft-record' "$@"
+"""
+REPLAY = f"""#!/bin/sh
+out=$1 side=old
+shift
+case $* in *new*) side=new ;; esac
+if grep -qs ADDED words.c; then side=new; fi
+echo >> ~/$side.count
+cp '{EXAMPLES}'/tutorial/$side/0$(($(wc -l < ~/$side.count) % 5 + 1)).dfts "$out"
+"""
+STAND_INS = """
+sed -i 's/-o words/-o app/' tutorial/make-repository
+sh tutorial/make-repository project; cp -r iowork/baseline project/traces; cd project; rm words.c
+cp ../folded/base.folded perf.data
+printf '#!/bin/sh\\n[ -z "$DFTRACER_LOG_FILE" ] || cp traces/* "${DFTRACER_LOG_FILE%%/*}"' > old
+printf '#!/bin/sh\\ncp perf.data "$5"' > ~/bin/py-spy
+chmod +x old ~/bin/py-spy; cp old new; cp old ~/bin/python
+export RECORD=replay
+"""
 
 Block = namedtuple("Block", "kind text setup tested_by")
 each_page = pytest.mark.parametrize("page", FILES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -49,11 +85,15 @@ each_page = pytest.mark.parametrize("page", FILES, ids=lambda page: str(page.rel
 def in_shell(tmp_path):
     """Runs one script after another in a copy of the examples, and gives all that each prints."""
     folder = shutil.copytree(EXAMPLES, tmp_path / "examples")
-    env = environment(PATH=f"{BUILD}:{os.environ['PATH']}", HOME=str(tmp_path))
+    env = environment(PATH=f"{tmp_path}/bin:{BUILD}:{os.environ['PATH']}", HOME=str(tmp_path))
+    write(tmp_path / "bin/dft-record", DFT_RECORD).chmod(0o755)
+    write(tmp_path / "bin/replay", REPLAY).chmod(0o755)
     (tmp_path / "state").touch()
 
     def shell(script, *flags):
-        if RECORDS.search(script):
+        if "--off-cpu" in script:
+            require_perf("-e", "context-switches", "--switch-events")
+        elif RECORDS.search(script) and "replay" not in (tmp_path / "state").read_text():
             require_perf()
         result = subprocess.run(["sh", *flags, "-c", KEEP_STATE + script], cwd=folder, env=env,
                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
@@ -120,11 +160,18 @@ def test_no_example_is_left_out(page):
     assert not re.search("<!-- (setup|tested by)", prose), "no block follows this comment"
 
 
+def test_the_readme_shows_what_the_guide_finds():
+    readme = blocks(ROOT / "README.md")[0].text
+    recording, why = blocks(DOCUMENTATION / "guides/cpu-regression.md")[:2]
+    assert fits(recording.text[recording.text.index("$ dft-record"):] + why.text, readme)
+
+
 def test_a_stale_screen_is_noticed():
     assert fits("a ... c\n...\nz\n", "a b c\nx\ny\nz\n") and not fits("a ...\n", "a b\nc\n")
     shown = without_figures("77475c2  +9.5 ms  │██  worse  hash\n")
     assert fits(shown, without_figures("0b94abc +1.200 s │▌ worse hash\n"))
     assert not fits(shown, without_figures("77475c2  +9.5 ms  │██  noise  hash\n"))
+    assert without_figures("slower\n1\n") != without_figures("slower\n0\n")
 
 
 @pytest.mark.parametrize("text", [run("-h").stdout, man_page("dft-diff")], ids=["help", "man"])
@@ -136,6 +183,16 @@ def test_examples_run(in_shell, text):
         sides = "iowork/baseline iowork/variant" if "file" in command else "noise/old noise/new"
         for names, path in zip(["a|old", "b|new"], sides.split()):
             command = re.sub(rf" ({names})\b", f" {path}", command)
+        in_shell(f"{command}; [ $? = {int('--fail-on' in command)} ]")
+
+
+@pytest.mark.parametrize("program", ["dft-record", "dft-summarize"])
+def test_the_other_man_pages_examples_run(in_shell, program):
+    examples = re.findall(r"^\.EX\n(.*?)^\.EE", man_page(program), re.MULTILINE | re.DOTALL)
+    assert examples
+    in_shell(STAND_INS, "-e")
+    for example in examples:
+        command = example.replace("\\e\n", "\\\n").replace("--budget 5m", "--budget 1s").strip()
         in_shell(f"{command}; [ $? = {int('--fail-on' in command)} ]")
 
 
