@@ -1,6 +1,6 @@
 # Everything is built under $(BUILD). `make help` lists the targets.
 
-VERSION = 0.2.0
+VERSION = 0.3.0
 
 PREFIX ?= /usr/local
 # zsh leaves the tilde of PREFIX=~/.local alone.

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from product import BUILD, call, cells, report, rows, run, table, trace, values, write
+from product import EXAMPLES, BUILD, call, cells, report, rows, run, table, trace, values, write
 from terminal import Terminal
 
 S = 10**6
@@ -151,3 +151,9 @@ def test_the_browser_takes_a_path_for_its_span(stalled, tmp_path):
         terminal.quit_browser()
     finally:
         terminal.close()
+
+
+def test_among_a_few_ranks_the_answer_names_the_one_that_others_waited_for():
+    """In this job, rank 2 sleeps 0.8 s longer in load_batch."""
+    answer = report("--split", "rank", EXAMPLES / "training" / "variant")["answer"]
+    assert "variant/2" in answer and "load_batch +80" in answer

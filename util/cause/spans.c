@@ -23,7 +23,7 @@ enum {
 /* The same runs twice: by span with stacks, and by all the fields without. */
 struct study {
 	struct comparison spans, places;
-	struct store stores[2];
+	struct store span_store, place_store;
 	struct side_pair pair;
 	struct causes *causes;
 	const char *metric; /* by which a span holds a change alone */
@@ -35,13 +35,13 @@ static number growth(const struct study *study, const struct row *row)
 	       row_value(row, study->pair.base, SCOPE_SELF);
 }
 
-static int tabulate(struct study *study, struct comparison *out, const side_list *runs,
+static int tabulate(struct comparison *out, struct store *store, const side_list *runs,
 		    struct projection projection, const struct table *model, struct error *err)
 {
 	const struct comparison_options options = { .rules = model->comparison->rules };
 
 	out->keys.layout = *projection.to;
-	project_sides(&out->sides, runs, &projection, &study->stores[out == &study->places]);
+	project_sides(&out->sides, runs, &projection, store);
 	for (size_t side = 0; side < runs->nr; side++)
 		out->sides.at[side].work = model->sides[side].divisor;
 	return comparison_build(out, &options, err);
@@ -148,20 +148,24 @@ static void find_whereabouts(struct study *study, struct cause *cause)
 	array_release(&rows);
 }
 
+static bool is_collective(const char *name)
+{
+	return !fnmatch("nccl*", name, FNM_CASEFOLD) || !fnmatch("gloo:*", name, FNM_CASEFOLD);
+}
+
 static bool is_known_to_wait(const char *name)
 {
 	/* A copy from the GPU to pageable memory waits for all the work before it. */
-	static const char *const patterns[] = { "*barrier*",	 "*synchronize*",  "*_wait*",
-						"wait*",	 "*[ .:]wait*",	   "mpi_all*",
-						"mpi_recv",	 "mpi_bcast",	   "mpi_reduce",
-						"*_join",	 "cudamemcpy*",	   "hipmemcpy*",
-						"*stream sync*", "*context sync*", "nccl*",
-						"gloo:*" };
+	static const char *const patterns[] = {
+		"*barrier*",   "*synchronize*", "*_wait*",	 "wait*",	   "*[ .:]wait*",
+		"mpi_all*",    "mpi_recv",	"mpi_bcast",	 "mpi_reduce",	   "*_join",
+		"cudamemcpy*", "hipmemcpy*",	"*stream sync*", "*context sync*",
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
 		if (!fnmatch(patterns[i], name, FNM_CASEFOLD))
 			return true;
-	return false;
+	return is_collective(name);
 }
 
 static const char *outermost(const struct cause *cause)
@@ -169,12 +173,17 @@ static const char *outermost(const struct cause *cause)
 	return cause->path.nr ? cause->path.at[0].name : cause->function;
 }
 
-/* Time of its own that a span gained while I/O on another thread of its rank gained as much. */
-static bool waits_for_io(const struct causes *causes, const struct cause *cause)
+/* A program hands these to another thread, and later waits for them. */
+static bool runs_in_background(const struct cause *cause)
+{
+	return is_io_category(span_of(cause->category)) || is_collective(cause->function);
+}
+
+/* Did it gain its time while such work on another thread of its rank gained as much? */
+static bool waits_for_thread(const struct causes *causes, const struct cause *cause)
 {
 	array_for_each(other, &causes->list)
-		if (is_io_category(span_of(other->category)) &&
-		    !is_io_category(span_of(cause->category)) &&
+		if (runs_in_background(other) && !runs_in_background(cause) &&
 		    strcmp(outermost(other), outermost(cause)) != 0 &&
 		    other->diff >= MOST_OF_IT * cause->diff &&
 		    span_equal(span_of(other->where.rank), span_of(cause->where.rank)))
@@ -250,7 +259,7 @@ static void list_causes(struct study *study, number delay)
 	array_for_each(cause, &causes->list)
 		cause->is_waiting =
 			is_of_elapsed_time(study) &&
-			(is_known_to_wait(cause->function) || waits_for_io(causes, cause));
+			(is_known_to_wait(cause->function) || waits_for_thread(causes, cause));
 	array_sort(&causes->list, work_first, delay > 0 ? &delay : &largest);
 	array_release(&rows);
 }
@@ -299,17 +308,17 @@ int spans_explain(const struct table *table, struct side_pair pair, const side_l
 	key_layout_add_id(&by_span, FIELD_NAME);
 	*study.causes = (struct causes){ table, pair };
 	study.causes->phase_noun = keep(&study, side_phase_noun(&runs->at[pair.variant]));
-	if (tabulate(&study, &study.spans, runs,
+	if (tabulate(&study.spans, &study.span_store, runs,
 		     (struct projection){ layout, &by_span, true, true }, table, err) == 0 &&
-	    tabulate(&study, &study.places, runs,
+	    tabulate(&study.places, &study.place_store, runs,
 		     (struct projection){ layout, layout, false, true }, table, err) == 0) {
 		conclude(&study, table);
 		ret = 0;
 	}
 	comparison_release(&study.spans);
 	comparison_release(&study.places);
-	for (size_t i = 0; i < ARRAY_SIZE(study.stores); i++)
-		store_release(&study.stores[i]);
+	store_release(&study.span_store);
+	store_release(&study.place_store);
 	return ret;
 }
 

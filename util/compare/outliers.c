@@ -105,6 +105,15 @@ static outlier_list rank_sides(const struct table *table)
 	return outliers;
 }
 
+struct pair_choice outlying_pair(const struct table *table)
+{
+	outlier_list outliers = rank_sides(table->total->table);
+	struct pair_choice pair = outliers_pair(&outliers);
+
+	array_release(&outliers);
+	return pair;
+}
+
 outlier_list rank_outliers(const struct table *table)
 {
 	return table->nr_sides > MOST_SHOWN_SIDES ? rank_sides(table->total->table)

@@ -22,4 +22,7 @@ outlier_list rank_outliers(const struct table *table);
 /* The most typical side against the furthest from the rest, if there are any. */
 struct pair_choice outliers_pair(const outlier_list *outliers);
 
+/* The same for three or more sides, even if all of them can be shown. */
+struct pair_choice outlying_pair(const struct table *table);
+
 #endif

@@ -30,12 +30,8 @@ static struct side_pair pair_to_explain(const struct answer *answer,
 	struct pair_choice choice = answer->pair;
 	struct side_pair pair = { 0, 1 };
 
-	if (!choice.chosen && question->split) {
-		outlier_list outliers = rank_outliers(table);
-
-		choice = outliers_pair(&outliers);
-		array_release(&outliers);
-	}
+	if (!choice.chosen && question->split && table->nr_sides > 2)
+		choice = outlying_pair(table);
 	if (choice.chosen)
 		return (struct side_pair){ choice.base, choice.variant };
 	for (size_t side = 2; side < table->nr_sides; side++)

@@ -243,6 +243,31 @@ static void add_rows(struct gist *gist, const struct view_options *options)
 	array_release(&rows);
 }
 
+static bool has_a_finding(const struct gist *gist)
+{
+	return gist->row && gist->pair.base != gist->pair.variant &&
+	       verdict_is_significant(gist_verdict(gist, gist->row));
+}
+
+/* Totals can all be alike while one variant has a row that changed, as when others wait for it. */
+static void look_among_variants(struct gist *best, const struct view_options *options)
+{
+	struct side_pair pair = best->pair;
+
+	for (pair.variant = 1; best->among_variants && pair.variant < best->table->nr_sides;
+	     pair.variant++) {
+		struct gist other = gist_of_pair(best->table, pair, true);
+
+		if (other.direction)
+			continue;
+		add_rows(&other, options);
+		if (has_a_finding(&other) &&
+		    (!has_a_finding(best) ||
+		     fabsl(contribution(&other, other.row)) > fabsl(contribution(best, best->row))))
+			*best = other;
+	}
+}
+
 struct gist gist_of(const struct table *table, const struct view_options *options)
 {
 	struct side_pair pair = { 0, table->nr_sides > 1 };
@@ -263,6 +288,8 @@ struct gist gist_of(const struct table *table, const struct view_options *option
 			gist = other;
 	}
 	add_rows(&gist, options);
+	if (!options->pair.chosen && !gist.direction && !has_a_finding(&gist))
+		look_among_variants(&gist, options);
 	return gist;
 }
 
