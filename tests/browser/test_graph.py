@@ -109,8 +109,9 @@ def test_back_returns_the_graph_and_the_controls_together(page):
         page.until(lambda: page.frame("parse") and seen() == state)
 
 
-def test_a_wrong_address_shows_the_whole_graph(page):
-    page.driver.get(f"{page.path.as_uri()}#base=7&variant=x&width=-&left=9&frame=1e9&match=5")
+def test_the_wrong_parts_of_an_address_are_ignored(page):
+    page.driver.get(f"{page.path.as_uri()}#text=Lex&base=7&variant=x&width=-&left=9&frame=1e9")
+    page.until(lambda: page.frames(".frame.match") == ["Lex"])
     assert (page.frame("Lex").text, page.share("main")) == ("+Lex", 1)
 
 
@@ -142,12 +143,13 @@ def test_the_keyboard_alone_reaches_everything(page):
         assert len(reached) < 40
         page.press(Keys.TAB)
         focused = page.driver.switch_to.active_element
-        assert page.in_sight(focused) or focused.tag_name in ("tr", "div")
+        # Of a row or a scrolling table, the first cell stands for the whole.
+        assert page.in_sight((focused.find_elements("css selector", "th") or [focused])[0])
         reached.append(focused.get_attribute("id") or focused.tag_name)
     assert [name for name in reached if name not in ("summary", "button", "div")] == [
         "search", "previous", "next", "mode", "case", "tr", "base", "variant", "swap", "inverted",
         "zoom-in", "zoom-out", "reset", "graph"]
-    assert reached.count("button") == len(page.all(".rows thead button"))
+    assert reached.count("button") == sum(button.is_displayed() for button in page.all("thead button"))
     page.press(Keys.DOWN * 3, Keys.LEFT)
     assert page.frames(".frame.selected") == ["legacy"]
     page.press(Keys.RIGHT, Keys.DOWN, Keys.ENTER)

@@ -76,14 +76,20 @@ def test_right_to_left_names_leave_the_text_around_them_in_order(page):
     page.compare("פענח 100\nf 1000\n", "פענח 120\nf 1000\n", flags=["--label", "ישן,חדש"])
     assert is_in_order("h1", "פענח", "+20.")
     assert page.driver.title == "dft-diff: ישן\u200e → חדש\u200e"
-    assert page.search("^פענח$", "regex") == ["פענח"] and len(page.names(".match")) == 1
+    assert page.search("^פענח$", "regex") == ["פענח"] and page.names(".match") == ["פענח"]
 
 
-def test_a_picture_of_an_untested_change_says_slower(page):
-    page.compare("BenchmarkA 1 100 ns/op\n", "BenchmarkA 1 200 ns/op\n", extension="svg")
+@pytest.mark.parametrize("nr_calls", [0, 50], ids=["untested", "suspect"])
+def test_a_picture_of_a_change_without_a_verdict_says_slower(page, tmp_path, nr_calls):
+    if nr_calls:
+        page.open(*(trace(tmp_path / f"{dur}.pfw", *(call("read", dur + n % 3, ts=dur * 2 * n)
+                                                     for n in range(nr_calls)))
+                    for dur in (100, 200)), "--metric", "duration", extension="svg")
+    else:
+        page.compare("BenchmarkA 1 100 ns/op\n", "BenchmarkA 1 200 ns/op\n", extension="svg")
     words = " ".join(text.get_property("textContent") for text in page.all("text"))
     assert words.startswith("Looks slower") and " slower faster " in words
-    assert "worse" not in words
+    assert "worse" not in words and (") suspect" in words) == bool(nr_calls)
 
 
 def test_print_cuts_nothing(page, tmp_path):
@@ -95,10 +101,9 @@ def test_print_cuts_nothing(page, tmp_path):
     document = write(tmp_path / "page.pdf", base64.b64decode(page.driver.print_page()))
     text = subprocess.run(["pdftotext", "-raw", document, "-"], capture_output=True, text=True,
                           check=True).stdout
-    text = re.sub(r"\s", "", text)
-    assert [name for name in names if name not in text] == []
-    last_title = page.all(".rows thead th")[-1].get_property("textContent").strip()
-    assert "ax" in last_title and last_title.replace(" ", "") in text and "Swap" not in text
+    assert [name for name in names if name not in re.sub(r"\s", "", text)] == []
+    assert text.count("+200.0%") >= len(names) and text.count("3.36 ms") >= 2  # Variant and Max
+    assert text.count("Baseline") > 1 and "Swap" not in text
 
 
 def test_the_page_leads_with_the_answer(page):

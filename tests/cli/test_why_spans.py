@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from product import EXAMPLES, BUILD, call, cells, report, rows, run, table, trace, values, write
+from product import BUILD, EXAMPLES, call, cells, report, rows, run, table, trace, values, write
 from terminal import Terminal
 
 S = 10**6

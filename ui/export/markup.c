@@ -24,16 +24,23 @@ static bool continues_right_to_left(struct span rest)
 	return rest.len && text_decode(rest, &c) && is_right_to_left(c);
 }
 
+void markup_alone(FILE *out, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++) {
+		if (strchr("<>&\"'", text.at[i]))
+			fprintf(out, "&#%d;", text.at[i]);
+		else
+			putc_unlocked(text.at[i], out);
+	}
+}
+
 void markup_text(FILE *out, struct span text)
 {
 	while (text.len) {
 		wchar_t c = 0;
 		size_t len = MAX(text_decode(text, &c), 1);
 
-		if (strchr("<>&\"'", *text.at))
-			fprintf(out, "&#%d;", *text.at);
-		else
-			fwrite_unlocked(text.at, 1, len, out);
+		markup_alone(out, (struct span){ text.at, len });
 		text = span_skip(text, len);
 		/* Otherwise the arrows and figures that follow it would take its direction. */
 		if (is_right_to_left(c) && !continues_right_to_left(text))

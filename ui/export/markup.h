@@ -7,7 +7,10 @@
 
 #include <stdio.h>
 
-/* Writes text that is already safe for a terminal, so that it is safe in content and attributes. */
+/* Escapes one name or figure, which must already be safe for a terminal. */
+void markup_alone(FILE *out, struct span text);
+
+/* The same for a phrase, which keeps its order even if a name in it is written right to left. */
 void markup_text(FILE *out, struct span text);
 
 /* The same for any text from an input. */

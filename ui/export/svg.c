@@ -132,9 +132,11 @@ static void put_flame_graph(struct picture *picture, const struct view *view,
 
 	put_start(picture, lines, nr_levels);
 	if (view->sides.nr > 1)
-		put_legend(picture, (const char *[]){ "worse3", "+ more", "same", "unchanged",
-						      "better3", "- less", "mixed",
-						      "± changes within cancel out", NULL });
+		put_legend(picture,
+			   (const char *[]){ "worse3", "+ more", "same", "unchanged", "better3",
+					     "- less", "mixed", "± changes within cancel out",
+					     "paper", "each stack has the larger of its two widths",
+					     NULL });
 	array_for_each(frame, &flame.frames)
 		put_frame(picture, frame, view->sides.nr > 1);
 	put_label(picture, MARGIN, picture->y + ROW * (double)nr_levels, INNER, "dim",

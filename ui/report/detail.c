@@ -16,9 +16,12 @@ struct detail {
 	struct strbuf text, scratch;
 };
 
-static void add_former_names(struct detail *detail)
+static void add_names(struct detail *detail)
 {
 	const struct key_set *keys = detail->view->table->keys;
+
+	row_describe_key(detail->row, &detail->text);
+	headline_add(detail->out, "row", &detail->text, TONE_PLAIN);
 
 	array_for_each(former, &keys->former_names)
 		if (former->key == detail->row->key_id)
@@ -147,8 +150,8 @@ static bool belongs(const struct view *view, const struct column_type *type)
 	       (view_shows(view, type) && column_type_is_computed(type));
 }
 
-void detail_figures(struct view *view, const struct row *row, enum scope scope, int width,
-		    headline_list *out)
+void detail_lines(struct view *view, const struct row *row, enum scope scope, int width,
+		  headline_list *out)
 {
 	struct detail detail = {
 		.view = view,
@@ -159,7 +162,7 @@ void detail_figures(struct view *view, const struct row *row, enum scope scope, 
 		.out = out,
 	};
 
-	add_former_names(&detail);
+	add_names(&detail);
 	/* The answer first, since a short screen shows only the start. */
 	array_for_each(type, &view->options->registry->types)
 		if (belongs(view, *type) && (*type)->judges)
@@ -170,14 +173,4 @@ void detail_figures(struct view *view, const struct row *row, enum scope scope, 
 			add_column(&detail, *type);
 	strbuf_release(&detail.text);
 	strbuf_release(&detail.scratch);
-}
-
-void detail_lines(struct view *view, const struct row *row, enum scope scope, int width,
-		  headline_list *out)
-{
-	struct strbuf key = { 0 };
-
-	row_describe_key(row, &key);
-	headline_add(out, "row", &key, TONE_PLAIN);
-	detail_figures(view, row, scope, width, out);
 }

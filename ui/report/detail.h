@@ -8,8 +8,4 @@
 void detail_lines(struct view *view, const struct row *row, enum scope scope, int width,
 		  headline_list *out);
 
-/* The same without the first line, which has its key. */
-void detail_figures(struct view *view, const struct row *row, enum scope scope, int width,
-		    headline_list *out);
-
 #endif

@@ -30,9 +30,14 @@ static void write_text(struct flame_data *data)
 	strbuf_reset(&data->safe);
 	text_escape(&data->safe, strbuf_span(&data->raw));
 	strbuf_reset(&data->raw);
-	json_write_number(
-		&data->writer, NULL,
-		dict_intern(&data->texts, text_head(strbuf_span(&data->safe), LONGEST_NAME)));
+
+	size_t len = text_head(strbuf_span(&data->safe), LONGEST_NAME).len;
+
+	if (len < data->safe.len) {
+		strbuf_truncate(&data->safe, len);
+		strbuf_addstr(&data->safe, "…");
+	}
+	json_write_number(&data->writer, NULL, dict_intern(&data->texts, strbuf_span(&data->safe)));
 }
 
 /* How the frame looks, and its figures. */
@@ -66,8 +71,9 @@ static void write_frame(struct flame_data *data, const struct flame_frame *frame
 	json_end(writer, ']');
 }
 
-/* Leaves in `raw` what it says of the frames that are left out. */
-static struct flame build(struct flame_data *data, size_t base, size_t variant, bool inverted)
+/* Replaces `pruned` with a sentence on the frames that are left out, if any are. */
+static struct flame build(struct flame_data *data, size_t base, size_t variant, bool inverted,
+			  struct strbuf *pruned)
 {
 	const struct flame_options options = {
 		.base = data->sides.at[base],
@@ -77,9 +83,9 @@ static struct flame build(struct flame_data *data, size_t base, size_t variant, 
 	};
 	struct flame flame = { 0 };
 
-	strbuf_reset(&data->raw);
+	strbuf_reset(pruned);
 	flame_build(&flame, data->view->table->total, &options);
-	flame_drop_narrow(&flame, data->least_share, &data->raw);
+	flame_drop_narrow(&flame, data->least_share, pruned);
 	return flame;
 }
 
@@ -87,8 +93,9 @@ static struct flame build(struct flame_data *data, size_t base, size_t variant, 
 static void write_graph(struct flame_data *data, size_t base, size_t variant, bool inverted)
 {
 	struct json_writer *writer = &data->writer;
-	struct flame flame = build(data, base, variant, inverted);
-	struct flame swapped = build(data, variant, base, inverted);
+	struct strbuf pruned = { 0 };
+	struct flame flame = build(data, base, variant, inverted, &pruned);
+	struct flame swapped = build(data, variant, base, inverted, &pruned);
 
 	json_break_line(writer);
 	json_begin(writer, NULL, '{');
@@ -97,8 +104,8 @@ static void write_graph(struct flame_data *data, size_t base, size_t variant, bo
 	json_write_number(writer, NULL, variant);
 	json_end(writer, ']');
 	json_write_boolean(writer, "inverted", inverted);
-	json_write_string(writer, "pruned", strbuf_str(&data->raw));
-	strbuf_reset(&data->raw);
+	json_write_string(writer, "pruned", strbuf_str(&pruned));
+	strbuf_release(&pruned);
 	json_begin(writer, "frames", '[');
 	for (size_t i = 0; i < flame.frames.nr; i++)
 		write_frame(data, &flame.frames.at[i], &swapped.frames.at[i]);

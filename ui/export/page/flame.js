@@ -19,13 +19,15 @@ function viewOf(left, width) {
 	return { left: clamp(left, 0, 1 - width), width };
 }
 
-/* A narrow menu shows only the start of a label. */
-function withoutSharedFolders(labels) {
-	const [folder] = labels[0].match(/^[^/]*\/(?=.)/) || [];
+/* A narrow menu shows only the start of a label, so leave out the words that all start with. */
+function withoutSharedStart(labels) {
+	const [word] = labels[0].match(/^[^/_-]*[/_-](?=.)/) || [];
 
-	return folder && labels.every((label) => label.startsWith(folder))
-		? withoutSharedFolders(labels.map((label) => label.slice(folder.length))) : labels;
+	return word && labels.every((label) => label.startsWith(word) && label !== word)
+		? withoutSharedStart(labels.map((label) => label.slice(word.length))) : labels;
 }
+
+const widestFirst = (frames) => [...frames].sort((a, b) => b.width - a.width);
 
 /* A graph serves a pair of sides either way round, and a frame has a `face` for each way. */
 function unpackFrames(graph, { texts, scale }, way) {
@@ -49,7 +51,7 @@ class FlameGraph {
 	constructor(data, state) {
 		Object.assign(this, { data, state, box: element("graph"), unpacked: new Map() });
 		for (const id of ["base", "variant"])
-			withoutSharedFolders(data.sides).forEach((label, side) => element(id).add(new Option(label, side)));
+			withoutSharedStart(data.sides).forEach((label, side) => element(id).add(new Option(label, side)));
 		element("sides").hidden = element("legend").hidden = data.sides.length < 2;
 		this.listenToControls();
 		this.listenToPointer();
@@ -57,16 +59,19 @@ class FlameGraph {
 		new ResizeObserver(() => state.draw()).observe(this.box);
 	}
 
+	get tableSides() {
+		return [0, Math.min(1, this.data.sides.length - 1)];
+	}
+
 	/* An address may name sides that the page lacks. */
 	get sides() {
 		const { base, variant } = this.state;
 		const known = this.data.sides;
 
-		return base in known && variant in known && base !== variant ? [base, variant] : [0, Math.min(1, known.length - 1)];
+		return base in known && variant in known && base !== variant ? [base, variant] : this.tableSides;
 	}
 
-	graph(inverted) {
-		const sides = this.sides;
+	graph(inverted, sides = this.sides) {
 		const id = [sides, inverted].join();
 
 		if (!this.unpacked.has(id)) {
@@ -91,11 +96,18 @@ class FlameGraph {
 		return viewOf(this.state.left, this.state.width);
 	}
 
-	/* The frames that divide up a function's own cost by who called it, the widest first. */
-	callersOf(key) {
-		const own = this.graph(true).frames[0].children.find((frame) => frame.key === key);
+	/* A row's own cost as [caller, figures], for the sides as the tables have them. */
+	ownCostByCaller(key) {
+		const own = this.graph(true, this.tableSides).frames[0].children.find((frame) => frame.key === key);
 
-		return own ? [...own.children].sort((a, b) => b.width - a.width) : [];
+		return own ? widestFirst(own.children).map((caller) => [caller.name, caller.figures]) : [];
+	}
+
+	/* The same with all that it calls, for each place where it is called. */
+	wholeCostByCaller(key) {
+		const own = this.graph(false, this.tableSides).frames.filter((frame) => frame.key === key && frame.depth > 1);
+
+		return widestFirst(own).map((frame) => [frame.parent.name, frame.figures]);
 	}
 
 	/* The changes of state that select the frame and bring it into view. */
@@ -125,6 +137,10 @@ class FlameGraph {
 	zoomTo(frame) {
 		if (frame)
 			this.state.go({ frame: frame.index, ...viewOf(frame.x, frame.width) });
+	}
+
+	reset() {
+		this.state.go({ ...viewOf(0, 1), key: -1 });
 	}
 
 	pan(pixels) {
@@ -199,23 +215,21 @@ class FlameGraph {
 
 	listenToControls() {
 		const afresh = { left: 0, width: 1, frame: -1, match: -1 };
-		const choose = (base, variant) => {
-			const [oldBase, oldVariant] = this.sides;
+		/* Swapped sides have the same frames in the same places, so the view stays. */
+		const swap = () => this.state.go({ base: this.sides[1], variant: this.sides[0] });
+		const choose = () => {
+			const [base, variant] = ["base", "variant"].map((id) => Number(element(id).value));
 
-			/* Swapped sides have the same frames in the same places. */
-			if (base === variant)
-				this.state.go({ base: oldVariant, variant: oldBase });
-			else
-				this.state.go({ base, variant, ...afresh });
+			return base === variant ? swap() : this.state.go({ base, variant, ...afresh });
 		};
 
-		for (const id of ["base", "variant"])
-			listen(id, "change", () => choose(Number(element("base").value), Number(element("variant").value)));
-		listen("swap", "click", () => choose(0, 0));
+		listen("base", "change", choose);
+		listen("variant", "change", choose);
+		listen("swap", "click", swap);
 		listen("inverted", "change", () => this.state.go({ inverted: element("inverted").checked, ...afresh }));
 		listen("zoom-in", "click", () => this.zoom(ZOOM_STEP));
 		listen("zoom-out", "click", () => this.zoom(1 / ZOOM_STEP));
-		listen("reset", "click", () => this.state.go(viewOf(0, 1)));
+		listen("reset", "click", () => this.reset());
 	}
 
 	frameAt(event) {
@@ -241,7 +255,7 @@ class FlameGraph {
 		});
 		listen("graph", "pointerup", (event) => {
 			if (drag && !drag.moved)
-				this.state.adjust({ frame: (this.frameAt(event) || { index: -1 }).index });
+				this.state.adjust({ frame: (this.frameAt(event) || { index: -1 }).index, match: -1 });
 			drag = null;
 		});
 		listen("graph", "pointercancel", () => (drag = null));
@@ -269,7 +283,7 @@ class FlameGraph {
 
 		if (!frame)
 			return;
-		this.state.adjust(this.selecting(frame));
+		this.state.adjust({ ...this.selecting(frame), match: -1 });
 		this.scrollToSelection("nearest");
 	}
 
@@ -281,11 +295,11 @@ class FlameGraph {
 		};
 		const action = {
 			ArrowUp: () => this.move((frame) => frame.parent),
-			ArrowDown: () => this.move((frame) => [...frame.children].sort((a, b) => b.width - a.width)[0]),
+			ArrowDown: () => this.move((frame) => widestFirst(frame.children)[0]),
 			ArrowLeft: () => this.move(beside(-1)),
 			ArrowRight: () => this.move(beside(1)),
 			Enter: () => this.zoomTo(this.selected),
-			Escape: () => this.state.go(viewOf(0, 1)),
+			Escape: () => this.reset(),
 			"+": () => this.zoom(ZOOM_STEP),
 			"=": () => this.zoom(ZOOM_STEP),
 			"-": () => this.zoom(1 / ZOOM_STEP),

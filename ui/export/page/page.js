@@ -2,6 +2,7 @@
 /* global element, make, State, Table, FlameGraph, Search */
 
 const MOST_CALLERS = 8;
+const PAPER_PIXELS = 680; /* the width of A4, less its margins */
 
 const state = new State(draw);
 const graph = element("flame-data") && new FlameGraph(JSON.parse(element("flame-data").textContent), state);
@@ -19,27 +20,30 @@ function makeFacts(lines) {
 	return make("table", "facts", ...lines.map(([topic, text]) => make("tr", "", make("th", "", topic), make("td", "", text))));
 }
 
-function describeStacks(key) {
-	const callers = graph.callersOf(key);
-	const count = graph.frames.filter((frame) => frame.key === key).length;
-	const button = make("button", "frames", `Show its ${count > 1 ? `${count} frames` : "frame"} in the graph`);
-	const lines = callers.slice(0, MOST_CALLERS).map((caller) => [make("bdi", "name", caller.name), caller.figures]);
+function describeCallers(key) {
+	const own = graph.ownCostByCaller(key);
+	const callers = own.length ? own : graph.wholeCostByCaller(key);
+	const lines = callers.slice(0, MOST_CALLERS).map(([name, figures]) => [make("bdi", "name", name), figures]);
+	const title = own.length ? "Its own cost, by caller" : "Its cost with all that it calls, by caller";
 
 	if (callers.length > MOST_CALLERS)
 		lines.push([`and ${callers.length - MOST_CALLERS} more`, ""]);
-	button.addEventListener("click", () => search.showFrames(key));
-	return [
-		...lines.length ? [make("h3", "", `Its own cost by caller (${graph.data.metric})`), makeFacts(lines)] : [],
-		...count ? [make("p", "", button)] : [],
-	];
+	return lines.length ? [make("h3", "", `${title} (${graph.data.metric})`), makeFacts(lines)] : [];
 }
 
-/* The leading rows bring more figures than the table has. The others repeat its cells. */
+function describeFrames(key) {
+	const count = graph.frames.filter((frame) => frame.key === key).length;
+	const button = make("button", "frames", `Show its ${count > 1 ? `${count} frames` : "frame"} in the graph`);
+
+	button.addEventListener("click", () => search.showFrames(key));
+	return count ? make("p", "", button) : make("p", "dim", `It has too little ${graph.data.metric} to be in the graph.`);
+}
+
+/* On a narrow screen, most of the row's cells are out of sight. */
 function describeFigures(row) {
 	const titles = row.closest("table").tHead.rows[0].cells;
-	const own = row.querySelector("template");
 
-	return own ? own.content.cloneNode(true) : makeFacts([...row.cells].slice(1).filter((cell) => cell.textContent)
+	return makeFacts([...row.cells].slice(1).filter((cell) => cell.textContent)
 		.map((cell) => [titles[cell.cellIndex].textContent, cell.textContent]));
 }
 
@@ -49,14 +53,24 @@ function describeRow(row) {
 	return [
 		make("p", "whole", ...[...row.querySelector(".names").childNodes].map((part) => part.cloneNode(true))),
 		...cause ? [make("h3", "", "Its cause"), document.querySelectorAll("#causes .cause")[cause].cloneNode(true)] : [],
-		...key && graph ? describeStacks(Number(key)) : [],
+		...key && graph ? [...describeCallers(Number(key)), describeFrames(Number(key))] : [],
 		make("h3", "", "Its figures"),
 		describeFigures(row),
 	];
 }
 
+/* Opens everything, and shrinks each table until its figures fit beside its names. */
+function fitToPaper() {
+	document.querySelectorAll("details").forEach((part) => (part.open = true));
+	for (const table of document.querySelectorAll("table.rows")) {
+		table.classList.add("measured");
+		table.style.setProperty("--fit", Math.min(PAPER_PIXELS / table.offsetWidth, 1));
+		table.classList.remove("measured");
+	}
+}
+
 /* What sticks below the search bar must know how high that is. */
 new ResizeObserver(() => document.documentElement.style.setProperty("--finder-height", `${element("finder").offsetHeight}px`))
 	.observe(element("finder"));
-window.addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((part) => (part.open = true)));
+window.addEventListener("beforeprint", fitToPaper);
 draw();

@@ -20,8 +20,7 @@ function makeMatcher({ text, mode, matchCase }) {
 	return (name) => pattern.test(name);
 }
 
-/* Without the marks that keep text beside a right-to-left name in order. */
-const namesIn = (row) => [...row.cells[0].querySelectorAll("bdi")].map((name) => name.textContent.replace(/\u200e/g, ""));
+const namesIn = (row) => [...row.cells[0].querySelectorAll("bdi")].map((name) => name.textContent);
 
 class Search {
 	/* `graph` may be null. */
@@ -47,29 +46,32 @@ class Search {
 		});
 	}
 
-	/* Returns what to say if there is no match. */
-	find() {
+	findMatches() {
 		const { state } = this;
 		const frames = this.graph ? this.graph.frames : [];
 
 		this.rows = [];
-		this.frames = state.key < 0 ? [] : frames.filter((frame) => frame.key === state.key);
+		this.frames = frames.filter((frame) => frame.key === state.key);
+		this.isValid = true;
 		if (state.key >= 0 || !state.text)
-			return "";
+			return;
 		try {
 			const matches = makeMatcher(state);
 
 			this.frames = frames.filter((frame) => matches(frame.name));
 			this.rows = [...document.querySelectorAll("tr[data-depth]")].filter((row) => namesIn(row).some(matches));
-			return "No match";
 		} catch (error) {
-			return "Not a valid regular expression";
+			this.isValid = false;
 		}
 	}
 
 	describeMatches() {
-		const { rows, frames, state: { match } } = this;
+		const { rows, frames, state: { match, text } } = this;
 
+		if (!this.isValid)
+			return "Not a valid regular expression";
+		if (text && !rows.length && !frames.length)
+			return document.querySelector(".left-out") ? "No match, but the page lacks some rows" : "No match";
 		if (match in rows)
 			return `Row ${match + 1} of ${rows.length}`;
 		if (match - rows.length in frames)
@@ -82,14 +84,15 @@ class Search {
 		const { state } = this;
 
 		this.rows.forEach((row) => row.classList.remove("match", "current"));
-		const otherwise = this.find();
-
-		this.rows.forEach((row, index) => row.classList.add("match", index === state.match ? "current" : "match"));
+		this.findMatches();
+		this.rows.forEach((row) => row.classList.add("match"));
+		if (state.match in this.rows)
+			this.rows[state.match].classList.add("current");
 		if (element("search").value !== state.text)
 			element("search").value = state.text;
 		element("mode").value = state.mode;
 		element("case").checked = state.matchCase;
-		element("count").textContent = this.describeMatches() || otherwise;
+		element("count").textContent = this.describeMatches();
 	}
 
 	step(distance) {

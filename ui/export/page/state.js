@@ -28,6 +28,12 @@ const DEFAULT_STATE = {
 /* Browsers refuse to rewrite the address many times a second. */
 const SAVE_DELAY_MS = 150;
 
+function parseLike(usual, text) {
+	if (typeof usual === "number")
+		return Number.isFinite(parseFloat(text)) ? parseFloat(text) : usual;
+	return typeof usual === "boolean" ? text === "true" : text;
+}
+
 class State {
 	constructor(draw) {
 		this.draw = draw;
@@ -43,17 +49,14 @@ class State {
 
 		clearTimeout(this.timer);
 		this.activity = null;
-		for (const [name, usual] of Object.entries(DEFAULT_STATE)) {
-			const value = typeof usual === "string" ? saved.get(name) : parseFloat(saved.get(name));
-
-			this[name] = value === null || Number.isNaN(value) ? usual : usual.constructor(value);
-		}
+		for (const [name, usual] of Object.entries(DEFAULT_STATE))
+			this[name] = saved.has(name) ? parseLike(usual, saved.get(name)) : usual;
 	}
 
 	save(method) {
 		const fields = Object.keys(DEFAULT_STATE)
 			.filter((name) => this[name] !== DEFAULT_STATE[name])
-			.map((name) => [name, this[name] === true ? 1 : this[name]]);
+			.map((name) => [name, this[name]]);
 
 		clearTimeout(this.timer);
 		try {
@@ -65,7 +68,7 @@ class State {
 
 	/* A change that Back undoes. Those of one `activity` in a row, such as typing, count as one. */
 	go(changes, activity = null) {
-		if (activity && activity === this.activity)
+		if ((activity && activity === this.activity) || Object.keys(changes).every((name) => changes[name] === this[name]))
 			return this.adjust(changes);
 		this.save("replaceState");
 		Object.assign(this, changes, { activity });

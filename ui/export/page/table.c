@@ -1,7 +1,6 @@
 #include "ui/export/page/parts.h"
 
 #include "ui/export/markup.h"
-#include "ui/report/detail.h"
 #include "ui/view/render.h"
 #include "util/base/alloc.h"
 #include "util/base/text.h"
@@ -14,8 +13,7 @@
 #define MOST_BYTES 3500000
 
 #define LONGEST_TEXT 20000 /* in cells */
-#define MOST_DETAILED_ROWS 50
-#define PLOT_WIDTH 40
+#define NEGLIGIBLE_SHARE 0.01
 
 struct writer {
 	FILE *out;
@@ -46,20 +44,21 @@ static bool is_key(const struct column *column)
 	return column->type == &column_key;
 }
 
+/* For a row of a comparison tree. */
 static bool has_changed(const struct view *view, const struct row *row)
 {
 	for (size_t position = 1; position < view->sides.nr; position++) {
 		struct side_pair pair = view_pair(view, position);
+		number total = row_value(view->table->total, pair.base, SCOPE_SELF);
 
-		if (row->stated ? figure_effect(row, pair) >= EFFECT_MEDIUM
-				: verdict_is_significant(row_judgement(row, pair).verdict))
+		if (figure_effect(row, pair) >= EFFECT_SMALL &&
+		    fabsl(figure_growth(row, pair)) >= NEGLIGIBLE_SHARE * total)
 			return true;
 	}
 	return false;
 }
 
-/* A comparison tree opens only on the way to what changed. Any other tree is as it was asked for.
- */
+/* A comparison tree opens only on the way to what changed. Other trees are open throughout. */
 static bool *choose_open_lines(const struct view *view)
 {
 	const line_list *lines = view_lines(view);
@@ -68,7 +67,7 @@ static bool *choose_open_lines(const struct view *view)
 	for (size_t i = lines->nr; i--;) {
 		const struct line *line = &lines->at[i];
 
-		is_open[i] |= !view->table->nested ||
+		is_open[i] |= !line->row->stated ||
 			      (line->row->role != ROW_PART && has_changed(view, line->row));
 		if (line->depth)
 			is_open[line->parent] |= is_open[i];
@@ -103,7 +102,7 @@ static void put_content(struct writer *writer, struct cell cell, const struct st
 
 	struct span shown = text_head(strbuf_span(&writer->text), LONGEST_TEXT);
 
-	markup_text(writer->out, shown);
+	markup_alone(writer->out, shown);
 	if (shown.len < writer->text.len)
 		fputs("…", writer->out);
 	if (has_extents) {
@@ -123,16 +122,6 @@ static void put_name(struct writer *writer, const struct column *column, const s
 	if (cell.kind != CELL_ABSENT || is_main)
 		put_content(writer, cell, column->style);
 	fputs("</bdi>", writer->out);
-}
-
-static void put_details(struct writer *writer, const struct row *row)
-{
-	headline_list lines = { 0 };
-
-	detail_figures(writer->view, row, writer->view->options->scope, PLOT_WIDTH, &lines);
-	fputs("<template>", writer->out);
-	write_facts(writer->out, &lines);
-	fputs("</template>", writer->out);
 }
 
 /* The whole key shares the first cell, so that on a phone some figures are in sight beside it. */
@@ -158,8 +147,6 @@ static void put_key(struct writer *writer, const struct line *line)
 		if (is_key(column) && column != view->tree_column)
 			put_name(writer, column, line->row);
 	fputs("</div></div>", writer->out);
-	if (index < MOST_DETAILED_ROWS && view->sides.nr == 2 && !line->row->stated)
-		put_details(writer, line->row);
 }
 
 /* A row has a cause if its function was edited, or if an edit's time is spent in it. */
@@ -189,8 +176,11 @@ static void put_ties(struct writer *writer, const struct row *row)
 	}
 }
 
-static const char *class_of(const struct column *column)
+/* A phone has room for the change, but not for each side's value as well. */
+static const char *class_of(const struct view *view, const struct column *column)
 {
+	if (column->type->names_side && view->sides.nr > 1 && !view->options->replace_default)
+		return "side";
 	return column->formula ? "left name" : column->type->left_aligned ? "left" : "";
 }
 
@@ -207,7 +197,7 @@ static void put_row(struct writer *writer, const struct line *line)
 		double rank = (double)column_rank(column, line->row);
 		struct cell cell = view_cell(writer->view, column, line->row);
 
-		fprintf(writer->out, "<td class=\"%s %s\"", class_of(column),
+		fprintf(writer->out, "<td class=\"%s %s\"", class_of(writer->view, column),
 			markup_tone_class(cell.tone));
 		if (!isnan(rank))
 			fprintf(writer->out, " data-rank=\"%.10g\"",
@@ -235,25 +225,30 @@ static size_t put_measured_row(struct writer *writer, const struct line *line)
 	return size;
 }
 
+static bool is_source(const struct view *view)
+{
+	return key_layout_find(view_key(view), FIELD_TEXT) >= 0;
+}
+
 static void put_title(struct writer *writer, const struct column *column)
 {
 	strbuf_reset(&writer->text);
 	view_title(writer->view, column, &writer->text);
-	fprintf(writer->out, "<th scope=\"col\" class=\"%s\">", class_of(column));
-	if (!writer->text.len)
-		return;
-	fputs("<button>", writer->out);
+	fprintf(writer->out, "<th scope=\"col\" class=\"%s\">", class_of(writer->view, column));
+
+	bool sorts = writer->text.len && !is_source(writer->view);
+
+	fputs(sorts ? "<button>" : "", writer->out);
 	markup_text(writer->out, strbuf_span(&writer->text));
-	fputs("</button>", writer->out);
+	fputs(sorts ? "</button>" : "", writer->out);
 }
 
 static void put_head(struct writer *writer)
 {
 	const struct view *view = writer->view;
-	bool is_source = key_layout_find(view_key(view), FIELD_TEXT) >= 0;
 
 	fprintf(writer->out, "<div class=\"scroller\"><table class=\"rows%s\">\n<thead><tr>",
-		is_source ? " source" : "");
+		is_source(view) ? " source" : "");
 	put_title(writer, view->tree_column);
 	array_for_each(column, &view->columns)
 		if (!is_key(column))
@@ -279,7 +274,7 @@ void write_table(FILE *out, struct view *view, const struct causes *causes, size
 	strbuf_reset(&writer.text);
 	markup_left_out(&writer.text, lines->nr - nr_shown + view->outline.nr_left_out);
 	if (writer.text.len)
-		fprintf(out, "<p class=\"dim\">%s</p>\n", writer.text.at);
+		fprintf(out, "<p class=\"dim left-out\">%s</p>\n", writer.text.at);
 	free(writer.is_open);
 	strbuf_release(&writer.text);
 }

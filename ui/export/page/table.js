@@ -15,7 +15,7 @@ class Table {
 		this.lay();
 		if (this.body.rows.length)
 			this.makeTabStop(this.body.rows[0]);
-		for (const header of table.tHead.rows[0].cells)
+		for (const { parentNode: header } of table.tHead.querySelectorAll("button"))
 			header.addEventListener("click", () => this.sortBy(header));
 		this.body.addEventListener("click", (event) => this.handleClick(event));
 		this.body.addEventListener("keydown", (event) => this.handleKey(event));
@@ -90,6 +90,8 @@ class Table {
 		node.panel = make("tr", "panel", make("td", "", make("div", "", ...this.describe(node.row))));
 		node.panel.cells[0].colSpan = node.row.cells.length;
 		node.row.after(node.panel);
+		node.panel.querySelector("div").scrollIntoView({ block: "nearest", inline: "nearest" });
+		this.focus(node.row);
 	}
 
 	/* The rows share one stop of the Tab key, or it would take thousands to get past them. */
@@ -140,6 +142,8 @@ class Table {
 		const action = {
 			ArrowDown: () => this.focus(shown[place + 1]),
 			ArrowUp: () => this.focus(shown[place - 1]),
+			Home: () => this.focus(shown[0]),
+			End: () => this.focus(shown[shown.length - 1]),
 			Enter: () => this.togglePanel(node),
 			" ": node.fold && (() => this.setFolded(node, !this.isFolded(node))),
 		}[event.key];
