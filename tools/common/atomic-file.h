@@ -15,7 +15,7 @@ struct atomic_file {
 /* `path` must outlive the file. After success, atomic_file_commit() must follow. */
 int atomic_file_open(struct atomic_file *file, const char *path, struct error *err);
 
-/* Puts it in place, unless any write failed. A reader that left early is no error. */
+/* Puts the file in place, unless a write failed. A pipe whose reader left early is no error. */
 int atomic_file_commit(struct atomic_file *file, struct error *err);
 
 #endif

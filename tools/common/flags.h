@@ -1,4 +1,4 @@
-/* A command line is a table of flags, from which both parsing and help follow. */
+/* Parses a command line, and prints its help, from one table of flags. */
 #ifndef TOOLS_COMMON_FLAGS_H
 #define TOOLS_COMMON_FLAGS_H
 
@@ -13,7 +13,7 @@
 struct flag_use {
 	const struct flag *flag;
 	const char *argument; /* NULL if it takes none */
-	void *target;	      /* its member of the settings */
+	void *target;	      /* the member of the settings that the flag sets */
 };
 
 /* Stores the argument at the target. */
@@ -28,8 +28,8 @@ struct flag {
 	const char *help; /* NULL keeps it out of the help */
 
 	/*
-	 * The release that added it; 0 for 0.2.0 or earlier. A prefix belongs to the oldest flags
-	 * that it fits, so a new flag never breaks a shortened one in somebody's script.
+	 * The release that added the flag; 0 for 0.2.0 or earlier. An abbreviation means the oldest
+	 * flags that it fits, so a new flag never breaks an abbreviation in somebody's script.
 	 */
 	unsigned since;
 };
@@ -42,7 +42,9 @@ struct flag_table {
 	struct flag operand; /* takes each operand as its argument */
 	void *settings;
 
-	/* If set, gets the operands, and the uses of the first `nr_echoed` flags, spelled out. */
+	/*
+	 * If set, collects the operands and each use of the first `nr_echoed` flags, unabbreviated.
+	 */
 	strlist *echo;
 	size_t nr_echoed;
 };

@@ -12,7 +12,7 @@ enum exit_status {
 	STATUS_ERROR = 2,
 };
 
-/* These escape what a terminal would obey. A text may go on in lines indented by two spaces. */
+/* These escape control characters. A text may continue on lines that are indented by two spaces. */
 void report_error(const struct error *err);
 void report_warning(const char *text);
 void report_note(const char *text);
@@ -20,7 +20,7 @@ void report_note(const char *text);
 /* Selects UTF-8 for all text. Returns whether the user's own locale is UTF-8 as well. */
 bool use_utf8(void);
 
-/* If set, gives the screen back before a last message, which would otherwise vanish with it. */
+/* If set, restores the terminal before a last message, which the browser's screen would hide. */
 extern void (*leave_screen)(void);
 
 #endif

@@ -12,7 +12,9 @@ struct output {
 	bool paged;
 };
 
-/* For the start of a program: a closed pipe or a size limit then fails a write, and does not kill.
+/*
+ * Call this at startup. A closed pipe or a file size limit then makes a write fail, instead of
+ * killing the program.
  */
 void survive_failed_writes(void);
 

@@ -7,7 +7,7 @@
 /* For a smart terminal: erases the line, and goes to its start. */
 #define CLEAR_LINE "\r\033[K"
 
-/* Of the terminal on `fd`; 0 if it is not one. */
+/* The width of the terminal on `fd`; 0 if `fd` is not a terminal. */
 int terminal_width(int fd);
 
 /* Is `fd` a terminal that takes control sequences? */

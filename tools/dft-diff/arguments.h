@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #define NOT_GIVEN SIZE_MAX
-#define FILE_PREFIX "file://" /* of a value that stands for the lines of a file */
+#define FILE_PREFIX "file://" /* starts a value that stands for the lines of a file */
 
 /* These follow the order of their flags' choices. */
 enum output_format {
@@ -51,7 +51,7 @@ struct comparator_flags {
 };
 
 struct arguments {
-	run_path_list operands; /* the group of each is how many times --vs came before it */
+	run_path_list operands; /* an operand's group is the number of --vs before it */
 	size_t nr_vs;
 	strlist input_words; /* the operands, and the flags that say how to read them */
 	bool report;
@@ -117,7 +117,7 @@ struct arguments {
 /* The result needs releasing even after an error. */
 int arguments_parse(struct arguments *args, int argc, char **argv, struct error *err);
 
-/* Is it to print help or the like, and compare nothing? */
+/* Do the arguments only ask for help or the like, so that nothing is compared? */
 bool arguments_ask_for_information(const struct arguments *args);
 
 void arguments_print_usage(FILE *out);

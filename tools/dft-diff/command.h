@@ -4,10 +4,10 @@
 
 #include "ui/column/registry.h"
 
-/* Runs it with the columns in `registry`, to which it may add. Returns the exit status. */
+/* Runs the command with the columns in `registry`, and may add more. Returns the exit status. */
 int dft_diff(int argc, char **argv, struct registry *registry);
 
-/* Runs it with the built-in columns. */
+/* Runs the command with the built-in columns. */
 int dft_diff_main(int argc, char **argv);
 
 #endif

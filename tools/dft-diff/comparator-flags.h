@@ -1,4 +1,4 @@
-/* The flags of dftracer_comparator: whether they ask for a tree, and for which. */
+/* Handles the flags of dftracer_comparator, which ask for a comparison tree. */
 #ifndef TOOLS_DFT_DIFF_COMPARATOR_FLAGS_H
 #define TOOLS_DFT_DIFF_COMPARATOR_FLAGS_H
 
@@ -7,14 +7,19 @@
 
 bool comparator_wants_tree(const struct arguments *args);
 
-/* Fills a zeroed config with that tree. It needs releasing even after an error. */
+/* Fills a zeroed config with the tree that the flags ask for. Release it even after an error. */
 int comparator_prepare(struct config *config, const struct arguments *args, struct error *err);
 
-/* Adds the two paths of the config, or of --baseline and --variant; none if the operands stand. */
+/*
+ * Adds the two paths that the config names, or else those of --baseline and --variant. If neither
+ * names a path, adds nothing, and the operands are used.
+ */
 int comparator_paths(run_path_list *runs, const struct config *config, const struct arguments *args,
 		     struct error *err);
 
-/* The arguments, with the config's choices where they make none. It borrows all from `args`. */
+/*
+ * A copy of `args` in which the config fills in what the flags left open. It borrows from `args`.
+ */
 struct arguments comparator_complete(const struct config *config, const struct arguments *args,
 				     bool browses);
 

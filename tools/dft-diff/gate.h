@@ -20,16 +20,18 @@ struct gate {
 	bool on[NR_CONDITIONS];
 	bool pair_is_extreme; /* --split chose the pair to judge, and not the user */
 	size_t nr_tested;
-	size_t nr_excused; /* would have tripped it, but for the number of variants */
+	size_t nr_excused; /* changes that the correction for several variants let pass */
 };
 
 int gate_parse(struct gate *gate, const strlist *names, struct error *err);
 
 /*
- * Adds a line to `trips` for each row or total that trips the gate, among the sides that `options`
- * compare, corrected for their number. If none does, it adds to `warnings` each cost of the whole
- * run that is worse. It is an error if the gate could not trip, for lack of runs, of tested rows or
- * of a cost that it names.
+ * Adds a line to `trips` for each row or total that trips the gate. It judges the sides that
+ * `options` compare, and corrects for how many they are. If nothing trips, it adds a warning for
+ * each cost of the whole run that got worse.
+ *
+ * Fails if the gate could never trip: there are too few runs, no row was tested, or the runs lack a
+ * cost that the gate names.
  */
 int gate_judge(struct gate *gate, const table_list *tables, const struct view_options *options,
 	       strlist *trips, strlist *warnings, struct error *err);

@@ -7,7 +7,10 @@
 /* No output may be one of the inputs. */
 int outputs_check(const struct arguments *args, const struct sources *sources, struct error *err);
 
-/* Writes each file or, if there is none, standard output. The answer is of the `first` table. */
+/*
+ * Writes each output file, or standard output if there is none. After writing only files, it prints
+ * the answer of the table `first`, unless the arguments say to be quiet.
+ */
 int outputs_write(const struct task *task, const struct answer *answer, const struct table *first,
 		  struct error *err);
 

@@ -28,15 +28,15 @@ struct task {
 };
 
 /*
- * Reads the files that flags name, and finds every fault that shows without the runs, so that a
- * typing error shows before a long load. The task needs releasing even after an error.
+ * Reads the files that flags name, and checks all that can be checked without the runs, so that a
+ * typing error is reported before a long load. The task needs releasing even after an error.
  */
 int task_prepare(struct task *task, const struct arguments *args, struct registry *registry,
 		 bool browses, struct error *err);
 
 /*
- * Opens the runs. A folder of dft-record, and for perf recordings then ~/.perfconfig, fill in what
- * the flags left open.
+ * Opens the runs. Settings that the flags left open are taken from a folder of dft-record and then,
+ * for perf recordings, from ~/.perfconfig.
  */
 int task_open(struct task *task, struct engine *engine, struct error *err);
 

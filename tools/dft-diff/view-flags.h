@@ -9,14 +9,14 @@
 /* Registers the user's own columns. */
 int view_flags_define(const struct arguments *args, struct registry *registry, struct error *err);
 
-/* Does all that needs no input. The options need releasing even after an error. */
+/* Sets the options that do not depend on the runs. They need releasing even after an error. */
 int view_flags_parse(struct view_options *options, const struct arguments *args,
 		     struct registry *registry, struct error *err);
 
 /* Refuses options that this many sides cannot honour. */
 int view_flags_check(const struct view_options *options, size_t nr_sides, struct error *err);
 
-/* Does the rest, for the tables that will be shown. There is at least one. */
+/* Sets the remaining options, for the tables that will be shown. `tables` must not be empty. */
 int view_flags_resolve(struct view_options *options, const struct arguments *args,
 		       const struct answer *answer, const table_list *tables, struct error *err);
 

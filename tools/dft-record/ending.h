@@ -1,4 +1,4 @@
-/* Words for how a child ended. */
+/* Explains how a child process ended. */
 #ifndef TOOLS_DFT_RECORD_ENDING_H
 #define TOOLS_DFT_RECORD_ENDING_H
 

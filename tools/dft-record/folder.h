@@ -10,15 +10,16 @@
 /* Within the output folder, perf's cache of the binaries that the recordings need. */
 #define BINARIES_FOLDER "binaries"
 
-/* Beside it, copies of the files that have no build-id. */
+/* Within the output folder, copies of the files that have no build-id. */
 #define COPIES_FOLDER "files"
 
-/* And the source files of each build. */
+/* Within the output folder, the source files of each build. */
 #define SOURCES_FOLDER "sources"
 
 /*
- * Makes `wanted`, which may exist only if empty, or else the first free dft-record.N, with a folder
- * for each side. Returns its path, which the caller frees; or NULL.
+ * Makes the output folder, with a folder for each side in it. The output folder is `wanted`, which
+ * must be new or empty, or by default the first free dft-record.N. Returns its path, which the
+ * caller frees, or NULL after an error.
  */
 char *folder_create(const char *wanted, struct error *err);
 
@@ -31,11 +32,14 @@ void folder_remove(const char *path);
  */
 int folder_own_binaries(const char *folder, struct error *err);
 
-/* These make the folders of `path`, where the file appears whole; or return -1 with errno set. */
+/*
+ * These create any missing folders of `path`, and write the file so that it appears whole or not at
+ * all. On failure they return -1 with errno set.
+ */
 int folder_copy_file(int from, const char *path);
 int folder_write_file(const char *path, struct span text);
 
-/* If the folder's disk is full, puts that before the error and returns true. */
+/* If the folder's disk is full, says so at the start of the error and returns true. */
 bool folder_blame_full_disk(const char *folder, struct error *err);
 
 #endif

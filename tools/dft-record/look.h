@@ -7,21 +7,26 @@
 
 /* What the report on a folder would show. */
 struct sight {
-	const table_list *tables; /* with those of whole runs, unless --metric chose */
+	const table_list *tables; /* includes the costs of whole runs, unless --metric was given */
 	enum scope scope;
 	bool allows_why; /* --why can go with these runs and these options */
 };
 
 typedef void look_fn(const struct sight *sight, void *findings);
 
-/* Has `look` fill the `size` bytes at `findings`, which can hold no pointer to what it sees. */
+/*
+ * Reads the folder in a child process, where `look` fills the `size` bytes at `findings`. Those
+ * bytes are copied back, so they must not hold pointers into the sight.
+ */
 int look_with(const struct plan *plan, look_fn *look, void *findings, size_t size,
 	      struct error *err);
 
 /* Reads one run, so that broken stacks or a wrong format show before the long wait. */
 int look_at_run(const struct plan *plan, const char *path, struct error *err);
 
-/* Judges the folder as the report will: is neither a total nor a large row unclear? */
+/*
+ * Judges the folder as the report will. It is conclusive if no total and no large row is unclear.
+ */
 int look_at_folder(const struct plan *plan, bool *conclusive, struct error *err);
 
 #endif

@@ -9,7 +9,7 @@
 struct manifest {
 	ARRAY(struct recorded_run) runs[NR_SIDES]; /* their paths are relative to the folder */
 	bool off_cpu;
-	size_t look; /* that a report on these runs counts as; 0 without a budget */
+	size_t look; /* which look at the results a report on these runs is; 0 without --budget */
 };
 
 /* Replaces the file in one step. */

@@ -1,4 +1,7 @@
-/* Says how far the recording is: in one line that rewrites itself, or in a log a line a run. */
+/*
+ * Shows how far the recording is. A terminal gets one line that is rewritten, and a log gets a line
+ * for each run.
+ */
 #ifndef TOOLS_DFT_RECORD_PACE_H
 #define TOOLS_DFT_RECORD_PACE_H
 
@@ -7,7 +10,7 @@
 /* `seconds_left` is 0 if it is not known. */
 void pace_show(double seconds_left, const char *format, ...) PRINTF(2, 3);
 
-/* From now on a log gets no line a run, since there will be too many. */
+/* Stops writing a line for each run to a log, for when there will be too many runs. */
 void pace_spare_logs(void);
 
 /* Prints a line that stays. It may hold text from outside. */

@@ -23,13 +23,13 @@ struct plan {
 	const char *event, *frequency, *call_graph;
 	bool frame_pointers;
 	strlist diff_options;
-	strlist key_options;	   /* those of them that one run is enough to check */
+	strlist key_options;	   /* the diff options that can be checked on a single run */
 	bool wants_stacks;	   /* for the report, or because perf is to record them */
 	const char *range, *build; /* NULL without --git, and without --build */
 	bool bisect;
 	bool usage, help, version;
 
-	/* These are set on the way. */
+	/* These are set later, while recording. */
 	char *folder;
 	const char *directories[NR_SIDES]; /* to run the commands in; NULL for the current one */
 	const char *labels[NR_SIDES];	   /* NULL unless the sides are revisions */
@@ -48,7 +48,7 @@ strlist plan_report_command(const struct plan *plan);
 /* "old" or "new". */
 const char *side_name(int side);
 
-/* Within the folder, what holds a run, counted from 1. The caller frees it. */
+/* The path of a run within the folder. Runs count from 1. The caller frees the path. */
 char *plan_run_name(const struct plan *plan, int side, size_t run);
 
 #endif

@@ -10,7 +10,9 @@
 
 #define ANY_CPU (-1)
 
-/* Pieces of a child's script. The first stops it until it is released; the second ends its input.
+/*
+ * Pieces of a child's script. HOLD pauses the script until child_release() is called, and NO_INPUT
+ * takes its standard input away.
  */
 #define HOLD "echo >&0 && read -r dft_record_released || exit; "
 #define NO_INPUT "exec </dev/null; "
@@ -18,7 +20,10 @@
 /* Adds the piece that changes to a directory, unless that is NULL. */
 void script_enter(struct strbuf *script, const char *directory);
 
-/* A shell, and all that it starts. It must not move while it runs. A zeroed one does not run. */
+/*
+ * A shell, and all that it starts. The struct must not move while the shell runs. A zeroed child is
+ * not running.
+ */
 struct child {
 	pid_t pid; /* 0 unless it runs */
 	int line;  /* a socket to its standard input */
@@ -27,7 +32,7 @@ struct child {
 
 	double released, ended; /* by clock_seconds() */
 	int status;
-	struct rusage usage; /* with that of the descendants that were waited for */
+	struct rusage usage; /* includes the descendants that were waited for */
 };
 
 /*
@@ -50,13 +55,13 @@ int process_run_shell(const char *command, const char *log, struct error *err);
 int process_run_shell_in(const char *directory, const char *command, const char *log,
 			 struct error *err);
 
-/* Were the latest children suspended on their way? */
+/* Were the latest children suspended at any time while they ran? */
 bool process_was_suspended(void);
 
 /*
- * Calls a function in a process of its own, which takes its memory with it, and drops its standard
- * output. The function returns an exit status, and the `size` bytes at `data` come back as it left
- * them.
+ * Calls `function` in a child process, so that the memory it uses is given back at the end. Its
+ * standard output is discarded. Returns the function's result as an exit status, and copies the
+ * `size` bytes at `data` back from the child.
  */
 int process_call(int (*function)(void *data), void *data, size_t size);
 
@@ -64,18 +69,21 @@ int process_call(int (*function)(void *data), void *data, size_t size);
 int child_start(struct child *child, const char *script, const char *log, int cpu,
 		struct error *err);
 
-/* Waits until it has come to HOLD. Returns false if it ends without. */
+/* Waits until the child's script reaches HOLD. Returns false if the script ends first. */
 bool child_await_hold(const struct child *child);
 
-/* These do nothing to one that does not run. */
+/* These do nothing if the child is not running. */
 void child_release(struct child *child);
 void child_signal(const struct child *child, int signal_number);
 void child_wait(struct child *child);
 
-/* The next to end, or NULL if none runs. */
+/* Waits for the next child to end, and returns it. NULL if no child is running. */
 struct child *child_wait_any(void);
 
-/* Fails if it did, or after an interrupt. The error says how it ended, and quotes its log. */
+/*
+ * Fails if the child failed or the user interrupted. The error says how the child ended, and quotes
+ * its log.
+ */
 int child_check(const struct child *child, struct error *err);
 
 #endif

@@ -14,13 +14,16 @@ struct perf {
 };
 
 /*
- * Adds a script that holds, and then becomes `command`. If the plan has a template, the script runs
- * that in its place, to record the command at `path`.
+ * Adds a script that pauses at HOLD, and then becomes `command`. If the plan has a recorder's
+ * template, the script runs the template instead, which records the command at `path`.
  */
 void recorder_command_script(const struct plan *plan, const char *command, const char *path,
 			     struct strbuf *out);
 
-/* Adds a script that holds once perf is recording `pid` at `path`, and stops perf on release. */
+/*
+ * Adds a script that starts perf recording `pid` at `path`, and then pauses at HOLD. When the
+ * script is released, it stops perf.
+ */
 void recorder_perf_script(const struct plan *plan, const struct perf *perf, pid_t pid,
 			  const char *path, struct strbuf *out);
 

@@ -1,4 +1,7 @@
-/* Adds runs to the folder. Only a finished run enters it, so no ending leaves half of one there. */
+/*
+ * Adds runs to the folder. A run enters the folder only once it has finished, so the folder never
+ * holds half a run.
+ */
 #ifndef TOOLS_DFT_RECORD_RUNS_H
 #define TOOLS_DFT_RECORD_RUNS_H
 
@@ -13,15 +16,14 @@ struct runs {
 
 	struct perf perf;
 	original_list originals;
-	size_t nr_rounds;	  /* that it is heading for */
-	double seconds[NR_SIDES]; /* that each side's latest run took; 0 before the first */
+	size_t nr_rounds;	  /* how many rounds are planned */
+	double seconds[NR_SIDES]; /* how long each side's latest run took; 0 before the first */
 };
 
 /* Runs a side's command unrecorded. */
 int runs_warm_up(struct runs *runs, int side, struct error *err);
 
-/* Records both commands, `first` ahead of the other. The runs of a duet are kept both or neither.
- */
+/* Records both commands, starting with side `first`. A duet keeps both of its runs or neither. */
 int runs_record_round(struct runs *runs, int first, struct error *err);
 
 void runs_release(struct runs *runs);

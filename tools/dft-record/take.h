@@ -21,8 +21,9 @@ struct part {
 };
 
 /*
- * Several parts share one CPU, and start together. If one fails the others are ended, and it is
- * returned with err set. Otherwise returns NULL. No child is left either way.
+ * Runs the parts. If there are several, they share one CPU and start together. If a part fails, the
+ * others are ended, and the failed part is returned with err set. Otherwise returns NULL. No child
+ * process is left either way.
  */
 const struct part *take_run(const struct plan *plan, const struct perf *perf, struct part *parts,
 			    size_t nr_parts, struct error *err);

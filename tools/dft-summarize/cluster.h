@@ -9,10 +9,10 @@
 struct work {
 	struct reduction own; /* of this rank's share */
 	struct input whole;   /* rank 0 keeps all the files here while they are dealt out */
-	struct strbuf share;  /* the message that dealt the files, which they point into */
+	struct strbuf share;  /* the message that listed this rank's files, which point into it */
 };
 
-/* Rank 0 has planned the work. Afterwards each rank has about as many bytes of it. */
+/* Deals out the files that rank 0 has found, so that each rank gets about as many bytes. */
 int cluster_deal(struct work *work, const struct ranks *ranks, struct error *err);
 
 /* Leaves rank 0 with the profile of the whole run, merged in the order of its files. */

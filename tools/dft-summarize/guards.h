@@ -1,4 +1,7 @@
-/* Keeps a summary from counting a file twice, and from replacing or joining its own run. */
+/*
+ * Fails if a file is named twice, or if the output would replace an input, replace a file that is
+ * no summary, or become a part of the run that it summarizes.
+ */
 #ifndef TOOLS_DFT_SUMMARIZE_GUARDS_H
 #define TOOLS_DFT_SUMMARIZE_GUARDS_H
 

@@ -10,7 +10,7 @@
 
 struct ranks {
 	int own, count;
-	bool are_leaving; /* all of them, so that none has to be stopped */
+	bool are_leaving; /* all ranks are leaving, so none has to be aborted */
 };
 
 extern const bool ranks_have_mpi;
@@ -18,7 +18,7 @@ extern const bool ranks_have_mpi;
 /* Fails if the launcher started several processes that cannot reach each other. */
 int ranks_join(struct ranks *ranks, struct error *err);
 
-/* If this rank `failed`, ends all of them with an error status. */
+/* Leaves the job. If this rank `failed`, all ranks end with an error status. */
 void ranks_leave(const struct ranks *ranks, bool failed);
 
 void ranks_send(int to, struct span message);
@@ -26,7 +26,7 @@ void ranks_send(int to, struct span message);
 /* Waits for one message, and adds it to `out`. */
 void ranks_receive(int from, struct strbuf *out);
 
-/* Every rank calls it. If one has failed, all must leave. */
+/* Did every rank succeed? Every rank must call this, and all must leave if it returns false. */
 bool ranks_all_succeed(struct ranks *ranks, bool succeeded);
 
 #endif

@@ -6,8 +6,9 @@
 #include "tools/dft-record/manifest.h"
 
 /*
- * The first revision and the last must be built. Leaves the plan and the manifest for the report:
- * on the guilty commit and its parent, or on the ends if nothing is worse between them.
+ * The first and the last revision must be built already. Afterwards the plan and the manifest are
+ * ready for a report. That report compares the guilty commit with its parent, or the two ends of
+ * the range if nothing got worse between them.
  */
 int bisect(struct repository *repository, struct plan *plan, struct manifest *manifest,
 	   struct error *err);

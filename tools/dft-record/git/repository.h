@@ -24,8 +24,9 @@ struct repository {
 };
 
 /*
- * Finds the ends of `range`, and if `whole` the first parents between them. Afterwards no variable
- * of the environment leads git to this repository. It needs closing even after an error.
+ * Finds the revisions at the ends of `range` and, if `whole`, the chain of first parents between
+ * them. Afterwards no environment variable points git at this repository. The repository needs
+ * closing even after an error.
  */
 int repository_open(struct repository *repository, const char *range, bool whole,
 		    struct error *err);

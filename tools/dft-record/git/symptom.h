@@ -4,10 +4,13 @@
 
 #include "tools/dft-record/plan.h"
 
-/* It comes from another process, so it holds its text. A longer name is known by its start. */
+/*
+ * A symptom is copied from another process, so the name is an array. A name that is too long for
+ * the array is matched by its start.
+ */
 struct symptom {
 	char name[1024]; /* "total cycles", or "cycles of app digest"; empty if there is none */
-	bool falls;	 /* as it gets worse, like a rate */
+	bool falls;	 /* the figure falls as it gets worse, like a rate */
 };
 
 /* How a symptom differs between the sides of a folder. */
@@ -18,12 +21,16 @@ struct symptom_change {
 	double percent; /* of the mean; NAN if a side lacks the row */
 };
 
-/* In the first table that has something worse: its total, or else the row that changed most. */
+/*
+ * Picks the symptom from the first table in which something is worse. The symptom is the total if
+ * that is worse, or else the row that changed most.
+ */
 int symptom_find(const struct plan *plan, struct symptom *symptom, struct error *err);
 
 /*
- * `contrasts` gets (new - old) / (new + old) for the first `nr_rounds`, with the sign that makes
- * worse positive. The machine's speed in a round cancels out, and no outlier weighs more than 1.
+ * Fills `change`. For each of the first `nr_rounds`, `contrasts` gets (new - old) / (new + old),
+ * with the sign chosen so that worse is positive. In this ratio the machine's speed during the
+ * round cancels out, and no outlier weighs more than 1.
  */
 int symptom_measure(const struct plan *plan, const struct symptom *symptom,
 		    struct symptom_change *change, double *contrasts, size_t nr_rounds,

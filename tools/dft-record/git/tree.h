@@ -8,7 +8,7 @@
 #include "tools/dft-record/git/repository.h"
 #include "tools/dft-record/plan.h"
 
-/* With its tags, and the submodules that the user has checked out. */
+/* Checks the revision out, with the tags and with the submodules that the user has checked out. */
 int tree_check_out(const struct repository *repository, struct revision *revision,
 		   struct error *err);
 
@@ -18,7 +18,7 @@ int tree_build(const struct revision *revision, const struct plan *plan, struct 
 /* Runs the plan's command once, to see that it succeeds. */
 int tree_try(const struct revision *revision, const struct plan *plan, struct error *err);
 
-/* Has the plan record these two, which must outlive its recording. */
+/* Makes these two revisions the sides of the plan. They must outlive the recording. */
 void trees_take_sides(struct plan *plan, const struct revision *old, const struct revision *new);
 void trees_leave_sides(struct plan *plan);
 

@@ -9,8 +9,9 @@
 typedef ARRAY(struct original) original_list;
 
 /*
- * Copies those that a perf recording maps to FOLDER/files, under their absolute paths. A path has
- * room for one copy, so a file that changes between runs gets a warning, and loses its copy.
+ * Copies each such file that a perf recording maps into FOLDER/files, under its absolute path.
+ * There can be only one copy for a path, so a file that changes between runs loses its copy, with a
+ * warning.
  */
 int copies_keep(original_list *originals, const char *folder, const char *recording,
 		struct error *err);

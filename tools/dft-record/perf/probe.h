@@ -5,8 +5,8 @@
 #include "tools/dft-record/recorder.h"
 
 /*
- * Fills a zeroed `perf`. One that is missing or forbidden gets a warning, and does not work. It is
- * an error if perf works, but not with the plan's options.
+ * Fills a zeroed `perf`. If perf is missing or not permitted, this warns and leaves `works` false.
+ * It is an error if perf works, but not with the plan's options.
  */
 int probe_perf(const struct plan *plan, struct perf *perf, struct error *err);
 

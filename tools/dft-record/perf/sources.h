@@ -5,8 +5,9 @@
 #include "tools/dft-record/manifest.h"
 
 /*
- * Copies to FOLDER/sources each build's trusted source files of the functions that the manifest's
- * perf recordings have on their stacks. The runs are of use without them, so a failure only warns.
+ * Finds the functions on the stacks of the manifest's perf recordings, and copies their trusted
+ * source files to FOLDER/sources, for each build. The runs are useful without sources, so a failure
+ * is only a warning.
  */
 void keep_sources(const struct manifest *manifest, const char *folder);
 
