@@ -7,7 +7,7 @@
 /* In the order of the help and of JSON. The last has no name. */
 extern const struct column_type builtin_columns[];
 
-/* Stands for the formula of each computed column beside it. */
+/* Choosing this column shows the formula of each computed column beside that column. */
 #define FORMULA_COLUMN "formula"
 
 static inline bool column_type_is_formula(const struct column_type *type)

@@ -14,7 +14,7 @@ enum cell_kind {
 	CELL_TEXT,
 	CELL_FLAG,   /* `value` is 1 or 0 */
 	CELL_BAR,    /* `value` on a scale from `low` to `high`, which includes 0 */
-	CELL_COURSE, /* of `row` on `side`, which `draw` shows; `value` is its peak */
+	CELL_COURSE, /* the timeline of `row` on `side`, shown by `draw`; `value` is its peak */
 };
 
 struct footnote {
@@ -36,7 +36,10 @@ struct cell {
 	const struct footnote *footnote; /* for text; may be NULL */
 	const char *instead;		 /* a word to show in place of the number or the reason */
 
-	/* For a summary that has words of its own, which few rows are ever asked for. */
+	/*
+	 * Adds the text of a CELL_SUMMARY that has its own wording. It is a callback because the
+	 * text is needed for only a few rows.
+	 */
 	void (*add_words)(const struct cell *cell, struct strbuf *out);
 	void (*draw)(const struct cell *cell, const struct style *style, struct strbuf *out);
 	const struct row *row;

@@ -17,7 +17,7 @@ enum arity {
 	FOR_BASELINE,	  /* as FOR_EACH_SIDE, but a table shows only the baseline's */
 };
 
-/* A table that is too wide drops the lowest first. */
+/* A table that is too wide drops the columns of the lowest priority first. */
 enum priority {
 	PRIORITY_EXTRA, /* of a type that sets none */
 	PRIORITY_LOWEST,
@@ -40,7 +40,7 @@ struct column_type {
 	const char *json; /* its field; NULL to stay out of JSON */
 	enum arity arity;
 	enum priority priority;
-	enum priority level_priority; /* if higher, the one where the rows share no scale */
+	enum priority level_priority; /* replaces `priority` for a level metric, if it is higher */
 	struct unit unit;
 
 	/* The value is that of `expr`, which `finish` may then change. Either may be NULL. */
@@ -48,7 +48,10 @@ struct column_type {
 	const char *parameters[MOST_ARGUMENTS]; /* named in `expr`; each defaults to 1 */
 	void (*finish)(struct cell *cell, const struct column *column, const struct row *row);
 
-	/* Works out what depends on all rows, as the column's `state`, which free() frees. */
+	/*
+	 * Works out what depends on all rows. The result becomes the column's `state`, and is freed
+	 * with free().
+	 */
 	void *(*prepare)(const struct column *column, const struct table *table);
 
 	bool sign;	  /* it is a difference, so it shows a '+' */
@@ -63,9 +66,9 @@ struct column_type {
 	bool is_picture;      /* of no use outside a terminal or a page */
 	bool on_request;      /* JSON has it only if it is among the chosen columns */
 	bool has_bounds;      /* its cells are ranges or intervals */
-	bool names_side;      /* its header gives way to a side's own name */
+	bool names_side;      /* a side that has a name of its own uses that as the header */
 	bool perf_result;     /* it is one of those that perf diff's -c chooses among */
-	bool of_all_variants; /* it speaks of them all at once, so its title names no side */
+	bool of_all_variants; /* it covers all variants at once, so its title names no side */
 	bool judges;	      /* it says whether a change is real */
 
 	enum needs needs; /* the registry adds those of `expr` */
@@ -90,8 +93,8 @@ struct column {
 	bool is_baseline;   /* `side` is the one that the others are compared with */
 	bool pinned;	    /* asked for by name, so never dropped */
 	bool formula;	    /* it shows how the value is computed, not the value */
-	bool has_lookalike; /* its usual header would not tell it from another */
-	size_t field;	    /* for a column of the key, which part */
+	bool has_lookalike; /* another column would have the same header */
+	size_t field;	    /* for a column of the key, which field it shows */
 	void *state;
 };
 

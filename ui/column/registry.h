@@ -20,16 +20,16 @@ int registry_add(struct registry *registry, const struct column_type *type, stru
 /* Registers a user's column from "NAME[:UNIT]=EXPR". */
 int registry_define(struct registry *registry, const char *definition, struct error *err);
 
-/* Or NULL. */
+/* The type with this name, or NULL. */
 const struct column_type *registry_find(const struct registry *registry, struct span name);
 
 /* A type with its default arguments. */
 struct column_choice choice_of(const struct column_type *type);
 
-/* Sets its arguments from text such as "2,3". */
+/* Sets the choice's arguments from text such as "2,3". */
 int choice_parse_arguments(struct column_choice *choice, struct span text, struct error *err);
 
-/* Adds it as registry_choose() reads it. */
+/* Adds the choice as text, in the form that registry_choose() reads. */
 void choice_format(const struct column_choice *choice, struct strbuf *out);
 
 /* The next of perf diff's results after `current`, which may be NULL. NULL after the last. */

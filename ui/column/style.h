@@ -14,7 +14,8 @@ struct preset {
 	const char *result; /* orders the rows; with a leading column, it is the usual one too */
 
 	const char *absent, *undefined; /* in a cell that has no value */
-	const char *const (*titles)[2]; /* pairs of a usual title and its own, up to a NULL */
+	/* Pairs of a usual title and its replacement, up to a NULL. */
+	const char *const (*titles)[2];
 	/* NULL scales each number to a unit that is easy to read. */
 	void (*format_number)(struct strbuf *out, struct unit unit, number value, bool sign,
 			      const struct style *style);
@@ -28,8 +29,8 @@ struct preset {
 struct style {
 	const struct preset *preset; /* NULL for readable_preset */
 	bool separated;		     /* for a program to read, as with perf diff -t */
-	bool released_words; /* a program may read it, so it has only the words that such programs
-				know */
+	/* Use only the words that programs already know, since a program may read the report. */
+	bool released_words;
 	bool ascii;
 };
 

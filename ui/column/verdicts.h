@@ -17,7 +17,7 @@ void finish_u_test(struct cell *cell, const struct column *column, const struct 
 /* By enum caveat. */
 extern const struct footnote caveat_notes[NR_CAVEATS];
 
-/* The name of its verdict or, for people, UNCLEAR in place of noise that is not conclusive. */
+/* The name of the row's verdict. In a style for people, noise that is not conclusive is UNCLEAR. */
 const char *row_verdict_word(const struct row *row, struct side_pair pair,
 			     const struct style *style);
 

@@ -9,7 +9,7 @@ const char *about_metric(const struct view *view);
 /* Adds the metric and the options that shape the rows: "cycles, self, callers  by diff". */
 void about_options(const struct view *view, struct strbuf *out);
 
-/* Has this metric, or the one with the stacks, a stack of more than one frame? */
+/* Is any stack more than one frame deep, in the table that view_table_with_stacks() gives? */
 bool about_has_callers(const struct view *view);
 
 size_t about_nr_warnings(const struct view *view);

@@ -52,10 +52,10 @@ struct flame {
 
 /* Neighbours under one caller, drawn as one because each is too thin to read. */
 struct flame_crowd {
-	struct flame_frame sum; /* its row is that of the first */
+	struct flame_frame sum; /* its row is the first frame's */
 	size_t nr;
 	size_t most_changed;
-	size_t end; /* the frame after them and all that is below them */
+	size_t end; /* the first frame after these and their descendants */
 };
 
 /* Fills a zeroed flame. `root` is a table's total, or a frame's row from a flame like this one. */
@@ -67,7 +67,10 @@ void flame_build(struct flame *flame, struct row *root, const struct flame_optio
  */
 void flame_drop_narrow(struct flame *flame, double least_share, struct strbuf *notice);
 
-/* The run of frames under `least_width` that starts at `first`. It is empty if that is wider. */
+/*
+ * The neighbouring frames, from `first` on, that are each narrower than `least_width`. The crowd is
+ * empty if `first` itself is not that narrow.
+ */
 struct flame_crowd flame_crowd_at(const struct flame *flame, size_t first, double least_width);
 
 size_t flame_nr_levels(const struct flame *flame);
@@ -80,7 +83,7 @@ static inline const char *flame_frame_name(const struct flame_frame *frame)
 	return flame_row_name(frame->row);
 }
 
-/* It says what the colour says. */
+/* A sign such as "+" or "-", which tells the same as the frame's colour. */
 const char *flame_frame_sign(const struct flame_frame *frame, const struct style *style,
 			     const char *unchanged_sign);
 
@@ -88,7 +91,7 @@ const char *flame_frame_sign(const struct flame_frame *frame, const struct style
 void flame_frame_short_name(const struct flame_frame *frame, const struct style *style, int width,
 			    struct strbuf *out);
 
-/* Adds the sign and that name, and then "(new)" or "(gone)", which may pass `width`. */
+/* Adds the sign, the short name and any "(new)" or "(gone)". That last part may exceed `width`. */
 void flame_frame_label(const struct flame_frame *frame, const struct style *style,
 		       const char *unchanged_sign, int width, struct strbuf *out);
 

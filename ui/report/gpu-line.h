@@ -4,7 +4,10 @@
 
 #include "ui/view/view.h"
 
-/* Gives as many of them as fit in `width`, or nothing unless both sides, perhaps one, have them. */
+/*
+ * Adds as many of the times as fit in `width`. Adds nothing unless both sides have GPU times.
+ * `base` and `variant` may be the same side.
+ */
 void gpu_line(const struct side *base, const struct side *variant, const struct style *style,
 	      int width, struct strbuf *out);
 

@@ -1,4 +1,4 @@
-/* Lines of a topic and a text, apart from what they say: a header, a menu or a page of help. */
+/* A list of lines that each have a topic and a text, as in a header, a menu or a page of help. */
 #ifndef UI_REPORT_HEADLINE_LIST_H
 #define UI_REPORT_HEADLINE_LIST_H
 

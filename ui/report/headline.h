@@ -8,10 +8,12 @@
 /* Adds "baseline" or "variant" for the side at `position` in the view. */
 void headline_side_topic(const struct view *view, size_t position, struct strbuf *out);
 
-/* Adds a line for each side of the view, and those that hold for all tables. */
+/* Adds a line for each side of the view, and then the lines that hold for all tables. */
 void headline_sides(const struct view *view, headline_list *out);
 
-/* Adds the last of those alone: how names were paired, and instructions per cycle. */
+/*
+ * Adds only the lines that hold for all tables: how names were paired, and instructions per cycle.
+ */
 void headline_across_tables(const struct view *view, headline_list *out);
 
 /* Adds a line for each thing that is known of a side. */
@@ -26,7 +28,9 @@ void headline_warnings(const struct view *view, enum tone tone, headline_list *o
  */
 void headline_totals(const struct view *view, bool is_first, headline_list *out);
 
-/* Two parts of those lines: what the view is zoomed into, and the findings about its table. */
+/*
+ * Two parts of headline_totals(): what the view is zoomed into, and the findings about its table.
+ */
 void headline_zoom(const struct view *view, headline_list *out);
 void headline_remarks(const struct view *view, headline_list *out);
 

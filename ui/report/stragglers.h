@@ -5,8 +5,9 @@
 #include "ui/view/options.h"
 
 /*
- * If there are many sides, adds remarks that name those furthest from the rest. Unless the options
- * have a pair, it chooses the most typical side and the furthest.
+ * If there are many sides, adds remarks that name the sides which differ most from the rest. Unless
+ * the options have a pair already, it sets their pair to the most typical side and the least
+ * typical.
  */
 void lead_with_stragglers(struct table *table, const char *field, struct view_options *options);
 

@@ -5,7 +5,7 @@
 #include "ui/stdio/report.h"
 #include "util/compare/comparison.h"
 
-/* Of the options it follows `width` and `quiet`. The caller checks ferror(). */
+/* Only the options `width` and `quiet` apply. The caller checks ferror(). */
 void stdio_pairs(FILE *out, const struct comparison *comparison,
 		 const struct stdio_options *options);
 

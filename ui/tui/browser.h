@@ -27,12 +27,12 @@ struct browser {
 	ARRAY(struct pane) panes;
 	struct overlay overlay;
 	struct search search;
-	field_set empty_fields; /* that a reading has shown no record to have */
+	field_set empty_fields; /* fields that turned out to be empty in every record */
 
 	struct key_press press; /* the one that is being handled */
 	struct strbuf message;	/* until the next key; escaped */
 	struct strbuf failure;	/* until Esc or the next load; escaped */
-	bool drops_typeahead;	/* the keys that wait were meant for a step that never came */
+	bool drops_typeahead;	/* discard the keys typed ahead, since their step failed to load */
 	bool done;
 };
 
@@ -54,14 +54,16 @@ static inline struct view *browser_view(const struct browser *browser)
 
 void browser_say(struct browser *browser, const char *format, ...) PRINTF(2, 3);
 
-/* Shows why a load failed, for longer than a message, since its user may have looked away. */
+/*
+ * Shows why a load failed. This stays longer than a message, since the user may have looked away.
+ */
 void browser_fail(struct browser *browser, const struct error *err);
 
 /* The type must be one of the browser's. */
 struct pane *browser_pane(const struct browser *browser, const struct pane_type *type);
 struct pane *browser_front(const struct browser *browser);
 
-/* That of the pane in front. */
+/* The cursor of the pane in front. */
 static inline struct pane_cursor browser_cursor(const struct browser *browser)
 {
 	return browser_front(browser)->type->cursor(browser);
@@ -70,10 +72,10 @@ static inline struct pane_cursor browser_cursor(const struct browser *browser)
 void browser_open(struct browser *browser, const struct pane_type *type);
 void browser_close(struct browser *browser, const struct pane_type *type);
 
-/* Closes the panes that hide the one that the browser started with. */
+/* Closes the panes that cover the browser's starting pane. */
 void browser_show_steps(struct browser *browser);
 
-/* Follows a change of the current step's options. */
+/* Call this after changing the current step's options. */
 void browser_rebuild(struct browser *browser);
 
 void browser_show_table(struct browser *browser, struct table *table);
@@ -88,8 +90,8 @@ bool browser_annotate(struct browser *browser, const char *function);
 void browser_explain_no_stacks(struct browser *browser);
 
 /*
- * Moves to the metric that has call stacks, if this one has none; false if none has. It says how
- * to get them then, and also if they are all one frame deep.
+ * If the current metric has no call stacks, moves to a metric that has. Returns false if there is
+ * none. In that case, or if all stacks are one frame deep, it tells the user how to get stacks.
  */
 bool browser_use_stacks(struct browser *browser);
 

@@ -11,7 +11,7 @@ struct progress_display {
 	void *context;
 };
 
-/* The calls of a trace that a step is about. Zeroed, they are those of the command line. */
+/* The calls of a trace that a step is about. A zeroed focus keeps what the command line chose. */
 struct focus {
 	char times[64];		   /* as --time takes them */
 	size_t nr_slowest;	   /* if set, the rows are single calls */
@@ -20,23 +20,24 @@ struct focus {
 
 /* How a question differs from the one that the browser was opened with. */
 struct host_request {
-	const struct key_layout *key; /* NULL keeps it */
+	const struct key_layout *key; /* NULL keeps the key */
 	enum needs needs;
 	struct focus focus;
-	const char *const *zoom; /* by id of a field of `key`: whose slowest calls those are */
-	const char *annotate;	 /* a function whose lines are to be the rows; or NULL */
+	/* The key's values, by field id, of the row whose slowest calls are wanted. */
+	const char *const *zoom;
+	const char *annotate; /* a function whose lines are to be the rows; or NULL */
 	bool why;
-	struct pair_choice pair; /* for those two */
+	struct pair_choice pair; /* the sides for `annotate` and `why` */
 };
 
 struct tui_host {
 	void *context;
 	bool has_calls;		  /* the runs are traces, or summaries of some */
-	size_t nr_slowest;	  /* that the first step lists, or 0 */
+	size_t nr_slowest;	  /* how many slowest calls the first step lists, or 0 */
 	field_set fields;	  /* that a key can have */
 	strlist arg_keys;	  /* each args.X that some record has */
 	const char *stack_advice; /* a clause that follows "There are no call stacks;" */
-	wchar_t first_key;	  /* that the command line presses for the user, or 0 */
+	wchar_t first_key;	  /* a key that the command line presses for the user, or 0 */
 
 	/* Reads the runs again. `out` starts zeroed, and needs releasing even after an error. */
 	int (*load)(void *context, const struct host_request *request,

@@ -1,4 +1,6 @@
-/* What takes the keys for a while: a menu, a line of input, or a page of text. */
+/*
+ * An overlay takes over the keyboard for a while. It is a menu, a line of input or a page of text.
+ */
 #ifndef UI_TUI_OVERLAY_H
 #define UI_TUI_OVERLAY_H
 
@@ -53,7 +55,7 @@ void page_open(struct overlay *overlay, const char *title, headline_list lines, 
 
 void overlay_handle(struct overlay *overlay, struct browser *browser, struct key_press press);
 
-/* Draws a menu or a page in these rows, of which the first has the title unless it is alone. */
+/* Draws a menu or a page in these rows. The first row has the title, unless it is the only row. */
 void overlay_draw(struct overlay *overlay, struct canvas *canvas, int y, int rows,
 		  const struct style *style);
 

@@ -14,7 +14,7 @@
 
 struct browser;
 
-/* When a binding applies. Of two for the same key, the later kind wins. */
+/* When a binding applies. If two bindings have the same key, the one with the later reach wins. */
 enum reach {
 	ANYWHERE, /* even while its pane is closed, as for the key that opens it */
 	IN_FRONT,
@@ -29,7 +29,7 @@ struct binding {
 	void (*act)(struct browser *browser); /* finds the key in browser->press */
 	const char *help;
 	const char *hint;				  /* for the last line, or NULL */
-	bool (*is_useful)(const struct browser *browser); /* NULL if the hint always is */
+	bool (*is_useful)(const struct browser *browser); /* NULL if always useful */
 };
 
 /* The sections of the help, in order. The hints follow the same order. */
@@ -63,8 +63,9 @@ struct pane_type {
 	int (*measure)(struct browser *browser);
 
 	/*
-	 * A pane that can be in front has these. Its hints come before those of the bindings. Both
-	 * texts are phrases that two spaces separate, and a narrow screen drops the last ones.
+	 * A pane that can be in front must have these four. The pane's own hints come before those
+	 * of its bindings. The status and the hints are phrases separated by two spaces, and a
+	 * narrow screen drops the last phrases.
 	 */
 	void (*status)(const struct browser *browser, struct strbuf *unescaped);
 	void (*hints)(const struct browser *browser, struct strbuf *out);

@@ -4,10 +4,13 @@
 
 #include "ui/tui/browser.h"
 
-/* Also tells each pane where it is, which the next key or click goes by. */
+/* Draws the screen, and notes where each pane is, for handling the next key or click. */
 void screen_draw(struct browser *browser, struct canvas *canvas);
 
-/* Replaces the status line. Two spaces end a phrase, and the last ones go if they do not fit. */
+/*
+ * Replaces the status line. `text` is phrases separated by two spaces, and the last phrases are
+ * dropped if they do not fit.
+ */
 void screen_draw_status(struct canvas *canvas, struct span text);
 
 #endif

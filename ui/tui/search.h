@@ -9,7 +9,10 @@ extern const struct binding search_keys[];
 /* Asks for a pattern that the current step's entries must match. */
 void search_start_filter(struct browser *browser);
 
-/* If `name` matches, marks the part of `shown`, its form on the screen, that does; or all of it. */
+/*
+ * If `name` matches, highlights the match in `shown`, which is the name as it is on the screen. If
+ * the match is not visible there, highlights all of `shown`.
+ */
 void search_highlight(const struct search *search, const char *name, struct span shown,
 		      struct canvas *canvas, int y, int x);
 

@@ -6,7 +6,7 @@
 #include "ui/tui/host.h"
 
 struct step {
-	struct answer *loaded; /* for this step, which owns it; or NULL */
+	struct answer *loaded; /* an answer that this step loaded and owns, or NULL */
 	struct view_options options;
 	struct focus focus;
 	fold_list folds;
@@ -16,16 +16,16 @@ struct step {
 	int laid_out_for; /* a width, or 0 */
 
 	size_t cursor, first_line;
-	size_t first_column;   /* of those that scroll */
-	bool has_more_columns; /* than were drawn last */
+	size_t first_column;   /* the first scrolling column that is in sight */
+	bool has_more_columns; /* the last drawing left some columns out */
 };
 
 /* Takes over `options`. */
 struct step *step_new(struct table *table, struct view_options options);
 
 /*
- * A step that shows the metric of `from` by another key, for which it asks the host. Takes over
- * `options`, and adds the fields that no record has to `empty_fields`. NULL after an error.
+ * Asks the host for a step that shows the metric of `from` by another key. Takes over `options`,
+ * and adds the fields that no record has to `empty_fields`. NULL after an error.
  */
 struct step *step_load(const struct step *from, const struct key_layout *key,
 		       struct view_options options, const struct tui_host *host,
@@ -47,18 +47,23 @@ struct step *step_slowest(const struct step *from, const struct row *entry,
 			  const struct tui_host *host, const struct progress_display *progress,
 			  struct error *err);
 
-/* A step whose rows are the lines of a function, at the one that grew most. NULL after an error. */
+/*
+ * A step whose rows are the lines of a function, with the cursor on the line that grew most. NULL
+ * after an error.
+ */
 struct step *step_annotate(const struct step *from, const char *function,
 			   const struct tui_host *host, const struct progress_display *progress,
 			   struct error *err);
 
-/* Its range of time, without the rest of its focus. */
+/* A focus that has only the step's range of time. */
 struct focus step_times(const struct step *step);
 
-/* The two sides that its answer is about. None if it has only one. */
+/*
+ * The two sides that the step's answer is about. No pair is chosen if the step has only one side.
+ */
 struct pair_choice step_pair(const struct step *step);
 
-/* Follows a change of the options. The cursor stays on its row, if that is shown. */
+/* Call this after changing the options. The cursor stays on its row, if that row is still shown. */
 void step_rebuild(struct step *step);
 
 void step_show_table(struct step *step, struct table *table);
@@ -66,11 +71,16 @@ void step_show_table(struct step *step, struct table *table);
 /* Shows only the entries that match. Takes over `pattern`; NULL shows all. */
 void step_filter(struct step *step, struct regex *pattern);
 
-/* Follows a change of the folds. The cursor stays on its row, or the nearest one above it. */
+/*
+ * Call this after changing the folds. The cursor stays on its row, or moves to the nearest row
+ * above it.
+ */
 void step_refold(struct step *step);
 
-/* The slots for a width, to which it also fits the header. Asking again for the same width costs
- * nothing. */
+/*
+ * Lays out the table and the header for a width, and returns the slots. Asking again for the same
+ * width costs nothing.
+ */
 const slot_list *step_layout(struct step *step, int width);
 
 /* NULL if there are no lines. */

@@ -1,28 +1,29 @@
 /*
- * Changes that must keep several of a view's options in agreement; one that stands alone, such as
- * `reverse`, is simply set. `view` shows the options as they were, and needs building again.
+ * Changes that must keep several of a view's options consistent. An independent option, such as
+ * `reverse`, can simply be set. The `view` argument shows the options as they were before the
+ * change, and must be built again afterwards.
  */
 #ifndef UI_VIEW_ADJUST_H
 #define UI_VIEW_ADJUST_H
 
 #include "ui/view/view.h"
 
-/* Orders by a shown column or, with NULL, as the report opens. */
+/* Orders the rows by a shown column. NULL restores the default order. */
 void adjust_order(struct view_options *options, const struct view *view,
 		  const struct column *column);
 
-/* Names the columns that the view shows, with `type` added or removed. */
+/* Sets the options' columns to those that the view shows, with `type` added or removed. */
 void adjust_toggle_column(struct view_options *options, const struct view *view,
 			  const struct column_type *type);
 
-/* Moves on to the next result of perf diff's -c or, after the last, leaves its table. */
+/* Moves on to the next result of perf diff's -c. After the last, it leaves perf diff's table. */
 void adjust_next_computation(struct view_options *options);
 
-/* Gives weights such as "2,3" to the column that takes some, and shows it. */
+/* Gives weights such as "2,3" to the column that takes weights, and shows that column. */
 int adjust_weights(struct view_options *options, const struct view *view, struct span text,
 		   struct error *err);
 
-/* Shows two sides, or all if both are the same. */
+/* Shows only these two sides, or all sides if `base` equals `variant`. */
 void adjust_pair(struct view_options *options, const struct view *view, size_t base,
 		 size_t variant);
 
@@ -36,14 +37,14 @@ void adjust_toggle_relation(struct view_options *options, const struct view *vie
 /* Folds every row. Callers then no longer ask for the columns of a call tree. */
 void adjust_fold_all(struct view_options *options, fold_list *folds);
 
-/* Drops what would not apply to `table`, which is to take the place of the view's. */
+/* Drops the options that would not apply to `table`, which is about to replace the view's table. */
 void adjust_to_table(struct view_options *options, const struct view *view,
 		     const struct table *table);
 
 /* Drops what applies only to the present rows: their filter, folding and order by name. */
 void adjust_to_other_rows(struct view_options *options);
 
-/* The same for the lines of a function, which are shown all and in their own order. */
+/* As adjust_to_other_rows(), for an annotation, which shows all its lines in their own order. */
 void adjust_to_lines(struct view_options *options, struct pair_choice pair);
 
 /* Keeps only the entries that agree with `row`, which must outlive the options, in these fields. */

@@ -45,7 +45,7 @@ struct slot {
 	int title, short_title;
 	int widest;
 	int compact; /* a key's widest cell without its decoration */
-	int margin;  /* what marks and branches take of a name's cells */
+	int margin;  /* the part of a name's width that marks and branches take */
 
 	/* The result. */
 	enum place place;
@@ -54,9 +54,9 @@ struct slot {
 };
 
 /*
- * Gives up as little as it can, in the order that Documentation/reference/report.md gives. `width`
- * 0 is unlimited. Returns the width used, which is above `width` only if `fitting` allows too
- * little.
+ * Shortens, moves and drops as little as it can, in the order that
+ * Documentation/reference/report.md gives. A `width` of 0 is unlimited. Returns the width used,
+ * which exceeds `width` only if `fitting` does not allow enough changes.
  */
 int layout_fit(struct slot *slots, size_t nr_slots, int width, enum fitting fitting);
 

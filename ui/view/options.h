@@ -42,12 +42,15 @@ struct view_options {
 	choice_list computed; /* perf diff's -c */
 	bool formula;
 	bool periods;
-	field_set hidden_fields; /* of the key; one column of it stays in any case */
+	field_set hidden_fields; /* fields of the key to hide; one of its columns always stays */
 	enum naming names;
 	bool verbose;
 
 	struct column_choice order; /* with no type, the style's own order */
-	int order_field; /* its id, if that type is column_key; a table that lacks it ignores it */
+	/*
+	 * The field to order by, if `order` is column_key; a table without that field ignores it.
+	 */
+	int order_field;
 	bool order_by_baseline;
 	size_t order_variant; /* whose figures decide; 0 for the first */
 	bool reverse;
@@ -62,8 +65,8 @@ struct view_options {
 
 	enum netting netting;
 	enum relation relation;			 /* what lies below an entry */
-	size_t depth;				 /* how many levels of that start unfolded */
-	ARRAY(struct line_range) unfolded_lines; /* further ones that do, counted from 0 */
+	size_t depth;				 /* how many levels below an entry start unfolded */
+	ARRAY(struct line_range) unfolded_lines; /* other lines that start unfolded, from 0 */
 };
 
 /* A copy with lists and a pattern of its own. The zoom's strings stay borrowed. */
@@ -87,7 +90,7 @@ static inline size_t options_nr_variants(const struct view_options *options,
 	return options->pair.chosen || table->nr_sides < 2 ? 1 : table->nr_sides - 1;
 }
 
-/* Has this part of the key a column? */
+/* Does this field of the key get a column? */
 bool options_show_field(const struct view_options *options, const struct key_layout *layout,
 			size_t field);
 

@@ -17,7 +17,7 @@ struct line {
 
 typedef ARRAY(struct line) line_list;
 
-/* By row id, what the user has done to a row. It can outlive an outline, to shape the next. */
+/* How the user has folded each row, by row id. The list can be kept for the next outline. */
 typedef ARRAY(uint8_t) fold_list;
 
 enum fold {
@@ -39,12 +39,12 @@ void fold_set(fold_list *folds, const struct row *row, enum fold fold);
 void outline_init(struct outline *outline, const struct selection *selection,
 		  const fold_list *folds);
 
-/* Follows a change of the folds, without ordering the entries again. */
+/* Call this after changing the folds. It does not order the entries again. */
 void outline_refold(struct outline *outline);
 
 /*
- * The table's outermost rows. A net row takes the place of its parts if the options ask for that,
- * and their zoom and pattern keep all of those. The caller releases the list.
+ * The table's outermost rows. A net row replaces its parts if the options ask for net rows, and if
+ * every part passes the zoom and the pattern. The caller releases the list.
  */
 row_list outline_outer_rows(const struct view_options *options, const struct table *table);
 

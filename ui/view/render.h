@@ -24,8 +24,8 @@ const slot_list *view_layout(struct view *view, int width, enum fitting fitting)
 struct cell view_cell(struct view *view, const struct column *column, const struct row *row);
 
 /*
- * Tells a view that scrolls which line is in sight. A very long one measures only the lines around
- * that. Returns whether it has measured others, and so needs a new layout.
+ * Tells a scrolling view which line is in sight, because a very long view measures only the lines
+ * near that one. Returns true if it measured new lines, and so needs a new layout.
  */
 bool view_follow(struct view *view, size_t line);
 

@@ -13,7 +13,7 @@ struct selection {
 	const struct view_options *options; /* the columns point into it */
 	const struct table *table;
 	const side_choice *sides;
-	bool is_compact; /* a few columns speak of all the variants, in place of some for each */
+	bool is_compact; /* a few columns sum up all the variants, instead of columns for each */
 };
 
 /* Are there several variants, and has nobody chosen their columns? */
@@ -26,7 +26,9 @@ struct column selection_bind(const struct selection *selection, struct column_ch
 /* Adds the columns to show, from left to right. The key comes last. */
 void select_shown(const struct selection *selection, column_list *out);
 
-/* Adds the columns that order the rows, the most important first. A table in order may have none.
+/*
+ * Adds the columns that order the rows, the most important first. A table whose rows have an order
+ * of their own may need none.
  */
 void select_order(const struct selection *selection, column_list *out);
 

@@ -24,7 +24,7 @@ struct shortener {
 	struct dict stems;		  /* of numbered names, with the width in front */
 	ARRAY(unsigned long) nr_numbered; /* by id in `stems` */
 	bool is_settling;		  /* the names stay in place meanwhile */
-	struct span divided; /* the name that `pieces` are of, if it is known to stay */
+	struct span divided; /* the name that `pieces` describes, if that name cannot move */
 	piece_list pieces;
 	struct strbuf key, text;
 };
@@ -32,7 +32,10 @@ struct shortener {
 /* The cells that the name takes at this brevity. */
 int shortener_measure(struct shortener *shortener, struct span name, enum brevity brevity);
 
-/* Show it every name with the cells that it may take, then settle it, and then apply it. */
+/*
+ * To use a shortener, call shortener_learn() with every name and the width that it may take. Then
+ * call shortener_settle() once, and shortener_apply() for each name.
+ */
 void shortener_learn(struct shortener *shortener, struct span name, int width);
 void shortener_settle(struct shortener *shortener);
 

@@ -7,10 +7,16 @@
 /* A call tree unfolded everywhere can be far larger than the stacks behind it. */
 #define MOST_UNFOLDED 50000
 
-/* Opens `row`, or with NULL each entry, and all below. False if it stopped at MOST_UNFOLDED. */
+/*
+ * Opens `row` and all rows below it. NULL opens every entry. Returns false if it stopped at
+ * MOST_UNFOLDED.
+ */
 bool unfold_below(fold_list *folds, const struct view *view, struct row *row);
 
-/* Opens the way from each entry to its nearest match whose key has no line. False if none has. */
+/*
+ * Opens each entry down to its nearest match, ignoring matches whose key is shown already. Returns
+ * false if no entry has such a match.
+ */
 bool unfold_to_matches(fold_list *folds, const struct view *view, struct regex *pattern);
 
 #endif

@@ -9,7 +9,7 @@
 #include "ui/view/layout.h"
 #include "ui/view/outline.h"
 
-/* A browser can go through so many lines and still answer a key at once. */
+/* The most lines that a browser can process and still answer a key press at once. */
 #define MOST_LINES_FOR_A_KEY 10000
 
 typedef ARRAY(struct slot) slot_list;
@@ -47,7 +47,7 @@ void view_init(struct view *view, struct table *table, const struct view_options
 /* Builds the columns and lines again, as struct selection says. The layout decides this. */
 void view_set_compact(struct view *view, bool is_compact);
 
-/* Follows a change of the folds. The view then needs a new layout. */
+/* Call this after changing the folds. The view then needs a new layout. */
 void view_refold(struct view *view);
 
 void view_release(struct view *view);
@@ -73,7 +73,7 @@ static inline const struct line *view_parent(const struct view *view, const stru
 /* The row above all entries. */
 struct row *view_total(const struct view *view);
 
-/* The fields that the rows are by. */
+/* The fields of the rows' key. */
 const struct key_layout *view_key(const struct view *view);
 
 /* The row's whole name in a slot of names, however that is shortened. */
@@ -96,7 +96,7 @@ bool view_can_unfold(const struct view *view, struct row *row);
 /* The registered column types, counted from 0. NULL after the last. */
 const struct column_type *view_column_type(const struct view *view, size_t index);
 
-/* A type that compares sides has nothing to show of one. */
+/* Does the view have enough sides for this type? A type that compares sides needs two or more. */
 bool view_can_show(const struct view *view, const struct column_type *type);
 bool view_shows(const struct view *view, const struct column_type *type);
 
@@ -109,7 +109,7 @@ void view_title(const struct view *view, const struct column *column, struct str
 /* The sides of the comparison, whether they are shown or not. */
 const side_list *view_all_sides(const struct view *view);
 
-/* The view's own table if that has call stacks, or else the first that has; or NULL. */
+/* The view's own table if it has call stacks, or else the first table that has them, or NULL. */
 struct table *view_table_with_stacks(const struct view *view);
 
 /* The table of the next metric that is worth showing, going round. NULL if there is no other. */

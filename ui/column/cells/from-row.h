@@ -1,4 +1,4 @@
-/* The `finish` of built-in columns that need their own row alone. */
+/* The `finish` functions of the built-in columns that look only at their own row. */
 #ifndef UI_COLUMN_CELLS_FROM_ROW_H
 #define UI_COLUMN_CELLS_FROM_ROW_H
 

@@ -1,6 +1,6 @@
 /*
- * Columns that speak of all the variants at once, for a table that has no room for each. Their
- * verdicts are corrected for the number of variants, as those of the gate are.
+ * Columns that sum up all the variants, for a table that has no room for a column for each. Their
+ * verdicts are corrected for the number of variants, like the gate's verdicts.
  */
 #ifndef UI_COLUMN_SIDES_VARIANTS_H
 #define UI_COLUMN_SIDES_VARIANTS_H

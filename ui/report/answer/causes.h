@@ -12,7 +12,7 @@ void cause_place(const struct cause *cause, bool brief, struct strbuf *out);
 void cause_whereabouts(const struct causes *causes, const struct cause *cause, bool brief,
 		       struct strbuf *out);
 
-/* Adds its name, its place, what it added and its verdict, within `width` unless that is 0. */
+/* Adds the cause's name, place, added time and verdict. They fit in `width`, unless that is 0. */
 void cause_title(const struct causes *causes, const struct cause *cause, const struct style *style,
 		 int width, struct strbuf *out);
 
@@ -24,11 +24,11 @@ void cause_lines(const struct causes *causes, const struct cause *cause, const s
 void causes_preface(const struct causes *causes, const struct style *style, int width,
 		    headline_list *out);
 
-/* Adds what goes after it, if anything, behind an empty line. */
+/* Adds an empty line and what goes after the list, if there is anything to say. */
 void causes_closing(const struct causes *causes, const struct style *style, int width,
 		    headline_list *out);
 
-/* Adds all of those. */
+/* Adds the preface, the lines of each cause and the closing. */
 void causes_lines(const struct causes *causes, const struct style *style, int width,
 		  headline_list *out);
 

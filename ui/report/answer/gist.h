@@ -1,4 +1,4 @@
-/* What a table comes to: what its total did, how sure that is, and which row did most of it. */
+/* The gist of a table: how its total changed, how sure that is, and which row changed it most. */
 #ifndef UI_REPORT_ANSWER_GIST_H
 #define UI_REPORT_ANSWER_GIST_H
 
@@ -6,16 +6,17 @@
 
 struct gist {
 	const struct table *table; /* the one whose rows make up the total */
-	struct side_pair pair;	   /* of several variants, the gravest; a lone side twice */
+	struct side_pair pair; /* the baseline and the gravest variant, or the only side twice */
 	bool among_variants;
 	size_t nr_runs; /* of the side that has fewer */
 
-	bool of_wall_time;    /* which stands for a trace's total where nothing can be tested */
+	/* Wall time stands in for a trace's total, since nothing can be tested. */
+	bool of_wall_time;
 	number before, after; /* for a level metric, 1 and the geometric mean of the ratios */
 	int direction;	      /* 1 or -1 if the total moved by --min-change or more; otherwise 0 */
 	enum verdict verdict;
 	bool unclear;
-	bool is_scaled;	 /* so that the totals are equal */
+	bool is_scaled;	 /* the sides were scaled so that their totals are equal */
 	bool is_waiting; /* wall time grew, and CPU time does not account for it */
 
 	const struct row *row; /* may be NULL */
@@ -25,12 +26,12 @@ struct gist {
 		*unsettled; /* the total or the row that more runs should be made for; or NULL */
 };
 
-/* It follows the options' sides and zoom, but not their order or their other filters. */
+/* The gist follows the sides and the zoom in `options`, but not the order or the other filters. */
 struct gist gist_of(const struct table *table, const struct view_options *options);
 
 /*
- * What a report that starts with this gist should answer. That is a cost of the whole run, if it
- * got worse in a way that the profile cannot show.
+ * The gist for the answer of a report whose first table has the gist `first`. If a cost of the
+ * whole run got worse in a way that the profile cannot show, the result is about that cost instead.
  */
 struct gist gist_of_report(const struct gist *first, const struct view_options *options);
 

@@ -5,8 +5,8 @@
 #include "ui/report/answer/gist.h"
 
 /*
- * Adds the sentence, escaped, and returns its tone. It leaves out what matters least until it fits
- * in `width` cells, if it can; 0 is unlimited, and adds the remedy too.
+ * Adds the sentence, escaped, and returns its tone. To fit in `width` cells, it leaves out the
+ * least important parts, as far as it can. A width of 0 is unlimited, and also adds gist_remedy().
  */
 enum tone gist_sentence(const struct gist *gist, const struct style *style, int width,
 			struct strbuf *out);
@@ -14,7 +14,7 @@ enum tone gist_sentence(const struct gist *gist, const struct style *style, int 
 /* Such as "slower" or "higher". It names a change without judging it. */
 const char *direction_word(const struct metric *metric, bool grew);
 
-/* Adds what would settle a gist that has an unsettled row. */
+/* Adds advice on how to get a clear verdict, for a gist whose `unsettled` is set. */
 void gist_remedy(const struct gist *gist, struct strbuf *out);
 
 /* The sentence at any length, for the table that leads a report. */

@@ -9,7 +9,7 @@ extern const struct binding drill_keys[];
 /* Opens the selected row in the likeliest way. */
 void drill_in(struct browser *browser);
 
-/* A word or two for what that would do, or NULL. */
+/* A word or two for what drill_in() would do, or NULL. */
 const char *drill_hint(const struct browser *browser);
 
 #endif

@@ -1,4 +1,4 @@
-/* Folds and unfolds what lies below the table's rows. Each says why, if it cannot. */
+/* Folds and unfolds the table's rows. If a function cannot do so, it tells the user why. */
 #ifndef UI_TUI_PANE_TABLE_FOLD_H
 #define UI_TUI_PANE_TABLE_FOLD_H
 
@@ -13,7 +13,7 @@ void fold_switch_relation(struct browser *browser);
 void fold_open_all(struct browser *browser);
 void fold_close_all(struct browser *browser);
 
-/* Unfolds the way from each entry to the nearest match below it whose key has no line yet. */
+/* Unfolds each entry down to its nearest match, ignoring matches whose key is shown already. */
 void fold_reveal(struct browser *browser, struct regex *pattern);
 
 #endif
