@@ -23,7 +23,7 @@ void *array_grow(void *items, size_t *cap, size_t wanted, size_t size)
 void *array_pad(void *items, size_t *nr, size_t *cap, size_t wanted, size_t size)
 	__attribute__((returns_nonnull));
 
-/* Returns `items`, with no room for more. */
+/* Returns `items`, reallocated to hold exactly `nr` of them. */
 void *array_trim(void *items, size_t *cap, size_t nr, size_t size);
 
 /* NULL if `size` is 0. */
@@ -61,7 +61,7 @@ void array_sort_items(void *items, size_t nr, size_t size,
 	((array)->at = array_clone((array)->at, (array)->nr * array_item_size(array)), \
 	 (void)((array)->cap = (array)->nr))
 
-/* Gives back its spare room. */
+/* Frees the array's spare capacity. */
 #define array_fit(array)                                                          \
 	((void)((array)->at = array_trim((array)->at, &(array)->cap, (array)->nr, \
 					 array_item_size(array))))

@@ -11,7 +11,7 @@
 /* -1, 0 or 1 as a is below, equal to or above b. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Of 2^64. A product with it is a hash, whose best bits are on top. */
+/* 2^64 divided by the golden ratio. Multiplying by it gives a hash whose top bits are the best. */
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15
 
 #endif

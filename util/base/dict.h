@@ -29,10 +29,12 @@ uint32_t dict_find(const struct dict *dict, struct span key);
 /* The dict's own copy of `key`, so that equal strings are equal pointers. */
 const char *dict_string(struct dict *dict, struct span key);
 
-/* Saves the room of its index. It can then give the key for an id, but not the id for a key. */
+/*
+ * Frees the index to save memory. You can then look up a key by its id, but not an id by its key.
+ */
 void dict_seal(struct dict *dict);
 
-/* Makes it empty, but its copies of the keys last until it is released. */
+/* Empties the dict. Its copies of the keys stay valid until dict_release(). */
 void dict_forget(struct dict *dict);
 
 void dict_release(struct dict *dict);

@@ -7,9 +7,9 @@
 #include <endian.h>
 #include <stdint.h>
 
-#define MOST_DIGITS 19 /* that always fit in 64 bits */
+#define MOST_DIGITS 19 /* this many digits always fit in 64 bits */
 
-/* The first `count` of the eight bytes at `at`. */
+/* Parses the first `count` of the eight bytes at `at`. False if they are not all digits. */
 static inline bool digits_parse_word(const char *at, size_t count, uint64_t *out)
 {
 	const uint64_t ones = 0x0101010101010101;

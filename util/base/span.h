@@ -57,7 +57,9 @@ struct span span_trim(struct span span);
  */
 bool span_next(struct span *rest, char separator, struct span *piece);
 
-/* Take the first or the last blank-separated word off `rest`, which must be trimmed and stays so.
+/*
+ * These take the first or the last blank-separated word off `rest`. `rest` must be trimmed, and
+ * stays trimmed.
  */
 struct span span_take_word(struct span *rest);
 struct span span_pop_word(struct span *rest);

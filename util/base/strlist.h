@@ -11,7 +11,7 @@ typedef ARRAY(char *) strlist;
 void strlist_add(strlist *list, struct span text);
 void strlist_addf(strlist *list, const char *format, ...) PRINTF(2, 3);
 
-/* Unless the list has it already. */
+/* Adds `text`, unless the list has it already. */
 void strlist_add_once(strlist *list, struct span text);
 
 /* Adds the trimmed, non-empty pieces of `text`. */

@@ -12,7 +12,7 @@
 /* Decodes the first character. Returns its length, or 0 if the first byte is not UTF-8. */
 size_t text_decode(struct span text, wchar_t *out);
 
-/* Can a terminal show it without being steered by it? */
+/* Is the character safe to print, so that a terminal will not take it as a command? */
 bool text_is_printable(wchar_t c);
 
 /*

@@ -15,7 +15,7 @@ struct annotation_request {
 	const rename_list *renames;
 };
 
-/* In place of comparison_build(). The tables' rows have the `keys` that this fills. */
+/* Call this instead of comparison_build(). It fills `keys` with the keys of the tables' rows. */
 int annotation_build(struct comparison *comparison, struct key_set *keys,
 		     const struct annotation_request *request, struct comparison_options options,
 		     struct error *err);

@@ -4,7 +4,9 @@
 
 #include "util/compare/comparison.h"
 
-/* Fills the `changes` of its keys. Its sides must still have their runs, which know the binaries.
+/*
+ * Fills the `changes` of the comparison's keys. The sides must still hold their runs, because the
+ * runs know the binaries.
  */
 void find_changes(struct comparison *comparison);
 

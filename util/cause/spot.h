@@ -1,4 +1,4 @@
-/* A spot is an address of a binary, as the key of a run that was read with addresses names it. */
+/* A spot is an address in a binary. If a run was read with addresses, its keys name spots. */
 #ifndef UTIL_CAUSE_SPOT_H
 #define UTIL_CAUSE_SPOT_H
 
@@ -11,7 +11,7 @@ struct spot {
 	uint64_t address;
 };
 
-/* Without a binary if the key has no address. */
+/* The spot that a key names. Its binary is NULL if the key has no address. */
 struct spot spot_of_key(const struct run *run, const struct key_layout *layout, uint32_t key);
 
 struct span key_value(const struct run *run, const struct key_layout *layout, uint32_t key,

@@ -8,14 +8,19 @@
 /* Zeroed, it is empty. */
 struct edits {
 	struct alignment same;
-	struct alignment related; /* those pairs, and those of which one is the other, changed */
+	struct alignment related; /* the pairs in `same`, and the pairs that an edit changed */
 };
 
-/* A line was changed if it is much like the one in its place, or if no other could be. */
+/*
+ * A line counts as changed if it is much like the line that took its place, or if exactly one line
+ * replaced exactly one.
+ */
 void edits_of_sources(struct edits *out, const struct source_file *old,
 		      const struct source_file *new);
 
-/* An instruction was changed if only its operands were. How far a jump goes does not count. */
+/*
+ * An instruction counts as changed if only its operands differ. How far a jump goes does not count.
+ */
 void edits_of_listings(struct edits *out, const struct listing *old, const struct listing *new);
 
 void edits_release(struct edits *edits);

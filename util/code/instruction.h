@@ -22,7 +22,9 @@ struct instruction {
 	/* With names in place of addresses: "call strlen". A jump counts instructions: "jne +9". */
 	const char *text;
 
-	/* What it calls, by its stable name without @plt, or the data that it refers to; or NULL.
+	/*
+	 * The stable name, without @plt, of the function that it calls or the data that it refers
+	 * to; or NULL.
 	 */
 	const char *target;
 

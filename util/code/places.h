@@ -8,7 +8,8 @@
 
 /*
  * Fills `out` with the place of the instruction itself, and then that of each call by which it was
- * inlined; the last is in the symbol's own function. False, with none, without debug information.
+ * inlined; the last is in the symbol's own function. Without debug information, it gives no places
+ * and returns false.
  */
 bool places_at(struct binary *binary, uint64_t address, place_list *out);
 

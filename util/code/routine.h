@@ -12,8 +12,10 @@ struct routine {
 	symbol_list parts;
 };
 
-/* Two builds of one object. It finds routines and compares them on demand, each only once. It is
- * for one thread. */
+/*
+ * Two builds of one object. The pair finds and compares routines on demand, each only once. Use it
+ * from one thread.
+ */
 struct build_pair;
 
 struct build_pair *build_pair_new(struct binary *old, struct binary *new);
@@ -28,16 +30,20 @@ struct routine_pair {
 /* By an address in the old build (side 0) or the new one (1). NULL if no symbol covers it. */
 const struct routine_pair *build_pair_at(struct build_pair *pair, int side, uint64_t address);
 
-/* Says that build_pair_at() will be asked for this, so that many can be decoded at once. */
+/* Announces a later call of build_pair_at(), so that many routines can be decoded at once. */
 void build_pair_expect(struct build_pair *pair, int side, uint64_t address);
 
 /*
- * By a stable name. NULL if neither build has it. A name that was demangled must be that of a
- * sample's symbol or of an instruction's target, since no other names are demangled to find it.
+ * Finds a routine by its stable name. NULL if neither build has it. A demangled name is found only
+ * if it is a sample's symbol or an instruction's target, because no other names are demangled for
+ * the search.
  */
 const struct routine_pair *build_pair_named(struct build_pair *pair, const char *name);
 
-/* Compares routines of other names, or of other objects. Each is of that side of its pair. */
+/*
+ * Compares two routines whose names or objects differ. `old` is from the old build of `old_pair`,
+ * and `new` is from the new build of `new_pair`.
+ */
 enum code_change routines_compare(struct build_pair *old_pair, const struct routine *old,
 				  struct build_pair *new_pair, const struct routine *new);
 
@@ -55,7 +61,7 @@ void builds_pair(struct builds *builds, const struct side *old, const struct sid
 /* The pair that has this binary on this side (0 or 1), or NULL. */
 struct build_pair *builds_find(const struct builds *builds, int side, const struct binary *binary);
 
-/* The two may be one and the same. */
+/* The binary of one side. Both sides may have the same binary. */
 struct binary *build_pair_binary(const struct build_pair *pair, int side);
 
 void builds_release(struct builds *builds);

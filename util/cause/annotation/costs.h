@@ -5,8 +5,8 @@
 #include "util/cause/annotation/skips.h"
 
 /*
- * Fills an empty hist whose key ids are the lines that sheet_line_at() gives for the sheet of
- * `skips`. One more key has all other samples, unless the totals are to be `relative`. Returns
+ * Fills an empty hist. Its key ids are the lines that sheet_line_at() gives for the sheet of
+ * `skips`. One extra key collects all other samples, unless the totals are `relative`. Returns
  * whether any sample had a caller.
  */
 bool charge_lines(struct skips *skips, int side, const struct run *run, bool relative,

@@ -14,18 +14,24 @@ struct sheet_line {
 struct sheet {
 	ARRAY(struct sheet_line) lines;
 	bool of_source;
-	const char *missing; /* if not, the path of a source file that is missing; or NULL */
+	const char *missing; /* without source, the path of a missing source file; or NULL */
 
-	/* A side's items are its source lines from the function's first, or its instructions. */
+	/*
+	 * For each side, the sheet's line for each item. An item is an instruction, or a source
+	 * line counted from the start of the function.
+	 */
 	ARRAY(uint32_t) line_of_item[2];
 	struct dict instructions[2]; /* their spots, by item */
 	struct arena strings;
 };
 
-/* It has no lines if there is neither source nor code that can be read. */
+/* The sheet gets no lines if neither the source nor the machine code can be read. */
 void sheet_make(struct sheet *sheet, struct subject *subject);
 
-/* The line of a spot in the function; `lines.nr` if it has none; NO_ID for a spot in other code. */
+/*
+ * The sheet's line for a spot. Gives `lines.nr` if the spot is in the function but has no line, and
+ * NO_ID if the spot is in other code.
+ */
 uint32_t sheet_line_at(const struct sheet *sheet, struct subject *subject, int side,
 		       struct spot spot);
 

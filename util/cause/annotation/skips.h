@@ -1,7 +1,7 @@
 /*
- * A stack lacks a function that ended in a jump to its callee, or whose callee keeps no frame
- * pointer, as in libc. The function's own caller then seems to have called that callee. This finds
- * the line of such a skipped frame from the calls in the function's code.
+ * A function is missing from a stack if it ended in a jump to its callee, or if that callee keeps
+ * no frame pointer, as in libc. The function's caller then seems to have called the callee
+ * directly. This file finds the line of such a skipped frame from the calls in the function's code.
  */
 #ifndef UTIL_CAUSE_ANNOTATION_SKIPS_H
 #define UTIL_CAUSE_ANNOTATION_SKIPS_H
@@ -24,7 +24,10 @@ struct skips {
 /* Call it for the old side (0) and the new (1) before asking. */
 void skips_survey(struct skips *skips, int side, const struct side *runs);
 
-/* The line between two adjacent frames, which are keys of the run; NO_ID if none was skipped. */
+/*
+ * The line of the frame that was skipped between two adjacent frames, or NO_ID if none was.
+ * `caller` and `callee` are keys of the run.
+ */
 uint32_t skips_line(struct skips *skips, int side, const struct run *run, uint32_t caller,
 		    uint32_t callee);
 

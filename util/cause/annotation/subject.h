@@ -25,23 +25,23 @@ struct subject {
 	const char *name;		      /* as it was asked for; borrowed */
 	ARRAY(const struct rename *) renames; /* between the two sides; the caller adds them */
 	struct definition sides[2];
-	ARRAY(struct host) hosts; /* those in which either side has samples of it */
+	ARRAY(struct host) hosts; /* the routines in which either side sampled the function */
 	struct builds builds;
 	place_list places; /* scratch */
 };
 
 /*
- * `name` is a row's name, or that without parameters, template arguments or scopes. "@FILE",
- * "@FILE:LINE" or "@OBJECT" after it chooses among namesakes; any line of the function will do. The
- * two sides may be one and the same.
+ * `name` is a row's name, with or without its parameters, template arguments and scopes. To choose
+ * among functions of one name, add "@FILE", "@FILE:LINE" or "@OBJECT"; any line of the function
+ * will do. The two sides may be the same side.
  */
 int subject_find(struct subject *subject, const char *name, const struct side *const sides[2],
 		 const struct key_layout *layout, struct error *err);
 
-/* Where in the function a spot lies, until the next call; NULL if it is in other code. */
+/* Where a spot lies in the function, or NULL if it is in other code. Valid until the next call. */
 const struct source_place *subject_place(struct subject *subject, int side, struct spot spot);
 
-/* Is this routine a host, or with NULL, any routine of the pair? */
+/* Is `routines` one of the hosts? With NULL, is any routine of `pair` a host? */
 bool subject_has_host(const struct subject *subject, const struct build_pair *pair,
 		      const struct routine_pair *routines);
 

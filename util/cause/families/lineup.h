@@ -1,5 +1,4 @@
-/* The functions that cost something on two sides of a table, and what their binaries say of them.
- */
+/* The functions that have a cost on two sides of a table, with what their binaries say of them. */
 #ifndef UTIL_CAUSE_FAMILIES_LINEUP_H
 #define UTIL_CAUSE_FAMILIES_LINEUP_H
 
@@ -22,14 +21,14 @@ struct function {
 
 typedef ARRAY(struct function *) function_list;
 
-/* It must not move, and the comparison's sides must hold their runs for as long as it lasts. */
+/* A lineup must not move. While it exists, the comparison's sides must hold their runs. */
 struct lineup {
-	struct table *table; /* NULL if none is by function, and then the rest is empty */
+	struct table *table; /* NULL if no table is by function; the rest is then empty */
 	size_t sides[2];
 	bool has_a_row_each; /* the key has nothing but the symbol and its object */
 	struct dict ids;
 	ARRAY(struct function) functions;
-	function_list lone[2]; /* the dearest of those that only this side sampled, in order */
+	function_list lone[2]; /* the costliest functions that only this side sampled, in order */
 	struct builds builds;
 };
 
@@ -39,14 +38,23 @@ void lineup_release(struct lineup *lineup);
 /* The function of an entry, a caller or a callee. NULL if it costs too little to be listed. */
 struct function *lineup_find(const struct lineup *lineup, const struct row *row);
 
-/* Does it cost enough on this side to be worth explaining? Without binaries that takes more. */
+/*
+ * Does the function cost enough on this side to be worth explaining? The threshold is higher if its
+ * machine code is not known.
+ */
 bool function_is_notable(struct lineup *lineup, struct function *function, int side);
 
-/* Has it so many samples on this side that having none on the other is no chance? */
+/*
+ * Does the function have so many samples on this side that it cannot lack them on the other by
+ * chance?
+ */
 bool function_is_well_sampled(const struct lineup *lineup, const struct function *function,
 			      int side);
 
-/* NULL if the binaries cannot tell. A routine of one and the same binary has no `sides`. */
+/*
+ * The function's routine in both builds, or NULL if the binaries cannot tell. If both sides ran the
+ * same binary, the result has no `sides`.
+ */
 const struct routine_pair *function_code(struct lineup *lineup, struct function *function);
 
 /* NULL if that side's binary lacks it, or cannot be read. */

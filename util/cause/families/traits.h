@@ -21,14 +21,20 @@ struct traits {
 void traits_add_code(struct traits *traits, const struct listing *listing /* or NULL */,
 		     const char *own_name, bool in_order);
 
-/* Adds the names of its callers or callees, each with its cost. Recursion does not count. */
+/*
+ * Adds the names of the function's callers or callees, each with its cost. Recursion does not
+ * count.
+ */
 void traits_add_calls(struct traits *traits, const struct lineup *lineup,
 		      const struct function *function, int side, enum relation relation);
 
-/* Adds the words of a name such as ns::read_fileHeader(int), with their scope; none for others. */
+/*
+ * Adds the words of a name such as ns::read_fileHeader(int), each with the name's scope. A name of
+ * another form adds nothing.
+ */
 void traits_add_words(struct traits *traits, const char *name);
 
-/* Takes away as much of each as `other` has. */
+/* Subtracts the amount that `other` has of each trait. */
 void traits_subtract(struct traits *traits, const struct traits *other);
 
 double traits_amount(const struct traits *traits, const char *name);

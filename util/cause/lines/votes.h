@@ -1,4 +1,7 @@
-/* Works out without the sources which line became which, from the lines of paired instructions. */
+/*
+ * Works out which old source line became which new one, without reading the sources. It uses the
+ * lines of the instructions that were paired.
+ */
 #ifndef UTIL_CAUSE_LINES_VOTES_H
 #define UTIL_CAUSE_LINES_VOTES_H
 

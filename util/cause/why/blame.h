@@ -4,16 +4,19 @@
 
 #include "util/cause/why/samples.h"
 
-/* A claim of this strength or more rests on the stack itself, with little between. */
+/* A claim this strong comes from a frame on the stack itself, close to where the time was spent. */
 #define DIRECT_CLAIM 0.55
 
-/* What a changed function can claim by being near to the code on a stack, but not on it. */
+/*
+ * The strength that a changed function can claim if it is near the code on a stack, but is not on
+ * the stack.
+ */
 #define NEIGHBOURS_CLAIM 0.6
 
 struct claim {
 	uint32_t function; /* NO_ID if no edited function has one */
 	double strength;   /* from 0 to 1 */
-	uint32_t node;	   /* of its frame; NO_ID if the stack lost that */
+	uint32_t node; /* the node of the function's frame; NO_ID if the stack lost that frame */
 };
 
 struct blame {
@@ -22,7 +25,7 @@ struct blame {
 	uint32_t spot; /* the innermost function that is not foreign, or else the innermost */
 };
 
-/* One for each node of the stacks. The caller frees them. */
+/* Returns a blame for each node of the stacks. The caller frees the array. */
 struct blame *blame_stacks(const struct samples *samples, const struct program *program);
 
 /* How much an edit of this kind counts. */

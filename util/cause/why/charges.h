@@ -1,6 +1,6 @@
 /*
- * The cost that is charged to each edited function, and the rest by the function that it is spent
- * in. These are the rows of a table, and get their verdicts as any other rows do.
+ * A table with a row for the cost that is charged to each edited function. The remaining cost has a
+ * row for each function in which it is spent. These rows get verdicts like any others.
  */
 #ifndef UTIL_CAUSE_WHY_CHARGES_H
 #define UTIL_CAUSE_WHY_CHARGES_H
@@ -23,7 +23,9 @@ void charges_make(struct charges *charges, const struct samples *samples,
 
 const struct table *charges_table(const struct charges *charges);
 
-/* The function of a row, and whether the row is what was charged to its edit. */
+/*
+ * These give a row's function, and whether the row holds the cost charged to that function's edit.
+ */
 uint32_t charge_function(const struct row *row);
 bool charge_is_of_edit(const struct row *row);
 

@@ -10,7 +10,7 @@ struct evidence {
 	const struct charges *charges;
 };
 
-/* Fills in its names, its place, its changed lines and where its time is spent. */
+/* Fills in the cause's names, place and changed lines, and where its time is spent. */
 void describe_cause(struct cause *cause, const struct evidence *evidence, uint32_t function,
 		    struct arena *strings);
 

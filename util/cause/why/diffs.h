@@ -17,7 +17,9 @@ struct diffs {
 	ARRAY(struct file_diff *) list; /* NULL where a source is missing */
 };
 
-/* Of the files that define a function, or NULL. It needs a definition with a path on each side. */
+/*
+ * The diff of the files that define a function, or NULL. Each side's definition must have a path.
+ */
 const struct file_diff *diffs_find(struct diffs *diffs, const struct definition sides[2]);
 
 /* Does this line, from 1, hold code that the other side lacks? */

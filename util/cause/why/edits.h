@@ -1,6 +1,7 @@
 /*
  * Finds the source functions that were edited, within the routines whose code changed. A diff of
- * the sources says so best. Without one, or after a change to a macro, the instructions must.
+ * the sources is the best evidence. Without sources, or if only a macro changed, the instructions
+ * are compared instead.
  */
 #ifndef UTIL_CAUSE_WHY_EDITS_H
 #define UTIL_CAUSE_WHY_EDITS_H
@@ -24,12 +25,12 @@ void edits_examine(struct edit_search *search, struct build_pair *builds,
 void edits_put_off(struct edit_search *search, struct build_pair *builds, int side,
 		   uint64_t address, uint32_t function);
 
-/* Examines those of the chosen functions, or with NULL all of them. */
+/* Examines the put-off routines of the `chosen` functions, or all of them if `chosen` is NULL. */
 void edits_catch_up(struct edit_search *search, const bool *chosen);
 
 /*
- * Examines what the routines of the chosen functions call, and notes those calls. With NULL it
- * chooses all that it meets, up to a bound.
+ * Examines what the routines of the chosen functions call, and notes those calls. If `chosen` is
+ * NULL, it follows every routine that it meets, up to a limit.
  */
 void edits_follow_calls(struct edit_search *search, const bool *chosen, size_t nr_chosen);
 

@@ -59,7 +59,7 @@ struct program {
 	ARRAY(uint32_t) named; /* the function for each of `names` */
 };
 
-/* Finds a function, or adds it. Pointers to functions do not survive that. */
+/* Finds a function, or adds it. Adding one invalidates all pointers to functions. */
 uint32_t program_function(struct program *program, const char *name);
 
 /*
@@ -69,7 +69,7 @@ uint32_t program_function(struct program *program, const char *name);
 bool program_locate(struct program *program, int side, struct binary *binary, uint64_t address,
 		    position_list *out);
 
-/* Makes both names stand for one function, which has the new one. */
+/* Makes both names stand for one function, which is then called `new_name`. */
 void program_rename(struct program *program, const char *old_name, const char *new_name);
 
 /* NO_ID if there is none yet. */

@@ -7,7 +7,7 @@
 
 struct source_frame {
 	uint32_t function;
-	int changed_line;    /* the line that it is at, if an edit changed that; otherwise 0 */
+	int changed_line;    /* the frame's line, if an edit changed that line; otherwise 0 */
 	uint32_t symbol;     /* the function of its routine */
 	uint32_t is_foreign; /* it lies in an object that did not change, or that was not found */
 };
@@ -30,8 +30,8 @@ struct samples {
 };
 
 /*
- * Takes the samples of one metric from runs whose keys have an object, a symbol and an address. It
- * examines the routines that hold a share of them, and puts off the rest.
+ * Takes the samples of one metric from runs whose keys have an object, a symbol and an address.
+ * Routines that hold enough of the samples are examined for edits now, and the others are put off.
  */
 void samples_gather(struct samples *samples, struct edit_search *search,
 		    const struct side *const sides[2], const struct key_layout *layout,

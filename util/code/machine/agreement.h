@@ -4,7 +4,7 @@
 
 #include "util/code/machine/reference.h"
 
-/* Those whose addresses arm64 code puts in registers. */
+/* The pages whose addresses arm64 code puts in registers. */
 typedef ARRAY(uint64_t) page_list;
 
 /* The references of one symbol's code. */
@@ -16,8 +16,9 @@ struct references {
 };
 
 /*
- * Do the two agree, one by one? An address just outside an array reads as whatever lies there, and
- * a constant may read as an address. So two references agree if any of their readings does.
+ * Do the two lists agree, reference by reference? A reference can be read in several ways: an
+ * address just outside an array looks like whatever lies there, and a constant may look like an
+ * address. So two references agree if any of these readings does.
  */
 bool references_agree(const struct references *old, const struct references *new);
 

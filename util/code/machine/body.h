@@ -5,7 +5,7 @@
 #include "util/code/machine/decoder.h"
 #include "util/pair/key-set.h"
 
-/* That of one of its symbols. */
+/* The code of one of the routine's symbols. */
 struct body_part {
 	const struct symbol *symbol;
 	struct decoding decoding;
@@ -23,7 +23,7 @@ struct body {
 bool body_read(struct body *body, struct image *image, const struct symbol *const *symbols,
 	       size_t nr_symbols);
 
-/* They are the same if each part of either has its like in the other, in any order. */
+/* Two bodies are the same if each part of either has a matching part in the other, in any order. */
 enum code_change bodies_compare(const struct body *old, const struct body *new);
 
 /* Adds the main part first, and the others in an order that does not depend on the linker's. */

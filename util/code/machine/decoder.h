@@ -14,7 +14,7 @@ struct blank {
 	bool is_immediate;
 };
 
-/* Of a jump to a fixed place. */
+/* When a jump to a fixed place is taken. */
 enum branch {
 	BRANCH_NONE,
 	BRANCH_ALWAYS,

@@ -10,7 +10,10 @@
 /* Fails if the library is not installed. */
 int disassembler_check(struct error *err);
 
-/* Zeroed, it opens on first use, which is slow. It is for one CPU and one thread. */
+/*
+ * A zeroed disassembler opens on first use, which is slow. Use it for one kind of CPU, and from one
+ * thread.
+ */
 struct disassembler {
 	void *library;
 	csh handle;
@@ -18,7 +21,7 @@ struct disassembler {
 	typeof(&cs_disasm_iter) next;
 };
 
-/* Calls `take` for each instruction. Bytes that are none come without details, and with id 0. */
+/* Calls `take` for each instruction. Invalid bytes are passed with id 0 and no details. */
 bool disassemble(struct disassembler *disassembler, cs_arch arch, cs_mode mode, struct span code,
 		 uint64_t address, void (*take)(const cs_insn *, void *), void *context);
 

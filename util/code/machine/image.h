@@ -9,7 +9,7 @@ struct section {
 	uint64_t start, end, offset;
 	const char *name;
 	bool has_bytes, is_code;
-	bool is_constant; /* once the loader has filled in its pointers */
+	bool is_constant; /* it never changes once the loader has filled in its pointers */
 	bool is_relocated;
 };
 
@@ -33,7 +33,9 @@ struct image {
 	struct disassembler disassembler;
 };
 
-/* False if its file is gone, or is no 64-bit little-endian one. Close it either way. */
+/*
+ * False if the binary's file is gone, or is not 64-bit little-endian. Close the image either way.
+ */
 bool image_open(struct image *image, struct binary *binary);
 void image_close(struct image *image);
 

@@ -8,7 +8,7 @@ enum reference_kind {
 	REFERENCE_BRANCH,  /* where a jump or a call goes */
 	REFERENCE_ADDRESS, /* any other address */
 	REFERENCE_THREAD,  /* an offset from the thread pointer */
-	REFERENCE_NUMBER,  /* a constant, unless it turns out to be one of the last two */
+	REFERENCE_NUMBER,  /* a constant, unless it proves to be an address or a thread offset */
 	REFERENCE_IN_PAGE, /* a constant, unless it is added to one of the pages of its code */
 	REFERENCE_CONSTANT,
 };
@@ -34,10 +34,10 @@ struct reference {
 	const char *target; /* as in struct instruction */
 };
 
-/* Is it to be read as an address, at least at first? */
+/* Should the reference be tried as an address first? */
 bool reference_may_be_address(const struct reference *reference, const struct image *image);
 
-/* Finds its meaning, unless that is a label. The strings are put in `strings`. */
+/* Finds the reference's meaning, unless it is a label. The strings are stored in `strings`. */
 void reference_explain(struct reference *reference, struct image *image, struct arena *strings);
 
 /* Adds the name by which a reference knows a symbol. */

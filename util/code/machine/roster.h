@@ -16,7 +16,10 @@ struct roster {
 	bool is_filled;
 };
 
-/* Adds the code symbols with this stable name, given the linkage name of one in any build. */
+/*
+ * Adds the code symbols that have this stable name. `linkage_name` is the linkage name of any such
+ * symbol, from any build.
+ */
 void roster_find(struct roster *roster, const struct image *image, const char *linkage_name,
 		 const char *stable_name, symbol_list *out);
 
