@@ -9,10 +9,10 @@
 #include "util/comparator/plan.h"
 
 /*
- * Puts the tree's table first among those of `comparison`, which owns the table and must not
- * be used once the result is freed. `detailed` has the same sides, by a key that
- * comparator_plan_extend_key() has extended. The order of the rows and the findings are about the
- * sides in `pair`. Returns NULL, with err set, unless the sides are traces.
+ * Builds the tree, and makes its table the first table of `comparison`. The comparison owns that
+ * table, but must not be used once the returned tree is freed. `detailed` compares the same sides,
+ * by a key that comparator_plan_extend_key() has extended. The order of the rows and the findings
+ * are about the sides in `pair`. Returns NULL, with err set, unless the sides are traces.
  */
 struct comparator *comparator_build(struct comparison *comparison,
 				    const struct comparison *detailed,

@@ -15,7 +15,7 @@ struct config {
 
 /* What the command line adds. */
 struct config_overrides {
-	struct node_settings defaults; /* where the config's own are silent */
+	struct node_settings defaults; /* for what the config's own defaults leave open */
 	double threshold;	       /* unless negative, replaces the config's default */
 	const char *outer_query;       /* may be NULL */
 };
@@ -31,8 +31,8 @@ int config_plain(struct config *config, const struct config_overrides *overrides
 		 struct error *err);
 
 /*
- * Replaces the levels with those of a list, or adds them if it starts with a plus. The hashes stand
- * for their files and hosts. A list that is empty or NULL changes nothing.
+ * Replaces the levels of grouping with those in `list`, or adds them if `list` starts with a plus.
+ * "fhash" and "hhash" mean the file and the host. An empty or NULL list changes nothing.
  */
 int config_group_by(struct node_settings *settings, const char *list, struct error *err);
 

@@ -20,10 +20,13 @@ number figure_growth(const struct row *figure, struct side_pair pair);
 /* In percent; NAN from zero or for a figure that a side lacks. */
 double figure_change(const struct row *figure, struct side_pair pair);
 
-/* Over the calls of a mean; otherwise NAN. Infinite between two different constants. */
+/*
+ * Cohen's d over the single calls, if the figure is a mean; otherwise NAN. It is infinite if the
+ * sides differ and neither varies.
+ */
 double figure_cohens_d(const struct row *figure, struct side_pair pair);
 
-/* As Cohen's d says, or where there is none, as the size of the change does. */
+/* The class of the figure's Cohen's d. If it has none, the size of the change decides. */
 enum effect figure_effect(const struct row *figure, struct side_pair pair);
 
 bool figure_regresses(const struct row *figure, struct side_pair pair);

@@ -1,4 +1,4 @@
-/* What a comparison tree comes to: a tally of its nodes, and its worst regressions. */
+/* The findings of a comparison tree: a tally of its nodes, and its worst regressions. */
 #ifndef UTIL_COMPARATOR_FINDINGS_H
 #define UTIL_COMPARATOR_FINDINGS_H
 

@@ -11,7 +11,7 @@ struct group {
 	bool is_node, is_operation;
 	bool has_data;
 	row_list figures; /* each row's key is its name, such as "dur_mean" */
-	row_list judged;  /* those and its own row, whose time shows whatever the figures are */
+	row_list judged;  /* the figures and the group's own row, whose time is always shown */
 	ARRAY(struct group *) children;
 	struct row *row; /* with its total time */
 };
@@ -23,7 +23,10 @@ struct comparator {
 	row_list run_figures;	     /* of the whole run */
 	ARRAY(struct group *) all_groups;
 
-	/* What the order and the findings are about: at least one, and all with the same base. */
+	/*
+	 * The pairs of sides that the order and the findings are about. There is at least one, and
+	 * all have the same base.
+	 */
 	ARRAY(struct side_pair) pairs;
 };
 

@@ -13,21 +13,22 @@ struct comparison_options {
 };
 
 /*
- * Makes the tables from the runs in `sides`, whose keys follow `keys.layout`. Sides with no
- * metric in common are an error; sides that are merely doubtful add to `warnings`. The sides
- * then borrow their runs no longer.
+ * Makes the tables from the runs in `sides`, whose keys follow `keys.layout`. Sides with no metric
+ * in common are an error; sides that are merely doubtful add to `warnings`. Afterwards the sides no
+ * longer hold their runs.
  */
 int comparison_build(struct comparison *comparison, const struct comparison_options *options,
 		     struct error *err);
 
-/* Its two halves, for a caller that needs the runs beside the tables. */
+/* The two halves of comparison_build(), for a caller that needs the runs as well as the tables. */
 int comparison_tabulate(struct comparison *comparison, const struct comparison_options *options,
 			struct error *err);
 void comparison_return_runs(struct comparison *comparison);
 
 /*
- * Adds the table of a METRIC_OF_RUN, whose name must be a constant. `values` has nr_runs[i] for
- * each side i in turn. If `per_work`, a side's units of work divide them.
+ * Adds the table of a METRIC_OF_RUN, whose name must be a constant. `values` holds nr_runs[0]
+ * values for side 0, then nr_runs[1] for side 1, and so on. If `per_work`, each side's values are
+ * divided by its units of work.
  */
 struct table *comparison_add_run_table(struct comparison *comparison, const struct metric *metric,
 				       const number *values, const size_t *nr_runs, bool per_work);

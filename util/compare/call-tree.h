@@ -13,8 +13,9 @@ void call_tree_add_cost(struct table *table, uint32_t node, size_t run,
 			const struct stack_cost *cost);
 
 /*
- * Once the tree is built, and has given these ids: gives every function on a stack an entry with
- * its inclusive cost. `relative` says that the table's total leaves out what was filtered out.
+ * Gives every function on a stack an entry with its inclusive cost. Call this after
+ * call_tree_build(), with the `ids` that it returned. `relative` says that the table's total leaves
+ * out what was filtered out.
  */
 void call_tree_finish(struct table *table, const uint32_t *ids, bool relative);
 
@@ -30,10 +31,10 @@ bool call_tree_has_callers(const struct table *table);
 bool call_tree_leads_to(const struct row *caller, const struct row *callee);
 
 /*
- * The rows below a row, which live as long as the table. Its callees divide up what it spent in
- * calls, and its callers divide up its own figures by where it was called from; both are made on
- * first use, in no particular order. The callees of the total are the outermost frames. The list
- * may lack the rows that have no cost in `scope`.
+ * The rows below a row, which live as long as the table. The callees divide up the cost of the
+ * row's calls. The callers divide up the row's own figures by where it was called from. Both lists
+ * are made on first use, in no particular order. The callees of the total are the outermost frames.
+ * A list may lack the rows that have no cost in `scope`.
  */
 const row_list *row_children_in(struct row *row, enum relation relation, enum scope scope);
 
@@ -58,9 +59,9 @@ void call_tree_walk(const struct table *table, struct side_pair pair, stack_visi
 		    void *context);
 
 /*
- * By key id, how much more inclusive cost truncated stacks have taken from it on the variant than
- * on the baseline. A stack counts as truncated if it starts at a function that has callers
- * elsewhere. The table must have stacks, and the caller frees the result.
+ * For each key id, the inclusive cost that the key lost to truncated stacks on the variant, minus
+ * what it lost on the baseline. A stack counts as truncated if it starts at a function that has
+ * callers elsewhere. The table must have stacks, and the caller frees the result.
  */
 double *call_tree_lost_callers(const struct table *table, struct side_pair pair);
 

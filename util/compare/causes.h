@@ -1,4 +1,4 @@
-/* What made a variant slower, as plain data. util/cause/why.h finds it. */
+/* What made a variant slower, as plain data. util/cause/why/why.h finds it. */
 #ifndef UTIL_COMPARE_CAUSES_H
 #define UTIL_COMPARE_CAUSES_H
 
@@ -25,8 +25,8 @@ struct span_name {
 };
 
 struct cause {
-	const char *function; /* that was edited; it may be inlined */
-	const char *symbol;   /* that holds it */
+	const char *function; /* the edited function, which may be inlined */
+	const char *symbol;   /* the symbol that holds the function */
 	const char *file;     /* NULL without debug information */
 	int line;
 	number diff;
@@ -45,7 +45,7 @@ struct cause {
 	bool is_waiting; /* for another thread, another rank or the GPU */
 };
 
-/* Zeroed, no one has looked for any. */
+/* A zeroed struct means that no search for causes was made. */
 struct causes {
 	const struct table *table; /* whose added time they explain */
 	struct side_pair pair;

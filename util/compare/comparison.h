@@ -15,7 +15,7 @@ struct verdict_rules {
 	double alpha;
 	double min_change;
 	double min_share; /* of a side's total, below which a row is not tested */
-	bool paired; /* each run met the same interference as the other side's run in its place */
+	bool paired;	  /* run N of each side met the same interference */
 };
 
 #define DEFAULT_VERDICT_RULES ((struct verdict_rules){ 0.05, 0.05, 0.01 })
@@ -25,7 +25,7 @@ typedef ARRAY(struct table *) table_list;
 /* Functions among which code moved, so that only their sum can be compared. */
 struct family {
 	ARRAY(uint32_t) keys; /* the first gives it its name */
-	const char *label;    /* what follows that name; a constant, like the next */
+	const char *label;    /* added after that name; a constant string, as `evidence` is */
 	const char *evidence;
 };
 
@@ -44,7 +44,7 @@ struct comparison {
 	strlist notices;  /* other things that the user should know */
 };
 
-/* By its name or its meaning. NULL if there is none. */
+/* Finds a table by the name or the meaning of its metric. NULL if there is none. */
 struct table *comparison_find_table(const struct comparison *comparison, const char *metric);
 
 /* The first that has call stacks, or NULL. */
@@ -54,15 +54,16 @@ struct table *comparison_table_with_stacks(const struct comparison *comparison);
 const struct row *row_in_metric(const struct row *row, const char *metric);
 
 /*
- * How much of an entry's duration is time that it counts again, because its calls lie within each
- * other. It is 0 for any other row, and where the key has no name to tell recursion from nesting.
+ * The part of an entry's duration that is counted more than once, because its calls lie within each
+ * other. It is 0 for a row that is no entry. It is also 0 if the key has no name, since recursion
+ * then cannot be told from other nesting.
  */
 number row_recursive_time(const struct row *row, size_t side);
 
-/* Has it such time on any side? */
+/* Does the row have recursive time on any side? */
 bool row_is_recursive(const struct row *row);
 
-/* Its value with that time counted once. */
+/* The row's value, with its recursive time counted only once. */
 static inline number row_covered(const struct row *row, size_t side, enum scope scope)
 {
 	return row_value(row, side, scope) - row_recursive_time(row, side);
@@ -73,13 +74,13 @@ void comparison_clear(struct comparison *comparison);
 
 void comparison_release(struct comparison *comparison);
 
-/* Is it one figure for each whole run, such as its wall time? */
+/* Does the table hold one figure for each whole run, such as the wall time? */
 static inline bool table_is_of_runs(const struct table *table)
 {
 	return table->metric.prominence == METRIC_OF_RUN;
 }
 
-/* Is each of its entries a value of the key that the records were read by? */
+/* Do the table's entries use the key by which the records were read? */
 static inline bool table_is_by_key(const struct table *table)
 {
 	return table->keys == &table->comparison->keys;

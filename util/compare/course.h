@@ -4,7 +4,10 @@
 
 #include "util/compare/table.h"
 
-/* A round time in nanoseconds, of which `nr` cover the longest run. 0 without timelines. */
+/*
+ * A round length in nanoseconds, such that `nr` intervals cover the longest run. 0 if the table has
+ * no timelines.
+ */
 number course_step(struct table *table, size_t nr);
 
 /* Fills `nr` values, which add up to the row's own. Returns the greatest. */

@@ -5,19 +5,22 @@
 #include "util/compare/comparison.h"
 
 struct imbalance {
-	number factor;	   /* the most that a rank has, over the mean of the side's ranks */
-	const char *rank;  /* the lowest of those that have the most */
+	number factor;	   /* the largest cost of any rank, divided by the mean over the ranks */
+	const char *rank;  /* the lowest rank that has the largest cost */
 	const char *words; /* "(rank 5)" */
 };
 
 /*
- * `by_rank` has the same sides and the same key, followed by FIELD_RANK unless that is in the key
- * already. Rows that differ only in rank then have one imbalance. Records without a rank take no
- * part, and a rank that lacks a row has 0 of it.
+ * `by_rank` compares the same sides by the same key, with FIELD_RANK added at the end unless the
+ * key has it already. Rows that differ only in rank share one imbalance. Records without a rank are
+ * ignored, and a rank that lacks a row counts as 0 for it.
  */
 void find_imbalances(struct comparison *comparison, const struct comparison *by_rank);
 
-/* Of an entry or the total. NULL if it was not found, or the side has fewer than two ranks. */
+/*
+ * The imbalance of an entry or the total. NULL if none was worked out, or if the side has fewer
+ * than two ranks.
+ */
 const struct imbalance *row_imbalance(const struct row *row, size_t side, enum scope scope);
 
 #endif

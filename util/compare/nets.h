@@ -1,7 +1,7 @@
 /*
- * A net row is the sum of a family's entries, which are its members. It stands outside the table's
- * entries, so whoever does not ask for it sees the parts alone. It has the key id of the first
- * part, and that part's key with the family's label after the symbol.
+ * A net row is the sum of a family's entries, which are its members, or parts. It is not among the
+ * table's entries, so code that does not ask for net rows sees only the parts. A net row has the
+ * key id of its first part. Its key is that part's key, with the family's label after the symbol.
  */
 #ifndef UTIL_COMPARE_NETS_H
 #define UTIL_COMPARE_NETS_H
@@ -12,8 +12,9 @@
 void comparison_add_nets(struct comparison *comparison);
 
 /*
- * Adds a net row of another kind, to a table without stacks. It has the figures of one entry, and
- * its members are the spans around that entry, from the outermost, which only repeat its change.
+ * Adds a path, which is another kind of net row, to a table without stacks. A path has the figures
+ * of `entry`. Its members are the `enclosing` spans, outermost first, which only repeat the entry's
+ * change.
  */
 void table_add_path(struct row *entry, const row_list *enclosing);
 

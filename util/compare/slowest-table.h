@@ -9,7 +9,10 @@
 struct slowest_choice {
 	size_t nr; /* for each side; 0 asks for no such table */
 
-	/* Each is FIELD=VALUE. With any, only such rows count, but their enclosing calls do too. */
+	/*
+	 * Each is FIELD=VALUE. If there are any, only the matching rows count, and calls that
+	 * enclose others are listed too.
+	 */
 	strlist zooms;
 };
 
@@ -19,8 +22,10 @@ static inline size_t slowest_to_keep(const struct slowest_choice *choice)
 	return choice->nr ? 2 * MIN(choice->nr, SIZE_MAX / 4) + 32 : 0;
 }
 
-/* Adds it to a comparison whose key has a name, and whose durations kept their slowest calls.
- * `keys` is empty until then. */
+/*
+ * Adds the table of the slowest calls, and fills the empty `keys`. The comparison's key must have a
+ * name, and its durations must have kept their slowest calls.
+ */
 int comparison_add_slowest(struct comparison *comparison, struct key_set *keys,
 			   const struct slowest_choice *choice, struct error *err);
 

@@ -48,11 +48,11 @@ enum row_role {
 /* A row's neighbours. Most rows never need any, so this is made on first use. */
 struct links {
 	const struct row *holder;    /* the row that it is a member of, or NULL */
-	struct row *net;	     /* that an entry is a part of, or NULL */
+	struct row *net;	     /* the net row that an entry is a part of, or NULL */
 	const struct row *principal; /* the entry whose figures a net row repeats, or NULL */
 	const char *caption;	     /* a line about it, for a browser to show below; or NULL */
 	const struct judgement *judgement; /* if it was judged as it was made; or NULL */
-	bool is_suspected;		   /* as a trace's cause, whatever its calls alone show */
+	bool is_suspected; /* it is a suspected cause in a trace, whatever its own calls show */
 	row_list below[NR_RELATIONS];
 	row_list twins; /* the same thing in other metrics, where no other table has it */
 
@@ -69,7 +69,7 @@ struct row {
 	uint32_t key_id;
 	uint32_t id; /* dense within the table, so that a view can keep state in an array */
 	enum row_role role : 8;
-	bool has_inclusive; /* or else its own cost stands for that too */
+	bool has_inclusive; /* if not, its self cost is also its inclusive cost */
 	uint32_t nr_measures;
 	struct measure *measures; /* private; only of the sides that have it */
 	number *stated; /* by side, a value that is no mean over runs, such as a median; or NULL */
@@ -87,7 +87,7 @@ struct pair_choice {
 	size_t base, variant;
 };
 
-/* A sentence about a table, which an amount of its metric may lead. */
+/* A sentence about a table. It may start with an amount of the table's metric. */
 struct finding {
 	number amount; /* or NAN */
 	char *text;
@@ -110,7 +110,7 @@ struct table {
 	size_t nr_sides;
 	size_t nr_runs; /* of all sides */
 
-	struct row *total; /* that of another table, if its rows do not add up */
+	struct row *total; /* another table's total, if the rows of this table do not add up */
 	row_list entries;  /* the outermost rows */
 	row_list nets;	   /* groups that a view may show in place of some entries; see nets.h */
 	row_list by_key;   /* the entry for each key id, or NULL */
@@ -125,9 +125,12 @@ struct table {
 	finding_list remarks, footer; /* to show above the rows and below them */
 	const char *brief_remark; /* stands for several remarks in a short header; may be NULL */
 
-	/* Where each row compares other runs, the sides and totals say nothing, and this does. */
+	/*
+	 * The answer of a table in which each row compares different runs. The sides and the totals
+	 * of such a table mean nothing.
+	 */
 	const char *own_answer;
-	const struct history *history; /* that its rows are the shifts of, or NULL */
+	const struct history *history; /* the history whose shifts are the rows, or NULL */
 
 	number course_length; /* private to course.c; 0 until it is known */
 	number least_change;  /* an amount below which no change counts, whatever its proportion */
@@ -142,7 +145,9 @@ struct table {
 /* The row's figures, or NULL if its key is missing on that side. */
 const struct measure *row_measure(const struct row *row, size_t side, enum scope scope);
 
-/* The first side, from `side` on, where it may have a cost of its own; or else `nr_sides`. */
+/*
+ * The first side, from `side` on, where the row may have a self cost. `nr_sides` if there is none.
+ */
 size_t row_next_side(const struct row *row, size_t side);
 
 /* A row of a split is often on one side of thousands. On the others its value is missing. */
@@ -153,31 +158,31 @@ size_t row_next_side(const struct row *row, size_t side);
 /* The value of a row that the side lacks: 0, or NAN where nothing can be said. */
 number table_missing_value(const struct table *table, size_t side);
 
-/* Its records on one side, which are empty if its key is missing there. */
+/* The row's records on one side. They are empty if that side lacks the row. */
 const struct accum *row_pooled(const struct row *row, size_t side, enum scope scope);
 
 /* The mean over the side's runs, for each unit of work. NAN if absent. */
 number row_value(const struct row *row, size_t side, enum scope scope);
 
-/* The same for any sum over those runs. */
+/* Turns any sum over a side's runs into a value, as row_value() does. */
 number table_mean(const struct table *table, size_t side, number sum);
 
 typedef ARRAY(double) run_values;
 
-/* Its sum in one of the side's runs, not divided by work; for a level metric it may be NAN. */
+/* The row's sum in one run of the side, not divided by work. For a level metric it may be NAN. */
 double row_in_run(const struct row *row, size_t side, enum scope scope, size_t run);
 
-/* Its value in each of the side's runs that has one. The caller releases the list. */
+/* The row's value in each run of the side that has one. The caller releases the list. */
 run_values row_runs(const struct row *row, size_t side, enum scope scope);
 
-/* Adds those values to `out`. */
+/* Adds the values that row_runs() gives to `out`. */
 void row_add_runs(const struct row *row, size_t side, enum scope scope, struct accum *out,
 		  bool sketched);
 
 /* Adds the values of its key, separated by spaces; "all" for the total. */
 void row_describe_key(const struct row *row, struct strbuf *out);
 
-/* Has it a value in each run, and so a spread over runs and perhaps a verdict? */
+/* Does the row have a value in each run? Only then can it have a spread and a verdict. */
 static inline bool row_has_runs(const struct row *row)
 {
 	return !row->stated;
@@ -188,7 +193,7 @@ static inline bool row_is_net(const struct row *row)
 	return row->role == ROW_GROUP && row->table->nets.nr;
 }
 
-/* The values that the runs have for it. They are `key`, without the label that a net row adds. */
+/* The row's key as the runs have it: `key`, without the label that a net row adds. */
 static inline const char *const *row_key(const struct row *row)
 {
 	return row_is_net(row) ? row->table->keys->keys.at[row->key_id].values : row->key;

@@ -16,7 +16,7 @@ struct answer {
 	struct pair_choice pair;       /* as the question has it */
 	field_set constant_fields;     /* of the key, which a filter has narrowed to one value */
 
-	bool has_other_code; /* on a variant; known only with CAUSES_IF_WORSE */
+	bool has_other_code; /* a variant ran other code; known only with CAUSES_IF_WORSE */
 
 	struct effort {
 		uint64_t nr_bytes, nr_records; /* of the files, whether read now or before */
@@ -27,8 +27,9 @@ struct answer {
 struct question;
 
 /*
- * Adds the tables of the question's metrics; if it names none, the usual ones or all. Those of
- * whole runs are among them only if it asks for them, or if there are no others.
+ * Adds the tables of the metrics that the question names. If it names none, adds the usual tables,
+ * or all of them with `all_by_default`. The tables of whole runs are added only if the question
+ * asks for them, or if there are no other tables.
  */
 int answer_tables(const struct answer *answer, const struct question *question, bool all_by_default,
 		  table_list *tables, struct error *err);

@@ -1,4 +1,6 @@
-/* Which table and sides the search for causes is about, and whether it is worth a second reading.
+/*
+ * Chooses the table and the sides whose causes are sought, and decides whether the search is worth
+ * reading the runs again.
  */
 #ifndef UTIL_ENGINE_CULPRIT_H
 #define UTIL_ENGINE_CULPRIT_H
@@ -13,7 +15,7 @@ int culprit_find(struct answer *answer, const struct inquiry *inquiry,
 /* Takes over the causes and the further warnings of another comparison of the same runs. */
 void culprit_take(struct comparison *to, struct comparison *from);
 
-/* Has a variant a binary that is another build of one of the baseline's? */
+/* Did any variant run a different build of one of the baseline's binaries? */
 bool sides_differ_in_code(const side_list *sides);
 
 enum culprit_prospect {
@@ -22,7 +24,7 @@ enum culprit_prospect {
 	CULPRIT_ON_REQUEST, /* a trace grew, but it is large, a pipe or a summary */
 };
 
-/* Has an answer that did not look for causes a change to explain? */
+/* For an answer that did not look for causes: is there a change to explain, and at what cost? */
 enum culprit_prospect culprit_prospect(const struct answer *answer, const struct question *question,
 				       const struct sources *sources);
 

@@ -1,7 +1,8 @@
 /*
- * The engine goes from paths to comparisons: it opens runs, checks a question, and answers it.
- * Opened to read again, it keeps what it has read, answers a coarser question from that, and goes
- * back to the files only for a finer one. Otherwise it gives one answer. A zeroed engine is closed.
+ * The engine goes from paths to comparisons: it opens runs, checks a question, and answers it. If
+ * it is opened with `read_again`, it keeps what it has read, and goes back to the files only for a
+ * question that needs more detail. Otherwise it can give only one answer. A zeroed engine is
+ * closed.
  */
 #ifndef UTIL_ENGINE_ENGINE_H
 #define UTIL_ENGINE_ENGINE_H
@@ -29,7 +30,10 @@ int engine_open(struct engine *engine, const struct source_options *options, str
 int engine_answer(struct engine *engine, const struct question *question, struct watcher watcher,
 		  struct answer *answer, struct error *err);
 
-/* The same, with the points of a series before `range.at` and from it on as two plain sides. */
+/*
+ * As engine_answer(), for a part of a series. The points before `range.at` make one side, and the
+ * points from there on make the other.
+ */
 int engine_compare_points(const struct engine *engine, const struct question *question,
 			  struct point_range range, struct watcher watcher, struct answer *answer,
 			  struct error *err);
@@ -37,7 +41,9 @@ int engine_compare_points(const struct engine *engine, const struct question *qu
 /* The fields that a question's key can have. */
 field_set engine_fields(const struct engine *engine);
 
-/* Adds the args.X keys that its records have. It knows them after an answer, if it can read again.
+/*
+ * Adds the args.X keys that the records have. The engine knows them only after an answer, and only
+ * if it can read the runs again.
  */
 void engine_arg_keys(const struct engine *engine, strlist *out);
 

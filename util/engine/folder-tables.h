@@ -8,7 +8,10 @@
 /* Fills empty sides for a folder that has no recordings. They have no labels yet. */
 void folder_make_sides(side_list *sides, const struct record_folder *folder);
 
-/* Adds the commands and the costs of whole runs, and puts first what they were recorded for. */
+/*
+ * Adds the commands and the costs of whole runs. If the folder was recorded with --off-cpu, the
+ * table of waits comes first.
+ */
 void folder_complete_tables(struct comparison *comparison, const struct record_folder *folder);
 
 #endif

@@ -13,21 +13,22 @@ struct inquiry {
 	alias_list aliases;
 
 	/* These need the inputs. */
-	struct key_layout key;	    /* of the rows */
-	struct key_layout detailed; /* that, and what a comparison tree or NEEDS_ADDRESSES needs */
-	bool shows_stacks;	    /* the tables have them, and not only the search for causes */
+	struct key_layout key; /* of the rows */
+	/* `key`, plus what a comparison tree or NEEDS_ADDRESSES needs. */
+	struct key_layout detailed;
+	bool shows_stacks; /* the tables need stacks, not only the search for causes */
 	bool shows_self;
 	bool relative; /* as in a question */
 	bool finds_causes;
 	bool finds_imbalance;	/* so the detailed key has the rank */
 	bool follows_lines;	/* source lines pair by their code, so the key has addresses */
-	struct request request; /* by that key, and then by the field to split by */
+	struct request request; /* its key is `detailed`, followed by the field to split by */
 };
 
-/* Does what needs no input. The inquiry needs releasing even after an error. */
+/* Fills the members that do not depend on the inputs. Release the inquiry even after an error. */
 int inquiry_compile(struct inquiry *inquiry, const struct question *question, struct error *err);
 
-/* Does the rest, but for the request's `symbols`. */
+/* Fills the remaining members, except for the request's `symbols`. */
 int inquiry_resolve(struct inquiry *inquiry, const struct sources *sources, struct error *err);
 
 /* The fields that all the inputs have. */

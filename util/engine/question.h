@@ -1,6 +1,7 @@
 /*
- * A question is plain data that borrows all its strings and lists. Zeroed, with rules, it asks for
- * every record by the format's own key. Errors name its parts as dft-diff's flags do.
+ * A question is plain data that borrows all its strings and lists. With only `rules` set, it asks
+ * for every record, by the format's default key. Errors name the parts of a question by dft-diff's
+ * flags.
  */
 #ifndef UTIL_ENGINE_QUESTION_H
 #define UTIL_ENGINE_QUESTION_H
@@ -25,8 +26,8 @@ struct record_choice {
 
 enum cause_search {
 	CAUSES_UNASKED,
-	CAUSES_IF_WORSE, /* which reads the runs again, if they can be and their binaries differ */
-	CAUSES_OFFERED,	 /* what the last becomes once something is worse */
+	CAUSES_IF_WORSE, /* reads the runs again, if that is possible and their binaries differ */
+	CAUSES_OFFERED,	 /* what CAUSES_IF_WORSE becomes once something is worse */
 	CAUSES_WANTED,
 };
 
@@ -41,7 +42,7 @@ struct question {
 	const struct config *comparator; /* if set, its tree is one more table */
 	const char
 		*annotate; /* if set, the rows are the lines of this function, whatever the keys */
-	struct slowest_choice slowest; /* if it asks for any, their table is the usual one */
+	struct slowest_choice slowest; /* if any calls are wanted, their table is the default */
 
 	/* The figures. */
 	strlist metrics; /* "all", or the names of tables; with none, the usual ones */

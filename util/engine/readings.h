@@ -1,6 +1,6 @@
 /*
- * What has been read of the sources. A reading answers every request for the same records that is
- * no finer than the one it was made for, by projection. Zeroed, there are none.
+ * What has been read of the sources. A reading is made for one request. By projection, it also
+ * answers any request for the same records that needs no more detail. Zeroed readings are empty.
  */
 #ifndef UTIL_ENGINE_READINGS_H
 #define UTIL_ENGINE_READINGS_H
@@ -11,7 +11,7 @@
 struct reading {
 	struct key_layout key;
 	bool stacks, nesting, percentiles;
-	char *classes;			/* tells its classes from any others; empty without any */
+	char *classes; /* identifies its classes of records; empty if it has none */
 	ARRAY(struct profile) profiles; /* one for each input; each run starts at time 0 */
 	bool timelines;
 	size_t nr_slowest;
@@ -19,7 +19,7 @@ struct reading {
 };
 
 struct readings {
-	char *records; /* tells the choice of records that all of them share from any other */
+	char *records; /* identifies the choice of records, which all the readings share */
 	struct symbol_store *symbols;
 	ARRAY(struct reading) list;
 	bool has_read;
@@ -32,8 +32,8 @@ struct watcher {
 };
 
 /*
- * A reading that answers the inquiry, which holds until the next call. It reads the files only if
- * it must, and a second time only if they are unchanged. Returns NULL with err set.
+ * Returns a reading that answers the inquiry, valid until the next call, or NULL with err set. It
+ * reads the files only if it must, and refuses to read them again if they have changed.
  */
 const struct reading *readings_get(struct readings *readings, struct sources *sources,
 				   const struct inquiry *inquiry, struct watcher watcher,
@@ -46,7 +46,7 @@ void reading_add_warnings(const struct reading *reading, const struct inquiry *i
 /* Frees what was read, but not the binaries that its objects point to. */
 void readings_forget(struct readings *readings);
 
-/* Frees those too. A later request starts afresh, but does not count as the first. */
+/* Also frees the binaries. A later request reads afresh, but still counts as reading again. */
 void readings_release(struct readings *readings);
 
 #endif

@@ -22,7 +22,7 @@ struct recorded_run {
 	number costs[NR_RUN_COSTS]; /* in nanoseconds or bytes; NAN if not measured */
 };
 
-/* A zeroed folder is empty. Its paths start with the one that it was opened by. */
+/* A zeroed folder is empty. Its paths start with the path given to record_folder_open(). */
 struct record_folder {
 	char *manifest; /* NULL in a folder of version 0.2.0, which has only recordings */
 	char *binaries; /* a build-id cache, or NULL */
@@ -37,8 +37,8 @@ struct record_folder {
 
 	strlist commands, labels; /* one for each side, or none */
 
-	bool has_recordings; /* of every run; otherwise of none */
-	bool duet;	     /* the runs in the same place of both sides ran together */
+	bool has_recordings; /* every run has a recording; otherwise none has */
+	bool duet;	     /* run N of both sides ran at the same time */
 	bool off_cpu;
 	size_t look; /* k if this is the k-th look at a growing number of runs; otherwise 0 */
 };
@@ -48,7 +48,7 @@ bool is_record_folder(const char *path);
 /* Fills a zeroed folder, which needs releasing even after an error. It opens no recording. */
 int record_folder_open(struct record_folder *folder, const char *path, struct error *err);
 
-/* Does `path` lead to its manifest, or to one of the files that it keeps for their symbols? */
+/* Does `path` lead to the folder's manifest, or to a file that the folder keeps for symbols? */
 bool record_folder_owns(const struct record_folder *folder, const char *path);
 
 void record_folder_release(struct record_folder *folder);

@@ -32,7 +32,10 @@ struct reduction {
 int reduction_open(struct reduction *reduction, const struct reduction_options *options,
 		   struct error *err);
 
-/* Fills the input's profile. It may be empty or damaged, since it may be a part of the run. */
+/*
+ * Fills the input's profile. An empty or damaged profile is no error here, since it may be only a
+ * part of the run.
+ */
 int reduction_read(struct reduction *reduction, const struct reduction_options *options,
 		   struct error *err);
 

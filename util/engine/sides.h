@@ -11,7 +11,10 @@ void sides_gather(side_list *sides, const struct source_options *options,
 /* Checks the question's labels, units of work and pair against the number of sides. */
 int sides_check(const struct question *question, size_t nr_sides, struct error *err);
 
-/* These two take a question that has passed that check. The first sets labels and work. */
+/*
+ * The question must have passed sides_check() for these two. sides_describe() sets each side's
+ * label and units of work.
+ */
 void sides_describe(side_list *sides, const struct question *question);
 struct pair_choice sides_pair(const struct question *question);
 

@@ -25,17 +25,17 @@ struct source_options {
 	enum side_rule sides;
 	const char *format;	 /* NULL to detect it */
 	const char *earlier_run; /* what a lone perf recording is compared with, or NULL */
-	const struct record_folder *folder; /* that the runs are those of, or NULL */
+	const struct record_folder *folder; /* the folder that the runs come from, or NULL */
 	bool strict;			    /* damage is an error */
 	size_t nr_threads;		    /* 0 for one a CPU */
-	bool read_again;		    /* perhaps, so pipes must be copied */
+	bool read_again; /* the runs may be read again, so pipes must be copied */
 };
 
 struct file_stamp;
 
 /* Zeroed sources are closed. */
 struct sources {
-	struct source_options options; /* with a list of its own, which has the earlier run */
+	struct source_options options; /* a copy, whose `runs` include the earlier run */
 	ARRAY(struct input) inputs;    /* one for each run; none if a folder has no recordings */
 	ARRAY(struct spool) spools;
 	strlist files;			 /* all of them, if they may be read again */
@@ -54,7 +54,7 @@ int sources_open(struct sources *sources, const struct source_options *options, 
 /* Adds a sentence for each format whose files were left out of a directory. */
 void sources_add_notices(const struct sources *sources, strlist *out);
 
-/* False if one is a pipe that was not kept. */
+/* False if any input is a pipe that was not copied. */
 bool sources_can_be_read_again(const struct sources *sources);
 
 /* Adds a warning for each path that is probably not what the user meant. */

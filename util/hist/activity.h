@@ -37,7 +37,7 @@ struct activity {
 /* Is it the name of one of the figures from `first` up to, and without, `end`? */
 bool names_activity(const char *name, enum activity_figure first, enum activity_figure end);
 
-/* Those of GPUs are the mean over them. A figure that the run does not show is NAN. */
+/* Fills `figures`. A GPU figure is the mean over the GPUs. A figure that the run lacks is NAN. */
 void activity_measure(const struct activity *activity, number figures[NR_ACTIVITY_FIGURES]);
 
 static inline bool activity_has_job_io(const struct activity *activity)

@@ -1,6 +1,7 @@
 /*
- * Holds whole values back until an entry has many, which it then takes at a third of the cost. The
- * hist is complete only after batches_finish(). Zero all but its first three members.
+ * Collects integer values for each entry, and adds them to the hist many at a time, which costs a
+ * third as much. The hist is complete only after batches_finish(). Set the first three members, and
+ * zero the rest.
  */
 #ifndef UTIL_HIST_BATCH_H
 #define UTIL_HIST_BATCH_H
@@ -16,15 +17,18 @@ struct batches {
 
 	struct batch {
 		uint32_t key;
-		uint16_t nr, room; /* which grows each time that it is used up */
+		uint16_t nr, room; /* `room` grows each time that it is used up */
 		int64_t *values;
 	} by_key[NR_BATCHES];
 };
 
-/* Gives the hist what the batch holds, and leaves it with room for values of `key`. */
+/* Moves the batch's values to the hist, and makes the batch ready for values of `key`. */
 void batch_restart(struct batches *batches, struct batch *batch, uint32_t key);
 
-/* `value` is as for accum_add_wholes(). It counts only if `counts`, which costs no branch. */
+/*
+ * `value` is as for accum_add_wholes(). It is ignored unless `counts`, which spares the caller a
+ * branch.
+ */
 static inline void batches_add(struct batches *batches, uint32_t key, int64_t value, bool counts)
 {
 	struct batch *batch = &batches->by_key[key % NR_BATCHES];
@@ -35,7 +39,7 @@ static inline void batches_add(struct batches *batches, uint32_t key, int64_t va
 	batch->nr += counts;
 }
 
-/* Gives the hist all that is held, and releases the rest. */
+/* Moves all remaining values to the hist, and frees the batches. */
 void batches_finish(struct batches *batches);
 
 #endif

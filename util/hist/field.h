@@ -37,12 +37,12 @@ enum field_id {
 	FIELD_NODES,   /* these two are for building a comparison tree, and no reader offers them */
 	FIELD_WINDOW,
 	FIELD_MEASURE, /* names the one row of a METRIC_OF_RUN; no reader offers it either */
-	FIELD_LINE,    /* nor these, which name the rows of an annotation */
+	FIELD_LINE,    /* these five name the rows of an annotation; no reader offers them */
 	FIELD_OLD,
 	FIELD_NEW,
 	FIELD_EDIT,
 	FIELD_TEXT,
-	FIELD_START, /* nor these, which describe a single call */
+	FIELD_START, /* these two describe a single call; no reader offers them */
 	FIELD_SIZE,
 	FIELD_ARGS, /* args.X: the first takes this id, the next one more, and so on */
 	NR_FIELD_IDS = FIELD_ARGS + MOST_KEY_FIELDS,
@@ -95,7 +95,7 @@ int key_layout_function(const struct key_layout *layout);
 /* The field that holds the name of a function or a call, or -1. */
 int key_layout_name(const struct key_layout *layout);
 
-/* Does the field only say where that name is, as an object or a category does? */
+/* Does the field only say where a function or call belongs, as an object or a category does? */
 bool key_layout_locates(const struct key_layout *layout, size_t field);
 int key_layout_find_name(const struct key_layout *layout, struct span name);
 
@@ -107,7 +107,7 @@ void key_layout_format(const struct key_layout *layout, struct strbuf *out);
 /* Appends a field other than args.X, unless the key has it or is full. */
 void key_layout_add_id(struct key_layout *layout, int id);
 
-/* Of a field other than args.X. */
+/* The name of a field other than args.X. */
 const char *field_name(int id);
 
 /* The title of its column. */

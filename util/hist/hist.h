@@ -77,13 +77,13 @@ const struct series *hist_find_series(const struct hist *hist, const struct metr
 struct accum *hist_entry(struct hist *hist, size_t metric, uint32_t key);
 struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node);
 
-/* Copies it, unless one with the same path is known. */
+/* Adds a copy of the object, unless the hist has an object with the same path. */
 void hist_add_object(struct hist *hist, const struct object *object);
 
 void hist_mark_origin(struct hist *hist, uint32_t key, char origin);
 void hist_cover_time(struct hist *hist, number start, number end);
 
-/* Adds so many nanoseconds to its wall-clock times, and to those of its entries. */
+/* Adds `time`, in nanoseconds, to the wall-clock times of the hist and of its entries. */
 void hist_shift(struct hist *hist, number time);
 
 bool hist_is_empty(const struct hist *hist);

@@ -14,7 +14,7 @@ struct time_interval {
 
 struct intervals {
 	ARRAY(struct time_interval) list;
-	size_t nr_settled; /* the first so many are in order and apart */
+	size_t nr_settled; /* this many at the start of `list` are in order and do not overlap */
 };
 
 void intervals_add(struct intervals *set, struct time_interval interval);

@@ -26,7 +26,7 @@ enum record_kind {
 };
 
 enum prominence {
-	METRIC_LEADING = -1, /* its table stands for the others, unless they are asked for */
+	METRIC_LEADING = -1, /* only its table is shown, unless others are asked for */
 	METRIC_PRIMARY,
 	METRIC_SECONDARY, /* its total is in the headline; its table is shown on request */
 	METRIC_AUXILIARY, /* it only feeds columns of other tables */
@@ -35,7 +35,7 @@ enum prominence {
 
 struct metric {
 	const char *name;
-	const char *meaning; /* what it pairs by, where one thing has several names; or NULL */
+	const char *meaning; /* the name to pair by, if one thing has several names; or NULL */
 	const char *unit;    /* "ns", "bytes", "count", or as the input names it */
 	enum metric_kind kind;
 	enum direction direction;

@@ -17,7 +17,7 @@ struct side {
 	struct accum wall_time;			     /* over the runs that know it */
 	ARRAY(number) activity[NR_ACTIVITY_FIGURES]; /* of the runs that show each */
 
-	/* Borrowed, until a comparison has been built from them. All sides' are in one store. */
+	/* Borrowed until a comparison has been built. The runs of all sides are in one store. */
 	ARRAY(struct run) runs;
 };
 
@@ -35,7 +35,7 @@ number side_wall_time(const struct side *side);
 /* What its phases are called: "epoch", "step" or "phase". */
 const char *side_phase_noun(const struct side *side);
 
-/* Likewise, but a bandwidth is not divided by work. */
+/* The mean over the side's runs, as in side_wall_time(). A bandwidth is not divided by work. */
 number side_activity(const struct side *side, enum activity_figure figure);
 
 /* How many of the runs that it still holds have the metric. */

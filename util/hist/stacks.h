@@ -54,7 +54,10 @@ struct stack_map {
 	id_list known, missing;
 };
 
-/* The node and those of its callers that the map lacks, innermost first. The map owns it. */
+/*
+ * Lists the node and its callers, innermost first, as far as the map lacks them. The map owns the
+ * list.
+ */
 const id_list *stack_map_missing(struct stack_map *map, const struct stacks *from, uint32_t node);
 
 void stack_map_set(struct stack_map *map, uint32_t node, uint32_t to);
@@ -65,7 +68,7 @@ static inline uint32_t stack_map_get(const struct stack_map *map, uint32_t node)
 	return node == NO_ID ? NO_ID : map->by_node.at[node] - 1;
 }
 
-/* Forgets all, in a time that follows what it knew. */
+/* Empties the map, in time proportional to the number of nodes that were set. */
 void stack_map_clear(struct stack_map *map);
 void stack_map_release(struct stack_map *map);
 

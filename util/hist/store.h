@@ -28,7 +28,7 @@ struct run_series {
 	struct accum filtered_out;
 };
 
-/* Its store owns all that it points to, so a copy of it is as good as the run itself. */
+/* The store owns all that a run points to, so the struct can be copied freely. */
 struct run {
 	const struct store *store;
 	id_list keys; /* in order of arrival; some may be only in its stacks */
@@ -65,7 +65,7 @@ static inline char store_origin(const struct store *store, uint32_t key)
 	return (char)(key < store->origins.nr ? store->origins.at[key] : 0);
 }
 
-/* Saves some room, once it has all its runs. */
+/* Frees some memory. Call it once the store has all its runs. */
 void store_seal(struct store *store);
 
 void store_release(struct store *store);

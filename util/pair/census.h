@@ -20,7 +20,10 @@ struct census {
 /* The tallies of all sides. They hold until the next call. */
 struct tally *census_of(struct census *census, const char *first, const char *second);
 
-/* Skips only a repeat of the last member, which is enough to tell one from several. */
+/*
+ * Counts `member`, unless it is the same as the last one counted. That is enough to tell one
+ * distinct member from several.
+ */
 void tally_distinct(struct tally *tally, const char *member);
 
 void census_release(struct census *census);

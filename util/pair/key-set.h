@@ -11,13 +11,13 @@ struct key {
 	const char *const *values; /* one for each field */
 };
 
-/* A value that an input had where the key has another. */
+/* A name that an input had, and that pairing replaced in the key. */
 struct former_name {
 	uint32_t key;
 	const char *name;
 };
 
-/* Most of the code of one of these objects is in the other on another side. */
+/* Two objects between which most of the code moved, from one side to another. */
 struct migration {
 	const char *from, *to;
 };

@@ -1,6 +1,6 @@
 /*
- * The ledger is pairing's account of itself: which spellings got one name, and by which rules.
- * It is kept only on request. Its strings are the key set's.
+ * The ledger records what pairing did: which spellings got one name, and by which rules. It is kept
+ * only on request. Its strings belong to the key set.
  */
 #ifndef UTIL_PAIR_LEDGER_H
 #define UTIL_PAIR_LEDGER_H
@@ -20,8 +20,8 @@ struct spelling {
 struct shared_name {
 	const char *field; /* the name of the key's field that holds it */
 	const char *name;
-	const char *object; /* that it is a symbol of, or NULL */
-	const char *symbol; /* whose move this object took part in, or NULL */
+	const char *object; /* for a symbol, its object; or NULL */
+	const char *symbol; /* for an object, the symbol that moved to or from it; or NULL */
 };
 
 /* A name that stands for several spellings. */
@@ -36,7 +36,7 @@ struct ledger {
 	bool is_kept;
 	ARRAY(struct name_match) matches; /* equal sets of rules are together */
 
-	/* Each row counts once. The first two are those on several sides. */
+	/* Each row counts in one of these. The first two count the rows that several sides have. */
 	size_t nr_rows_by_rule, nr_equal_rows, nr_lone_rows;
 
 	/* Private, and empty once the ledger is closed. */

@@ -1,6 +1,6 @@
 /*
- * Pairs the names that some side lacks by a looser form, such as without a line number. Names that
- * pair as they are keep all that tells them apart.
+ * Pairs the names that some side lacks by comparing looser forms of them, such as the name without
+ * its line number. Names that already pair exactly keep all their detail.
  */
 #ifndef UTIL_PAIR_LIKENESS_H
 #define UTIL_PAIR_LIKENESS_H

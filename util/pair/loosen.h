@@ -5,10 +5,10 @@
 #include "util/expr/regex.h"
 #include "util/pair/rule.h"
 
-/* Which of the names that have one form get one name. */
+/* Among the names that have the same looser form, which ones are given one name. */
 enum reach {
-	REACH_UNIQUE,	  /* those left over, if each side has only one */
-	REACH_LEFTOVERS,  /* all that are left over */
+	REACH_UNIQUE,	  /* the unpaired names, if each side has only one */
+	REACH_LEFTOVERS,  /* all the unpaired names */
 	REACH_PAIRED_TOO, /* also those that paired, since that may have been by chance */
 };
 
@@ -31,10 +31,16 @@ struct loosener {
 	struct strbuf texts[2];
 };
 
-/* Points at `name` if the step cannot change it. Otherwise it holds until the next call. */
+/*
+ * Returns the looser form, valid until the next call. If the step cannot change `name`, the result
+ * points at `name` itself.
+ */
 struct span loosen(struct loosener *loosener, const struct loosening *step, const char *name);
 
-/* False only if no step can pair another name with this one, or with these NUL-separated ones. */
+/*
+ * A quick test of one name, or of several separated by NULs. False means that no step can pair any
+ * of them with another name.
+ */
 bool may_be_loosened(struct span names);
 
 void loosener_release(struct loosener *loosener);

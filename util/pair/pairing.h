@@ -9,7 +9,9 @@
 #include "util/pair/alias.h"
 #include "util/pair/key-set.h"
 
-/* A function that a variant has under another name. All names are as pairing otherwise gives them.
+/*
+ * A function that a variant has under another name. The names are those that the other rules of
+ * pairing give.
  */
 struct rename {
 	size_t side;

@@ -10,7 +10,7 @@
 
 struct gatherer {
 	struct hist metrics;	 /* each once, as its series */
-	ARRAY(struct hist) eras; /* sums of runs; one starts at each run that has a new object */
+	ARRAY(struct hist) eras; /* sums of runs; a new sum starts at each run with a new object */
 	struct dict objects;
 	ARRAY(struct digest) digests; /* one for each run and metric, in order of points */
 };

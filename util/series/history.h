@@ -54,7 +54,7 @@ struct chronology {
 	struct arena storage;
 };
 
-/* What a row of such a table stands for. NULL for the rows of other tables. */
+/* The shift that a row stands for. NULL if the row's table has no history. */
 static inline const struct shift *row_shift(const struct row *row)
 {
 	return row->table->history ? &row->table->history->shifts.at[row->id] : NULL;
@@ -70,7 +70,7 @@ static inline const char *history_point_name(const struct history *history, size
 	return history->chronology->names.at[point];
 }
 
-/* Gives the points, which have their labels, their names. */
+/* Makes the names of the points from their labels, which must be set. */
 void chronology_name_points(struct chronology *chronology);
 
 /* Adds the track's name, or "the total". */

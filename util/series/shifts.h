@@ -6,8 +6,8 @@
 #include "util/series/history.h"
 
 /*
- * Fills the shifts of a history that has its tracks, and judges each track's last point. Steps come
- * first, the largest leading. If nothing shifts, the largest tracks stand in.
+ * Fills the shifts of a history whose tracks are set, and judges each track's last point. Steps
+ * come first, in order of size. If nothing shifts, the largest tracks are listed instead.
  */
 void history_find_shifts(struct history *history, const struct verdict_rules *rules);
 

@@ -1,10 +1,10 @@
 /*
- * An accumulator summarises any number of values in constant space. Accumulators merge, so
- * threads, files and runs all combine in the same way; for integer values the result is exact,
- * whatever the order. A zeroed accumulator is empty.
+ * An accumulator summarises any number of values in constant space. Accumulators merge, so threads,
+ * files and runs all combine in the same way; for integer values the result is exact, whatever the
+ * order. A zeroed accumulator is empty.
  *
- * Inputs know their values to different depths. A statistic is available only if every value
- * that went in supports it, and is NAN otherwise.
+ * Some inputs give each value, and others only a sum or the extremes. A statistic is available only
+ * if every value that went in supports it, and is NAN otherwise.
  */
 #ifndef UTIL_STATS_ACCUM_H
 #define UTIL_STATS_ACCUM_H
@@ -30,7 +30,7 @@ struct accum {
 struct accum_detail {
 	uint64_t nr_sharers; /* other accumulators that have it too */
 	uint64_t nr_bounded; /* of count, the values that min and max cover */
-	number rest;	     /* the sum, but for `whole.sum`, which stays exact apart from it */
+	number rest;	     /* the sum without `whole.sum`, which is kept apart to stay exact */
 	double min, max;
 
 	/* The spread of the values that were seen one by one. */
@@ -51,13 +51,16 @@ struct accum_detail {
 	struct slowest *slowest;
 };
 
-/* Gives it a detail of its own, which the caller may change. */
+/* Gives the accumulator a detail that it does not share, which the caller may change. */
 struct accum_detail *accum_detail(struct accum *accum);
 
 /* Gives up a detail that was filled by hand, if the accumulator can do without it. */
 void accum_shrink(struct accum *accum);
 
-/* Its detail, for reading. If it has none, one is made in `spare`, which the caller releases. */
+/*
+ * The accumulator's detail, for reading. If it has none, a detail is made in `spare`, which the
+ * caller releases.
+ */
 const struct accum_detail *accum_inspect(const struct accum *accum, struct accum *spare);
 
 static inline bool accum_is_empty(const struct accum *accum)
@@ -79,10 +82,10 @@ void accum_add_weight(struct accum *accum, uint64_t count, number weight);
 
 void accum_merge(struct accum *into, const struct accum *from);
 
-/* Adds so many nanoseconds to all the times that it knows. */
+/* Adds `time`, in nanoseconds, to all the times in the accumulator. */
 void accum_shift(struct accum *accum, number time);
 
-/* Is all of it in whole numbers, which give the same result in any order? */
+/* Does the accumulator hold only whole numbers, which give the same result in any order? */
 bool accum_is_exact(const struct accum *accum);
 
 const struct timeline *accum_timeline(const struct accum *accum);

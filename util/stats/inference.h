@@ -39,7 +39,7 @@ double mann_whitney_p(const double *a, size_t nr_a, const double *b, size_t nr_b
 void adjust_holm(double *p, size_t count);
 void adjust_benjamini_hochberg(double *p, size_t count);
 
-/* Reorders the values, of which there must be one. */
+/* Reorders the values, of which there must be at least one. */
 double median_of(double *values, size_t count);
 
 #endif

@@ -32,7 +32,10 @@ stretch_list find_stretches(const double *values, size_t nr, struct step_rules r
 /* What the stretch leads one to expect at a place. */
 double stretch_level(const struct stretch *stretch, size_t place);
 
-/* The chance that the value after those of the stretches is as far from the last one as `next`. */
+/*
+ * The p-value of `next` as the value that follows the stretches: the chance of a value at least as
+ * far from the level of the last stretch.
+ */
 double stretches_next_p(const stretch_list *stretches, const double *values, double next);
 
 typedef ARRAY(double) level_list;

@@ -10,7 +10,7 @@
 
 #define TIMELINE_BUCKETS 256
 
-/* No time is as far from 0, so that the difference of two fits in 64 bits. */
+/* Every time is closer to 0 than this, so that the difference of two times fits in 64 bits. */
 #define TIMELINE_LIMIT ((int64_t)1 << 62)
 
 struct timeline {
@@ -28,10 +28,13 @@ void timeline_merge(struct timeline **into, const struct timeline *from);
 
 size_t timeline_nr_buckets(const struct timeline *timeline);
 
-/* The time by which all of it has come about; 0 if it is empty. */
+/* The time at which the timeline ends; 0 if it is empty. */
 number timeline_end(const struct timeline *timeline);
 
-/* Divides it among `nr` intervals of `step` from time 0. The outer two take what lies beyond. */
+/*
+ * Divides the amounts among `nr` intervals of length `step`, starting at time 0. The first and the
+ * last interval also take whatever lies outside them.
+ */
 void timeline_sample(const struct timeline *timeline, number step, double *out, size_t nr);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "util/verdict/trial.h"
 
-/* Makes `suspect` of each pass that missing symbols or truncated stacks account for. */
+/* Turns a significant verdict into `suspect` if missing symbols or truncated stacks explain it. */
 void discount_blind_spots(struct trial *trial);
 
 #endif

@@ -1,4 +1,6 @@
-/* The rule for three or more runs a side: a t-test, and others that may pass what it did not. */
+/*
+ * The rule for three or more runs a side: a t-test, then other tests that may find what it missed.
+ */
 #ifndef UTIL_VERDICT_BY_RUNS_H
 #define UTIL_VERDICT_BY_RUNS_H
 

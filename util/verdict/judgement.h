@@ -41,7 +41,7 @@ struct judgement {
 	double df;		    /* of that error; infinite for counts */
 	double before, after;	    /* what was tested, which for a total may be a geometric mean */
 	double nr_tested;	    /* the rows that shared the correction */
-	struct sensitivity keenest; /* of the tests that could have passed it */
+	struct sensitivity keenest; /* the most sensitive test that could have passed the row */
 };
 
 #define UNTESTED ((struct judgement){ .p = NAN, .error = NAN, .keenest.error = NAN })

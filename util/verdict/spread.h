@@ -5,8 +5,8 @@
 #include "util/compare/comparison.h"
 
 /*
- * The standard error of the pair's change, as a fraction, if its runs spread as those of the
- * table's median side do. One wild side therefore hides nothing. 0 if no side tells.
+ * The standard error of the pair's change, as a fraction. It assumes that the runs spread as much
+ * as those of the table's median side, so one wild side hides nothing. 0 if no side has a spread.
  */
 double typical_error(const struct row *row, struct side_pair pair);
 

@@ -11,7 +11,7 @@ struct trial {
 	struct table *table;
 	struct side_pair pair;
 	struct verdict_rules rules;
-	bool of_nets;  /* which are judged apart, so that they change no entry's verdict */
+	bool of_nets;  /* net rows are judged apart, so that they change no entry's verdict */
 	row_list rows; /* that share a correction; only while they are being judged */
 
 	/* By id, for the rows that the table had then. One that was not tested has NULL. */
@@ -20,13 +20,16 @@ struct trial {
 	bool has_caveats;
 };
 
-/* For the caller to change. It starts as untested. */
+/* The row's judgement, for the caller to change. It starts as untested. */
 struct judgement *trial_judgement(struct trial *trial, const struct row *row);
 
-/* Any row of the table, also one that was made later. */
+/* The judgement of any row of the table, even a row that was made after the trial. */
 struct judgement trial_result(const struct trial *trial, const struct row *row);
 
-/* Has it the least share of either side's total? A level metric has no total, so yes. */
+/*
+ * Does the row have at least `min_share` of either side's total? A level metric has no total, so
+ * all its rows count as large.
+ */
 bool trial_is_large(const struct trial *trial, const struct row *row);
 
 /* Do they differ by this fraction of `before`? Anything differs from zero. */

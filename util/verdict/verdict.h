@@ -9,24 +9,27 @@
 #include "util/compare/comparison.h"
 #include "util/verdict/judgement.h"
 
-/* For an entry, a net row or a total; others are untested. The first call judges the whole table.
+/*
+ * The judgement of an entry, a net row or a total. Other rows are untested. The first call judges
+ * the whole table.
  */
 struct judgement row_judgement(const struct row *row, struct side_pair pair);
 
-/* If not, there is no need to ask each row. */
+/* False if no row of the table has a caveat, which saves asking each row. */
 bool table_may_have_caveats(struct table *table, struct side_pair pair);
 
 /*
- * The verdict where `pair` is one of `nr_variants` that are all looked at. A change that does not
- * pass again with alpha divided among them (Bonferroni's correction) is noise, and so is one that
- * reaches the least change only by the luck of being one of many.
+ * The row's verdict, corrected for looking at `nr_variants` variants, of which `pair` is one. A
+ * change becomes noise unless it still passes with alpha divided among the variants (Bonferroni's
+ * correction). It also becomes noise if it reaches the least change only by the luck of being one
+ * of many.
  */
 enum verdict row_verdict_among(const struct row *row, struct side_pair pair, size_t nr_variants);
 
-/* As row_is_unclear(), which a change that the correction took away is too. */
+/* As row_is_unclear(), but also true if the correction for `nr_variants` took the change away. */
 bool row_is_unclear_among(const struct row *row, struct side_pair pair, size_t nr_variants);
 
-/* Did a test neither pass it nor rule out a change that matters? */
+/* Was the row tested without either showing a change or ruling out one that matters? */
 bool row_is_unclear(const struct row *row, struct side_pair pair);
 
 /* The smallest change, in percent, that these runs would have found four times in five; or NAN. */
@@ -35,7 +38,9 @@ double row_resolution(const struct row *row, struct side_pair pair);
 /* For an unclear row, about how many runs a side would settle it; 0 if that is beyond reason. */
 size_t row_runs_to_settle(const struct row *row, struct side_pair pair);
 
-/* Over the runs, of which each side needs two; otherwise NAN. */
+/*
+ * The p-value of Mann-Whitney's U test over the runs. NAN unless each side has at least two runs.
+ */
 double row_mann_whitney_p(const struct row *row, struct side_pair pair);
 
 #endif

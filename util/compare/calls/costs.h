@@ -10,7 +10,7 @@
 
 /* A cost for each of some runs. A zeroed one is empty. */
 struct run_sums {
-	id_list runs; /* those that have one, in no order */
+	id_list runs; /* the runs that have a cost, in no order */
 	ARRAY(struct cost) by_run;
 	ARRAY(bool) is_listed;
 };
@@ -21,7 +21,10 @@ struct call_costs *call_costs_new(const struct call_tree *tree, size_t nr_runs);
 void call_costs_add(struct call_costs *costs, uint32_t node, size_t run,
 		    const struct stack_cost *cost);
 
-/* Call it once the tree is built, with the ids that this gave. It comes before all that follows. */
+/*
+ * Call this after call_tree_build(), with the `ids` that it returned, and before any function
+ * below.
+ */
 void call_costs_close(struct call_costs *costs, const uint32_t *ids);
 
 /* Did any run spend anything in the nodes from `first` up to, and without, `end`? */

@@ -36,7 +36,7 @@ uint32_t *call_tree_build(struct call_tree *tree, const struct stacks *stacks, s
 
 struct node_range call_tree_with_key(const struct call_tree *tree, uint32_t key);
 
-/* Those whose ids are `first` or above. */
+/* The nodes of `calls` whose ids are `first` or above. */
 struct node_range nodes_from(struct node_range calls, uint32_t first);
 
 void call_tree_release(struct call_tree *tree);

@@ -16,7 +16,7 @@ int points_answer(struct sources *sources, const struct inquiry *inquiry,
 		  struct answer *answer, struct error *err);
 
 /*
- * Makes two sides of the points that are nearest to `range.at`, before it and from it on. The
+ * Makes two sides from the points nearest to `range.at`: those before it, and those from it on. The
  * caller releases `out->runs`, even after an error.
  */
 int points_around(const struct source_options *series, struct point_range range,
