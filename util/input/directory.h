@@ -4,7 +4,7 @@
 
 #include "util/input/reader.h"
 
-/* Fills the files, and the reader unless it is set, of an input that has its path. */
+/* Fills the files of an input whose path is set. Also chooses its reader, unless that is set. */
 int directory_open(struct input *input, struct error *err);
 
 #endif

@@ -7,10 +7,13 @@
 /* Takes ".EXTENSION" off `path`, for the first of the comma-separated extensions that it has. */
 bool strip_extension(struct span *path, const char *extensions);
 
-/* Without the extensions of compression and of archives. */
+/* The name without the extensions of compression and of archives. */
 struct span unpacked_name(const char *path);
 
-/* Without a usual extension of the format either. Copies of the same data share it. */
+/*
+ * The unpacked name, also without the format's usual extension. Copies of the same data have the
+ * same stem.
+ */
 struct span stem_of(const char *path, const struct reader *reader);
 
 bool has_extension_of(const char *path, const struct reader *reader);

@@ -36,7 +36,7 @@ int reader_refuse(const char *problem, struct error *err);
 /* Adds the names of all formats. */
 void reader_list(struct strbuf *out);
 
-/* Those that some format offers. */
+/* The fields that any format offers. */
 field_set reader_all_fields(void);
 
 #endif

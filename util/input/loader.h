@@ -24,8 +24,8 @@ struct load_options {
 };
 
 /*
- * Fills each input's profile. One with no usable record is an error. Phases and times of a trace
- * take two readings, unless an earlier call has read the same input.
+ * Fills each input's profile. An input with no usable record is an error. If the request needs a
+ * trace's phases or times, the trace is read twice, unless an earlier call has read it.
  */
 int load_inputs(struct input *inputs, size_t nr_inputs, const struct load_options *options,
 		struct error *err);

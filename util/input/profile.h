@@ -1,4 +1,6 @@
-/* A profile is all that was read from one path: usually one run, sometimes several, or two sides.
+/*
+ * A profile is all that was read from one path. That is usually one run, but it can be several
+ * runs, or two sides.
  */
 #ifndef UTIL_INPUT_PROFILE_H
 #define UTIL_INPUT_PROFILE_H
@@ -38,7 +40,7 @@ struct profile {
 	struct dict part_ids;
 	struct damage damage;
 	strlist warnings;
-	strlist stack_warnings;	    /* those of them that matter only if callers are shown */
+	strlist stack_warnings;	    /* the warnings that matter only if callers are shown */
 	strlist arg_names;	    /* each X of args.X, if the request lists them */
 	ARRAY(bool) has_queried;    /* by query_field() index: did any record of a trace have it? */
 	struct trace_survey survey; /* of one file, until the loader takes it */

@@ -10,8 +10,7 @@
 
 enum match {
 	MATCH_NONE,
-	MATCH_IF_NAMED, /* it would parse, but only its extension or the user can say that it should
-			 */
+	MATCH_IF_NAMED, /* it would parse, but needs the right extension or --input-format */
 	MATCH_WEAK,	/* it would parse, but so might a README */
 	MATCH_LIKELY,
 	MATCH_CERTAIN,
@@ -23,7 +22,7 @@ struct input_file {
 	const struct reader *reader;
 	const char *unusable; /* why a file that looks like one of the run's cannot be read */
 
-	/* Of other data that was left out of the directory whose first file this is. */
+	/* In a directory's first file: notices about the other data that was left out. */
 	strlist notices;
 
 	struct trace_survey survey;
@@ -32,7 +31,7 @@ struct input_file {
 /* One path from the user, with the files behind it. input.h opens it, and loader.h reads it. */
 struct input {
 	const char *path;
-	const struct reader *reader; /* for summaries, that of the run which they stand for */
+	const struct reader *reader; /* for summaries, the reader of their original format */
 	bool is_summary;
 	bool left_out_stacks;  /* it is a summary that was made without them */
 	field_set kept_fields; /* of a summary */
@@ -52,11 +51,12 @@ struct reader {
 	const char *name; /* for --input-format */
 	const char *default_key;
 	field_set fields;
-	/* Those whose absence from the key changes nothing else, so that projection can drop them.
-	 */
+	/* The fields that projection may drop, since leaving them out changes nothing else. */
 	field_set droppable;
 
-	/* Files that differ only in these, or in compression, hold the same data. Comma-separated.
+	/*
+	 * A comma-separated list. Files whose names differ only in these extensions, or in
+	 * compression, hold the same data.
 	 */
 	const char *extensions;
 
@@ -72,8 +72,7 @@ struct reader {
 	/* Damage goes to the sink. Returns -1, with err set, only if reading cannot go on. */
 	int (*read)(struct source *source, struct sink *sink, struct error *err);
 
-	/* If set, checks or regroups the profiles once all inputs, of any format, have been read.
-	 */
+	/* If set, checks or regroups the profiles after all inputs of all formats are read. */
 	int (*finish)(struct input *inputs, size_t nr_inputs, const struct request *request,
 		      struct error *err);
 

@@ -14,13 +14,12 @@ struct name_filter {
 
 #define ONE_RUN_ADVICE "it is one run; name another to compare it with, or use --report"
 
-/* A member that shortcuts.c does not know turns the fast paths off while it is set. */
-/* A member that bears on how a record is keyed or counted also needs a line in shortcuts.c. */
+/* A new member that affects how a record is keyed or counted needs a line in shortcuts.c. */
 struct request {
 	struct key_layout key;
 	ARRAY(struct name_filter) filters;    /* a record must pass them all */
 	const struct query *query;	      /* and this, if it is set */
-	field_set queried;		      /* the fields that it and the classes test */
+	field_set queried;		      /* the fields that the query and the classes test */
 	const struct record_classes *classes; /* if the key has FIELD_NODES */
 	bool stacks;
 	bool nesting;  /* a trace's self metric; set whenever `stacks` is */
@@ -37,8 +36,10 @@ struct request {
 	const char *phase;  /* the span that is a trace's phase; NULL for the usual ones */
 	const char *unit;   /* of weights whose format names none; may be NULL */
 
-	/* For sampled profiles, and `times` for traces too. The strings are perf diff's --cpu and
-	 * --time, or NULL. */
+	/*
+	 * perf diff's --cpu and --time, or NULL. Both apply to sampled profiles, and `times` also
+	 * applies to traces.
+	 */
 	const char *cpus;
 	const char *times;
 	bool inlines; /* an inlined function is a frame, and its name is the symbol */

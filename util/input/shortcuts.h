@@ -1,7 +1,7 @@
 /*
  * Decides which fast paths a request allows. Each path lists what it can supply, and is taken only
- * if the request needs nothing else. So a new field or a new member of the request makes reading
- * slower until someone lists it, and never wrong.
+ * if the request needs nothing else. So a new field makes reading slower until someone lists it,
+ * but never wrong. A new member of the request must be added to needs_of() in shortcuts.c.
  */
 #ifndef UTIL_INPUT_SHORTCUTS_H
 #define UTIL_INPUT_SHORTCUTS_H

@@ -18,22 +18,26 @@ struct sink {
 		*shape_pool; /* for traces, shared by the files of one request; may be NULL */
 	bool is_untimely;    /* the current record lies outside the request's times */
 
-	/* Where records go. A file with several sides or runs points it at profile_hist() of each.
+	/*
+	 * Where records go. For a file with several sides or runs, the reader points this at the
+	 * profile_hist() of each in turn.
 	 */
 	struct hist *hist;
 
-	/* The reader sets those that it offers and that are wanted, before it adds a record. */
+	/* Before it adds a record, the reader sets each field that it offers and the sink wants. */
 	struct span fields[NR_FIELD_IDS];
 
-	/* Where set, what queries see of a field that the reader rewords for the key. */
+	/*
+	 * If the reader rewords a field for the key, it puts the original here, for queries to see.
+	 */
 	struct span recorded[NR_FIELD_IDS];
 
-	/* A reader whose records have more than fields, as a trace's do, lets queries see them. */
+	/* Lets queries see the members of a record that are not fields, as in a trace. */
 	struct query_value (*member)(void *record, struct span name);
 	void *record;
 
 	field_set wanted;
-	bool is_by_function; /* the key has it, so each inlined function is a frame */
+	bool is_by_function; /* the key has FIELD_FUNCTION, so each inlined function is a frame */
 	struct shortcuts shortcuts;
 	struct span dso_path;
 	struct strbuf key, window;
@@ -65,10 +69,10 @@ struct call_stack {
 /* Where the costs of a stack go in the current hist. */
 struct stack_place {
 	uint32_t key;  /* NO_ID if a filter rejects the stack */
-	uint32_t node; /* NO_ID then too, and unless stacks are requested */
+	uint32_t node; /* also NO_ID then, or if stacks are not requested */
 };
 
-/* In a stack. A runaway recursion in 8 MiB of stack reaches about this. */
+/* The most frames in one stack. A runaway recursion in 8 MiB of stack reaches about this many. */
 #define MOST_FRAMES 250000
 
 /* For a reader to call as a stack grows, if its format sets no lower bound. */
@@ -91,13 +95,14 @@ uint32_t sink_key(struct sink *sink);
 void sink_add_value(struct sink *sink, size_t metric, uint32_t key, number value);
 
 /*
- * The frames supply their own fields, and filters judge the innermost. Unless stacks are requested,
- * the first frame is enough, or two if FIELD_PARENT is wanted. A place must be given some cost.
+ * Finds where a stack's costs go. The frames supply their own fields, and filters judge the
+ * innermost frame. Unless stacks are requested, the first frame is enough, or the first two if
+ * FIELD_PARENT is wanted. The caller must then add some cost to the place.
  */
 struct stack_place sink_place(struct sink *sink, struct call_stack stack);
 void sink_add_cost(struct sink *sink, size_t metric, struct stack_place place, struct cost cost);
 
-/* Both of those, for frames in order that have one cost. */
+/* Does sink_place() and sink_add_cost() in one step, for frames that are in order. */
 void sink_add_stack(struct sink *sink, size_t metric, const struct frame *frames, size_t nr_frames,
 		    struct cost cost);
 

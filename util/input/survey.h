@@ -1,7 +1,7 @@
 /*
- * What every reading of a trace's file notes on the side: where its phases lie, and whose they are.
- * A span is written when it ends, after the calls within it, so only a later reading can use this.
- * A zeroed survey is empty.
+ * A survey notes where a trace file's phases lie, and which process each belongs to. Every reading
+ * makes one. A span is written when it ends, after the calls within it, so only a later reading can
+ * use the survey. A zeroed survey is empty.
  */
 #ifndef UTIL_INPUT_SURVEY_H
 #define UTIL_INPUT_SURVEY_H
@@ -51,7 +51,7 @@ void survey_set_file(struct trace_survey *survey, struct span rank, number epoch
 /* Adds bytes that tell the process from any other. */
 void process_name_format(struct process_name process, struct strbuf *out);
 
-/* What the process or else its file declared; empty if neither did. */
+/* The rank that the process declared, or else the rank of its file. Empty if there is neither. */
 struct span survey_rank(const struct trace_survey *survey, struct process_name process);
 
 /* `from` is of a later part of the same file. */

@@ -15,7 +15,9 @@ struct codec {
 	void (*end)(void *state);
 };
 
-/* What the history of a stream may take. Only options such as `zstd --long=31` need more. */
+/*
+ * A stream may need up to 2^27 bytes of history. Only options such as `zstd --long=31` need more.
+ */
 #define CODEC_MEMORY_BITS 27
 
 extern const struct codec codec_gzip;

@@ -1,7 +1,7 @@
 /*
  * A cut is a place in a regular file, as it is stored, where reading can start: after a newline, or
- * at a gzip member. One that only seems so leaves the piece before it damaged. Other compression
- * and logs with markup have none.
+ * at a gzip member. If a place only looks like a cut, the piece before it reads as damaged. Files
+ * with other compression, and logs with markup, have no cuts.
  */
 #ifndef UTIL_IO_CUTS_H
 #define UTIL_IO_CUTS_H

@@ -4,10 +4,10 @@
 
 #include "util/io/unpacker.h"
 
-/* Has `file` to itself until it is stopped. NULL if no thread can be had. */
+/* Nothing else may use `file` until read_ahead_stop(). NULL if no thread can be started. */
 struct read_ahead *read_ahead_start(struct unpacker *file);
 
-/* As unpacker_read(). `position` becomes that of the file when it had given these bytes. */
+/* As unpacker_read(). `position` is set to where the file was just after these bytes. */
 ssize_t read_ahead_read(struct read_ahead *ahead, char *out, size_t size,
 			struct unpacker_position *position, struct error *err);
 

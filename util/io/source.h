@@ -1,7 +1,8 @@
 /*
  * A source is a window that slides over the bytes of a file or of standard input, after compression
- * has been undone. Text comes without colour codes and a CI log's time stamps. Beyond the first
- * window, only source_line() looks for the first of those. A zeroed source is closed.
+ * has been undone. Text comes without colour codes and a CI log's time stamps. If the first window
+ * has no such markup, only source_line() notices markup that starts later. A zeroed source is
+ * closed.
  */
 #ifndef UTIL_IO_SOURCE_H
 #define UTIL_IO_SOURCE_H
@@ -28,7 +29,7 @@ struct source {
 	/* If set, grows by the bytes taken from the file, so that another thread can watch. */
 	atomic_uint_fast64_t *progress;
 
-	size_t nr_threads; /* that may work on it; with two, one inflates ahead */
+	size_t nr_threads; /* how many threads may work on it; with two, one inflates ahead */
 
 	struct unpacker *file;
 	struct read_ahead *ahead;

@@ -35,7 +35,9 @@ struct unpacker *unpacker_open_piece(const struct unpacker *file, uint64_t start
 /* Gives fewer than `size` bytes only at the end. Returns -1 with err set if the file fails. */
 ssize_t unpacker_read(struct unpacker *unpacker, char *out, size_t size, struct error *err);
 
-/* Fails on a pipe. Within compressed data it reads its way there. Past the end, reads give nothing.
+/*
+ * Fails on a pipe. In compressed data, it reads up to the offset. After a seek past the end, reads
+ * give nothing.
  */
 int unpacker_seek(struct unpacker *unpacker, uint64_t offset, struct error *err);
 

@@ -14,10 +14,13 @@ struct shape_pool {
 	ARRAY(struct shapes) idle;
 };
 
-/* Gives shapes with no notes, perhaps none at all. `telling` must be the same in all calls. */
+/*
+ * Takes a set of shapes, which may be empty and has no notes. `telling` must be the same in all
+ * calls.
+ */
 struct shapes shape_pool_take(struct shape_pool *pool, uint32_t telling);
 
-/* Takes them over. */
+/* Hands a set of shapes back to the pool, which then owns them. */
 void shape_pool_give(struct shape_pool *pool, struct shapes shapes);
 
 void shape_pool_release(struct shape_pool *pool);

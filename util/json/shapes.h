@@ -1,8 +1,9 @@
 /*
  * A writer makes its JSON records from a few templates. Two records have one shape if they differ
  * only in the letters, digits and signs of their values, so that each value lies at the same place
- * in both. Shapes remembers those that it is shown, and recognises a record without parsing it.
- * It assumes no order of keys and no spacing. A zeroed `struct shapes` knows none.
+ * in both. A `struct shapes` remembers the shapes that it has learnt, and recognises a record of
+ * such a shape without parsing it. It assumes no order of keys and no spacing. A zeroed `struct
+ * shapes` knows none.
  */
 #ifndef UTIL_JSON_SHAPES_H
 #define UTIL_JSON_SHAPES_H
@@ -53,7 +54,7 @@ struct sighting {
 	struct shape *shape;
 	uint64_t note; /* the shape's, or 0 if that was set for other telling values */
 
-	/* Where it has no word characters, which is all that finding its shape takes. */
+	/* Where the record has no word characters. That is enough to find its shape. */
 	uint32_t len, hash;
 	uint64_t gaps[MOST_SHAPE_BLOCKS];
 };
@@ -87,7 +88,7 @@ struct shape_matcher {
 	size_t (*recognise)(struct shapes *shapes, struct sighting *sightings, size_t nr);
 };
 
-/* Those that this CPU can run, from the fastest on. The last is followed by a zeroed one. */
+/* The matchers that this CPU can run, fastest first. A zeroed matcher ends the list. */
 const struct shape_matcher *shape_matchers(void);
 
 /* Keeps a note for later records that have this one's shape and telling values. */

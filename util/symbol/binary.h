@@ -34,7 +34,9 @@ void binary_free(struct binary *binary);
 /* What the user should hear about why it has no symbols; usually empty. */
 const char *binary_problem(const struct binary *binary);
 
-/* The rest use link-time addresses. This gives that of a place in the file. */
+/*
+ * The functions below use link-time addresses. This one turns a file offset into such an address.
+ */
 bool binary_address(const struct binary *binary, uint64_t file_offset, uint64_t *address);
 
 /* The address of a kernel's "_text" or "_stext", against which KASLR is measured; else 0. */
@@ -46,7 +48,7 @@ const struct symtab *binary_module(const struct binary *binary, const char *name
 /* All its symbols but those of the PLT. */
 const struct symtab *binary_symbols(const struct binary *binary);
 
-/* Counts through those of them that binary_symbol() has returned so far. NULL after the last. */
+/* The Nth of the symbols that binary_symbol() has returned so far. NULL after the last. */
 const struct symbol *binary_seen_symbol(const struct binary *binary, size_t index);
 
 /* These open the file with its code, or with its symbols, into a zeroed `out`. */
@@ -59,7 +61,9 @@ bool binary_line(struct binary *binary, uint64_t address, struct source_line *ou
 /* How to unwind from an address, or NULL. The binary owns the rule. */
 const struct frame_rule *binary_frame_rule(struct binary *binary, uint64_t address);
 
-/* What util/code/places.h is made of. A binary that is no ELF file has NULL for its sources. */
+/*
+ * These implement util/code/places.h. For a binary that is not an ELF file, the sources are NULL.
+ */
 void binary_places(struct binary *binary, const struct place_query *query, place_list *out);
 const struct source_file *binary_source_file(struct binary *binary, const char *path);
 struct source_tree *binary_sources(const struct binary *binary);

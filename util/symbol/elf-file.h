@@ -35,7 +35,7 @@ void elf_file_hide_dwarf(const struct elf_file *file, bool (*is_needed)(struct s
 
 void elf_file_close(struct elf_file *file);
 
-/* Adds it in hex. */
+/* Adds a build-id in hex. */
 void build_id_format(struct strbuf *out, struct span bytes);
 
 /* Older versions of perf record a short id padded with zeros. */

@@ -20,7 +20,7 @@ struct search_path {
 void search_path_init(struct search_path *search, const char *symfs, const char *cache);
 void search_path_release(struct search_path *search);
 
-/* Where the file recorded as `path` should be. The caller frees these three. */
+/* Where the file recorded as `path` should be. The caller frees the result of these three. */
 char *search_path_file(const struct search_path *search, const char *path);
 
 /* Its trusted copy, or NULL if there is none. */
@@ -43,11 +43,17 @@ void locate_at(struct located *found, char *path, const char *build_id);
 void locate_code(struct located *found, const struct search_path *search, const char *path,
 		 const char *build_id, struct strbuf *problem);
 
-/* The best file with a symbol table for `code`, which was recorded as `path`; or else its own. */
+/*
+ * Finds the best file with a symbol table for `code`, which was recorded as `path`. If there is no
+ * separate file, it takes the file of `code` itself.
+ */
 void locate_symbols(struct located *found, const struct search_path *search, const char *path,
 		    const struct located *code);
 
-/* A file with the DWARF of a build whose symbols are at `path`; or else that file. */
+/*
+ * Finds the DWARF of a build whose symbols are at `path`. If that file has none, it tries
+ * debuginfod, and failing that keeps the file at `path`.
+ */
 void locate_dwarf(struct located *found, const char *path, const char *build_id);
 
 void located_release(struct located *found);

@@ -13,8 +13,7 @@ struct symbol_options {
 	const char *cache;    /* the build-id cache, if it is not the usual one; may be NULL */
 	const char *copies;   /* trusted copies of files, under their absolute paths; may be NULL */
 	const char *sources;  /* the source files that were kept for each build; may be NULL */
-	bool gathers_sources; /* `sources` is yet to be filled, and only with this machine's files
-			       */
+	bool gathers_sources; /* `sources` is still being filled, from this machine's files only */
 	bool inlines;	      /* an inlined function counts as a symbol of its own */
 	bool force; /* trust a binary with no recorded build-id that is newer than the recording */
 };
@@ -32,7 +31,7 @@ struct recorded_binary {
 	const char *build_id;
 	const char *kernel_release;
 	struct file_number file;
-	struct timespec written; /* when the recording was; zero if unknown */
+	struct timespec written; /* when the recording was written; zero if unknown */
 };
 
 struct symbol_store;

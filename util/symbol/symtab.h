@@ -41,7 +41,7 @@ void symtab_finish(struct symtab *table);
 /* The innermost symbol that covers the address, or NULL. */
 const struct symbol *symtab_find(const struct symtab *table, uint64_t address);
 
-/* Counts through the names at a symbol's start, from its own. NULL after the last. */
+/* The Nth name at the symbol's address: first its own, then its aliases. NULL after the last. */
 const char *symtab_name(const struct symtab *table, const struct symbol *symbol, size_t index);
 
 void symtab_release(struct symtab *table);

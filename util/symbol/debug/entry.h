@@ -1,4 +1,7 @@
-/* What libdw lacks for reading one entry (DIE) of DWARF. An entry without `addr` is none. */
+/*
+ * What libdw lacks for reading one entry (DIE) of DWARF. An entry whose `addr` is NULL means
+ * "none".
+ */
 #ifndef UTIL_SYMBOL_DEBUG_ENTRY_H
 #define UTIL_SYMBOL_DEBUG_ENTRY_H
 
@@ -13,7 +16,7 @@ Dwarf_Die entry_next(Dwarf_Die *entry);
 	for (Dwarf_Die child = entry_first_child(parent); (child).addr; \
 	     (child) = entry_next(&(child)))
 
-/* None for a unit. It searches from the unit down, so keep what you make of it. */
+/* The entry's parent; none for a unit. This searches down from the unit, so cache the result. */
 Dwarf_Die entry_parent(Dwarf_Die *entry);
 
 /* The entry that this one is an instance or the definition of; or else itself. */
@@ -28,7 +31,9 @@ struct unit_file {
 	Dwarf_CU *unit;
 };
 
-/* Attributes, of the entry or of its declaration. One that is absent is none, or 0. */
+/*
+ * These read an attribute of the entry or of its declaration. If it is absent, they give none or 0.
+ */
 Dwarf_Die entry_reference(Dwarf_Die *entry, unsigned name);
 int entry_number(Dwarf_Die *entry, unsigned name);
 const char *entry_string(Dwarf_Die *entry, unsigned name);

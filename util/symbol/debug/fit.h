@@ -1,6 +1,7 @@
 /*
- * Dates cannot expose an edit that came before a binary was copied, since the copy is the younger.
- * But most edits move lines, and DWARF says where each function was.
+ * Checks a source file against the DWARF. Dates cannot reveal an edit if the binary was copied
+ * afterwards, since the copy is newer than the edit. But most edits move lines, and DWARF says
+ * where each function was.
  */
 #ifndef UTIL_SYMBOL_DEBUG_FIT_H
 #define UTIL_SYMBOL_DEBUG_FIT_H

@@ -22,7 +22,10 @@ struct place_query {
 	uint64_t address;
 	const char *symbol; /* that covers the address, or NULL */
 
-	/* Adds a function's name as places give it. Names are kept, so always pass the same. */
+	/*
+	 * Adds a function's name in the form that places use. Names are cached, so always pass the
+	 * same callback.
+	 */
 	void (*add_name)(struct strbuf *out, struct span name);
 };
 

@@ -6,7 +6,9 @@
 
 #include <elfutils/libdw.h>
 
-/* Adds its mangled name, or else what a demangler would make of that. */
+/*
+ * Adds the function's mangled name. If DWARF has none, adds the name as a demangler would write it.
+ */
 void signature_add(struct strbuf *out, Dwarf_Die *function);
 
 #endif

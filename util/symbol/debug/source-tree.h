@@ -14,12 +14,12 @@ struct source_file {
 
 struct source_tree;
 
-/* For `code`, which was recorded as `path`. `search` must outlive them. */
+/* The sources of `code`, which was recorded as `path`. `search` must outlive the tree. */
 struct source_tree *source_tree_new(const struct search_path *search, const char *path,
 				    const struct located *code);
 void source_tree_free(struct source_tree *tree);
 
-/* Has the last word on a file for which only its date speaks. */
+/* A last test for a file that would otherwise be trusted only because of its date. */
 struct source_test {
 	bool (*passes)(void *context, const char *path, const struct source_file *file);
 	void *context;

@@ -9,7 +9,7 @@
 /* In DWARF's numbering. The higher ones are for floating point, and locate no frame. */
 #define NR_REGISTERS 32
 
-/* That an expression may hold or execute. Real ones have about ten. */
+/* The most operations that an expression may hold or execute. Real ones have about ten. */
 #define MOST_OPERATIONS 256
 
 struct thread_state {
@@ -18,7 +18,7 @@ struct thread_state {
 
 	struct span stack;
 	uint64_t stack_start; /* the address of its first byte */
-	bool ran_out;	      /* something was sought beyond its last */
+	bool ran_out;	      /* a read went beyond the end of `stack` */
 };
 
 static inline bool thread_register(const struct thread_state *state, uint64_t number,

@@ -27,7 +27,7 @@ struct frame_rule {
 	struct recovery recoveries[];
 };
 
-/* Use one from one thread at a time. */
+/* Use a table from one thread at a time. */
 struct rule_table;
 
 /* The strings must outlive it. `symbols_path` may be NULL. */

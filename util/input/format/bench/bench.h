@@ -47,8 +47,10 @@ void bench_set_args(struct bench *bench, struct span (*find)(void *context, stru
 /* The value of a part "/KEY=VALUE" of a benchmark's name, with `mark` for the '='; or nothing. */
 struct span bench_name_part(struct span name, struct span key, char mark);
 
-/* Sets the name, less the parts that are keys of their own, so that rows can pair across them.
- * `suffix` follows the last part. */
+/*
+ * Sets the benchmark's name, and adds `suffix` at its end. Parts of the name that are keys of their
+ * own are left out, so that rows can pair across their values.
+ */
 void bench_set_name(struct bench *bench, struct span name, struct span suffix, char mark);
 
 /* For a file that holds several sides, one after another. Each has only its own metrics. */
@@ -70,15 +72,15 @@ void bench_leave_out(struct bench *bench, struct span what, struct span why);
 int bench_end(struct bench *bench, int status, struct error *err);
 
 /*
- * Gives each row of `input` the name that `rename` makes of its own. Keys keep their ids, so those
- * of one run must stay apart.
+ * Renames each row of `input` with `rename`. Keys keep their ids, so two keys of one run must not
+ * become equal.
  */
 void bench_rename(struct input *input, const struct key_layout *layout,
 		  struct span (*rename)(void *context, struct span name), void *context);
 
 /*
- * Warns of each input in which results that are not repetitions of each other fell on one row.
- * It looks only at the formats that share `reader`'s finish.
+ * Warns of each input in which different results, and not just repetitions, were merged into one
+ * row. It checks only the inputs whose reader has the same `finish` as `reader`.
  */
 void bench_warn_of_merging(const struct reader *reader, struct input *inputs, size_t nr_inputs,
 			   const struct request *request, const char *advice);

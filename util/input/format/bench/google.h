@@ -19,7 +19,7 @@ void google_set_name(struct bench *bench, struct span name);
 /* Notes a figure of the benchmark `name` that is infinite or no number. */
 void google_leave_out(struct bench *bench, struct span name, const struct quantity *quantity);
 
-/* For a mean that was taken in the place of its repetitions. */
+/* Warns that a mean was used in place of the repetitions behind it. */
 void google_warn_of_mean(struct sink *sink);
 
 #endif

@@ -10,8 +10,9 @@ void stat_event_name(struct strbuf *out, struct span event);
 bool stat_event_is_clock(struct span event);
 
 /*
- * Where runs spell one event differently, as cycles and cpu/cycles/, gives it its usual name in
- * all. Spellings that meet in one run stay apart, because they count on different kinds of core.
+ * If runs spell one event differently, such as cycles and cpu/cycles/, this gives the event its
+ * usual name in all runs. Two spellings within one run stay apart, because they count on different
+ * kinds of core.
  */
 void stat_pair_events(struct input *inputs, size_t nr_inputs, const struct key_layout *layout);
 

@@ -4,10 +4,13 @@
 
 #include "util/input/format/trace/member.h"
 
-/* Compute hides I/O even if the filters reject it, which a key of NO_ID says. */
+/*
+ * Adds a call. A key of NO_ID means that the filters rejected it; a rejected call that computes
+ * still hides I/O.
+ */
 void job_io_add_call(struct sink *sink, const struct trace_record *call, uint32_t key);
 
-/* What that call moved. */
+/* Adds the bytes that the call moved. */
 void job_io_add_bytes(struct sink *sink, const struct trace_record *call, uint32_t key,
 		      number bytes);
 

@@ -8,8 +8,9 @@
 #include "util/input/format/dftracer/trace.h"
 
 /*
- * For a source at its start. Reads as far as pieces give just what one thread would, which may be
- * nothing or all, and leaves the source there. Returns 0, or -1 with err set.
+ * The source must be at its start. Reads in pieces for as long as that gives exactly the result of
+ * one thread, which may be none of the file or all of it. Leaves the source where it stopped.
+ * Returns 0, or -1 with err set.
  */
 int read_in_pieces(struct trace *trace, struct source *source, struct error *err);
 

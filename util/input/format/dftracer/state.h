@@ -14,7 +14,10 @@ struct hash_names {
 	bool has_missed;	   /* some hash was used before it was defined */
 };
 
-/* What a file may say only after the calls that it applies to. It lasts for a second reading. */
+/*
+ * Declarations that may come after the calls that they apply to. They are kept for a second
+ * reading.
+ */
 struct declared {
 	int64_t time_unit;	 /* in nanoseconds */
 	struct hash_names ranks; /* by pid */
@@ -38,7 +41,7 @@ struct trace {
 	struct span exec, cmd, cwd; /* of the process that started last */
 
 	bool has_calls;
-	const char *late;	       /* what was declared after them, so that they are wrong */
+	const char *late;	       /* what was declared too late for the calls already read */
 	uint64_t nr_started, nr_ended; /* a stream may hold several processes */
 
 	/* The times of those starts and ends, or NAN. Their unit may be declared after them. */

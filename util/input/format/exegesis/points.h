@@ -15,7 +15,7 @@ struct measurement {
 
 struct point {
 	const char *mode, *opcode, *config;
-	uint32_t identity; /* numbers those three together, which points are matched on */
+	uint32_t identity; /* an id for those three together, by which points are matched */
 	ARRAY(struct measurement) measurements;
 };
 
@@ -35,7 +35,7 @@ void points_add(struct points *points, const struct point *like);
 /* Adds a measurement to the last point. */
 void points_measure(struct points *points, const struct metric *metric, number value);
 
-/* The identity here of a point of any input; NO_ID if none is like it. */
+/* The identity that `points` uses for a point of any input. NO_ID if it has no such point. */
 uint32_t points_find_identity(const struct points *points, const struct point *like);
 
 /* NAN if the point lacks this measurement, and the mean if it has several. */

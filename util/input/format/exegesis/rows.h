@@ -4,7 +4,7 @@
 
 #include "util/input/reader.h"
 
-/* The clusters of the first input group them all. */
+/* Makes the rows of all inputs. The clusters found in the first input are used for all of them. */
 int exegesis_finish(struct input *inputs, size_t nr_inputs, const struct request *request,
 		    struct error *err);
 

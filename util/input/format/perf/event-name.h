@@ -11,8 +11,8 @@
 void event_name_from_attr(struct strbuf *out, const struct perf_event_attr *attr);
 
 /*
- * Adds the usual name of what is counted, then the modifiers that change the count: "cycles:u"
- * for cpu_core/cpu-cycles,period=1000/upp. `attr` may be NULL, and overrules the name.
+ * Adds the usual name of what is counted, then the modifiers that change the count: "cycles:u" for
+ * cpu_core/cpu-cycles,period=1000/upp. `attr` may be NULL. If it is given, it overrules the name.
  */
 void event_meaning(struct strbuf *out, struct span name, const struct perf_event_attr *attr);
 
@@ -28,8 +28,8 @@ bool event_is_clock(const char *meaning);
 bool event_is_bpf_wait(const char *meaning);
 
 /*
- * The period of an event that is sampled `frequency` times a second. The kernel fixes that of a
- * clock, and keeps adjusting any other, for which this gives 0.
+ * The period of an event that is sampled `frequency` times a second. Only a clock has a fixed
+ * period. The kernel keeps adjusting the period of any other event, so this gives 0.
  */
 uint64_t event_period_at(uint64_t frequency, bool is_clock);
 

@@ -22,7 +22,9 @@ struct fraction {
 struct sample_filter {
 	ARRAY(struct interval) cpus, times;
 
-	/* Parts of the time from the first sample to the last, which sample_filter_place() needs.
+	/*
+	 * Ranges as fractions of the time from the first sample to the last. sample_filter_place()
+	 * turns them into `times`.
 	 */
 	ARRAY(struct fraction) fractions;
 };

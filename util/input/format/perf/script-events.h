@@ -14,13 +14,16 @@ struct script_event;
 struct script_events {
 	struct dict names;
 	ARRAY(struct script_event) list; /* by id in `names` */
-	struct dict without_periods;	 /* the names of those that the header shows to be so */
+	struct dict without_periods;	 /* the events that the header shows to have no periods */
 };
 
 /* Takes what follows "# event :" in the text's header. */
 void script_events_describe(struct script_events *events, struct span description);
 
-/* Does it have a period if, and only if, its event's earlier samples had? Else units would mix. */
+/*
+ * Does the sample agree with its event's earlier samples on having a period? If not, adding them
+ * would mix units.
+ */
 bool script_events_fit(const struct script_events *events, const struct script_header *sample);
 
 /* Sets the metric of a sample, which is added if it is new, and returns the sample's weight. */

@@ -32,7 +32,7 @@ struct references {
 	struct regex *drop, *keep;
 };
 
-/* The frames get the fields that the sink wants. They need releasing either way. */
+/* The frames get the fields that the sink wants. Release the references even after a flaw. */
 void references_read(struct references *references, struct span profile, struct sink *sink);
 
 /* Notes a flaw unless `holds`, which it returns. */
@@ -42,7 +42,7 @@ bool references_expect(struct references *references, bool holds, const char *fl
 void references_varints(struct references *references, struct span message, uint64_t *by_tag,
 			size_t nr_tags);
 
-/* It holds no NUL. */
+/* The string with this index. It holds no NUL. */
 struct span references_string(struct references *references, uint64_t index);
 
 /* Gives indexes of `frames`, innermost first, without those that the profile says to drop. */

@@ -16,7 +16,7 @@ enum agreement {
 	AGREE_IN_UNITS, /* runs that are compared may come from different releases */
 };
 
-/* Adds a ledger's entries. One that disagrees with a known one of its label is an error. */
+/* Adds a ledger's entries. It is an error if one disagrees with a known entry of the same label. */
 int catalog_add(struct catalog *catalog, const struct ledger *ledger, enum agreement agreement,
 		struct error *err);
 
@@ -25,8 +25,8 @@ const struct entry *catalog_find(const struct catalog *catalog, struct span labe
 const struct entry *catalog_user(const struct catalog *catalog, struct span stat);
 
 /*
- * The formatter that a stat's name suggests; the default if a file that defines entries left the
- * stat out of them. `stat` must end in NUL.
+ * The formatter that a stat's name suggests. If a file defines entries and none of them uses the
+ * stat, it is the default formatter. `stat` must end in NUL.
  */
 enum formatter catalog_guess(const struct catalog *catalog, struct span stat);
 

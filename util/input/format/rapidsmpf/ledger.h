@@ -52,7 +52,7 @@ struct definition {
 struct ledger {
 	ARRAY(struct account) accounts;
 	ARRAY(struct definition) definitions;
-	bool disabled; /* a file says that statistics were, which is more than saying nothing */
+	bool disabled; /* a file says that statistics were disabled, so the ledger is not empty */
 	struct dict texts, account_ids, definition_ids;
 };
 

@@ -21,7 +21,10 @@ enum figure {
 
 extern const struct metric figure_metrics[NR_FIGURES];
 
-/* Gives all runs of these profiles their metrics in one order, and those of any one's stats. */
+/*
+ * Puts the metrics of all runs in one order. If any run has a metric that comes from stats, every
+ * run gets that metric.
+ */
 void align_metrics(struct profile *const *profiles, size_t nr_profiles);
 
 #endif

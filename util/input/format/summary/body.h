@@ -7,7 +7,10 @@
 /* The profile has at most one part. */
 void body_encode(struct strbuf *out, const struct profile *profile);
 
-/* The oldest version of the format that can hold it, so that older releases read what they can. */
+/*
+ * The oldest version of the format that can hold the profile. Using it lets older releases read as
+ * many summaries as possible.
+ */
 uint64_t body_version(const struct profile *profile);
 
 /* Fills an empty profile, whose keys have `nr_fields`. False if the bytes are no such body. */

@@ -24,7 +24,7 @@ void summary_list_keys(const struct summary_header *header, struct strbuf *out);
 
 void summary_put_header(struct strbuf *out, const struct summary_header *header);
 
-/* Follows the header, and ends the file. */
+/* Adds the body, which ends the file. Call it after summary_put_header(). */
 void summary_put_body(struct strbuf *out, struct span body);
 
 /* Needs only the start of a file, and so cannot test the checksum. */
@@ -38,7 +38,7 @@ void summary_encode(struct strbuf *out, const struct summary_header *header,
 int summary_decode(struct summary_header *header, struct profile *profile, struct span file,
 		   struct error *err);
 
-/* For an input of summaries: the header of the first. All must be of one format. */
+/* Reads the header of an input's first summary. All its summaries must be made from one format. */
 int summary_peek(struct summary_header *header, const struct input *input, struct error *err);
 
 #endif

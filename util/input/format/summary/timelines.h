@@ -11,7 +11,7 @@ void drop_timelines(struct hist *hist);
 /* Adds nothing if there are none. */
 void put_timelines(struct strbuf *out, const struct hist *hist);
 
-/* Takes all that is left, for a hist that has its entries. */
+/* Reads the rest of the body as the timelines of `hist`, which must have its entries already. */
 void take_timelines(struct cursor *in, struct hist *hist);
 
 #endif

@@ -1,10 +1,10 @@
 /*
- * Keeps what a request wants to know of when calls happened: timelines, and the slowest calls.
+ * Keeps the timelines and the slowest calls, if the request wants them.
  *
  * Tracers write a thread's calls as they begin or as they end. Either way, a call that encloses
- * others is written next to one of them, so holding back one call for each thread is enough to
- * tell. Calls that take no time, or that were filtered out, are enclosed by none. A zeroed
- * chronicle is empty.
+ * others is written next to one of them, so holding back one call for each thread is enough to find
+ * the enclosing calls. A call that takes no time, or was filtered out, does not count as enclosed.
+ * A zeroed chronicle is empty.
  */
 #ifndef UTIL_INPUT_FORMAT_TRACE_CHRONICLE_H
 #define UTIL_INPUT_FORMAT_TRACE_CHRONICLE_H
@@ -35,7 +35,7 @@ void chronicle_add_bytes(struct chronicle *chronicle, struct sink *sink, number 
 /* Warns that some calls have no time of their own, if that matters. */
 void chronicle_miss(struct sink *sink);
 
-/* Adds the calls that it holds, and leaves it empty. */
+/* Adds the calls that are still held back, and leaves the chronicle empty. */
 void chronicle_finish(struct chronicle *chronicle, struct sink *sink);
 
 #endif

@@ -1,6 +1,7 @@
 /*
  * Numbers the kinds of a trace's records. Records are of one kind if they fill the same slots, and
- * have the same values in the telling ones, whatever their shapes. Zeroed, it knows none.
+ * have the same values in the telling slots (see shapes.h), whatever their shapes. A zeroed struct
+ * knows no kinds.
  */
 #ifndef UTIL_INPUT_FORMAT_TRACE_KINDS_H
 #define UTIL_INPUT_FORMAT_TRACE_KINDS_H
@@ -8,7 +9,10 @@
 #include "util/base/dict.h"
 #include "util/json/shapes.h"
 
-/* At so many it forgets them. A kind may thus get a second number, but no number a second kind. */
+/*
+ * When there are this many kinds, all are forgotten. A kind may therefore get a second number, but
+ * a number is never reused for another kind.
+ */
 #define MOST_KINDS 32768
 
 struct kinds {
@@ -17,11 +21,16 @@ struct kinds {
 	struct kind_part *recent;
 };
 
-/* Makes each record's note its kind, from 1. All notes of the shapes must come from here. */
+/*
+ * Sets each record's note to its kind, counted from 1. Nothing else may set notes on these shapes.
+ */
 void kinds_find(struct kinds *kinds, const struct shapes *shapes, struct sighting *known,
 		size_t nr);
 
-/* Then divides those kinds by the value in one more slot. `nr` is at most MOST_SIGHTINGS. */
+/*
+ * After kinds_find(), divides the kinds by the value in one more slot. `nr` is at most
+ * MOST_SIGHTINGS.
+ */
 void kinds_divide(struct kinds *kinds, size_t slot, struct sighting *known, size_t nr);
 
 /* All kinds so far are below this, modulo MOST_KINDS. */

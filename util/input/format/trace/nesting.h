@@ -31,21 +31,22 @@ struct nesting {
 /* Is the start known, and do both times fit in 64 bits? */
 bool has_place_in_time(number start, number duration);
 
-/* Of a span that has one. */
+/* The interval of a span for which has_place_in_time() is true. */
 struct time_interval interval_of(number start, number duration);
 
 /*
  * `thread` is any bytes that tell one thread from the others. Times are in nanoseconds; a span
- * whose `start` is NAN stands alone. One whose key is NO_ID is no frame of a stack: its time is
- * no part of its parent's self time, and stays in the inclusive time of the frames around it.
+ * whose `start` is NAN stands alone. A span whose key is NO_ID does not become a frame. Its time is
+ * left out of its parent's self time, but stays in the inclusive time of the frames around it.
  */
 void nesting_add(struct nesting *nesting, struct sink *sink, struct span thread, uint32_t key,
 		 number start, number duration);
 
 /*
- * Says that the span just added, which has a place in time, acts for another. Its owner is the
- * innermost span around it that acts for itself, or else the span itself. Returns the place in
- * `owners`, always the same list, where nesting_finish() puts that.
+ * Marks the span just added as working for another span, its owner. The marked span must have a
+ * place in time. Its owner is the innermost unmarked span around it, or the span itself if there is
+ * none. Returns the index in `owners` where nesting_finish() will store the owner. Every call must
+ * pass the same list.
  */
 uint32_t nesting_seek_owner(struct nesting *nesting, owner_list *owners);
 

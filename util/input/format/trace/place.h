@@ -1,4 +1,7 @@
-/* Places the calls of one file in their run: in a file, a rank, a phase and the chosen times. */
+/*
+ * Works out where each call of a file belongs in the run: its input file, rank and phase, and
+ * whether it lies in the chosen times.
+ */
 #ifndef UTIL_INPUT_FORMAT_TRACE_PLACE_H
 #define UTIL_INPUT_FORMAT_TRACE_PLACE_H
 
@@ -7,7 +10,7 @@
 struct trace_place {
 	const struct input_file *file;
 	struct span name;		 /* of the file, within its run's directory */
-	struct span rank;		 /* in that name */
+	struct span rank;		 /* the rank that `name` holds */
 	const struct schedule *schedule; /* NULL unless the request needs one */
 
 	/* Of the last call. */

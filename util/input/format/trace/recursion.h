@@ -1,6 +1,6 @@
 /*
- * Finds the time that a key's duration counts again, because one of its calls lies within another
- * on the same thread. Calls may come in any order.
+ * Finds the time that is counted twice in a key's duration, because one call of that key lies
+ * within another on the same thread. Calls may come in any order.
  *
  * Every report needs this, so it must cost a long trace next to nothing. A key is followed beyond
  * its first RECURSION_TRIAL calls only if some of those nest, and then takes 24 bytes for each
@@ -48,7 +48,7 @@ bool recursion_add_call(struct recursion *recursion, uint32_t key, struct kept_c
 
 /*
  * Adds the calls of the next part of the same file. The dicts are the keys of each one's hist.
- * Returns false, and adds nothing, if the part has not kept calls that `whole` turns out to need.
+ * Returns false, and adds nothing, if `part` has dropped calls that `whole` needs.
  */
 bool recursion_append(struct recursion *whole, struct dict *whole_keys,
 		      const struct recursion *part, const struct dict *part_keys);

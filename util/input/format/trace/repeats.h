@@ -1,7 +1,8 @@
 /*
- * The fast path of both formats. Most records repeat an earlier one in all but their numbers. The
- * reader takes the first of a kind as usual, and notes how it counted. The rest are then counted in
- * the same way, with no parsing, no filter and no lookup, and the reader never sees them.
+ * The fast path for DFTracer and Chrome traces. Most records repeat an earlier one in all but their
+ * numbers. The reader takes the first of a kind as usual, and notes how it counted. The rest are
+ * then counted in the same way, with no parsing, no filter and no lookup, and the reader never sees
+ * them.
  */
 #ifndef UTIL_INPUT_FORMAT_TRACE_REPEATS_H
 #define UTIL_INPUT_FORMAT_TRACE_REPEATS_H
@@ -45,15 +46,15 @@ void repeats_init(struct repeats *repeats, struct sink *sink, struct recursion *
 void repeats_pass(struct repeats *repeats, struct source *source);
 
 /*
- * Says that the record at which the last pass stopped was a timed call, and that nothing but these
- * came of it. `thread` is from recursion_add(), or NO_ID.
+ * Notes that the record at which repeats_pass() last stopped was a timed call, and that these
+ * arguments describe its whole effect. `thread` is from recursion_add(), or NO_ID.
  */
 void repeats_note(struct repeats *repeats, uint32_t key, uint32_t thread, enum transfer transfer);
 
-/* Says that nothing at all came of that record. */
+/* Notes that the record at which repeats_pass() last stopped had no effect. */
 void repeats_ignore(struct repeats *repeats);
 
-/* Gives the hist what was held back, and releases the rest. */
+/* Adds the values that were held back to the hist, and releases `repeats`. */
 void repeats_finish(struct repeats *repeats);
 
 #endif

@@ -2,8 +2,9 @@
  * The phases of one run, made from the surveys of its files, and the times that --time keeps.
  * Threads share it, read-only. A zeroed schedule has no phases, and keeps all times.
  *
- * Each process numbers its own phases from 1. One that has none, such as a GPU's or a data
- * loader's, follows the only process of its rank that has some, or else the only one of its file.
+ * Each process numbers its own phases from 1. A process without phases, such as a GPU or a data
+ * loader, uses those of another process. That is the only process with phases in its rank, or else
+ * the only one in its file.
  */
 #ifndef UTIL_INPUT_FORMAT_TRACE_SCHEDULE_H
 #define UTIL_INPUT_FORMAT_TRACE_SCHEDULE_H
@@ -35,7 +36,9 @@ void schedule_build(struct schedule *schedule, const struct input *input);
 /* Adds how many phases the run has, and what they are called. */
 void schedule_describe(const struct schedule *schedule, struct facts *facts);
 
-/* Whose phases a process of one of the input's files follows, or NO_ID. */
+/*
+ * The owner of the phases that a process uses, or NO_ID. `file` must be one of the input's files.
+ */
 uint32_t schedule_owner(const struct schedule *schedule, const struct input_file *file,
 			struct process_name process);
 

@@ -35,7 +35,9 @@ struct event_list {
 	bool has_switch_records, has_switch_samples;
 };
 
-/* Do its samples say where each thread left the CPU, and its records when it came back? */
+/*
+ * Does the recording have samples of where threads left the CPU, and records of when they returned?
+ */
 static inline bool event_list_shows_waits(const struct event_list *list)
 {
 	return list->has_switch_records && list->has_switch_samples;
@@ -80,7 +82,7 @@ struct sample_stacks {
 bool sample_parse(const struct event_list *list, const struct record *record, struct sample *out);
 bool sample_parse_stacks(const struct event *event, struct span tail, struct sample_stacks *out);
 
-/* What ends a kernel record that is no sample. */
+/* The fields at the end of a kernel record that is not a sample. */
 struct record_stamp {
 	uint32_t pid, tid; /* NO_ID if unknown */
 	uint64_t time;	   /* 0 if unknown */

@@ -17,7 +17,9 @@ struct map {
 struct address_space {
 	ARRAY(struct map) maps; /* in order, and apart */
 
-	/* For caches: the owner gives a new, unique one when a mapped address changes meaning. */
+	/*
+	 * For caches. The owner sets a new, unique version when a mapped address changes meaning.
+	 */
 	uint64_t version;
 };
 

@@ -5,8 +5,8 @@
 #include "util/input/format/perf/data/events.h"
 
 /*
- * Who takes the kernel's records. What it is given is valid only during the call. It is given no
- * samples unless it sets the first function, and no other records unless it wants their type.
+ * The receiver of the kernel's records. The data is valid only during the call. It gets samples
+ * only if `take_samples` is set, and other records only if `wants` accepts their type.
  */
 struct audience {
 	/* No other record lies between these samples. */

@@ -57,7 +57,9 @@ void replay_init(struct replay *replay, struct sink *sink, struct setup *setup,
 /* Is it a kind of record that replay_record() acts on? */
 bool replay_wants(uint32_t type);
 
-/* These two make it an audience. A sample may lack its tail, unless the sink wants callers. */
+/*
+ * The callbacks for a struct audience. A sample may lack its tail, unless the sink wants callers.
+ */
 void replay_samples(void *replay, const struct sample *samples, size_t nr);
 void replay_record(void *replay, const struct record *record);
 

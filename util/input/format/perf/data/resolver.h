@@ -29,7 +29,7 @@ struct resolver {
 	struct strbuf text;
 };
 
-/* User addresses are now this thread's. That lasts until the machine changes. */
+/* Looks up user addresses in this thread from now on. Call it again after the machine changes. */
 void resolver_select(struct resolver *resolver, uint32_t thread);
 
 /* `mode` picks the kernel's or the thread's addresses. NO_ID if no code is mapped there. */
@@ -41,7 +41,10 @@ void resolver_prefetch(const struct resolver *resolver, int mode, uint64_t addre
 /* The frame that a sample fell in. Even one outside all code has a frame. */
 uint32_t resolver_leaf(struct resolver *resolver, int mode, uint64_t address);
 
-/* Adds this one's index in `frames`; or several, if the inlined functions there are wanted. */
+/*
+ * Adds the index in `frames` for an id that the resolver gave. If inlined functions are wanted, one
+ * id may add several indexes.
+ */
 void resolver_add_frames(const struct resolver *resolver, uint32_t id, id_list *out);
 
 bool resolver_is_in_kernel(const struct resolver *resolver, uint32_t id);

@@ -41,7 +41,10 @@ struct setup {
 
 bool setup_reads_feature(uint64_t feature);
 
-/* These return false if the bytes are malformed. The second takes the records of perf's own. */
+/*
+ * These return false if the bytes are malformed. setup_add_record() takes the records that perf
+ * itself wrote, not the kernel's.
+ */
 bool setup_add_feature(struct setup *setup, uint64_t feature, struct span content);
 bool setup_add_record(struct setup *setup, const struct record *record);
 

@@ -38,7 +38,7 @@ void tally_add(struct tally *tally, struct owner owner, uint32_t event, const fr
 void tally_add_leaf(struct tally *tally, const struct owner *owner, uint32_t event, uint32_t frame,
 		    uint64_t period);
 
-/* Hands over the rest. */
+/* Gives the sink all the sums that are still held. */
 void tally_finish(struct tally *tally);
 
 void tally_release(struct tally *tally);
