@@ -94,7 +94,7 @@ def bench_sides():
     assert [side["value"] for side in row["values"]] == [
         sum(weight for frames, weight in stacks_in(path) if frames[-1] == name)
         for path in paths]
-    for kind in "text", "html":
+    for kind in "table", "html":
         race(f"Ten times the sides of 5,000 stacks, as {kind}",
              {str(count): [DFT_DIFF, "--format", kind, *paths[:count]] for count in (10, 100)})
 
