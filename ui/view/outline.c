@@ -32,21 +32,24 @@ bool outline_has_side(const struct view_options *options, const struct row *row,
 	       row_measure(row, side, widest_scope(options));
 }
 
+static number loss(const struct row *row, size_t base, size_t side, enum scope scope)
+{
+	number growth = row_value(row, side, scope) - row_value(row, base, scope);
+
+	return row->metric->direction == HIGHER_IS_BETTER ? -growth : growth;
+}
+
 static bool passes_filter(const struct view_options *options, const struct row *row, size_t base,
 			  size_t side)
 {
-	number growth = row_value(row, side, options->scope) - row_value(row, base, options->scope);
-
 	if (options->paired_only &&
 	    (!outline_has_side(options, row, base) || !outline_has_side(options, row, side)))
 		return false;
-	if (row->metric->direction == HIGHER_IS_BETTER)
-		growth = -growth;
 	switch (options->only) {
 	case ONLY_SLOWER:
-		return growth > 0;
+		return loss(row, base, side, options->scope) > 0;
 	case ONLY_FASTER:
-		return growth < 0;
+		return loss(row, base, side, options->scope) < 0;
 	case ONLY_SIGNIFICANT:
 		return verdict_is_significant(
 			row_judgement(row, (struct side_pair){ base, side, options->scope })
@@ -272,19 +275,19 @@ void fold_set(fold_list *folds, const struct row *row, enum fold fold)
 	folds->at[row->id] = (uint8_t)fold;
 }
 
-/* For the line that is about to be added. */
+/* For the line that is about to be added. It reads the row only if it must, which is slow. */
 static bool is_unfolded(const struct outline *outline, const struct line *line)
 {
 	const struct view_options *options = outline->selection->options;
 	const fold_list *folds = outline->folds;
 
-	if (folds && line->row->id < folds->nr && folds->at[line->row->id] != FOLD_DEFAULT)
+	if (folds && folds->nr && line->row->id < folds->nr && folds->at[line->row->id] != FOLD_DEFAULT)
 		return folds->at[line->row->id] == FOLD_OPEN;
 	array_for_each(range, &options->unfolded_lines)
 		if (range->first <= outline->lines.nr && outline->lines.nr <= range->last)
 			return true;
 	return line->depth < options->depth ||
-	       (row_is_net(line->row) && options->netting == PARTS_UNFOLDED);
+	       (options->netting == PARTS_UNFOLDED && row_is_net(line->row));
 }
 
 /* Stacks the lines for `rows` so that the first comes off first. Uses up `rows`. */
