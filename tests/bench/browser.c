@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <time.h>
 
+#define SHUFFLE 7654321ULL /* shares no factor with the numbers of rows */
+
 enum {
 	STEPS = 500,
 	ROUNDS = 7,
@@ -32,7 +34,7 @@ static void add_side(struct comparison *comparison, struct store *store, unsigne
 
 	for (unsigned i = 0; i < nr_rows; i++) {
 		strbuf_reset(&name);
-		strbuf_addf(&name, "namespace::function_%07u", i);
+		strbuf_addf(&name, "namespace::function_%07llu", i * SHUFFLE % nr_rows);
 		accum_add_weight(
 			hist_entry(&run, metric, dict_intern(&run.keys, strbuf_span(&name))), 1,
 			(i + salt) * 2654435761U);

@@ -232,7 +232,7 @@ def test_details_scroll(terminal):
 
 def test_flame_graph(terminal):
     terminal.browse("old", "new")
-    screen = terminal.press("f", r"100 → 400 \(4\.00x\)  parse", r"^\+all", r"-old \(g")
+    screen = terminal.press("f", r"100 → 400 \(4\.00x\)  parse", r"^\+all", r"-old \(")
     assert re.search(r"^-Render {28}\+check {40}▏load", screen, re.MULTILINE)  # of 860: 300, 400
     terminal.press("w", r"^-Render {19}\+check {47}▏load", "variant widths")
     terminal.press("w", r"^-Render {47}\+check", "baseline widths")

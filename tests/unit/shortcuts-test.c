@@ -21,10 +21,8 @@ static void each_path_supplies_its_own_fields(void **state)
 
 static void what_is_not_listed_turns_the_paths_off(void **state)
 {
-
 	(void)state;
 	check(&(struct request){ .queried = FIELD_BIT(FIELD_CPU) }, false, false);
-
 	check(&(struct request){ .times = "10%/2" }, false, false);
 }
 

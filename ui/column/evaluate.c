@@ -29,6 +29,17 @@ static struct cell value_cell(const struct column *column, const struct row *row
 	return cell;
 }
 
+/* The value of value_cell(), at half the cost if the column has only its expression. */
+static number value_of(const struct column *column, const struct row *row)
+{
+	const struct column_type *type = column->type;
+
+	if (type->finish || type->needs_entry || !type->compiled)
+		return value_cell(column, row).value;
+	return expr_evaluate(type->compiled, operand_lookup, &(struct operands){ column, row })
+		.value;
+}
+
 static struct cell styled(struct cell cell, const struct column *column, const struct row *row)
 {
 	/* Few columns apply to a stated figure, and a mark in all the others would bury those. */
@@ -56,7 +67,7 @@ struct cell column_cell(const struct column *column, const struct row *row, stru
 
 number column_rank(const struct column *column, const struct row *row)
 {
-	number value = value_cell(column, row).value;
+	number value = value_of(column, row);
 
 	if (column->type->by_magnitude)
 		return fabsl(value);

@@ -1,21 +1,7 @@
 #include "ui/view/outline.h"
 
-#include "ui/column/evaluate.h"
-#include "util/base/alloc.h"
+#include "ui/view/sort.h"
 #include "util/compare/nets.h"
-
-#include <math.h>
-
-union rank {
-	double value;
-	const char *name; /* in a key's column */
-};
-
-/* A row with its rank in one column of the order. */
-struct ranked_row {
-	union rank rank;
-	struct row *const *place; /* in the list that is being sorted */
-};
 
 /* A function with no cost of its own belongs in a report only beside its inclusive cost. */
 static enum scope widest_scope(const struct view_options *options)
@@ -169,82 +155,21 @@ static bool is_shown(const struct selection *selection, const struct row *above,
 	       (is_part || passes_filters(selection, row));
 }
 
-/* One column of the order. */
-struct ordering {
-	const struct column *column;
-	bool reverse;
-};
-
-static int compare_ranks(const struct ranked_row *a, const struct ranked_row *b,
-			 const struct ordering *ordering)
-{
-	union rank x = a->rank, y = b->rank;
-	int order;
-
-	if (ordering->column->type == &column_key)
-		order = style_preset(ordering->column->style)->compare_names(x.name, y.name);
-	else if (isnan(x.value) != isnan(y.value))
-		return isnan(x.value) ? 1 : -1;
-	else
-		order = COMPARE(y.value, x.value);
-	return ordering->reverse ? -order : order;
-}
-
-/* Rows that tie in every column stay in the table's order. */
-static int compare_rows(const void *left, const void *right, void *context)
-{
-	const struct ranked_row *a = left, *b = right;
-	int order = compare_ranks(a, b, context);
-
-	return order ? order : COMPARE(a->place, b->place);
-}
-
-static union rank rank_in(const struct column *column, const struct row *row)
-{
-	if (column->type == &column_key)
-		return (union rank){ .name = row->key[column->field] };
-	return (union rank){ .value = (double)column_rank(column, row) };
-}
-
-/* Puts the first `most` rows in order. Only rows that tie need a rank in the next column. */
-static void sort_rows(const struct outline *outline, struct ranked_row *rows, size_t count,
-		      size_t level, size_t most)
-{
-	if (count < 2 || level == outline->order.nr)
-		return;
-
-	struct ordering ordering = { &outline->order.at[level],
-				     outline->selection->options->reverse };
-
-	for (size_t i = 0; i < count; i++)
-		rows[i].rank = rank_in(ordering.column, *rows[i].place);
-	array_sort_items(rows, count, sizeof(*rows), compare_rows, &ordering);
-	for (size_t first = 0, end; first < MIN(count, most); first = end) {
-		for (end = first + 1;
-		     end < count && !compare_ranks(&rows[first], &rows[end], &ordering);)
-			end++;
-		sort_rows(outline, rows + first, end - first, level + 1, most - first);
-	}
-}
-
 static row_list sorted_rows(const struct outline *outline, const struct row *above,
 			    const row_list *rows, size_t *nr_left_out)
 {
-	size_t top = outline->selection->options->top;
-	size_t most = !above && top ? top : SIZE_MAX;
-	ARRAY(struct ranked_row) ranked = { 0 };
-	row_list sorted = { 0 };
+	const struct view_options *options = outline->selection->options;
+	size_t most = !above && options->top ? options->top : SIZE_MAX;
+	row_list shown = { 0 };
 
 	array_for_each(row, rows)
 		if (is_shown(outline->selection, above, *row))
-			array_push(&ranked, (struct ranked_row){ .place = row });
-	sort_rows(outline, ranked.at, ranked.nr, 0, most);
-	for (size_t i = 0; i < MIN(ranked.nr, most); i++)
-		array_push(&sorted, *ranked.at[i].place);
+			array_push(&shown, *row);
+	sort_rows(&shown, &outline->order, options->reverse, most);
 	if (nr_left_out)
-		*nr_left_out = ranked.nr - sorted.nr;
-	array_release(&ranked);
-	return sorted;
+		*nr_left_out = shown.nr - MIN(shown.nr, most);
+	shown.nr = MIN(shown.nr, most);
+	return shown;
 }
 
 static const row_list *rows_below(const struct outline *outline, struct row *row,
@@ -281,7 +206,8 @@ static bool is_unfolded(const struct outline *outline, const struct line *line)
 	const struct view_options *options = outline->selection->options;
 	const fold_list *folds = outline->folds;
 
-	if (folds && folds->nr && line->row->id < folds->nr && folds->at[line->row->id] != FOLD_DEFAULT)
+	if (folds && folds->nr && line->row->id < folds->nr &&
+	    folds->at[line->row->id] != FOLD_DEFAULT)
 		return folds->at[line->row->id] == FOLD_OPEN;
 	array_for_each(range, &options->unfolded_lines)
 		if (range->first <= outline->lines.nr && outline->lines.nr <= range->last)

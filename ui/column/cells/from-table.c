@@ -16,8 +16,10 @@ void *prepare_bars(const struct column *column, const struct table *table)
 		number diff = row_value(*row, column->side, column->scope) -
 			      row_value(*row, column->base, column->scope);
 
-		scale->low = fminl(scale->low, diff);
-		scale->high = fmaxl(scale->high, diff);
+		if (diff < scale->low)
+			scale->low = diff;
+		if (diff > scale->high)
+			scale->high = diff;
 	}
 	return scale;
 }
