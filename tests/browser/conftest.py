@@ -9,6 +9,7 @@ from page import BASE, VARIANT, Page
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service as ChromeService
 from selenium.webdriver.firefox.service import Service as FirefoxService
+from selenium.webdriver.support.wait import WebDriverWait
 
 SCREENS = {"laptop": (1280, 800), "phone": (390, 760)}
 
@@ -50,7 +51,8 @@ def firefox(width, height):
 def driver(request):
     start, screen = request.param
     with start(*SCREENS[screen]) as started:
-        assert started.execute_script("return innerWidth") == SCREENS[screen][0]
+        WebDriverWait(started, 30).until(
+            lambda _: started.execute_script("return innerWidth") == SCREENS[screen][0])
         yield started
 
 
