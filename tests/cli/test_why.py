@@ -131,7 +131,7 @@ def test_a_cost_in_libc_is_charged_to_the_line_that_calls_it(strlen, tmp_path):
             {"line": 27, "change": "removed", "text": "\tsink += *text; /* parse */"},
             {"line": 29, "change": "added", "text": "\tsink += strlen(text); /* parse */"}]}
     assert run("--why", "-q", "--width", "80", *strlen).stdout.splitlines() == [
-        "1. parse  new/app.c:29  +60.2 ms (+60% of the total)  worse",
+        "1. parse  new/app.c:29  +60.2 ms (+60% of the baseline)  worse",
         "   spent in libc.so +60.2 ms",
         "   27 - sink += *text; /* parse */",
         "   29 + sink += strlen(text); /* parse */"]
@@ -191,6 +191,42 @@ def test_a_changed_line_answers_for_a_harmless_edit_below_it(tmp_path):
     assert [cause["function"] for cause in found] == ["serve"]
 
 
+REWRITTEN_CALL = ("look_up(*text); /*", "look_up(*text), sink += 5; /*")
+SLOW_PROBES = {"calls serve;calls look_up;calls probe;probe": 90}
+
+
+def test_a_rewritten_line_yields_to_an_edit_in_what_it_always_called(tmp_path):
+    runs = compared(tmp_path, [REWRITTEN_CALL, ("sink++;", "sink += 9;")], SLOW_PROBES)
+    document = report(*runs, "--why")
+    assert [(cause["function"], cause["guess"]) for cause in document["causes"]][:2] == [
+        ("look_up", False), ("serve", True)]
+    assert "caused by" not in document["answer"]
+    assert "--why lists the edits" in run("--width", "120", *runs).stdout
+
+
+def test_a_rewritten_line_without_a_rival_is_the_cause(tmp_path):
+    assert report(*compared(tmp_path, [REWRITTEN_CALL], SLOW_PROBES))["answer"].endswith(
+        "caused by serve (app.c:39).")
+
+
+@pytest.mark.parametrize("above", [[], [REWRITTEN_CALL]])
+def test_a_new_call_of_a_leaf_that_hides_its_caller(tmp_path, above):
+    old = build(tmp_path / "old", [])
+    new = build(tmp_path / "new", [*HARMLESS, *above, ("sink++;", "probe(9);\n\tsink++;")])
+    usual = {"calls serve;calls parse;parse": 50, "calls serve;calls look_up;calls probe": 5}
+    runs = [*record(old, usual), "--vs",
+            *record(new, {**usual, "calls serve;calls look_up;probe": 90})]
+    assert report(*runs)["answer"].endswith("caused by look_up (app.c:24).")
+    assert "line 24 explains" in report("--annotate", "look_up", *runs)["answer"]
+
+
+def test_no_line_is_named_if_the_time_lies_between_edits(tmp_path):
+    edits = [("\tprobe(bucket_of", "\tsink = 3;\n\tprobe(bucket_of"),
+             ("\tsink++;", "\tsink++;\n\tsink = 4;")]
+    assert report(*compared(tmp_path, edits, SLOW_PROBES))["answer"].endswith(
+        "caused by look_up (app.c).")
+
+
 def test_a_skipped_frame_is_not_charged_to_a_harmless_edit_above_it(tmp_path):
     edits = [("sink = 1;", "sink = 2;"), ("sink++;", "sink += 9;")]
     found = causes(*compared(tmp_path, edits, {"calls serve;calls look_up;probe": 60}))
@@ -222,7 +258,7 @@ def test_without_debug_information(strlen, tmp_path):
         tool("strip", "--strip-debug", tmp_path / side / "app")
     [cause] = causes(*strlen)
     assert (cause["function"], cause["file"], cause["line"]) == ("parse", None, None)
-    assert "build with -g" in run("--why", *strlen).stdout
+    assert "compile with cc -g" in run("--why", *strlen).stdout
 
 
 def test_without_binaries_it_says_what_to_record(tmp_path):

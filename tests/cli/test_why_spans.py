@@ -54,6 +54,23 @@ def test_the_work_comes_before_the_longer_wait_for_it(stalled):
     assert (wait["diff"], wait["rank"], wait["phase"]) == (60 * 10**9, None, "3")
 
 
+def test_the_host_is_named_and_noise_summed_over_ranks_is_no_cause(tmp_path):
+    def ranks(name, stall, solve):
+        for rank in range(16):
+            host = {"name": "HH", "cat": "dftracer", "pid": rank, "tid": 1, "ph": "M",
+                    "args": {"name": f"{name}{rank // 8}", "value": "h"}}
+            calls = [call("read", S + stall * (rank == 9), ts=S, hhash="h"),
+                     call("solve", solve, cat="app", ts=3 * S + stall * (rank == 9), hhash="h")]
+            trace(tmp_path / name / f"trace-{rank}-of-16.pfw", host,
+                  *({**each, "pid": rank} for each in calls))
+        return tmp_path / name
+
+    paths = ranks("old", 0, 20 * S), ranks("new", 8 * S, 20 * S + 4 * S // 10)
+    assert [(cause["function"], cause["rank"], cause["host"])
+            for cause in report("--why", *paths)["causes"]] == [("read", "9", "new1")]
+    assert "\n   host new1\n" in run("--why", *paths).stdout
+
+
 def test_enclosing_spans_become_a_path_only_for_people(stalled):
     text = run("--width", "80", *stalled).stdout
     assert "pread [in 2 spans]\n    in next > load\n" in text and text.count("load") == 1

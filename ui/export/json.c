@@ -267,6 +267,7 @@ static void write_span_details(struct json_writer *writer, const struct cause *c
 {
 	json_write_string(writer, "cat", cause->category);
 	json_write_string(writer, "rank", cause->where.rank);
+	json_write_string(writer, "host", cause->where.host);
 	json_write_string(writer, "phase", cause->where.phase);
 	json_write_boolean(writer, "waiting", cause->is_waiting);
 	json_begin(writer, "path", '[');

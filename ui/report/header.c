@@ -208,6 +208,7 @@ static void gather_other_notes(const struct view *view, const struct gist *gist,
 {
 	const struct table *memory =
 		comparison_find_table(gist->table->comparison, METRIC_PEAK_MEMORY);
+	const struct causes *causes = &gist->table->comparison->causes;
 	struct strbuf text = { 0 };
 
 	if (memory && memory != gist->table &&
@@ -217,8 +218,10 @@ static void gather_other_notes(const struct view *view, const struct gist *gist,
 	if (gist->table->metric.kind == METRIC_LEVEL && gist->nr_worse + gist->nr_better > 1)
 		strlist_addf(notes, "%zu worse and %zu better of %zu", gist->nr_worse,
 			     gist->nr_better, gist->nr_rows);
-	if (gist->table->comparison->causes.await_request)
+	if (causes->await_request)
 		strlist_addf(notes, "--why finds the cause");
+	else if (causes->list.nr && !causes->is_sure && !causes->phase_noun)
+		strlist_addf(notes, "--why lists the edits that may be to blame");
 	if (view->sides.nr > MOST_SIDE_LINES)
 		strlist_addf(notes, "%zu sides in all", view->sides.nr);
 	if (gist->table->metric.records == RECORD_SAMPLE &&

@@ -8,6 +8,7 @@
 #include "util/compare/slowest-table.h"
 
 #define SLOWEST_LISTED 10
+#define LINES_OF_CONTEXT 5 /* above the line that an annotation opens at */
 #define SOURCE_FIELDS (FIELD_BIT(FIELD_SRCLINE) | FIELD_BIT(FIELD_SRCFILE))
 
 static void build(struct step *step, struct table *table)
@@ -198,6 +199,7 @@ static void select_largest_growth(struct step *step, struct pair_choice pair)
 			step->cursor = (size_t)(line - lines->at);
 		}
 	}
+	step->first_line = step->cursor - MIN(step->cursor, LINES_OF_CONTEXT);
 }
 
 struct step *step_annotate(const struct step *from, const char *function,

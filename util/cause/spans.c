@@ -135,6 +135,29 @@ static bool is_span(const struct row *row, struct span_name span)
 	       !strcmp(row->key[name], span.name);
 }
 
+/* The variant's host for a rank, if it ran on more than one. */
+static const char *host_of(struct study *study, const char *rank)
+{
+	const struct key_layout *layout = &study->places.keys.layout;
+	int rank_at = key_layout_find(layout, FIELD_RANK),
+	    host_at = key_layout_find(layout, FIELD_HOST);
+	const char *own = NULL, *any = NULL;
+	bool has_several = false;
+
+	if (!rank || host_at < 0)
+		return NULL;
+	array_for_each(row, &own_cost(study, &study->places)->entries) {
+		const char *host = (*row)->key[host_at];
+
+		if (!*host || !row_measure(*row, study->pair.variant, SCOPE_SELF))
+			continue;
+		has_several |= any && strcmp(any, host) != 0;
+		any = host;
+		own = strcmp((*row)->key[rank_at], rank) ? own : host;
+	}
+	return has_several && own ? keep(study, own) : NULL;
+}
+
 static void find_whereabouts(struct study *study, struct cause *cause)
 {
 	row_list rows = { 0 };
@@ -143,6 +166,7 @@ static void find_whereabouts(struct study *study, struct cause *cause)
 		if (is_span(*row, (struct span_name){ cause->category, cause->function }))
 			array_push(&rows, *row);
 	cause->where.rank = narrow(study, &rows, FIELD_RANK, cause->diff);
+	cause->where.host = host_of(study, cause->where.rank);
 	cause->where.phase = narrow(study, &rows, FIELD_PHASE, cause->diff);
 	cause->where.file = narrow(study, &rows, FIELD_FILE, cause->diff);
 	array_release(&rows);
@@ -227,10 +251,37 @@ static number delay_of(const struct study *study, const struct table *table, num
 	return delay >= comparison->rules.min_change * before ? delay : 0;
 }
 
+/* Does a span whose change is clear, and that waits for nothing, account for the delay? */
+static bool is_explained(const struct causes *causes, const bool *is_clear, number delay)
+{
+	for (size_t i = 0; i < causes->list.nr; i++)
+		if (is_clear[i] && !causes->list.at[i].is_waiting &&
+		    causes->list.at[i].diff >= MOST_OF_IT * delay)
+			return true;
+	return false;
+}
+
+/* Noise that is summed over many ranks can be as large as the delay. */
+static void drop_unclear(struct causes *causes, const bool *is_clear)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < causes->list.nr; i++) {
+		struct cause *cause = &causes->list.at[i];
+
+		if (is_clear[i] || cause->is_waiting || cause->where.rank)
+			causes->list.at[kept++] = *cause;
+		else
+			array_release(&cause->path);
+	}
+	causes->list.nr = kept;
+}
+
 static void list_causes(struct study *study, number delay)
 {
 	struct causes *causes = study->causes;
 	row_list rows = own_cost(study, &study->spans)->entries;
+	bool is_clear[MOST_CAUSES];
 	number largest = 0;
 
 	array_duplicate(&rows);
@@ -254,12 +305,15 @@ static void list_causes(struct study *study, number delay)
 		cause.category = keep(study, (*row)->key[CATEGORY]);
 		find_path(study, &cause, *row);
 		find_whereabouts(study, &cause);
+		is_clear[causes->list.nr] = verdict_is_significant(verdict);
 		array_push(&causes->list, cause);
 	}
 	array_for_each(cause, &causes->list)
 		cause->is_waiting =
 			is_of_elapsed_time(study) &&
 			(is_known_to_wait(cause->function) || waits_for_thread(causes, cause));
+	if (is_explained(causes, is_clear, delay))
+		drop_unclear(causes, is_clear);
 	array_sort(&causes->list, work_first, delay > 0 ? &delay : &largest);
 	array_release(&rows);
 }

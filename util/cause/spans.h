@@ -8,7 +8,9 @@
  * The runs' key must have `cat` and `name`. If it also has any of these fields, they say where a
  * cause happened.
  */
-#define SPAN_PLACE_FIELDS (FIELD_BIT(FIELD_RANK) | FIELD_BIT(FIELD_PHASE) | FIELD_BIT(FIELD_FILE))
+#define SPAN_PLACE_FIELDS                                                         \
+	(FIELD_BIT(FIELD_RANK) | FIELD_BIT(FIELD_HOST) | FIELD_BIT(FIELD_PHASE) | \
+	 FIELD_BIT(FIELD_FILE))
 
 /* Fills the causes of the table's comparison. `runs` are its sides again, with their stacks. */
 int spans_explain(const struct table *table, struct side_pair pair, const side_list *runs,

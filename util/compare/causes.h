@@ -25,10 +25,11 @@ struct span_name {
 };
 
 struct cause {
-	const char *function; /* the edited function, which may be inlined */
-	const char *symbol;   /* the symbol that holds the function */
-	const char *file;     /* NULL without debug information */
-	int line;
+	const char *function;  /* the edited function, which may be inlined */
+	const char *symbol;    /* the symbol that holds the function */
+	const char *file;      /* NULL without debug information */
+	int line;	       /* the changed line that is nearest to the added time */
+	bool line_is_in_doubt; /* that time is at no changed line, and they lie apart */
 	number diff;
 	const char *verdict;
 	bool is_guess; /* it changed near the code that got slower, but no added time is its own */
@@ -41,6 +42,7 @@ struct cause {
 	ARRAY(struct span_name) path; /* the spans around it, from the outermost */
 	struct whereabouts {
 		const char *rank, *phase, *file; /* each NULL unless it holds most of the change */
+		const char *host;		 /* of that rank, if the variant ran on several */
 	} where;
 	bool is_waiting; /* for another thread, another rank or the GPU */
 };

@@ -53,8 +53,12 @@ void warn_of_empty_fields(struct comparison *comparison)
 
 	for (size_t i = 0; i < layout->nr; i++)
 		if (empty & FIELD_BIT(layout->fields[i].id))
-			strlist_addf(&comparison->warnings, "no record has the key '%s'",
-				     layout->fields[i].name);
+			strlist_addf(&comparison->warnings, "no record has the key '%s'%s",
+				     layout->fields[i].name,
+				     layout->fields[i].id == FIELD_PHASE
+					     ? "; name the call that is one turn of the main loop "
+					       "with --phase"
+					     : "");
 }
 
 static bool is_unresolved(const struct row *row)

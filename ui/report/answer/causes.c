@@ -51,7 +51,8 @@ void cause_place(const struct cause *cause, bool brief, struct strbuf *out)
 		for (start--; start > cause->file && start[-1] != '/';)
 			start--;
 	text_escape(out, span_of(start));
-	strbuf_addf(out, ":%d", cause->line);
+	if (!cause->line_is_in_doubt)
+		strbuf_addf(out, ":%d", cause->line);
 }
 
 void cause_whereabouts(const struct causes *causes, const struct cause *cause, bool brief,
@@ -83,7 +84,7 @@ static void add_figures(struct strbuf *out, const struct causes *causes, const s
 	add_amount(out, causes, cause->diff);
 	if (total > 0)
 		strbuf_addf(out, " (%+.0Lf%%%s)", 100 * cause->diff / total,
-			    brief ? "" : " of the total");
+			    brief ? "" : " of the baseline");
 	strbuf_addf(out, "  %s%s", cause->verdict, cause->is_waiting ? ", waiting" : "");
 }
 
@@ -123,8 +124,17 @@ static void add_spending(struct strbuf *out, const struct causes *causes, const 
 	}
 }
 
-static void add_edited_line(const struct edited_line *line, int digits, const struct style *style,
-			    int width, headline_list *out)
+static enum tone tone_of_line(const struct cause *cause, const struct edited_line *line)
+{
+	if (line->is_removed)
+		return TONE_DIM;
+	return line->number == cause->line && !cause->line_is_in_doubt && !cause->is_guess
+		       ? TONE_WORSE
+		       : TONE_PLAIN;
+}
+
+static void add_edited_line(const struct cause *cause, const struct edited_line *line, int digits,
+			    const struct style *style, int width, headline_list *out)
 {
 	struct strbuf raw = { 0 }, text = { 0 };
 
@@ -137,7 +147,7 @@ static void add_edited_line(const struct edited_line *line, int digits, const st
 		strbuf_truncate(&text, text_head(strbuf_span(&text), width - 1).len);
 		strbuf_addstr(&text, ellipsis(style));
 	}
-	headline_add(out, NULL, &text, line->is_removed ? TONE_DIM : TONE_PLAIN);
+	headline_add(out, NULL, &text, tone_of_line(cause, line));
 	strbuf_release(&raw);
 }
 
@@ -149,6 +159,11 @@ static void add_surroundings(const struct causes *causes, const struct cause *ca
 	cause_whereabouts(causes, cause, false, &where);
 	if (where.len) {
 		strbuf_addf(&text, INDENT "mostly%s", where.at);
+		headline_add(out, NULL, &text, TONE_PLAIN);
+	}
+	if (cause->where.host) {
+		strbuf_addstr(&text, INDENT "host ");
+		text_escape(&text, span_of(cause->where.host));
 		headline_add(out, NULL, &text, TONE_PLAIN);
 	}
 	if (cause->where.file) {
@@ -197,7 +212,7 @@ void cause_lines(const struct causes *causes, const struct cause *cause, const s
 	array_for_each(line, &cause->lines)
 		highest = MAX(highest, line->number);
 	array_for_each(line, &cause->lines)
-		add_edited_line(line, snprintf(NULL, 0, "%d", highest), style, width, out);
+		add_edited_line(cause, line, snprintf(NULL, 0, "%d", highest), style, width, out);
 	if (cause->nr_more_lines) {
 		strbuf_addstr(&text, INDENT "and ");
 		number_format_count(&text, cause->nr_more_lines, "more changed line");

@@ -135,9 +135,12 @@ static size_t count_suspects(const struct call_site *site, int side, const char 
 	return count;
 }
 
-/* If several lines call it, the line is unknown; and if other code does, so is the function. */
+/*
+ * If several lines call it, the line is unknown; and if other code does, so is the function.
+ * `at_edits` looks only at the lines that were edited.
+ */
 static uint32_t line_that_calls(const struct skips *skips, int side, const struct host *host,
-				const char *callee)
+				const char *callee, bool at_edits)
 {
 	const struct listing *listing = host_listing(host, side);
 	struct spot spot = { build_pair_binary(host->pair, side) };
@@ -152,6 +155,9 @@ static uint32_t line_that_calls(const struct skips *skips, int side, const struc
 
 		if (own == NO_ID)
 			return NO_ID;
+		if (at_edits &&
+		    (own == skips->sheet->lines.nr || !*skips->sheet->lines.at[own].edit))
+			continue;
 		line = line == NO_ID || line == own ? own : (uint32_t)skips->sheet->lines.nr;
 	}
 	return line;
@@ -173,16 +179,21 @@ static uint32_t find_line(struct skips *skips, int side, const struct call_site 
 
 	const char *callee = strbuf_str(&name);
 	size_t nr_suspects = count_suspects(site, side, callee, false, &suspect);
-	double before = *samples_of(skips, 0, run, key), now = *samples_of(skips, side, run, key);
+	double before = *samples_of(skips, 0, run, key);
+	bool is_new = before < NEW_COST_BELOW * *samples_of(skips, side, run, key);
 
 	/* A library's function may have no symbol, or pass its work to another. */
 	if (!nr_suspects && is_foreign && store_origin(run->store, key) != 'k')
 		nr_suspects = count_suspects(site, side, callee = NULL, false, &suspect);
-	if (nr_suspects > 1 && before < NEW_COST_BELOW * now)
+	if (nr_suspects > 1 && is_new)
 		nr_suspects = count_suspects(site, side, callee, true, &suspect);
 
-	uint32_t line = nr_suspects == 1 ? line_that_calls(skips, side, suspect, callee) : NO_ID;
+	uint32_t line =
+		nr_suspects == 1 ? line_that_calls(skips, side, suspect, callee, false) : NO_ID;
 
+	/* Of several lines, an edited one accounts for a cost that the old side did not have. */
+	if (line == skips->sheet->lines.nr && is_new)
+		line = MIN(line, line_that_calls(skips, side, suspect, callee, true));
 	strbuf_release(&name);
 	return line;
 }

@@ -24,15 +24,26 @@ static struct claim better(struct claim inner, struct claim outer)
 	return outer.strength > inner.strength ? outer : inner;
 }
 
-/* A changed line answers for all that it calls. Any other line answers less with each call. */
-static struct claim inherit(const struct samples *samples, struct claim claim, uint32_t caller,
-			    struct source_frame callee)
+static bool is_old_call(const struct function *caller, uint32_t callee)
 {
-	if (claim.node != NO_ID && !callee.is_foreign &&
-	    samples_frame(samples, caller).function != callee.function)
-		claim.strength *= samples_frame(samples, claim.node).changed_line
-					  ? KEPT_BY_A_CALL_FROM_THE_LINE
-					  : KEPT_BY_A_CALL;
+	return definition_count_calls(&caller->sides[0], callee) &&
+	       !function_line_of_new_call(caller, callee);
+}
+
+/* A changed line answers for all that it calls. Any other line answers less with each call. */
+static struct claim inherit(const struct samples *samples, const struct program *program,
+			    struct claim claim, uint32_t caller, struct source_frame callee)
+{
+	if (claim.node == NO_ID || callee.is_foreign ||
+	    samples_frame(samples, caller).function == callee.function)
+		return claim;
+
+	bool at_edit = samples_frame(samples, claim.node).changed_line;
+
+	claim.strength *= at_edit ? KEPT_BY_A_CALL_FROM_THE_LINE : KEPT_BY_A_CALL;
+	if (at_edit && caller == claim.node)
+		claim.by_old_call =
+			is_old_call(&program->functions.at[claim.function], callee.function);
 	return claim;
 }
 
@@ -50,6 +61,24 @@ static struct claim own_claim(const struct program *program, struct source_frame
 	return (struct claim){ frame.function,
 			       edit_weight(edit) * (at_edit ? AT_CHANGED_LINE : ON_THE_STACK),
 			       node };
+}
+
+/*
+ * A line that was rewritten around a call may have changed the call, but often has not. So an
+ * edited function further in comes first, and keeps that line as its rival unless it is at its own
+ * edit.
+ */
+static void contest(struct blame *blame, const struct program *program, struct claim own)
+{
+	bool takes_over = blame->claim.by_old_call && own.function != NO_ID &&
+			  own.function != blame->claim.function &&
+			  program->functions.at[own.function].edit == EDIT_CERTAIN;
+
+	if (takes_over)
+		blame->rival = blame->claim;
+	if (own.strength >= AT_CHANGED_LINE)
+		blame->rival = no_claim;
+	blame->claim = takes_over ? own : better(own, blame->claim);
 }
 
 static bool calls(const struct program *program, uint32_t caller, uint32_t callee)
@@ -70,9 +99,10 @@ static call_list find_calls_out(const struct samples *samples, const struct prog
 	array_for_each(frame, &samples->frames)
 		is_local[frame->function] |= !frame->is_foreign;
 	for (uint32_t id = 0; id < program->functions.nr; id++)
-		array_for_each(callee, &program->functions.at[id].new_calls)
-			if (!is_local[*callee] && !program->functions.at[*callee].sides[1].binary)
-				array_push(&found, (struct call){ id, *callee });
+		array_for_each(call, &program->functions.at[id].sides[1].edited_calls)
+			if (!is_local[call->function] &&
+			    !program->functions.at[call->function].sides[1].binary)
+				array_push(&found, (struct call){ id, call->function });
 	free(is_local);
 	return found;
 }
@@ -141,9 +171,9 @@ struct blame *blame_stacks(const struct samples *samples, const struct program *
 		struct source_frame frame = samples_frame(samples, node);
 		struct blame *blame = &blames[node];
 
-		*blame = parent == NO_ID ? (struct blame){ no_claim } : blames[parent];
-		blame->claim = better(own_claim(program, frame, node),
-				      inherit(samples, blame->claim, parent, frame));
+		*blame = parent == NO_ID ? (struct blame){ no_claim, no_claim } : blames[parent];
+		blame->claim = inherit(samples, program, blame->claim, parent, frame);
+		contest(blame, program, own_claim(program, frame, node));
 
 		bool follows_local = parent != NO_ID && !samples_frame(samples, parent).is_foreign;
 		bool is_adrift =
@@ -160,8 +190,12 @@ struct blame *blame_stacks(const struct samples *samples, const struct program *
 			blame->claim = own_claim(program, frame, node);
 		if (!frame.is_foreign || is_adrift)
 			blame->spot = frame.function;
-		blame->holds = blame->claim.strength >= LEAST_CLAIM &&
-			       blame->claim.strength >= NEIGHBOURS_CLAIM * nearness[blame->spot];
+
+		double least = MAX(LEAST_CLAIM, NEIGHBOURS_CLAIM * nearness[blame->spot]);
+
+		if (blame->claim.strength < least && blame->rival.strength >= least)
+			*blame = (struct blame){ blame->rival, blame->claim, .spot = blame->spot };
+		blame->holds = blame->claim.strength >= least;
 	}
 	array_release(&calls_out);
 	free(nearness);

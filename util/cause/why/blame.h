@@ -16,11 +16,16 @@
 struct claim {
 	uint32_t function; /* NO_ID if no edited function has one */
 	double strength;   /* from 0 to 1 */
-	uint32_t node; /* the node of the function's frame; NO_ID if the stack lost that frame */
+	uint32_t node;	  /* the node of the function's frame; NO_ID if the stack lost that frame */
+	bool by_old_call; /* its line changed, but made this call before the edit too */
 };
 
 struct blame {
 	struct claim claim;
+
+	/* Another edited function on the stack that may as well be to blame. Often there is none.
+	 */
+	struct claim rival;
 	bool holds;    /* no changed function off the stack has a better claim */
 	uint32_t spot; /* the innermost function that is not foreign, or else the innermost */
 };

@@ -25,13 +25,16 @@ void spending_trim(spending_list *list)
 	list->nr = kept;
 }
 
-/* Follows the samples that were charged to the function. The costliest stack places it. */
-static void add_spending(struct cause *cause, const struct evidence *evidence, uint32_t function)
+/*
+ * Follows the samples that were charged to the function. The costliest stack has its symbol.
+ * Returns whether its changed lines hold most of what it added.
+ */
+static bool add_spending(struct cause *cause, const struct evidence *evidence, uint32_t function)
 {
 	const struct program *program = evidence->search->program;
 	const struct samples *samples = evidence->samples;
 	double *sums = must_calloc(program->functions.nr, sizeof(*sums));
-	double most = 0, most_at_edit = 0;
+	double most = 0, at_edits = 0;
 
 	for (uint32_t node = 0; node < stacks_size(&samples->stacks); node++) {
 		const struct blame *blame = &evidence->charges->blames[node];
@@ -40,18 +43,15 @@ static void add_spending(struct cause *cause, const struct evidence *evidence, u
 		if (!blame->holds || blame->claim.function != function)
 			continue;
 		sums[samples_frame(samples, node).function] += growth;
-		if (blame->claim.node == NO_ID)
-			continue;
-
-		struct source_frame frame = samples_frame(samples, blame->claim.node);
-
-		if (growth > most) {
+		if (blame->claim.node == NO_ID ||
+		    samples_frame(samples, blame->claim.node).changed_line)
+			at_edits += growth;
+		if (blame->claim.node != NO_ID && growth > most) {
 			most = growth;
-			cause->symbol = program->functions.at[frame.symbol].name;
-		}
-		if (growth > most_at_edit && frame.changed_line) {
-			most_at_edit = growth;
-			cause->line = frame.changed_line;
+			cause->symbol =
+				program->functions
+					.at[samples_frame(samples, blame->claim.node).symbol]
+					.name;
 		}
 	}
 	for (uint32_t id = 0; id < program->functions.nr; id++)
@@ -60,15 +60,19 @@ static void add_spending(struct cause *cause, const struct evidence *evidence, u
 				   (struct spending){ program->functions.at[id].name, sums[id] });
 	spending_trim(&cause->spent);
 	free(sums);
+	return at_edits > 0 && 2 * at_edits >= cause->diff;
+}
+
+static int place_in(const struct file_diff *diff, const struct edited_line *line)
+{
+	return line->is_removed ? file_diff_new_line(diff, line->number) : line->number;
 }
 
 /* The order of a diff: by place in the new file, and what was removed there comes first. */
-static int by_place(const void *left, const void *right, void *context)
+static int by_place(const void *left, const void *right, void *diff)
 {
 	const struct edited_line *a = left, *b = right;
-	const struct file_diff *diff = context;
-	int places[] = { a->is_removed ? file_diff_new_line(diff, a->number) : a->number,
-			 b->is_removed ? file_diff_new_line(diff, b->number) : b->number };
+	int places[] = { place_in(diff, a), place_in(diff, b) };
 
 	if (places[0] != places[1])
 		return COMPARE(places[0], places[1]);
@@ -104,17 +108,49 @@ static void add_lines(struct cause *cause, const struct function *function,
 	cause->lines.nr = MOST_LINES;
 }
 
-static int first_changed_line(const struct function *function, const struct file_diff *diff)
+/* The changed line around which the function's stacks grew most, or 0. */
+static int costliest_edit(const struct evidence *evidence, uint32_t function)
 {
-	const struct definition *old = &function->sides[0], *new = &function->sides[1];
+	ARRAY(double) sums = { 0 }; /* by line */
+	size_t best = 0;
 
-	if (new->changed_lines.nr)
-		return new->changed_lines.at[0];
-	if (old->changed_lines.nr && diff)
-		return file_diff_new_line(diff, old->changed_lines.at[0]);
-	if (old->changed_lines.nr && new->path)
-		return old->changed_lines.at[0] - old->first_line + new->first_line;
-	return function->sides[new->path != NULL].first_line;
+	array_extend(&sums, 1);
+	for (uint32_t node = 0; node < stacks_size(&evidence->samples->stacks); node++) {
+		const struct blame *blame = &evidence->charges->blames[node];
+		struct claim claim =
+			blame->claim.function == function ? blame->claim : blame->rival;
+		int line = claim.function == function && claim.node != NO_ID
+				   ? samples_frame(evidence->samples, claim.node).nearest_edit
+				   : 0;
+
+		if (line <= 0)
+			continue;
+		array_extend(&sums, (size_t)line + 1);
+		sums.at[line] += evidence->charges->growth[node];
+	}
+	for (size_t line = 1; line < sums.nr; line++)
+		best = sums.at[line] > sums.at[best] ? line : best;
+	array_release(&sums);
+	return (int)best;
+}
+
+static bool has_edits_apart(const struct cause *cause, const struct file_diff *diff)
+{
+	for (size_t i = 1; i < cause->lines.nr; i++)
+		if (place_in(diff, &cause->lines.at[i]) >
+		    place_in(diff, &cause->lines.at[i - 1]) + 1)
+			return true;
+	return cause->nr_more_lines;
+}
+
+static int place_of_edit(const struct evidence *evidence, uint32_t id)
+{
+	const struct function *function = &evidence->search->program->functions.at[id];
+	int side = function->sides[1].path != NULL, start = function->sides[side].first_line;
+	int line = costliest_edit(evidence, id);
+
+	line = line ? line : edits_nearest(evidence->search, function, side, start);
+	return line ? line : start;
 }
 
 void describe_cause(struct cause *cause, const struct evidence *evidence, uint32_t id,
@@ -126,10 +162,13 @@ void describe_cause(struct cause *cause, const struct evidence *evidence, uint32
 	const char *path = function->sides[function->sides[1].path != NULL].path;
 
 	cause->symbol = function->symbol ? function->symbol : function->name;
-	cause->line = first_changed_line(function, diff);
-	add_spending(cause, evidence, id);
+	cause->line = place_of_edit(evidence, id);
+
+	bool costs_at_edits = add_spending(cause, evidence, id);
+
 	if (diff)
 		add_lines(cause, function, diff, strings);
+	cause->line_is_in_doubt = !costs_at_edits && has_edits_apart(cause, diff);
 
 	cause->function = arena_copy(strings, span_of(function->name));
 	cause->symbol = arena_copy(strings, span_of(cause->symbol));

@@ -174,6 +174,34 @@ const struct file_diff *edits_diff(struct edit_search *search, const struct func
 	return NULL;
 }
 
+static int new_number(const struct function *function, const struct file_diff *diff, int side,
+		      int line)
+{
+	if (side || !function->sides[1].path)
+		return line;
+	return diff ? file_diff_new_line(diff, line)
+		    : line - function->sides[0].first_line + function->sides[1].first_line;
+}
+
+int edits_nearest(struct edit_search *search, const struct function *function, int side, int line)
+{
+	if (!function->edit)
+		return 0;
+
+	const struct file_diff *diff = edits_diff(search, function, side);
+	int wanted = new_number(function, diff, side, line), nearest = 0;
+
+	for (int other = 1; other >= 0; other--) {
+		array_for_each(changed, &function->sides[other].changed_lines) {
+			int place = new_number(function, diff, other, *changed);
+
+			if (!nearest || abs(place - wanted) < abs(nearest - wanted))
+				nearest = place;
+		}
+	}
+	return nearest;
+}
+
 enum source_finding {
 	SOURCES_EQUAL,
 	SOURCES_MISSING,
@@ -355,20 +383,28 @@ static bool differs_in_line_numbers_only(const struct body bodies[2])
 	return same;
 }
 
-static void note_new_calls(struct program *program, const struct body *body)
+static void note_edited_calls(struct program *program, const struct body *body, int side)
 {
 	array_for_each(step, &body->steps) {
-		if (step->instruction->kind != INSTRUCTION_CALL || !step->instruction->target)
-			continue;
-
-		uint32_t callee = program_function(program, step->instruction->target);
+		const struct instruction *instruction = step->instruction;
+		uint32_t callee = instruction->kind == INSTRUCTION_CALL && instruction->target
+					  ? program_function(program, instruction->target)
+					  : NO_ID;
 
 		for (size_t i = step->first; i < step->end; i++) {
-			struct function *function =
-				&program->functions.at[body->positions.at[i].function];
+			struct position at = body->positions.at[i];
+			struct definition *own = &program->functions.at[at.function].sides[side];
+			uint32_t inlined =
+				i > step->first ? body->positions.at[i - 1].function : NO_ID;
 
-			if (definition_changed_at(&function->sides[1], body->positions.at[i].line))
-				array_push(&function->new_calls, callee);
+			if (!definition_changed_at(own, at.line))
+				continue;
+			if (callee != NO_ID)
+				array_push(&own->edited_calls,
+					   (struct position){ callee, at.line });
+			if (inlined != NO_ID && !definition_count_calls(own, inlined))
+				array_push(&own->edited_calls,
+					   (struct position){ inlined, at.line });
 		}
 	}
 }
@@ -412,9 +448,10 @@ void edits_examine(struct edit_search *search, struct build_pair *builds,
 	for (int side = 0; side < 2; side++)
 		read_body(&bodies[side], search->program, side, met);
 	find_edits(search, bodies, name_of(routine));
-	note_new_calls(search->program, &bodies[1]);
-	body_release(&bodies[0]);
-	body_release(&bodies[1]);
+	for (int side = 0; side < 2; side++) {
+		note_edited_calls(search->program, &bodies[side], side);
+		body_release(&bodies[side]);
+	}
 }
 
 void edits_put_off(struct edit_search *search, struct build_pair *builds, int side,

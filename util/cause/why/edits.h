@@ -38,6 +38,12 @@ void edits_follow_calls(struct edit_search *search, const bool *chosen, size_t n
 const struct file_diff *edits_diff(struct edit_search *search, const struct function *function,
 				   int side);
 
+/*
+ * Of the function's changed lines, the one nearest to a side's line. It is numbered as in the new
+ * file, even if it was removed. 0 if the function has none.
+ */
+int edits_nearest(struct edit_search *search, const struct function *function, int side, int line);
+
 void edit_search_release(struct edit_search *search);
 
 #endif

@@ -130,6 +130,25 @@ bool definition_changed_at(const struct definition *definition, int line)
 	return false;
 }
 
+size_t definition_count_calls(const struct definition *definition, uint32_t callee)
+{
+	size_t count = 0;
+
+	array_for_each(call, &definition->edited_calls)
+		count += call->function == callee;
+	return count;
+}
+
+int function_line_of_new_call(const struct function *function, uint32_t callee)
+{
+	size_t nr_old = definition_count_calls(&function->sides[0], callee);
+
+	array_for_each(call, &function->sides[1].edited_calls)
+		if (call->function == callee && !nr_old--)
+			return call->line;
+	return 0;
+}
+
 static double crowding(const struct function *function)
 {
 	return 1 + log2(1 + (double)function->nr_neighbours / 8);
@@ -157,9 +176,10 @@ void program_spread(const struct program *program, double *nearness)
 void program_release(struct program *program)
 {
 	array_for_each(function, &program->functions) {
-		array_release(&function->sides[0].changed_lines);
-		array_release(&function->sides[1].changed_lines);
-		array_release(&function->new_calls);
+		for (int side = 0; side < 2; side++) {
+			array_release(&function->sides[side].changed_lines);
+			array_release(&function->sides[side].edited_calls);
+		}
 	}
 	builds_release(&program->builds);
 	array_release(&program->functions);

@@ -15,6 +15,13 @@ enum edit {
 	EDIT_CERTAIN, /* its source differs, or what it calls, or a constant */
 };
 
+struct position {
+	uint32_t function;
+	int line;
+};
+
+typedef ARRAY(struct position) position_list;
+
 /* A function as one side has it. */
 struct definition {
 	struct binary *binary; /* NULL until it is seen */
@@ -22,6 +29,10 @@ struct definition {
 	const char *path;      /* NULL until debug information gives it */
 	int first_line, last_line;
 	ARRAY(int) changed_lines;
+
+	/* Each call on a changed line, as the callee and that line. An inlined callee counts once.
+	 */
+	position_list edited_calls;
 };
 
 struct function {
@@ -30,20 +41,12 @@ struct function {
 	struct definition sides[2];
 	enum edit edit;
 
-	ARRAY(uint32_t) new_calls; /* the functions that its changed lines call */
 	size_t nr_neighbours;
 	bool is_bystander;  /* it is only called more often */
 	bool is_unresolved; /* it stands for all the nameless code of an object */
 	bool ran;	    /* a sample shows it */
 	bool ran_before;    /* a sample of the old side shows its symbol */
 };
-
-struct position {
-	uint32_t function;
-	int line;
-};
-
-typedef ARRAY(struct position) position_list;
 
 struct call {
 	uint32_t caller, callee;
@@ -78,6 +81,12 @@ uint32_t program_find(const struct program *program, const char *name);
 void program_add_call(struct program *program, uint32_t caller, uint32_t callee);
 
 bool definition_changed_at(const struct definition *definition, int line);
+
+/* How many calls of `callee` the changed lines hold. */
+size_t definition_count_calls(const struct definition *definition, uint32_t callee);
+
+/* A changed line of the new side that holds one more call of `callee` than before, or else 0. */
+int function_line_of_new_call(const struct function *function, uint32_t callee);
 
 /*
  * `nearness` has a figure from 0 to 1 for each function. This passes it along the calls in both

@@ -124,11 +124,14 @@ static void expand(struct gatherer *gatherer, struct site *site)
 					 &gatherer->positions)) {
 		for (size_t i = gatherer->positions.nr; i--;) {
 			struct position at = gatherer->positions.at[i];
-			bool at_edit = definition_changed_at(
-				&program->functions.at[at.function].sides[site->side], at.line);
+			const struct function *function = &program->functions.at[at.function];
+			bool at_edit = definition_changed_at(&function->sides[site->side], at.line);
 
-			add_frame(gatherer, (struct source_frame){ at.function,
-								   at_edit ? at.line : 0, symbol });
+			add_frame(gatherer,
+				  (struct source_frame){
+					  at.function, at_edit ? at.line : 0, symbol,
+					  .nearest_edit = edits_nearest(gatherer->search, function,
+									site->side, at.line) });
 		}
 	} else {
 		add_frame(gatherer, (struct source_frame){ symbol, 0, symbol, !site->builds });
@@ -182,25 +185,28 @@ static uint32_t callee_at(const struct program *program, const struct site *site
 
 /*
  * A stack skips a function whose callee keeps no frame pointer, or that ended in a jump, but its
- * caller's instruction names it. That matters where an edit would be charged in its place, and
- * where it is the one that spends its time in a library.
+ * caller's instruction names it. That matters where it was edited, and where it is the one that
+ * spends its time in a library.
  */
 static uint32_t push_skipped(struct gatherer *gatherer, uint32_t node, struct site *caller,
 			     const struct site *next)
 {
+	const struct program *program = gatherer->search->program;
 	bool enters_library = !next->builds && !next->is_in_kernel;
 
-	if (!enters_library && !is_in_changed_code(caller))
-		return node;
 	if (!caller->knows_callee)
-		caller->callee = callee_at(gatherer->search->program, caller);
+		caller->callee = callee_at(program, caller);
 	caller->knows_callee = true;
 	if (caller->callee == NO_ID || caller->callee == next->function ||
-	    (!enters_library && !gatherer->search->program->functions.at[caller->callee].edit))
+	    (!enters_library && !program->functions.at[caller->callee].edit))
 		return node;
-	return push_frame(
-		gatherer, node,
-		frame_id(gatherer, (struct source_frame){ caller->callee, 0, caller->callee }));
+
+	struct source_frame frame = { .function = caller->callee, .symbol = caller->callee };
+
+	if (caller->side)
+		frame.changed_line = frame.nearest_edit = function_line_of_new_call(
+			&program->functions.at[frame.function], next->function);
+	return push_frame(gatherer, node, frame_id(gatherer, frame));
 }
 
 static void add_run(struct gatherer *gatherer, int side, const struct run *run,

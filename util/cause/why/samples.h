@@ -10,6 +10,7 @@ struct source_frame {
 	int changed_line;    /* the frame's line, if an edit changed that line; otherwise 0 */
 	uint32_t symbol;     /* the function of its routine */
 	uint32_t is_foreign; /* it lies in an object that did not change, or that was not found */
+	int nearest_edit; /* the function's changed line that is nearest, in the new file; or 0 */
 };
 
 struct sampled {

@@ -16,6 +16,7 @@
 #define LEAST_GUESS 0.1 /* of the best score */
 #define SAME_FILE 0.5	/* the nearness of two functions in one file */
 #define NEVER_SEEN 0.7	/* what is left of the score of a function that no sample shows */
+#define RIVALS_PART 0.5 /* of the score that a stack gives the function that it is charged to */
 #define NEIGHBOURLY 0.25
 #define NEAR_GUESS (NEIGHBOURS_CLAIM * NEIGHBOURLY * NEVER_SEEN) /* of the added time */
 #define MOSTLY_EXPLAINED 0.7
@@ -97,7 +98,10 @@ static void weigh_charges(struct inquest *inquest, struct side_pair pair)
 		struct suspect *suspect = &inquest->suspects.at[blame->claim.function];
 
 		suspect->score += blame->claim.strength * charges->growth[node];
-		if (suspect->is_cause && blame->holds && blame->claim.strength >= DIRECT_CLAIM)
+		if (blame->rival.function != NO_ID)
+			inquest->suspects.at[blame->rival.function].score +=
+				RIVALS_PART * blame->claim.strength * charges->growth[node];
+		else if (suspect->is_cause && blame->holds && blame->claim.strength >= DIRECT_CLAIM)
 			inquest->direct += charges->growth[node];
 	}
 }
@@ -273,7 +277,8 @@ static void advise(struct inquest *inquest, struct causes *causes)
 		strlist_addf(&causes->advice,
 			     "to charge callers for what they call, record with dft-record -g");
 	if (inquest->samples.lacks_lines)
-		strlist_addf(&causes->advice, "for lines and inlined functions, build with -g");
+		strlist_addf(&causes->advice,
+			     "for lines and inlined functions, compile with cc -g");
 	if (lacks_sources)
 		strlist_addf(&causes->advice, "to see the edits, build each side in a folder of "
 					      "its own, and keep its sources");
