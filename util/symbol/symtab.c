@@ -1,7 +1,9 @@
 #include "util/symbol/symtab.h"
 
+#include "util/base/alloc.h"
 #include "util/base/compiler.h"
 #include "util/base/dict.h"
+#include "util/base/radix.h"
 
 #define PAGE 4096
 
@@ -12,7 +14,6 @@ void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum bindin
 					    .start = start,
 					    .end = start + MIN(size, UINT64_MAX - start),
 					    .name = arena_copy(&table->names, name),
-					    .link = (uint32_t)table->symbols.nr,
 					    .binding = binding,
 				    });
 }
@@ -25,12 +26,27 @@ uint64_t symtab_address_of(const struct symtab *table, const char *name)
 	return 0;
 }
 
-static int compare_symbols(const void *left, const void *right, void *context)
+/* Symbols at one address stay in the order in which they were added. */
+static void sort_by_address(struct symtab *table)
 {
-	const struct symbol *a = left, *b = right;
+	struct symbol *symbols = table->symbols.at;
+	size_t count = table->symbols.nr, in_order = 1;
 
-	(void)context;
-	return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->link, b->link);
+	while (in_order < count && symbols[in_order - 1].start <= symbols[in_order].start)
+		in_order++;
+	if (in_order >= count)
+		return;
+
+	struct symbol *unsorted = array_clone(symbols, count * sizeof(*symbols));
+	struct keyed *order = must_calloc(count, sizeof(*order));
+
+	for (size_t i = 0; i < count; i++)
+		order[i] = (struct keyed){ unsorted[i].start, &unsorted[i] };
+	radix_sort(order, count);
+	for (size_t i = 0; i < count; i++)
+		symbols[i] = *(struct symbol *)order[i].item;
+	free(order);
+	free(unsorted);
 }
 
 static bool is_better_alias(const struct symbol *a, const struct symbol *b)
@@ -68,7 +84,7 @@ void symtab_finish(struct symtab *table)
 	size_t count = table->symbols.nr;
 	uint32_t kept = 0;
 
-	array_sort(&table->symbols, compare_symbols, NULL);
+	sort_by_address(table);
 	for (size_t i = 0; i < count; i++) {
 		struct symbol symbol = symbols[i];
 

@@ -16,7 +16,7 @@ enum binding {
 struct symbol {
 	uint64_t start, end;
 	const char *name;
-	uint32_t link; /* until finished, its order of arrival; then the symbol around it */
+	uint32_t link; /* once finished, the symbol around it */
 	enum binding binding;
 };
 
