@@ -204,9 +204,33 @@ def test_a_rewritten_line_yields_to_an_edit_in_what_it_always_called(tmp_path):
     assert "--why lists the edits" in run("--width", "120", *runs).stdout
 
 
-def test_a_rewritten_line_without_a_rival_is_the_cause(tmp_path):
-    assert report(*compared(tmp_path, [REWRITTEN_CALL], SLOW_PROBES))["answer"].endswith(
-        "caused by serve (app.c:39).")
+def test_a_rewritten_line_is_sure_to_be_the_cause_only_if_no_other_edit_is_near(tmp_path):
+    old = record(build(tmp_path / "old", []), USUAL)
+    alone, beside = (
+        report(*old, "--vs", *record(build(tmp_path / name, edits), {**USUAL, **SLOW_PROBES}),
+               "--why")
+        for name, edits in [("alone", [REWRITTEN_CALL]),
+                            ("beside", [REWRITTEN_CALL, ("BUCKETS 64", "BUCKETS 4000")])])
+    assert alone["answer"].endswith("caused by serve (app.c:37).")
+    assert "caused by" not in beside["answer"]
+    assert [cause["function"] for cause in beside["causes"]] == ["serve", "bucket_of"]
+
+
+def test_a_rewritten_line_yields_to_a_new_call_in_a_frame_that_the_stack_lost(tmp_path):
+    edits = [("serve(argv[0]); /*", "serve(argv[0]), sink++; /*"),
+             ("sink += *text;", "sink += strlen(text);")]
+    found = causes(*compared(tmp_path, edits, {"calls serve;libc": 60}))
+    assert found[0]["function"] == "parse"
+
+
+def test_a_cause_below_another_is_not_sure(tmp_path):
+    edits = [("sink++;", "for (int i = 0; i < sink; i++) probe(i); /* loop */"),
+             ("sink += n;", "sink += (short)n;")]
+    runs = compared(tmp_path, edits, {"calls serve;calls look_up;calls probe;probe": 130,
+                                      "calls serve;calls look_up;loop": 9})
+    document = report("--why", *runs)
+    assert {cause["function"] for cause in document["causes"]} >= {"look_up"}
+    assert "caused by probe" not in document["answer"]
 
 
 @pytest.mark.parametrize("above", [[], [REWRITTEN_CALL]])
@@ -223,8 +247,9 @@ def test_a_new_call_of_a_leaf_that_hides_its_caller(tmp_path, above):
 def test_no_line_is_named_if_the_time_lies_between_edits(tmp_path):
     edits = [("\tprobe(bucket_of", "\tsink = 3;\n\tprobe(bucket_of"),
              ("\tsink++;", "\tsink++;\n\tsink = 4;")]
-    assert report(*compared(tmp_path, edits, SLOW_PROBES))["answer"].endswith(
-        "caused by look_up (app.c).")
+    document = report("--why", *compared(tmp_path, edits, SLOW_PROBES))
+    assert document["answer"].endswith("caused by look_up (app.c).")
+    assert document["causes"][0]["line_in_doubt"]
 
 
 def test_a_skipped_frame_is_not_charged_to_a_harmless_edit_above_it(tmp_path):

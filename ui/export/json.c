@@ -287,6 +287,8 @@ static void write_cause(struct json_writer *writer, const struct cause *cause)
 	json_write_number(writer, "diff", cause->diff);
 	json_write_string(writer, "verdict", cause->verdict);
 	json_write_boolean(writer, "guess", cause->is_guess);
+	if (cause->line_is_in_doubt)
+		json_write_boolean(writer, "line_in_doubt", true);
 	if (cause->category)
 		write_span_details(writer, cause);
 	write_spending(writer, "spent", &cause->spent);

@@ -15,11 +15,12 @@ _Static_assert(LDBL_MANT_DIG >= 64, "long double must hold a 64-bit integer");
 /* Is it an integer, and small enough to be known exactly? */
 static inline bool number_is_whole(number value)
 {
-	/* From here up, no number has a fraction. Adding it rounds, and is faster than rintl(). */
-	const number coarse = 1 / LDBL_EPSILON;
-	number size = fabsl(value);
+	double near = (double)value;
 
-	return size < 0x1p64L && (size >= coarse || size + coarse - coarse == size);
+	/* Rounding a long double is slow, and few values need it. */
+	if (fabs(near) < 0x1p53)
+		return (double)(int64_t)near == value;
+	return fabsl(value) < 0x1p64L && value == rintl(value);
 }
 
 /* Reads the whole of `text` as a decimal number, like 12, -0.5 or 3e9, below 1e100 in size. */

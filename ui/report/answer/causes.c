@@ -253,9 +253,9 @@ static void add_unchanged(const struct causes *causes, const struct style *style
 		headline_add(out, NULL, &text, TONE_WORSE);
 	}
 	if (has_guess)
-		add_sentence("An edit can slow other code through its data. A guess is an edit "
-			     "near that code.",
-			     out);
+		add_sentence(
+			"A guess is an edit near the slow code. It may give that code more work.",
+			out);
 }
 
 void causes_preface(const struct causes *causes, const struct style *style, int width,

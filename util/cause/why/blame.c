@@ -24,23 +24,27 @@ static struct claim better(struct claim inner, struct claim outer)
 	return outer.strength > inner.strength ? outer : inner;
 }
 
+/* The code may not name the callee, as when it is called through a pointer. */
 static bool is_old_call(const struct function *caller, uint32_t callee)
 {
-	return definition_count_calls(&caller->sides[0], callee) &&
-	       !function_line_of_new_call(caller, callee);
+	size_t nr_old = caller->sides[0].edited_calls.nr, nr_new = caller->sides[1].edited_calls.nr;
+
+	if (definition_count_calls(&caller->sides[1], callee))
+		return !function_line_of_new_call(caller, callee);
+	return nr_old && nr_new <= nr_old;
 }
 
 /* A changed line answers for all that it calls. Any other line answers less with each call. */
 static struct claim inherit(const struct samples *samples, const struct program *program,
 			    struct claim claim, uint32_t caller, struct source_frame callee)
 {
-	if (claim.node == NO_ID || callee.is_foreign ||
-	    samples_frame(samples, caller).function == callee.function)
+	if (claim.node == NO_ID || samples_frame(samples, caller).function == callee.function)
 		return claim;
 
 	bool at_edit = samples_frame(samples, claim.node).changed_line;
 
-	claim.strength *= at_edit ? KEPT_BY_A_CALL_FROM_THE_LINE : KEPT_BY_A_CALL;
+	if (!callee.is_foreign)
+		claim.strength *= at_edit ? KEPT_BY_A_CALL_FROM_THE_LINE : KEPT_BY_A_CALL;
 	if (at_edit && caller == claim.node)
 		claim.by_old_call =
 			is_old_call(&program->functions.at[claim.function], callee.function);
@@ -70,13 +74,13 @@ static struct claim own_claim(const struct program *program, struct source_frame
  */
 static void contest(struct blame *blame, const struct program *program, struct claim own)
 {
-	bool takes_over = blame->claim.by_old_call && own.function != NO_ID &&
+	bool takes_over = blame->claim.by_old_call && own.strength >= LEAST_CLAIM &&
 			  own.function != blame->claim.function &&
 			  program->functions.at[own.function].edit == EDIT_CERTAIN;
 
 	if (takes_over)
 		blame->rival = blame->claim;
-	if (own.strength >= AT_CHANGED_LINE)
+	if (own.strength >= CALLS_THE_LEAF)
 		blame->rival = no_claim;
 	blame->claim = takes_over ? own : better(own, blame->claim);
 }
@@ -100,7 +104,7 @@ static call_list find_calls_out(const struct samples *samples, const struct prog
 		is_local[frame->function] |= !frame->is_foreign;
 	for (uint32_t id = 0; id < program->functions.nr; id++)
 		array_for_each(call, &program->functions.at[id].sides[1].edited_calls)
-			if (!is_local[call->function] &&
+			if (call->function != NO_ID && !is_local[call->function] &&
 			    !program->functions.at[call->function].sides[1].binary)
 				array_push(&found, (struct call){ id, call->function });
 	free(is_local);
@@ -181,21 +185,16 @@ struct blame *blame_stacks(const struct samples *samples, const struct program *
 			(!follows_local && blame->spot == samples_frame(samples, parent).function);
 
 		if (frame.is_foreign && (follows_local || parent == NO_ID))
-			blame->claim =
-				better(blame->claim,
-				       claim_of_lost_frame(samples, program, &calls_out,
-							   follows_local ? blame->spot : NO_ID,
-							   frame.function));
+			contest(blame, program,
+				claim_of_lost_frame(samples, program, &calls_out,
+						    follows_local ? blame->spot : NO_ID,
+						    frame.function));
 		else if (!frame.is_foreign && blame->claim.node == NO_ID)
 			blame->claim = own_claim(program, frame, node);
 		if (!frame.is_foreign || is_adrift)
 			blame->spot = frame.function;
-
-		double least = MAX(LEAST_CLAIM, NEIGHBOURS_CLAIM * nearness[blame->spot]);
-
-		if (blame->claim.strength < least && blame->rival.strength >= least)
-			*blame = (struct blame){ blame->rival, blame->claim, .spot = blame->spot };
-		blame->holds = blame->claim.strength >= least;
+		blame->holds = blame->claim.strength >= LEAST_CLAIM &&
+			       blame->claim.strength >= NEIGHBOURS_CLAIM * nearness[blame->spot];
 	}
 	array_release(&calls_out);
 	free(nearness);

@@ -25,16 +25,13 @@ void spending_trim(spending_list *list)
 	list->nr = kept;
 }
 
-/*
- * Follows the samples that were charged to the function. The costliest stack has its symbol.
- * Returns whether its changed lines hold most of what it added.
- */
-static bool add_spending(struct cause *cause, const struct evidence *evidence, uint32_t function)
+/* Follows the samples that were charged to the function. The costliest stack gives its symbol. */
+static void add_spending(struct cause *cause, const struct evidence *evidence, uint32_t function)
 {
 	const struct program *program = evidence->search->program;
 	const struct samples *samples = evidence->samples;
 	double *sums = must_calloc(program->functions.nr, sizeof(*sums));
-	double most = 0, at_edits = 0;
+	double most = 0;
 
 	for (uint32_t node = 0; node < stacks_size(&samples->stacks); node++) {
 		const struct blame *blame = &evidence->charges->blames[node];
@@ -43,9 +40,6 @@ static bool add_spending(struct cause *cause, const struct evidence *evidence, u
 		if (!blame->holds || blame->claim.function != function)
 			continue;
 		sums[samples_frame(samples, node).function] += growth;
-		if (blame->claim.node == NO_ID ||
-		    samples_frame(samples, blame->claim.node).changed_line)
-			at_edits += growth;
 		if (blame->claim.node != NO_ID && growth > most) {
 			most = growth;
 			cause->symbol =
@@ -60,7 +54,6 @@ static bool add_spending(struct cause *cause, const struct evidence *evidence, u
 				   (struct spending){ program->functions.at[id].name, sums[id] });
 	spending_trim(&cause->spent);
 	free(sums);
-	return at_edits > 0 && 2 * at_edits >= cause->diff;
 }
 
 static int place_in(const struct file_diff *diff, const struct edited_line *line)
@@ -134,6 +127,22 @@ static int costliest_edit(const struct evidence *evidence, uint32_t function)
 	return (int)best;
 }
 
+/* A claim from a lost frame comes from a changed line too. */
+static double growth_at_edits(const struct evidence *evidence, uint32_t function)
+{
+	double sum = 0;
+
+	for (uint32_t node = 0; node < stacks_size(&evidence->samples->stacks); node++) {
+		const struct blame *blame = &evidence->charges->blames[node];
+
+		if (blame->holds && blame->claim.function == function &&
+		    (blame->claim.node == NO_ID ||
+		     samples_frame(evidence->samples, blame->claim.node).changed_line))
+			sum += evidence->charges->growth[node];
+	}
+	return sum;
+}
+
 static bool has_edits_apart(const struct cause *cause, const struct file_diff *diff)
 {
 	for (size_t i = 1; i < cause->lines.nr; i++)
@@ -163,12 +172,11 @@ void describe_cause(struct cause *cause, const struct evidence *evidence, uint32
 
 	cause->symbol = function->symbol ? function->symbol : function->name;
 	cause->line = place_of_edit(evidence, id);
-
-	bool costs_at_edits = add_spending(cause, evidence, id);
-
+	add_spending(cause, evidence, id);
 	if (diff)
 		add_lines(cause, function, diff, strings);
-	cause->line_is_in_doubt = !costs_at_edits && has_edits_apart(cause, diff);
+	cause->line_is_in_doubt = has_edits_apart(cause, diff) &&
+				  2 * growth_at_edits(evidence, id) <= MAX(cause->diff, 0);
 
 	cause->function = arena_copy(strings, span_of(function->name));
 	cause->symbol = arena_copy(strings, span_of(cause->symbol));

@@ -399,7 +399,7 @@ static void note_edited_calls(struct program *program, const struct body *body, 
 
 			if (!definition_changed_at(own, at.line))
 				continue;
-			if (callee != NO_ID)
+			if (instruction->kind == INSTRUCTION_CALL)
 				array_push(&own->edited_calls,
 					   (struct position){ callee, at.line });
 			if (inlined != NO_ID && !definition_count_calls(own, inlined))

@@ -30,7 +30,9 @@ struct definition {
 	int first_line, last_line;
 	ARRAY(int) changed_lines;
 
-	/* Each call on a changed line, as the callee and that line. An inlined callee counts once.
+	/*
+	 * Each call on a changed line, as the callee and that line. An inlined callee counts once,
+	 * and an unknown one is NO_ID.
 	 */
 	position_list edited_calls;
 };

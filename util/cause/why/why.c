@@ -13,10 +13,10 @@
 #define MOST_CAUSES 8
 #define MOST_GUESSES 3
 #define MOST_SPOTS 8
-#define LEAST_GUESS 0.1 /* of the best score */
-#define SAME_FILE 0.5	/* the nearness of two functions in one file */
-#define NEVER_SEEN 0.7	/* what is left of the score of a function that no sample shows */
-#define RIVALS_PART 0.5 /* of the score that a stack gives the function that it is charged to */
+#define LEAST_GUESS 0.1	 /* of the best score */
+#define SAME_FILE 0.5	 /* the nearness of two functions in one file */
+#define NEVER_SEEN 0.7	 /* what is left of the score of a function that no sample shows */
+#define RIVALS_PART 0.35 /* of the score that its claim would give it */
 #define NEIGHBOURLY 0.25
 #define NEAR_GUESS (NEIGHBOURS_CLAIM * NEIGHBOURLY * NEVER_SEEN) /* of the added time */
 #define MOSTLY_EXPLAINED 0.7
@@ -36,7 +36,9 @@ struct inquest {
 	struct samples samples;
 	struct charges charges;
 	ARRAY(struct suspect) suspects; /* by function, until they are sorted */
-	double added, direct; /* by the rows that grew; and the part with a direct claim */
+	double added;			/* by the rows that grew */
+	double direct;			/* the part of that which has a direct claim and no doubt */
+	double by_old_calls; /* the part whose claim is direct, but comes through an old call */
 };
 
 static number clear_savings(const struct table *table)
@@ -77,7 +79,7 @@ static void weigh_charges(struct inquest *inquest, struct side_pair pair)
 
 	charges_release(charges);
 	charges_make(charges, &inquest->samples, &inquest->program, inquest->table, pair);
-	inquest->added = inquest->direct = 0;
+	inquest->added = inquest->direct = inquest->by_old_calls = 0;
 	inquest->suspects.nr = 0;
 	for (uint32_t id = 0; id < inquest->program.functions.nr; id++)
 		array_push(&inquest->suspects, (struct suspect){ id });
@@ -100,9 +102,10 @@ static void weigh_charges(struct inquest *inquest, struct side_pair pair)
 		suspect->score += blame->claim.strength * charges->growth[node];
 		if (blame->rival.function != NO_ID)
 			inquest->suspects.at[blame->rival.function].score +=
-				RIVALS_PART * blame->claim.strength * charges->growth[node];
+				RIVALS_PART * blame->rival.strength * charges->growth[node];
 		else if (suspect->is_cause && blame->holds && blame->claim.strength >= DIRECT_CLAIM)
-			inquest->direct += charges->growth[node];
+			*(blame->claim.by_old_call ? &inquest->by_old_calls : &inquest->direct) +=
+				charges->growth[node];
 	}
 }
 
@@ -145,7 +148,8 @@ static double *unexplained_growth(const struct inquest *inquest)
 	double *growth = must_calloc(inquest->program.functions.nr, sizeof(*growth));
 
 	for (uint32_t node = 0; node < stacks_size(&inquest->samples.stacks); node++)
-		if (charges->blames[node].claim.strength < DIRECT_CLAIM)
+		if (charges->blames[node].claim.strength < DIRECT_CLAIM ||
+		    charges->blames[node].claim.by_old_call)
 			growth[charges->blames[node].spot] += charges->growth[node];
 	return growth;
 }
@@ -214,6 +218,48 @@ static int by_score(const void *left, const void *right, void *context)
 				    : COMPARE(a->function, b->function);
 }
 
+/* What a cause added below another cause, which may only be calling it more often. */
+static double growth_below_causes(const struct inquest *inquest, uint32_t function)
+{
+	const struct samples *samples = &inquest->samples;
+	bool *is_below = must_calloc(stacks_size(&samples->stacks), sizeof(*is_below));
+	double growth = 0;
+
+	for (uint32_t node = 0; node < stacks_size(&samples->stacks); node++) {
+		const struct blame *blame = &inquest->charges.blames[node];
+		uint32_t parent = stacks_node(&samples->stacks, node).parent;
+		uint32_t own = samples_frame(samples, node).function;
+
+		is_below[node] = (parent != NO_ID && is_below[parent]) ||
+				 (own != function && inquest->suspects.at[own].is_cause);
+		if (blame->holds && blame->claim.function == function &&
+		    blame->claim.node != NO_ID && is_below[blame->claim.node])
+			growth += inquest->charges.growth[node];
+	}
+	free(is_below);
+	return growth;
+}
+
+/* Does the best suspect leave no reasonable doubt? Ask before the suspects are sorted. */
+static bool is_sure(const struct inquest *inquest)
+{
+	const struct suspect *best = inquest->suspects.at;
+	size_t nr_near = 0;
+
+	array_for_each(suspect, &inquest->suspects) {
+		best = suspect->score > best->score ? suspect : best;
+		nr_near += suspect->score > 0;
+	}
+
+	/* A line that always made its call is proved guilty only by the lack of other edits. */
+	double explained = inquest->direct + (nr_near == 1 ? inquest->by_old_calls : 0);
+
+	return best->is_cause && explained >= MOSTLY_EXPLAINED * inquest->added &&
+	       2 * charge_diff(best->charge) > inquest->added &&
+	       row_judgement(best->charge, CHARGED_SIDES).verdict != VERDICT_SUSPECT &&
+	       2 * growth_below_causes(inquest, best->function) <= charge_diff(best->charge);
+}
+
 static void list_causes(struct inquest *inquest, struct causes *causes, bool with_guesses)
 {
 	const struct evidence evidence = { &inquest->search, &inquest->samples, &inquest->charges };
@@ -234,11 +280,6 @@ static void list_causes(struct inquest *inquest, struct causes *causes, bool wit
 		cause.verdict = verdict_name(charge ? row_judgement(charge, CHARGED_SIDES).verdict
 						    : VERDICT_UNTESTED);
 		describe_cause(&cause, &evidence, suspect->function, &causes->strings);
-		if (!causes->list.nr)
-			causes->is_sure =
-				!cause.is_guess && !with_guesses &&
-				2 * cause.diff > inquest->added &&
-				row_judgement(charge, CHARGED_SIDES).verdict != VERDICT_SUSPECT;
 		array_push(&causes->list, cause);
 	}
 }
@@ -309,6 +350,7 @@ void why_slower(const struct table *table, struct side_pair pair, const side_lis
 				   .got_slower = inquest.added > 0,
 				   .knows_code = inquest.program.builds.pairs.nr };
 	if (causes->got_slower) {
+		causes->is_sure = is_sure(&inquest);
 		list_causes(&inquest, causes, needs_guesses);
 		list_unchanged(&inquest, causes);
 		advise(&inquest, causes);
