@@ -22,7 +22,8 @@ static struct cell value_cell(const struct column *column, const struct row *row
 			cell.text = result.undefined;
 		}
 	}
-	cell.unit = type->unit.kind == UNIT_OF_METRIC ? unit_named(row->metric->unit) : type->unit;
+	cell.unit =
+		type->unit.kind == UNIT_OF_METRIC ? unit_named(row_metric(row)->unit) : type->unit;
 	cell.sign = type->sign;
 	if (type->finish)
 		type->finish(&cell, column, row);
@@ -43,13 +44,13 @@ static number value_of(const struct column *column, const struct row *row)
 static struct cell styled(struct cell cell, const struct column *column, const struct row *row)
 {
 	/* Few columns apply to a stated figure, and a mark in all the others would bury those. */
-	if (cell.kind == CELL_ABSENT && !cell.instead && row->stated)
+	if (cell.kind == CELL_ABSENT && !cell.instead && row_stated(row))
 		cell.instead = "";
 	if (!column->type->directional)
 		return cell;
 	cell.tone = row_judgement(row, column_sides(column)).verdict == VERDICT_NOISE
 			    ? TONE_DIM
-			    : tone_of_change(row->metric, cell.value - column->type->neutral);
+			    : tone_of_change(row_metric(row), cell.value - column->type->neutral);
 	return cell;
 }
 

@@ -160,7 +160,7 @@ static number side_statistic(const struct operands *operands, size_t side,
 	const struct row *row = operands->row;
 	enum scope scope = operands->column->scope;
 	const struct measure *measure = row_measure(row, side, scope);
-	bool overlaps = row->metric->kind == METRIC_OVERLAPPING;
+	bool overlaps = row_metric(row)->kind == METRIC_OVERLAPPING;
 
 	if (!row->table->sides[side].nr_runs)
 		return NAN;
@@ -169,16 +169,16 @@ static number side_statistic(const struct operands *operands, size_t side,
 		return row_value(row, side, scope);
 	case STAT_TOTAL:
 		/* A figure such as a percentile is no share of anything. */
-		return row->stated && row->role == ROW_PART
+		return row_stated(row) && row->role == ROW_PART
 			       ? NAN
 			       : row_value(row->table->total, side, scope);
 	case STAT_SELF:
 		row = overlaps ? row_in_metric(row, METRIC_SELF) : row;
-		return row && !row->stated ? row_value(row, side, SCOPE_SELF) : NAN;
+		return row && !row_stated(row) ? row_value(row, side, SCOPE_SELF) : NAN;
 	case STAT_INCLUSIVE:
 		return overlaps || row->table->calls ? row_value(row, side, SCOPE_INCLUSIVE) : NAN;
 	case STAT_COUNT:
-		return row->stated ? NAN : measure ? (number)measure->pooled.count : 0;
+		return row_stated(row) ? NAN : measure ? (number)measure->pooled.count : 0;
 	case STAT_RUNS:
 		return row->table->sides[side].nr_runs;
 	case STAT_MEAN:

@@ -18,18 +18,18 @@ static struct side_pair exported_pair(const struct comparator *tree)
 struct comparator_metric comparator_metric(const struct comparator *tree, const struct row *figure)
 {
 	static const char *const classes[] = { "NEGLIGIBLE", "SMALL", "MEDIUM", "LARGE" };
-	number unit = strcmp(figure->metric->unit, "ns") ? 1 : 1000;
+	number unit = strcmp(row_metric(figure)->unit, "ns") ? 1 : 1000;
 	struct side_pair pair = exported_pair(tree);
 	struct comparator_metric metric = {
 		.name = figure->key[0],
-		.baseline = or_zero(figure->stated[pair.base] / unit),
-		.variant = or_zero(figure->stated[pair.variant] / unit),
+		.baseline = or_zero(row_stated(figure)[pair.base] / unit),
+		.variant = or_zero(row_stated(figure)[pair.variant] / unit),
 		.baseline_stdev =
 			or_zero(accum_stdev(row_pooled(figure, pair.base, SCOPE_SELF)) / unit),
 		.variant_stdev =
 			or_zero(accum_stdev(row_pooled(figure, pair.variant, SCOPE_SELF)) / unit),
-		.has_baseline = !isnan(figure->stated[pair.base]),
-		.has_variant = !isnan(figure->stated[pair.variant]),
+		.has_baseline = !isnan(row_stated(figure)[pair.base]),
+		.has_variant = !isnan(row_stated(figure)[pair.variant]),
 		.cohens_d = or_zero(figure_cohens_d(figure, pair)),
 		.significance = classes[figure_effect(figure, pair)],
 		.is_regression = figure_regresses(figure, pair),

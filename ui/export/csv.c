@@ -135,7 +135,7 @@ static void set_path(struct csv *csv, const struct view *view, const struct line
 static void set_fields(struct csv *csv, const struct view *view, const struct line *line)
 {
 	set_text(field_for(csv, span_of("metric")), view->table->metric.name);
-	set_text(field_for(csv, span_of("unit")), line ? line->row->metric->unit : "");
+	set_text(field_for(csv, span_of("unit")), line ? row_metric(line->row)->unit : "");
 	if (options_unfold(view->options)) {
 		set_number(field_for(csv, span_of("depth")), line ? line->depth : 0);
 		set_path(csv, view, line);

@@ -155,7 +155,7 @@ static double size_of(const struct view *view, const struct row *row, size_t pos
 /* Pale where the verdict is noise. */
 static const char *bar_class(const struct view *view, const struct row *row, double change)
 {
-	enum tone tone = tone_of_change(row->metric, change);
+	enum tone tone = tone_of_change(row_metric(row), change);
 	bool is_worse = tone ? tone == TONE_WORSE : change > 0;
 
 	if (change == 0)

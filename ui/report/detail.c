@@ -158,7 +158,7 @@ void detail_lines(struct view *view, const struct row *row, enum scope scope, in
 		.row = row,
 		.scope = scope,
 		.style.ascii = view->options->style.ascii,
-		.unit = unit_named(row->metric->unit),
+		.unit = unit_named(row_metric(row)->unit),
 		.out = out,
 	};
 

@@ -67,7 +67,7 @@ void flame_frame_label(const struct flame_frame *frame, const struct style *styl
 
 void flame_frame_figures(const struct flame_frame *frame, bool compares, struct strbuf *out)
 {
-	struct unit unit = unit_named(frame->row->metric->unit);
+	struct unit unit = unit_named(row_metric(frame->row)->unit);
 
 	headline_value(out, &(struct style){ 0 }, 0, frame->before, frame->before, unit);
 	if (compares)

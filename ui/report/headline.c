@@ -111,9 +111,10 @@ void headline_row_change(const struct view *view, const struct row *row, enum sc
 			 struct strbuf *out)
 {
 	for (size_t i = 0; i < view->sides.nr; i++)
-		headline_value(
-			out, &view->options->style, i, row_value(row, view->sides.at[0], scope),
-			row_value(row, view->sides.at[i], scope), unit_named(row->metric->unit));
+		headline_value(out, &view->options->style, i,
+			       row_value(row, view->sides.at[0], scope),
+			       row_value(row, view->sides.at[i], scope),
+			       unit_named(row_metric(row)->unit));
 }
 
 static bool any_side_has(const struct view *view, const struct table *table, quantity_fn *quantity)

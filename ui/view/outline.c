@@ -22,7 +22,7 @@ static number loss(const struct row *row, size_t base, size_t side, enum scope s
 {
 	number growth = row_value(row, side, scope) - row_value(row, base, scope);
 
-	return row->metric->direction == HIGHER_IS_BETTER ? -growth : growth;
+	return row_metric(row)->direction == HIGHER_IS_BETTER ? -growth : growth;
 }
 
 static bool passes_filter(const struct view_options *options, const struct row *row, size_t base,
@@ -129,7 +129,7 @@ static bool is_present(const struct selection *selection, const struct row *row)
 	array_for_each(side, selection->sides)
 		if (outline_has_side(selection->options, row, *side))
 			return true;
-	return row->stated;
+	return row_stated(row);
 }
 
 /*

@@ -58,9 +58,7 @@ static struct row *row_for(struct table *table, uint32_t key)
 	if (row)
 		return row;
 	row = table_new_row(table, key, ROW_ENTRY);
-	row->stated = arena_alloc(&table->storage, table->nr_sides * sizeof(*row->stated));
-	for (size_t side = 0; side < table->nr_sides; side++)
-		row->stated[side] = NAN;
+	row_state(row);
 	return row;
 }
 

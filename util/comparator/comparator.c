@@ -60,7 +60,7 @@ static number rank_in_pair(const struct group *group, const row_list *entries,
 	if (order == ORDER_REGRESSION && pair.variant != pair.base)
 		return figure_growth(group->row, pair);
 	if (order != ORDER_COUNT)
-		return group->row->stated[pair.variant];
+		return row_stated(group->row)[pair.variant];
 	array_for_each(entry, entries)
 		calls += row_pooled(*entry, pair.variant, SCOPE_SELF)->count;
 	return calls;
@@ -192,7 +192,7 @@ static void add_figure_rows(struct row *holder, const row_list *figures)
 		bool is_zero = true;
 
 		for (size_t side = 0; side < (*figure)->table->nr_sides; side++)
-			is_zero &= !((*figure)->stated[side] > 0);
+			is_zero &= !(row_stated(*figure)[side] > 0);
 		if (!is_zero && strcmp((*figure)->key[0], "dur_total") != 0)
 			table_add_member(holder->table, holder, *figure);
 	}

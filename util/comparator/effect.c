@@ -4,13 +4,13 @@
 
 number figure_growth(const struct row *figure, struct side_pair pair)
 {
-	return figure->stated[pair.variant] - figure->stated[pair.base];
+	return row_stated(figure)[pair.variant] - row_stated(figure)[pair.base];
 }
 
 double figure_change(const struct row *figure, struct side_pair pair)
 {
-	double before = (double)figure->stated[pair.base],
-	       after = (double)figure->stated[pair.variant];
+	double before = (double)row_stated(figure)[pair.base],
+	       after = (double)row_stated(figure)[pair.variant];
 
 	if (before == after)
 		return 0;
@@ -39,7 +39,7 @@ enum effect figure_effect(const struct row *figure, struct side_pair pair)
 	if (!isnan(d))
 		return effect_of_d(d);
 	if (isnan(change)) /* new or gone, unless neither side has it */
-		return figure->stated[pair.base] > 0 || figure->stated[pair.variant] > 0
+		return row_stated(figure)[pair.base] > 0 || row_stated(figure)[pair.variant] > 0
 			       ? EFFECT_LARGE
 			       : EFFECT_NEGLIGIBLE;
 	return (change >= 10) + (change >= 25) + (change >= 100);
@@ -49,7 +49,7 @@ bool figure_regresses(const struct row *figure, struct side_pair pair)
 {
 	number growth = figure_growth(figure, pair);
 
-	return figure->metric->direction == LOWER_IS_BETTER
+	return row_metric(figure)->direction == LOWER_IS_BETTER
 		       ? growth > 0
-		       : figure->metric->direction == HIGHER_IS_BETTER && growth < 0;
+		       : row_metric(figure)->direction == HIGHER_IS_BETTER && growth < 0;
 }

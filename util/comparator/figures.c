@@ -78,10 +78,8 @@ struct row *tree_new_row(struct comparator *tree, const char *label, enum row_ro
 	}
 	struct row *row = table_new_row(tree->table, id, role);
 
-	row->metric = &time_metric;
-	row->stated = arena_alloc(&tree->table->storage, tree->table->nr_sides * sizeof(number));
-	for (size_t side = 0; side < tree->table->nr_sides; side++)
-		row->stated[side] = NAN;
+	row_links(row)->metric = &time_metric;
+	row_state(row);
 	return row;
 }
 
@@ -90,7 +88,7 @@ static void set_value(struct row *row, size_t side, number value, const struct a
 {
 	struct accum *pooled = row_pool(row, side);
 
-	row->stated[side] = value;
+	row_state(row)[side] = value;
 	if (spread)
 		accum_merge(pooled, spread);
 	else if (!isnan(value))
@@ -110,7 +108,7 @@ static void put(struct filler *filler, const char *name, const struct metric *me
 {
 	if (filler->next == filler->figures->nr) {
 		array_push(filler->figures, tree_new_row(filler->tree, name, ROW_PART));
-		array_last(filler->figures)->metric = metric;
+		row_links(array_last(filler->figures))->metric = metric;
 	}
 	set_value(filler->figures->at[filler->next++], filler->side, value,
 		  spread ? spread : filler->no_calls);
@@ -225,7 +223,7 @@ void add_group_figures(const struct figure_source *source, struct group *group,
 	enum figure_group wanted = settings->figures;
 	struct row *failures = tree_new_row(source->tree, METRIC_ERRORS, ROW_PART);
 
-	failures->metric = &failures_metric;
+	row_links(failures)->metric = &failures_metric;
 	if (entries->nr)
 		array_push(&row_links(group->row)->twins, failures);
 

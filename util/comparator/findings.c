@@ -30,7 +30,7 @@ struct findings {
 
 static bool is_notable(const struct row *figure, struct side_pair pair)
 {
-	return figure->metric->direction != NO_DIRECTION &&
+	return row_metric(figure)->direction != NO_DIRECTION &&
 	       figure_effect(figure, pair) >= EFFECT_MEDIUM && !isnan(figure_growth(figure, pair));
 }
 
@@ -43,7 +43,8 @@ static double size_of(const struct row *figure, struct side_pair pair)
 
 static bool is_large(const struct row *row, size_t side)
 {
-	return row->stated[side] >= LEAST_SHARE * row_value(row->table->total, side, SCOPE_SELF);
+	return row_stated(row)[side] >=
+	       LEAST_SHARE * row_value(row->table->total, side, SCOPE_SELF);
 }
 
 static number added_time(const struct regression *regression)
@@ -125,7 +126,8 @@ static int by_added_time(const void *left, const void *right, void *context)
 static bool is_repeat(const struct regression *a, const struct regression *b)
 {
 	return added_time(a) == added_time(b) && a->operation->label == b->operation->label &&
-	       a->operation->row->stated[a->pair.base] == b->operation->row->stated[b->pair.base];
+	       row_stated(a->operation->row)[a->pair.base] ==
+		       row_stated(b->operation->row)[b->pair.base];
 }
 
 static void add_regression(finding_list *footer, const struct regression *item)

@@ -25,7 +25,7 @@ const struct row *row_in_metric(const struct row *row, const char *metric)
 
 	if (row->links)
 		array_for_each(twin, &row->links->twins)
-			if (!strcmp((*twin)->metric->name, metric))
+			if (!strcmp(row_metric(*twin)->name, metric))
 				return *twin;
 	if (other && row->role == ROW_TOTAL)
 		return other->total;
@@ -41,7 +41,7 @@ const struct row *row_in_metric(const struct row *row, const char *metric)
 /* The row that has the time of its recursive calls, or NULL. */
 static const struct row *recursive_calls(const struct row *row)
 {
-	if (row->role != ROW_ENTRY || row->metric->kind != METRIC_OVERLAPPING ||
+	if (row->role != ROW_ENTRY || row_metric(row)->kind != METRIC_OVERLAPPING ||
 	    key_layout_find(&row->table->keys->layout, FIELD_NAME) < 0)
 		return NULL;
 	return row_in_metric(row, METRIC_RECURSIVE);

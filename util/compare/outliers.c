@@ -49,7 +49,7 @@ static double find_median(struct ranking *ranking, const struct row *row)
 	ranking->sides.nr = ranking->values.nr = 0;
 	row_for_each_side(side, row)
 		take_value(ranking, row, side);
-	if (ranking->nr_zeros && !row->stated) {
+	if (ranking->nr_zeros && !row_stated(row)) {
 		if (2 * ranking->sides.nr < ranking->nr_zeros)
 			return 0;
 		ranking->sides.nr = ranking->values.nr = 0;

@@ -169,9 +169,7 @@ static void add_row(struct table *table, uint32_t key, size_t side, number durat
 {
 	struct row *row = table_entry(table, key);
 
-	row->stated = arena_alloc(&table->storage, table->nr_sides * sizeof(*row->stated));
-	for (size_t other = 0; other < table->nr_sides; other++)
-		row->stated[other] = other == side ? duration : NAN;
+	row_state(row)[side] = duration;
 	accum_add(row_pool(row, side), duration, true);
 }
 

@@ -54,7 +54,7 @@ size_t row_next_side(const struct row *row, size_t side)
 {
 	size_t nr_sides = row->table->nr_sides, index = find_place(row, (uint32_t)side);
 
-	if (row->stated)
+	if (row_stated(row))
 		return side;
 	return index < row->nr_measures ? MIN(row->measures[index].place, nr_sides) : nr_sides;
 }
@@ -90,8 +90,8 @@ number row_value(const struct row *row, size_t side, enum scope scope)
 	const struct table *table = row->table;
 	const struct measure *measure = row_measure(row, side, scope);
 
-	if (row->stated)
-		return row->stated[side];
+	if (row_stated(row))
+		return row_stated(row)[side];
 	if (!measure)
 		return table_missing_value(table, side);
 	if (table->metric.kind != METRIC_LEVEL)
@@ -160,7 +160,6 @@ struct row *table_new_row(struct table *table, uint32_t key_id, enum row_role ro
 	struct row *row = arena_alloc(&table->storage, sizeof(*row));
 
 	row->table = table;
-	row->metric = &table->metric;
 	row->key = key_id == NO_ID ? NULL : table->keys->keys.at[key_id].values;
 	row->key_id = key_id;
 	row->role = role;
@@ -185,6 +184,19 @@ struct links *row_links(struct row *row)
 	if (!row->links)
 		row->links = arena_alloc(&row->table->storage, sizeof(*row->links));
 	return row->links;
+}
+
+number *row_state(struct row *row)
+{
+	struct links *links = row_links(row);
+	size_t nr_sides = row->table->nr_sides;
+
+	if (!links->stated) {
+		links->stated = arena_alloc(&row->table->storage, nr_sides * sizeof(number));
+		for (size_t side = 0; side < nr_sides; side++)
+			links->stated[side] = NAN;
+	}
+	return links->stated;
 }
 
 void table_add_member(struct table *table, struct row *holder, struct row *member)

@@ -45,8 +45,10 @@ enum row_role {
 	ROW_TOTAL,
 };
 
-/* A row's neighbours. Most rows never need any, so this is made on first use. */
+/* A row's neighbours, and what else few rows have. It is made on first use. */
 struct links {
+	const struct metric *metric; /* see row_metric(); may be NULL */
+	number *stated;		     /* see row_stated() */
 	const struct row *holder;    /* the row that it is a member of, or NULL */
 	struct row *net;	     /* the net row that an entry is a part of, or NULL */
 	const struct row *principal; /* the entry whose figures a net row repeats, or NULL */
@@ -64,16 +66,14 @@ struct links {
 
 struct row {
 	struct table *table;
-	const struct metric *metric; /* the table's, unless its rows measure different things */
-	const char *const *key;	     /* a string for each field; NULL for the total */
+	const char *const *key; /* a string for each field; NULL for the total */
 	uint32_t key_id;
 	uint32_t id; /* dense within the table, so that a view can keep state in an array */
 	enum row_role role : 8;
 	bool has_inclusive; /* if not, its self cost is also its inclusive cost */
 	uint32_t nr_measures;
 	struct measure *measures; /* private; only of the sides that have it */
-	number *stated; /* by side, a value that is no mean over runs, such as a median; or NULL */
-	struct links *links; /* may be NULL */
+	struct links *links;	  /* may be NULL */
 };
 
 struct side_pair {
@@ -182,10 +182,25 @@ void row_add_runs(const struct row *row, size_t side, enum scope scope, struct a
 /* Adds the values of its key, separated by spaces; "all" for the total. */
 void row_describe_key(const struct row *row, struct strbuf *out);
 
+/* The table's metric, unless its rows measure different things. */
+static inline const struct metric *row_metric(const struct row *row)
+{
+	return row->links && row->links->metric ? row->links->metric : &row->table->metric;
+}
+
+/* By side, a value that is no mean over runs, such as a median. NULL for most rows. */
+static inline const number *row_stated(const struct row *row)
+{
+	return row->links ? row->links->stated : NULL;
+}
+
+/* Makes it a row of such values, and returns them to be set. They start as NAN. */
+number *row_state(struct row *row);
+
 /* Does the row have a value in each run? Only then can it have a spread and a verdict. */
 static inline bool row_has_runs(const struct row *row)
 {
-	return !row->stated;
+	return !row_stated(row);
 }
 
 static inline bool row_is_net(const struct row *row)

@@ -33,7 +33,7 @@ static void fill_row(struct row *row, const struct shift *shift)
 	for (size_t side = 0; side < ARRAY_SIZE(values); side++) {
 		struct accum value = { 0 };
 
-		if (!isnan(values[side]) && (values[side] || row->metric->kind == METRIC_LEVEL))
+		if (!isnan(values[side]) && (values[side] || row_metric(row)->kind == METRIC_LEVEL))
 			accum_add_weight(&value, 1, values[side]);
 		row_add(row, side, SCOPE_SELF, 0, &value);
 		accum_release(&value);
@@ -131,8 +131,7 @@ void comparison_add_history(struct comparison *comparison, struct key_set *keys,
 	table->in_order = true;
 	table->usual_columns = "baseline,variant,change,trend";
 	/* Each row compares other points, so no total goes with them all. */
-	table->total->stated = arena_alloc(&table->storage, 2 * sizeof(number));
-	table->total->stated[0] = table->total->stated[1] = NAN;
+	row_state(table->total);
 	for (size_t i = 1; i < history->shifts.nr; i++) {
 		const struct shift *shift = &history->shifts.at[i];
 

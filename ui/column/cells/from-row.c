@@ -49,7 +49,7 @@ void finish_extents(struct cell *cell, const struct column *column, const struct
 
 void finish_covered(struct cell *cell, const struct column *column, const struct row *row)
 {
-	if (row->metric->kind == METRIC_OVERLAPPING && row->role == ROW_ENTRY)
+	if (row_metric(row)->kind == METRIC_OVERLAPPING && row->role == ROW_ENTRY)
 		cell->value -= row_recursive_time(row, column->side);
 	else
 		cell->kind = CELL_ABSENT;

@@ -67,7 +67,7 @@ static bool find_gravest(struct outcome *out, const struct column *column, const
 static enum tone tone_of(struct outcome outcome, const struct row *row)
 {
 	return outcome.verdict == VERDICT_NOISE ? TONE_DIM
-						: tone_of_change(row->metric, outcome.diff);
+						: tone_of_change(row_metric(row), outcome.diff);
 }
 
 static size_t variants_in_a_cell(const struct table *table)

@@ -67,7 +67,7 @@ static bool *choose_open_lines(const struct view *view)
 	for (size_t i = lines->nr; i--;) {
 		const struct line *line = &lines->at[i];
 
-		is_open[i] |= !line->row->stated ||
+		is_open[i] |= !row_stated(line->row) ||
 			      (line->row->role != ROW_PART && has_changed(view, line->row));
 		if (line->depth)
 			is_open[line->parent] |= is_open[i];

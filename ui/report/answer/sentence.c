@@ -224,14 +224,14 @@ static void add_row(const struct speaker *speaker)
 
 	add_name(speaker, row);
 	strbuf_addch(out, ' ');
-	if (row->metric->kind == METRIC_LEVEL && before != 0)
+	if (row_metric(row)->kind == METRIC_LEVEL && before != 0)
 		add_proportion(speaker, before, after);
-	else if (row->metric->kind == METRIC_ADDITIVE && has_change_to_explain(gist) &&
+	else if (row_metric(row)->kind == METRIC_ADDITIVE && has_change_to_explain(gist) &&
 		 share >= 1 && share < MOST_SHARE)
 		strbuf_addf(out, "explains %.0Lf%%%s", MIN(share, 100),
 			    speaker->economy < NO_FILLER ? " of it" : "");
 	else
-		unit_format(out, unit_named(row->metric->unit), after - before, true,
+		unit_format(out, unit_named(row_metric(row)->unit), after - before, true,
 			    &(struct style){ 0 });
 	if (row_is_recursive(row) && speaker->economy < NO_FILLER)
 		strbuf_addstr(out, ", counting recursion once");
@@ -327,7 +327,7 @@ static void describe_one_side(const struct speaker *speaker)
 	strbuf_addstr(out, "; ");
 	add_name(speaker, gist->row);
 	strbuf_addstr(out, speaker->economy < SHORT_WORDS ? " has the most, " : " ");
-	unit_format(out, unit_named(gist->row->metric->unit),
+	unit_format(out, unit_named(row_metric(gist->row)->unit),
 		    row_covered(gist->row, gist->pair.base, SCOPE_SELF), false,
 		    &(struct style){ 0 });
 }

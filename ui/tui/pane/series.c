@@ -35,7 +35,7 @@ static void put_value(struct canvas *canvas, int y, const struct row *row, doubl
 {
 	struct strbuf text = { 0 };
 
-	unit_format(&text, unit_named(row->metric->unit), value, false, &(struct style){ 0 });
+	unit_format(&text, unit_named(row_metric(row)->unit), value, false, &(struct style){ 0 });
 	put_raw(canvas, y, MARGIN - 1, strbuf_str(&text), true);
 	strbuf_release(&text);
 }

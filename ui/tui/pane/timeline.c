@@ -155,7 +155,7 @@ struct chart {
 
 static void add_amount(struct chart *chart, double amount)
 {
-	unit_format(&chart->text, unit_named(chart->row->metric->unit), amount, false,
+	unit_format(&chart->text, unit_named(row_metric(chart->row)->unit), amount, false,
 		    chart->style);
 }
 
