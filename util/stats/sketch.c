@@ -18,7 +18,7 @@
 /* A sketch of so many values fills the gaps between its bins, if they span no more than this. */
 #define BUSY_COUNT 512
 #define LONGEST_RUN 1024
-#define VALUES_FOR_A_BIN 8 /* so that an outlier among few values costs little room */
+#define VALUES_FOR_A_BIN 2 /* so that an outlier among few values costs little room */
 
 #define BINS_PER_CACHE_LINE (64 / sizeof(struct sketch_bin))
 
