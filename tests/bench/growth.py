@@ -7,7 +7,7 @@ from collections import Counter
 
 import inputs
 import sizes
-from racing import BUILD, DATA, DFT_DIFF, REPORT, output, race
+from racing import BUILD, DATA, DFT_DIFF, REPORT, output, race_tenfold
 
 
 def rows(*arguments):
@@ -55,7 +55,7 @@ def check_folded(paths):
 
 
 def bench_events():
-    race("Ten times the events", {
+    race_tenfold("events", {
         f"{count:,}": [*REPORT, inputs.traces(DATA / name, 16, count)]
         for name, count in (("events-400k", 400_000), ("events-4m", 4_000_000))})
 
@@ -63,7 +63,7 @@ def bench_events():
 def bench_keys():
     million = inputs.traces(DATA / "keys-1000000", 4, 1_000_000, distinct=True)
     assert "and 999,990 more rows" in output([DFT_DIFF, "--report", "--top", "10", million])
-    race("Ten times the keys", {
+    race_tenfold("keys", {
         f"{count:,}": [DFT_DIFF, "--report", "--top", "10",
                        inputs.traces(DATA / f"keys-{count}", 4, count, distinct=True)]
         for count in (100_000, 1_000_000)})
@@ -76,14 +76,15 @@ def bench_stacks():
     check_callers(profiles["500,000"])
     check_folded(profiles["500,000"])
     for flags in "--children", "--tree callers", "--format folded":
-        race(f"Ten times the stacks, with {flags}",
-             {count: [DFT_DIFF, *flags.split(), *paths] for count, paths in profiles.items()})
+        race_tenfold(f"stacks, with {flags}",
+                     {count: [DFT_DIFF, *flags.split(), *paths]
+                      for count, paths in profiles.items()})
 
 
 def bench_runs():
     paths = sizes.profiles(DATA / "runs", 5000, 200)
     check_inclusive_costs(paths[::2], paths[1::2])
-    race("Ten times the runs of 5,000 stacks, with --children", {
+    race_tenfold("runs of 5,000 stacks, with --children", {
         str(count): [DFT_DIFF, "--children", *paths[:count:2], "--vs", *paths[1:count:2]]
         for count in (20, 200)})
 
@@ -95,8 +96,9 @@ def bench_sides():
         sum(weight for frames, weight in stacks_in(path) if frames[-1] == name)
         for path in paths]
     for kind in "table", "html":
-        race(f"Ten times the sides of 5,000 stacks, as {kind}",
-             {str(count): [DFT_DIFF, "--format", kind, *paths[:count]] for count in (10, 100)})
+        race_tenfold(f"sides of 5,000 stacks, as {kind}",
+                     {str(count): [DFT_DIFF, "--format", kind, *paths[:count]]
+                      for count in (10, 100)})
 
 
 def bench_ranks():
@@ -104,7 +106,7 @@ def bench_ranks():
                                sizes.ranks(DATA / f"ranks-{count}", count)]
                 for count in (400, 4000)}
     assert "of 4000 sides:\n#   rank 7 " in output(commands["4,000"]).replace(",", "")
-    race("Ten times the ranks, each with 50 files of its own", commands)
+    race_tenfold("ranks, each with 50 files of its own", commands)
 
 
 def bench_repetitions():
@@ -113,15 +115,15 @@ def bench_repetitions():
     (found,) = rows(paths["19,000"]).values()
     for side, result in zip(found["values"], json.loads(paths["19,000"].read_text())["results"]):
         assert math.isclose(side["value"], 1e9 * statistics.fmean(result["times"]), rel_tol=1e-6)
-    race("Ten times the repetitions of two commands in hyperfine",
-         {count: [DFT_DIFF, path] for count, path in paths.items()})
+    race_tenfold("repetitions of two commands in hyperfine",
+                 {count: [DFT_DIFF, path] for count, path in paths.items()})
 
 
 def bench_series():
     paths = inputs.series(DATA / "series", 1000, 2000, BUILD / "dft-summarize")
     changes = json.loads(output([DFT_DIFF, "--series", "--format", "json", *paths]))["changes"]
     assert [(change["side"], change["key"]) for change in changes] == [(50, {"symbol": "f3"})]
-    race("Ten times the points of a series", {
+    race_tenfold("points of a series", {
         f"{count:,}": [DFT_DIFF, "--series", *paths[:count]] for count in (100, 1000)})
 
 
