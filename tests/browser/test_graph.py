@@ -149,7 +149,8 @@ def test_the_keyboard_alone_reaches_everything(page):
     assert [name for name in reached if name not in ("summary", "button", "div")] == [
         "search", "previous", "next", "mode", "case", "tr", "base", "variant", "swap", "inverted",
         "zoom-in", "zoom-out", "reset", "graph"]
-    assert reached.count("button") == sum(button.is_displayed() for button in page.all("thead button"))
+    assert reached.count("button") == sum(button.is_displayed()
+                                          for button in page.all("thead button"))
     page.press(Keys.DOWN * 3, Keys.LEFT)
     assert page.frames(".frame.selected") == ["legacy"]
     page.press(Keys.RIGHT, Keys.DOWN, Keys.ENTER)

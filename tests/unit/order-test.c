@@ -45,6 +45,7 @@ static void a_radix_sort_is_ordered_and_stable(void **state)
 
 static void names_are_ordered_as_by_strverscmp(void **state)
 {
+	struct strbuf keys[2] = { 0 };
 	uint64_t seed = 2;
 
 	(void)state;
@@ -56,8 +57,36 @@ static void names_are_ordered_as_by_strverscmp(void **state)
 			b[i] = "0019a."[random_below(&seed, 7)];
 		}
 		memcpy(b, a, random_below(&seed, 6));
-		assert_int_equal(COMPARE(readable_preset.compare_names(a, b), 0),
+		for (int i = 0; i < 2; i++) {
+			strbuf_reset(&keys[i]);
+			readable_preset.add_sort_key(&keys[i], i ? b : a);
+		}
+		assert_int_equal(COMPARE(strcmp(strbuf_str(&keys[0]), strbuf_str(&keys[1])), 0),
 				 COMPARE(strverscmp(a, b), 0));
+	}
+	strbuf_release(&keys[0]);
+	strbuf_release(&keys[1]);
+}
+
+static void strings_are_ranked_as_by_strcmp(void **state)
+{
+	static char strings[MOST][28];
+	static struct keyed items[MOST];
+	uint64_t seed = 4;
+
+	(void)state;
+	for (size_t i = 0; i < MOST; i++) {
+		for (size_t at = 0, len = random_below(&seed, 28); at < len; at++)
+			strings[i][at] = random_below(&seed, 12) ? 'a' : '\xe9';
+		items[i].item = strings[i];
+	}
+	radix_sort_strings(items, MOST);
+	assert_int_equal(items[0].key, 0);
+	for (size_t i = 1; i < MOST; i++) {
+		int order = strcmp(items[i - 1].item, items[i].item);
+
+		assert_true(order <= 0);
+		assert_int_equal(items[i].key, order ? i : items[i - 1].key);
 	}
 }
 
@@ -79,4 +108,5 @@ static void whole_numbers_are_those_that_rounding_keeps(void **state)
 
 TEST_MAIN(cmocka_unit_test(a_radix_sort_is_ordered_and_stable),
 	  cmocka_unit_test(names_are_ordered_as_by_strverscmp),
+	  cmocka_unit_test(strings_are_ranked_as_by_strcmp),
 	  cmocka_unit_test(whole_numbers_are_those_that_rounding_keeps))

@@ -33,7 +33,7 @@ const struct preset perf_preset = {
 	.undefined = "N/A",
 	.titles = titles,
 	.format_number = format_number,
-	.compare_names = strcmp,
+	.add_sort_key = strbuf_addstr,
 	.marks_origin = true,
 	.underlines_titles = true,
 };

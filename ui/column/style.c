@@ -1,24 +1,34 @@
 #include "ui/column/style.h"
 
-#include <ctype.h>
+#define DIGITS "0123456789"
 
-/* strverscmp() is slow, so it starts at the first number or letter in which the names differ. */
-static int compare_naturally(const char *a, const char *b)
+/*
+ * The order of strverscmp(), in which a number is compared by its value. Each number gets a prefix
+ * that grows with its length. One with leading zeros is a fraction, and more zeros come first.
+ */
+static void add_natural_key(struct strbuf *out, const char *name)
 {
-	size_t same = 0;
+	while (*name) {
+		size_t nr_letters = strcspn(name, DIGITS);
+		size_t nr_digits = strspn(name + nr_letters, DIGITS);
+		size_t nr_zeros = strspn(name + nr_letters, "0");
 
-	while (a[same] && a[same] == b[same])
-		same++;
-	while (same && isdigit((unsigned char)a[same - 1]))
-		same--;
-	return strverscmp(a + same, b + same);
+		strbuf_add(out, (struct span){ name, nr_letters + nr_zeros });
+		if (nr_zeros && nr_zeros == nr_digits)
+			strbuf_addch(out, '~');
+		for (size_t i = 0; !nr_zeros && i < nr_digits; i++)
+			strbuf_addch(out, i + 1 < nr_digits ? '2' : '1');
+		strbuf_add(out,
+			   (struct span){ name + nr_letters + nr_zeros, nr_digits - nr_zeros });
+		name += nr_letters + nr_digits;
+	}
 }
 
 const struct preset readable_preset = {
 	.result = "diff-abs",
 	.absent = "-",
 	.undefined = "n/a",
-	.compare_names = compare_naturally,
+	.add_sort_key = add_natural_key,
 	.titles_name_sides = true,
 };
 

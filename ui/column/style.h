@@ -19,7 +19,10 @@ struct preset {
 	/* NULL scales each number to a unit that is easy to read. */
 	void (*format_number)(struct strbuf *out, struct unit unit, number value, bool sign,
 			      const struct style *style);
-	int (*compare_names)(const char *a, const char *b);
+
+	/* Adds a text that strcmp() orders as the names are to be ordered. */
+	void (*add_sort_key)(struct strbuf *out, const char *name);
+
 	bool titles_name_sides; /* by their labels, where the user gave some */
 	bool marks_origin;	/* of a symbol, as user or kernel code */
 	bool underlines_titles;

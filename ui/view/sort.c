@@ -12,42 +12,40 @@ struct ordering {
 	bool reverse;
 };
 
+/* What a name sorts by, with the row that has it. */
 struct named_row {
-	const char *name;
-	struct keyed *place;
+	struct keyed *row;
+	char sort_key[];
 };
 
-static int compare_names(const struct ordering *ordering, const char *a, const char *b)
+static void key_by_name(struct keyed *rows, size_t count, const struct ordering *ordering)
 {
-	int order = a == b ? 0 : style_preset(ordering->column->style)->compare_names(a, b);
-
-	return ordering->reverse ? -order : order;
-}
-
-static int compare_named_rows(const void *left, const void *right, void *ordering)
-{
-	const struct named_row *a = left, *b = right;
-
-	return compare_names(ordering, a->name, b->name);
-}
-
-/* Gives each row its name's position among the names. */
-static void key_by_name(struct keyed *rows, size_t count, struct ordering *ordering)
-{
-	struct named_row *named = must_calloc(count, sizeof(*named));
-	uint64_t key = 0;
+	const struct column *column = ordering->column;
+	struct keyed *names = must_calloc(count, sizeof(*names));
+	struct arena storage = { 0 };
+	struct strbuf key = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		const struct row *row = rows[i].item;
 
-		named[i] = (struct named_row){ row->key[ordering->column->field], &rows[i] };
+		strbuf_reset(&key);
+		style_preset(column->style)->add_sort_key(&key, row->key[column->field]);
+
+		struct named_row *named = arena_alloc(&storage, sizeof(*named) + key.len + 1);
+
+		named->row = &rows[i];
+		names[i].item = memcpy(named->sort_key, strbuf_str(&key), key.len + 1);
 	}
-	array_sort_items(named, count, sizeof(*named), compare_named_rows, ordering);
+	radix_sort_strings(names, count);
 	for (size_t i = 0; i < count; i++) {
-		key += i && compare_names(ordering, named[i - 1].name, named[i].name);
-		named[i].place->key = key;
+		const struct named_row *named =
+			(void *)((char *)names[i].item - offsetof(struct named_row, sort_key));
+
+		named->row->key = ordering->reverse ? count - names[i].key : names[i].key;
 	}
-	free(named);
+	strbuf_release(&key);
+	arena_release(&storage);
+	free(names);
 }
 
 static void key_by_figure(struct keyed *rows, size_t count, const struct ordering *ordering)

@@ -2,6 +2,7 @@
 
 #include "util/base/alloc.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,4 +68,41 @@ void radix_sort(struct keyed *items, size_t count)
 
 	sort_by_digits(items, count, spare);
 	free(spare);
+}
+
+/* The next eight bytes of a string, with zeros after its end. */
+static uint64_t word_at(const char *text)
+{
+	size_t len = strnlen(text, sizeof(uint64_t));
+	uint64_t word = 0;
+
+	memcpy(&word, text, len);
+	return be64toh(word);
+}
+
+/* The strings agree in their first `depth` bytes, and `nr_smaller` others come before them. */
+static void sort_tails(struct keyed *items, size_t count, size_t depth, size_t nr_smaller)
+{
+	do {
+		for (size_t i = 0; i < count; i++)
+			items[i].key = word_at((const char *)items[i].item + depth);
+		radix_sort(items, count);
+		depth += sizeof(items->key);
+	} while (items[0].key == items[count - 1].key && items[0].key % 256);
+
+	for (size_t first = 0, end; first < count; first = end) {
+		for (end = first + 1; end < count && items[end].key == items[first].key;)
+			end++;
+		if (end - first > 1 && items[first].key % 256)
+			sort_tails(items + first, end - first, depth, nr_smaller + first);
+		else
+			for (size_t i = first; i < end; i++)
+				items[i].key = nr_smaller + first;
+	}
+}
+
+void radix_sort_strings(struct keyed *items, size_t count)
+{
+	if (count)
+		sort_tails(items, count, 0, 0);
 }

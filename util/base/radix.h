@@ -17,4 +17,8 @@ uint64_t radix_key(double value);
 /* The smallest key comes first, and items with equal keys keep their order. */
 void radix_sort(struct keyed *items, size_t count);
 
+/* Each item is a string. Sorts them as strcmp() would, and sets each key to how many are smaller.
+ */
+void radix_sort_strings(struct keyed *items, size_t count);
+
 #endif
