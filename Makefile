@@ -143,7 +143,7 @@ fuzz: all ## fuzz each parser for ten minutes; FUZZ_FLAGS=--help lists the choic
 
 bench: all $(BENCHMARKS) ## measure speed, or ONLY the benchmarks named; DUCKDB_PYTHON names a Python that has duckdb
 	@$(BUILD)/tests/bench/browser
-	@BUILD='$(abspath $(BUILD))' $(PYTHON) -B tests/bench/peers.py $(ONLY)
+	@BUILD='$(abspath $(BUILD))' PYTHONPATH=tests $(PYTHON) -B tests/bench/peers.py $(ONLY)
 
 lint: $(addprefix $(TIDIED)/,$(ALL_SOURCES)) ## check format, layering and scripts; analyse
 	$(call say,FORMAT,C)clang-format --dry-run -Werror $(ALL_SOURCES) $(HEADERS)

@@ -1,29 +1,13 @@
 """Seeded CPU profiles in pprof's format, laid out as Go's runtime writes them."""
 
-import functools
 import gzip
 import random
 
+from protobuf import field, message, varint
 from sizes import made_once, stacks
 
 LINES_A_FUNCTION = 4
 PERIOD = 10_000_000
-
-
-@functools.cache
-def varint(number):
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
-
-
-def field(tag, value):
-    if isinstance(value, int):
-        return varint(tag << 3) + varint(value)
-    return varint(tag << 3 | 2) + varint(len(value)) + value
-
-
-def message(*members):
-    """Its members have the tags 1, 2, 3 and so on."""
-    return b"".join(field(tag, value) for tag, value in enumerate(members, 1))
 
 
 def encode(lines, seed):

@@ -36,6 +36,6 @@ int main(int argc, char **argv)
 	if (!top)
 		errx(2, "there are no rows");
 	row_describe_key(top, &name);
-	printf("%s %+.0Lf %s\n", name.at, growth(top), top->metric->unit);
+	printf("%s %+.0Lf %s\n", name.at, growth(top), row_metric(top)->unit);
 	return 0;
 }

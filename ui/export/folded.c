@@ -7,7 +7,7 @@
 
 struct stack_writer {
 	FILE *out;
-	size_t nr_values;
+	bool has_variant;
 	struct strbuf stack;
 	ARRAY(size_t) ends; /* of the text of each frame in `stack` */
 };
@@ -28,7 +28,7 @@ static void add_frame(struct strbuf *stack, const char *name)
 static void put_line(const struct stack_writer *writer, const number *values)
 {
 	fputs(strbuf_str(&writer->stack), writer->out);
-	for (size_t i = 0; i < writer->nr_values; i++) {
+	for (size_t i = 0; i <= writer->has_variant; i++) {
 		number value = fmaxl(values[i], 0);
 
 		/* flamegraph.pl takes fractions, but no exponents. */
@@ -74,8 +74,8 @@ void export_folded(FILE *out, const struct report *report)
 
 	view_init(&view, table ? table : report->tables[0]->total->table, report->options, NULL);
 
-	struct stack_writer writer = { out, MIN(view.sides.nr, 2) };
-	struct side_pair pair = { view.sides.at[0], view.sides.at[writer.nr_values - 1] };
+	struct stack_writer writer = { out, view.sides.nr > 1 };
+	struct side_pair pair = { view.sides.at[0], view.sides.at[writer.has_variant] };
 
 	if (table)
 		call_tree_walk(table, pair, put_stack, &writer);

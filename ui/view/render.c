@@ -24,7 +24,7 @@ enum {
 
 static size_t stretch_of(const struct view *view)
 {
-	return MAX(CELLS_IN_A_STRETCH / view->columns.nr, SHORTEST_STRETCH);
+	return MAX(CELLS_IN_A_STRETCH / MAX(view->columns.nr, 1), SHORTEST_STRETCH);
 }
 
 /* The lines that the layout follows. The list is borrowed. */

@@ -53,6 +53,9 @@ void array_sort_items(void *items, size_t nr, size_t size,
 		((array)->at = array_pad((array)->at, &(array)->nr, &(array)->cap, (wanted), \
 					 array_item_size(array)))))
 
+/* Points at the item with this index, and adds zeroed ones if the array is too short for it. */
+#define array_slot(array, index) (array_extend(array, (size_t)(index) + 1), &(array)->at[index])
+
 /* Adds one zeroed item and points at it. */
 #define array_add(array) (array_extend(array, (array)->nr + 1), &array_last(array))
 

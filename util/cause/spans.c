@@ -281,7 +281,7 @@ static void list_causes(struct study *study, number delay)
 {
 	struct causes *causes = study->causes;
 	row_list rows = own_cost(study, &study->spans)->entries;
-	bool is_clear[MOST_CAUSES];
+	bool is_clear[MOST_CAUSES] = { 0 };
 	number largest = 0;
 
 	array_duplicate(&rows);

@@ -20,14 +20,12 @@ struct copier {
 
 static uint32_t copy_key(struct copier *copier, const struct run *run, uint32_t key)
 {
-	array_extend(&copier->key_map, dict_size(&run->store->keys));
-	if (!copier->key_map.at[key]) {
+	if (!*array_slot(&copier->key_map, key)) {
 		strbuf_reset(&copier->text);
 		copier->rekey(copier->context, run, key, &copier->text);
 		copier->key_map.at[key] =
 			1 + store_add_key(copier->into, strbuf_span(&copier->text),
 					  store_origin(run->store, key));
-		array_extend(&copier->places, dict_size(&copier->into->keys));
 	}
 	return copier->key_map.at[key] - 1;
 }
@@ -63,7 +61,7 @@ static void list_key(struct copier *copier, const struct run *run, uint32_t key,
 {
 	uint32_t own = copy_key(copier, run, key);
 
-	if (!copier->places.at[own]) {
+	if (!*array_slot(&copier->places, own)) {
 		array_push(out, own);
 		copier->places.at[own] = (uint32_t)out->nr;
 	}
@@ -101,14 +99,14 @@ static struct run_series copy_series(struct copier *copier, const struct run *ru
 
 		uint32_t key = copy_key(copier, run, entry->key);
 
-		if (!copier->places.at[key]) {
+		if (!*array_slot(&copier->places, key)) {
 			array_add(&copy.entries)->key = key;
 			copier->places.at[key] = (uint32_t)copy.entries.nr;
 		}
 		accum_merge(&copy.entries.at[copier->places.at[key] - 1].accum, &entry->accum);
 	}
 	array_for_each(entry, &copy.entries)
-		copier->places.at[entry->key] = 0;
+		*array_slot(&copier->places, entry->key) = 0;
 	array_fit(&copy.entries);
 	if (copier->stacks) {
 		copy.costs = series->costs;
@@ -218,10 +216,7 @@ static void divide_keys(struct splitter *splitter, const struct run *run)
 	array_for_each(key, &run->keys) {
 		uint32_t value = dict_intern(&splitter->values,
 					     hist_key_field(run_key(run, *key), splitter->place));
-
-		array_extend(&splitter->parts, (size_t)value + 1);
-
-		struct run *part = &splitter->parts.at[value];
+		struct run *part = array_slot(&splitter->parts, value);
 
 		if (!part->store) {
 			*part = (struct run){ run->store, .objects = run->objects };
@@ -236,7 +231,10 @@ static void divide_keys(struct splitter *splitter, const struct run *run)
 
 static struct run_series *series_for(struct splitter *splitter, uint32_t key, size_t metric)
 {
-	return &splitter->parts.at[splitter->part_of.at[key]].series.at[metric];
+	uint32_t value = *array_slot(&splitter->part_of, key);
+	struct run *part = array_slot(&splitter->parts, value);
+
+	return array_slot(&part->series, metric);
 }
 
 static void divide_run(struct splitter *splitter, const struct run *run)
@@ -313,7 +311,7 @@ void split_side(side_list *out, const struct side *whole, const struct projectio
 					    span_of(whole->paths.at[run - whole->runs.at]));
 		}
 	}
-	for (uint32_t value = 0; value < out->nr; value++)
+	for (uint32_t value = 0; value < dict_size(&splitter.values); value++)
 		name_part(&out->at[value], dict_key(&splitter.values, value), whole);
 
 	/* What lies between phases would be a poor baseline for them. */

@@ -73,7 +73,7 @@ static const struct trial *trial_for(struct table *table, struct side_pair pair,
 	*trial = (struct trial){ table->trials, table, pair, table->comparison->rules, of_nets };
 	trial->rules.alpha = alpha;
 	trial->nr_rows = table->all_rows.nr;
-	trial->by_row = arena_alloc(&table->storage, trial->nr_rows * sizeof(*trial->by_row));
+	trial->by_row = arena_alloc(&table->storage, trial->nr_rows * sizeof(struct judgement *));
 	judge(trial);
 	return table->trials = trial;
 }

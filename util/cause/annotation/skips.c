@@ -192,7 +192,7 @@ static uint32_t find_line(struct skips *skips, int side, const struct call_site 
 		nr_suspects == 1 ? line_that_calls(skips, side, suspect, callee, false) : NO_ID;
 
 	/* Of several lines, an edited one accounts for a cost that the old side did not have. */
-	if (line == skips->sheet->lines.nr && is_new)
+	if (nr_suspects == 1 && line == skips->sheet->lines.nr && is_new)
 		line = MIN(line, line_that_calls(skips, side, suspect, callee, true));
 	strbuf_release(&name);
 	return line;
