@@ -4,7 +4,7 @@
 #include "ui/column/style.h"
 #include "util/base/array.h"
 #include "util/base/number.h"
-#include "util/base/radix.h"
+#include "util/stats/radix.h"
 
 enum {
 	MOST = 3000

@@ -2,7 +2,7 @@
 
 #include "ui/column/evaluate.h"
 #include "util/base/alloc.h"
-#include "util/base/radix.h"
+#include "util/stats/radix.h"
 
 #include <math.h>
 

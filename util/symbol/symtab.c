@@ -3,7 +3,7 @@
 #include "util/base/alloc.h"
 #include "util/base/compiler.h"
 #include "util/base/dict.h"
-#include "util/base/radix.h"
+#include "util/stats/radix.h"
 
 #define PAGE 4096
 

@@ -1,4 +1,4 @@
-#include "util/base/radix.h"
+#include "util/stats/radix.h"
 
 #include "util/base/alloc.h"
 

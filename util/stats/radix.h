@@ -1,7 +1,7 @@
 /* Sorts by a 64-bit key in linear time, which is several times faster than qsort() on many items.
  */
-#ifndef UTIL_BASE_RADIX_H
-#define UTIL_BASE_RADIX_H
+#ifndef UTIL_STATS_RADIX_H
+#define UTIL_STATS_RADIX_H
 
 #include <stddef.h>
 #include <stdint.h>
