@@ -66,6 +66,11 @@ def test_the_total_and_its_colours(tmp_path):
     assert "dft-record" not in text
 
 
+def test_a_row_too_small_to_test_is_dim(tmp_path):
+    text = run("--color", "always", *sides(tmp_path, a=([1000], [1300]), b=([2], [7]))).stdout
+    assert "\x1b[31m+300" in text and "\x1b[2m+5\x1b" in text
+
+
 def test_too_few_runs(tmp_path):
     arguments = sides(tmp_path, a=([100, 101], [900, 901, 902]))
     assert verdicts(*arguments) == {"a": "untested"}

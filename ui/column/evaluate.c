@@ -48,7 +48,7 @@ static struct cell styled(struct cell cell, const struct column *column, const s
 		cell.instead = "";
 	if (!column->type->directional)
 		return cell;
-	cell.tone = row_judgement(row, column_sides(column)).verdict == VERDICT_NOISE
+	cell.tone = row_is_unremarkable(row, column_sides(column))
 			    ? TONE_DIM
 			    : tone_of_change(row_metric(row), cell.value - column->type->neutral);
 	return cell;

@@ -94,6 +94,17 @@ struct judgement row_judgement(const struct row *row, struct side_pair pair)
 	return judgement_at(row, pair, row->table->comparison->rules.alpha);
 }
 
+bool row_is_unremarkable(const struct row *row, struct side_pair pair)
+{
+	enum verdict verdict = row_judgement(row, pair).verdict;
+	double alpha = row->table->comparison->rules.alpha;
+
+	if (verdict != VERDICT_UNTESTED || row->role != ROW_ENTRY || !row_has_runs(row) ||
+	    row->table->history)
+		return verdict == VERDICT_NOISE;
+	return !trial_is_large(trial_for(row->table, pair, false, alpha), row);
+}
+
 bool table_may_have_caveats(struct table *table, struct side_pair pair)
 {
 	double alpha = table->comparison->rules.alpha;

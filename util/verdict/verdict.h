@@ -15,6 +15,9 @@
  */
 struct judgement row_judgement(const struct row *row, struct side_pair pair);
 
+/* Is its change noise, or is it an entry that is too small to be tested? */
+bool row_is_unremarkable(const struct row *row, struct side_pair pair);
+
 /* False if no row of the table has a caveat, which saves asking each row. */
 bool table_may_have_caveats(struct table *table, struct side_pair pair);
 

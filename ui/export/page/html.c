@@ -58,8 +58,10 @@ static void put_start(FILE *out, const struct view *view)
 /* Uses up `lines`. */
 static void put_block(FILE *out, const char *class, headline_list *lines)
 {
-	if (!lines->nr)
+	if (!lines->nr) {
+		headline_list_release(lines);
 		return;
+	}
 	fprintf(out, "<pre class=\"%s\">", class);
 	array_for_each(line, lines) {
 		if (!*line->text)
