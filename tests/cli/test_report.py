@@ -104,10 +104,10 @@ def test_ascii_on_request_or_in_another_locale():
 
 def test_colour_shows_direction():
     coloured = on_terminal(*IOWORK)
-    assert "\x1b[31m+803.0 us\x1b[m" in coloured and "\x1b[32m-48.9 ms\x1b[m" in coloured
+    assert "\x1b[2m+803.0 us\x1b[m" in coloured and "\x1b[32m-48.9 ms\x1b[m" in coloured
     assert re.sub("\x1b\\[\\d*m", "", coloured) == run("--width", "80", *IOWORK).stdout
     assert "\x1b" not in on_terminal(*IOWORK, NO_COLOR="1") + run(*IOWORK).stdout
-    assert "\x1b[31m" in run("--color", "always", *IOWORK).stdout
+    assert "\x1b[31m+48.9 ms\x1b[m" in run("--color", "always", *reversed(IOWORK)).stdout
 
 
 def test_the_pager_is_for_terminals(long_report):
