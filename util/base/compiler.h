@@ -11,6 +11,8 @@
 /* -1, 0 or 1 as a is below, equal to or above b. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+#define CACHE_LINE 64 /* bytes */
+
 /* 2^64 divided by the golden ratio. Multiplying by it gives a hash whose top bits are the best. */
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15
 

@@ -41,8 +41,7 @@ static struct comparand *comparand_for(struct comparands *all, struct span key, 
 	uint32_t id = dict_intern(&all->ids, key);
 
 	*is_fresh = id == all->list.nr;
-	array_extend(&all->list, (size_t)id + 1);
-	return &all->list.at[id];
+	return array_slot(&all->list, id);
 }
 
 static void comparands_release(struct comparands *all)

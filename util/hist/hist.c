@@ -53,8 +53,7 @@ struct accum *hist_entry(struct hist *hist, size_t metric, uint32_t key)
 
 	if (key == NO_ID)
 		return &series->filtered_out;
-	array_extend(&series->by_key, (size_t)key + 1);
-	return &series->by_key.at[key];
+	return array_slot(&series->by_key, key);
 }
 
 struct cost *hist_stack_cost(struct hist *hist, size_t metric, uint32_t node)
@@ -84,8 +83,7 @@ void hist_mark_origin(struct hist *hist, uint32_t key, char origin)
 {
 	if (!origin)
 		return;
-	array_extend(&hist->origins, (size_t)key + 1);
-	hist->origins.at[key] = origin;
+	*array_slot(&hist->origins, key) = origin;
 }
 
 void hist_cover_time(struct hist *hist, number start, number end)

@@ -16,7 +16,7 @@ static bool follows_its_parent(const struct stacks *stacks, uint32_t id)
 /* The slot that holds the node's id plus one, or the free one where that belongs. */
 static uint32_t *probe(const struct stacks *stacks, struct stack_node node)
 {
-	uint64_t hash = ((uint64_t)node.parent << 32 | node.key) * 0x9e3779b97f4a7c15ULL;
+	uint64_t hash = ((uint64_t)node.parent << 32 | node.key) * GOLDEN_RATIO;
 	size_t mask = stacks->nr_slots - 1;
 
 	hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93ULL >> 32;

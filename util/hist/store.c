@@ -6,8 +6,7 @@ static void mark_origin(struct store *store, uint32_t key, char origin)
 {
 	if (!origin)
 		return;
-	array_extend(&store->origins, (size_t)key + 1);
-	store->origins.at[key] = origin;
+	*array_slot(&store->origins, key) = origin;
 }
 
 uint32_t store_add_key(struct store *store, struct span key, char origin)

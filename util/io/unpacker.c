@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #define BLOCK_SIZE (64 << 10)
-#define CACHE_LINE 64 /* the kernel copies faster to the start of one */
 
 /*
  * Real data packs up to some 50 times, copies of idle stacks 300 times, and a bomb a thousand. The
@@ -50,6 +49,7 @@ struct unpacker *unpacker_open(int fd)
 	unpacker->fd = fd;
 	unpacker->decoder = must_calloc(1, sizeof(*unpacker->decoder));
 	unpacker->decoder->size = size_of(fd);
+	/* The kernel copies faster to the start of a cache line. */
 	unpacker->decoder->block = must_alloc(aligned_alloc(CACHE_LINE, BLOCK_SIZE));
 	return unpacker;
 }

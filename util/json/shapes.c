@@ -8,7 +8,6 @@
 #define MOST_SHAPE_BYTES (5 << 20)
 #define FIRST_PLACES 256
 #define MOST_PROBES 8
-#define CACHE_LINE 64
 #define PREFETCHED_LINES 7
 #define PREFETCH_DISTANCE 1024 /* bytes of text */
 #define PREFETCH_LAG 3	       /* records between fetching the place of a shape and the shape */

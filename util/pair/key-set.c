@@ -9,8 +9,7 @@ void key_set_mark_origin(struct key_set *keys, uint32_t key, char origin)
 {
 	if (!origin)
 		return;
-	array_extend(&keys->origins, (size_t)key + 1);
-	keys->origins.at[key] = origin;
+	*array_slot(&keys->origins, key) = origin;
 }
 
 field_set key_set_empty_fields(const struct key_set *keys)

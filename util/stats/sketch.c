@@ -20,7 +20,7 @@
 #define LONGEST_RUN 1024
 #define VALUES_FOR_A_BIN 2 /* so that an outlier among few values costs little room */
 
-#define BINS_PER_CACHE_LINE (64 / sizeof(struct sketch_bin))
+#define BINS_PER_CACHE_LINE (CACHE_LINE / sizeof(struct sketch_bin))
 
 /*
  * Nearly all values lie between 1 and 2^48, where a table takes the logarithm's place. A double's

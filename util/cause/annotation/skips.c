@@ -67,8 +67,7 @@ static double *samples_of(struct skips *skips, int side, const struct run *run, 
 	uint32_t id =
 		dict_intern(&skips->symbols, key_value(run, skips->layout, key, FIELD_SYMBOL));
 
-	array_extend(&skips->samples[side], (size_t)id + 1);
-	return &skips->samples[side].at[id];
+	return array_slot(&skips->samples[side], id);
 }
 
 void skips_survey(struct skips *skips, int side, const struct side *runs)

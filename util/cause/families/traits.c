@@ -12,8 +12,7 @@ static void add(struct traits *traits, struct span name, double amount)
 		return;
 	uint32_t id = dict_intern(&traits->names, name);
 
-	array_extend(&traits->amounts, (size_t)id + 1);
-	traits->amounts.at[id] += amount;
+	*array_slot(&traits->amounts, id) += amount;
 	traits->total += amount;
 }
 

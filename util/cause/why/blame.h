@@ -23,8 +23,7 @@ struct claim {
 struct blame {
 	struct claim claim;
 
-	/* Another edited function on the stack that may as well be to blame. Often there is none.
-	 */
+	/* Another edited function on the stack that may as well be to blame, if there is one. */
 	struct claim rival;
 	bool holds;    /* no changed function off the stack has a better claim */
 	uint32_t spot; /* the innermost function that is not foreign, or else the innermost */

@@ -118,8 +118,7 @@ static int costliest_edit(const struct evidence *evidence, uint32_t function)
 
 		if (line <= 0)
 			continue;
-		array_extend(&sums, (size_t)line + 1);
-		sums.at[line] += evidence->charges->growth[node];
+		*array_slot(&sums, line) += evidence->charges->growth[node];
 	}
 	for (size_t line = 1; line < sums.nr; line++)
 		best = sums.at[line] > sums.at[best] ? line : best;

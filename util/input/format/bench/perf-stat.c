@@ -84,8 +84,7 @@ static struct counter *find_counter(struct perf_stat *stat)
 		    SPAN_ARGS(line->cpu), SPAN_ARGS(line->thread), SPAN_ARGS(line->cgroup));
 	uint32_t id = dict_intern(&stat->identities, strbuf_span(&stat->identity));
 
-	array_extend(&stat->counters, (size_t)id + 1);
-	return &stat->counters.at[id];
+	return array_slot(&stat->counters, id);
 }
 
 static enum stat_line_kind parse_line(struct perf_stat *stat, struct span line)

@@ -87,8 +87,7 @@ static void add_call(struct key_calls *own, struct kept_call call)
 
 static struct key_calls *calls_of(struct recursion *recursion, uint32_t key)
 {
-	array_extend(&recursion->by_key, (size_t)key + 1);
-	return &recursion->by_key.at[key];
+	return array_slot(&recursion->by_key, key);
 }
 
 bool recursion_add_call(struct recursion *recursion, uint32_t key, struct kept_call call)

@@ -121,8 +121,7 @@ static void settle_or_defer(struct replay *replay, struct charge *charge)
 
 static struct wait *wait_of(struct replay *replay, uint32_t thread)
 {
-	array_extend(&replay->waits, (size_t)thread + 1);
-	return &replay->waits.at[thread];
+	return array_slot(&replay->waits, thread);
 }
 
 static void start_wait(struct replay *replay, const struct charge *charge, uint64_t time)

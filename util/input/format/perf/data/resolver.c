@@ -8,7 +8,6 @@
 #include <inttypes.h>
 
 #define CACHE_BITS 15
-#define CACHE_LINE 64
 #define PAGE_MASK ((uint64_t)4095)
 
 /* What has been asked about an address. */
@@ -44,8 +43,7 @@ static const char *build_id_of(const struct resolver *resolver, const struct dso
 
 static struct dso_use *use_of(struct resolver *resolver, uint32_t dso)
 {
-	array_extend(&resolver->uses, (size_t)dso + 1);
-	return &resolver->uses.at[dso];
+	return array_slot(&resolver->uses, dso);
 }
 
 static struct binary *binary_of(struct resolver *resolver, uint32_t id, enum binary_kind kind)
@@ -301,8 +299,7 @@ static uint32_t resolve(struct resolver *resolver, const struct map *map, int mo
 /* Neighbours in the code stay neighbours, so that a hot loop takes little of the CPU's cache. */
 static size_t cache_place(uint64_t address, uint64_t version)
 {
-	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-	uint64_t region = ((address >> 8) + version) * golden_ratio >> (64 - CACHE_BITS);
+	uint64_t region = ((address >> 8) + version) * GOLDEN_RATIO >> (64 - CACHE_BITS);
 
 	return (region + address / 2) % (1 << CACHE_BITS);
 }
