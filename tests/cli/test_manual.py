@@ -71,7 +71,8 @@ STAND_INS = """
 sed -i 's/-o words/-o app/' tutorial/make-repository
 sh tutorial/make-repository project; cp -r iowork/baseline project/traces; cd project; rm words.c
 cp ../folded/base.folded perf.data
-printf '#!/bin/sh\\n[ -z "$DFTRACER_LOG_FILE" ] || cp traces/* "${DFTRACER_LOG_FILE%%/*}"' > old
+printf '#!/bin/sh\\nsleep 0.01\\n' > old  # One that ends at once may give perf no sample.
+printf '[ -z "$DFTRACER_LOG_FILE" ] || cp traces/* "${DFTRACER_LOG_FILE%%/*}"' >> old
 printf '#!/bin/sh\\ncp perf.data "$5"' > ~/bin/py-spy
 chmod +x old ~/bin/py-spy; cp old new; cp old ~/bin/python
 export RECORD=replay
